@@ -1,0 +1,41 @@
+format: 1
+title: A lock picked under covering fire
+notes: Park needs 10 seconds. Crowe and Vega keep the sentry busy.
+system: rounds
+combatants:
+  - name: Park
+    side: Bandits
+    actions: 3
+    plan:
+      - kneel
+      - take out the picks (2 s, hands)
+      - pick the lock (10 s, hands)
+      - open a door
+  - name: Crowe
+    side: Bandits
+    actions: 5
+    weapon: M16
+    plan:
+      - attack Sentry 4 times
+      - wait for Park
+      - walk 8 m
+  - name: Vega
+    side: Bandits
+    actions: 7
+    weapon: {name: MP5, loaded: 2}
+    plan:
+      - attack Sentry 2 times
+      - reload
+      - attack Sentry 2 times
+      - wait for Park
+      - attack Sentry while walking 8 m
+  - name: Sentry
+    side: Guards
+    actions: 4
+    weapon: AKM
+    plan:
+      - unsling a weapon
+      - walk 20 m
+      - attack Crowe 2 times
+events:
+  - mark The door is open at Park step 4

@@ -1,0 +1,73 @@
+"""Keeping targets, waits and events pointing at the same people and steps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..files.notation import read_event, read_step
+from ..files.spelling import respell, respell_event
+from ..files.vocabulary import Vocabulary
+from ..rules.problems import Mistake
+from ..rules.scenario import DELETED_STEP, Combatant, Event, Scenario
+from ..rules.steps import Moment, Shot, Step, Wait
+
+
+def with_combatant(scenario: Scenario, index: int, who: Combatant) -> Scenario:
+    return replace(scenario, combatants=(*scenario.combatants[:index], who, *scenario.combatants[index + 1 :]))
+
+
+def reread(scenario: Scenario) -> Scenario:
+    """Read every line again: what it means depends on the names and acts there are."""
+    words = Vocabulary.of(scenario)
+    combatants = tuple(
+        replace(who, plan=tuple(read_step(step.text, words) for step in who.plan)) for who in scenario.combatants
+    )
+    events = tuple(read_event(event.text, words) for event in scenario.events)
+    return replace(scenario, combatants=combatants, events=events)
+
+
+def _rewrite(scenario: Scenario, moment: Callable[[Moment], Moment], name: Callable[[str], str]) -> Scenario:
+    def step(old: Step) -> Step:
+        act = old.act
+        if isinstance(act, Shot):
+            act = replace(act, target=name(act.target))
+        elif isinstance(act, Wait) and act.until:
+            act = Wait(when(act.until))
+        return old if act == old.act else respell(replace(old, act=act))
+
+    def when(old: Moment) -> Moment:
+        if old.who is None:
+            return old
+        return moment(replace(old, who=name(old.who), like=old.like and step(old.like)))
+
+    def event(old: Event) -> Event:
+        subject = old.subject if old.kind == "mark" else name(old.subject)
+        new = replace(old, subject=subject, at=when(old.at), steps=tuple(map(step, old.steps)))
+        return old if new == old else respell_event(new)
+
+    combatants = tuple(replace(who, plan=tuple(map(step, who.plan))) for who in scenario.combatants)
+    return replace(scenario, combatants=combatants, events=tuple(map(event, scenario.events)))
+
+
+def follow_name(scenario: Scenario, old: str, new: str) -> Scenario:
+    return _rewrite(scenario, lambda moment: moment, lambda name: new if name == old else name)
+
+
+def follow_steps(before: Scenario, after: Scenario, name: str, moved: Callable[[int], int | None]) -> Scenario:
+    """`moved` gives each old step number's new one, or None if that step is gone."""
+
+    def meant(scenario: Scenario, moment: Moment) -> int | None:
+        try:
+            return scenario.awaited_step(moment)
+        except Mistake:
+            return None
+
+    def follow(moment: Moment) -> Moment:
+        # "Wait for Crowe" means his last step, whichever that now is.
+        if moment.who != name or (moment.step is None and moment.like is None):
+            return moment
+        if (old := meant(before, moment)) is None:
+            return moment
+        new = moved(old) or DELETED_STEP
+        return moment if meant(after, moment) == new else replace(moment, step=new, like=None)
+
+    return _rewrite(after, follow, lambda same: same)

@@ -1,0 +1,116 @@
+"""Adding, changing and removing combatants."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..files import fields
+from ..rules.character import combat_actions
+from ..rules.check import too_many
+from ..rules.problems import MAX_COMBATANTS, Mistake
+from ..rules.scenario import Combatant, Scenario
+from ..rules.words import name_key
+from .references import follow_name, reread, with_combatant
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    """`Guard` if it is free, or else one past the highest Guard, so that no number is reused in between."""
+    keys = {name_key(name) for name in taken}
+    if name_key(wanted) not in keys:
+        return wanted
+    stem = re.sub(r" \d+$", "", wanted)[: fields.MAX_NAME - 8]
+    numbered = (re.fullmatch(re.escape(name_key(stem)) + r"(\d{1,6})", key) for key in keys)
+    return f"{stem} {max((int(match[1]) for match in numbered if match), default=1) + 1}"
+
+
+def add(scenario: Scenario, people: Iterable[Combatant], at: int | None = None) -> Scenario:
+    combatants = list(scenario.combatants)
+    at = len(combatants) if at is None else at
+    for offset, who in enumerate(people):
+        if len(combatants) == MAX_COMBATANTS:
+            raise too_many(MAX_COMBATANTS + 1, MAX_COMBATANTS, "combatants")
+        combatants.insert(at + offset, replace(who, name=free_name(who.name, (c.name for c in combatants))))
+    return reread(replace(scenario, combatants=tuple(combatants)))
+
+
+def clone(scenario: Scenario, index: int, copies: int = 1) -> Scenario:
+    return add(scenario, [scenario.combatants[index]] * copies)
+
+
+def remove(scenario: Scenario, index: int) -> Scenario:
+    """Their own events go with them. What others aimed at them or waited for becomes a mistake to mend."""
+    name = scenario.names[index]
+    events = tuple(event for event in scenario.events if event.kind == "mark" or event.subject != name)
+    return replace(scenario, combatants=scenario.combatants[:index] + scenario.combatants[index + 1 :], events=events)
+
+
+def rename(scenario: Scenario, index: int, text: str) -> Scenario:
+    name, who = fields.read_name(text), scenario.combatants[index]
+    others = scenario.names[:index] + scenario.names[index + 1 :]
+    if (free := free_name(name, others)) != name:
+        raise Mistake(f'there is already a combatant called "{name}"', f'Try "{free}".')
+    renamed = with_combatant(scenario, index, replace(who, name=name))
+    return reread(follow_name(renamed, who.name, name))
+
+
+def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:
+    """`key` is a combatant's field, `weapon`, `weapon.FIELD` or `extra.COLUMN`."""
+    if key == "name":
+        return rename(scenario, index, text)
+    who = scenario.combatants[index]
+    group, _, detail = key.partition(".")
+    if group == "extra":
+        extra = dict(who.extra) | {detail: text.strip()}
+        who = replace(who, extra=tuple(pair for pair in extra.items() if pair[1]))
+    elif key == "weapon":
+        who = replace(who, weapon=fields.weapon_named(text) if text.strip() else None)
+    elif group == "weapon":
+        if who.weapon is None:
+            raise Mistake(f"{who.name} has no weapon", "Name one first.")
+        who = replace(who, weapon=fields.with_figure(who.weapon, detail, text))
+    else:
+        who = replace(who, **{key: fields.COMBATANT[key].value(text)})
+    changed = with_combatant(scenario, index, who)
+    return _affordable(changed, index) if _actions(who) < _actions(scenario.combatants[index]) else changed
+
+
+def field_text(who: Combatant, key: str) -> str:
+    """What `set_field` would be given to leave the field as it is."""
+    group, _, detail = key.partition(".")
+    if group == "extra":
+        return dict(who.extra).get(detail, "")
+    return fields.as_text(getattr(who.weapon, detail, None) if detail else getattr(who, key))
+
+
+def _actions(who: Combatant) -> float:
+    try:
+        return combat_actions(who)
+    except Mistake:
+        return float("inf")
+
+
+def _affordable(scenario: Scenario, index: int) -> Scenario:
+    """With fewer Combat Actions, each allocated Phase gives up its last ones."""
+    who = scenario.combatants[index]
+    most = max([combat_actions(who), *(event.actions for event in scenario.events if event.subject == who.name)])
+
+    def trimmed(row: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(max(0, min(amount, most - sum(row[:place]))) for place, amount in enumerate(row))
+
+    return with_combatant(scenario, index, replace(who, allocate=tuple((t, trimmed(r)) for t, r in who.allocate)))
+
+
+def merge(scenario: Scenario, other: Scenario) -> Scenario:
+    """Add another scenario's people, events and costs. Names already taken get a number."""
+    for index, name in enumerate(other.names):
+        if free_name(name, scenario.names) != name:
+            other = rename(other, index, free_name(name, scenario.names + other.names))
+    # Where both price an act, the open scenario's figure stands, so nobody already there is changed.
+    priced = scenario.own_costs.keys() | scenario.table_costs.keys()
+    combined = replace(
+        scenario,
+        events=scenario.events + other.events,
+        costs=scenario.costs + tuple(cost for key, cost in other.own_costs.items() if key not in priced),
+        table=tuple((other.table_costs | scenario.table_costs).values()),
+    )
+    return add(combined, other.combatants)

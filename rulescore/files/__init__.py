@@ -1,0 +1,1 @@
+"""Reading and writing: the notation, scenario files, spreadsheets and the campaign folder."""

@@ -1,0 +1,50 @@
+"""Bytes in and out."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import charset_normalizer
+
+from ..rules.problems import Mistake
+
+MEGABYTE = 1024 * 1024
+
+
+def within(size: int, megabytes: int, what: str, name: str) -> None:
+    if size > megabytes * MEGABYTE:
+        why = f"the file is past the limit of {megabytes} MB for {what}"
+        raise Mistake(why, "Split it, or remove what is not needed.", place=name)
+
+
+def read(path: Path, megabytes: int, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(megabytes * MEGABYTE + 1)
+    except OSError as error:
+        raise Mistake(f"cannot be read ({error.strerror})", "Check the name and folder.", place=str(path)) from None
+    within(len(data), megabytes, what, path.name)
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    # Left to guess freely, the detector misreads short files.
+    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if best is None:
+        raise Mistake("this is not a text file that can be read", "Save it as UTF-8 text.", place=name)
+    return str(best)
+
+
+def write(path: Path, data: bytes) -> None:
+    """All or nothing: a crash leaves the old file whole."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+            with open(Path(scratch, "new"), "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(file.name, path)
+    except OSError as error:
+        fix = "Check that the folder can be written to and the disk has room."
+        raise Mistake(f"cannot be saved ({error.strerror})", fix, place=str(path)) from None

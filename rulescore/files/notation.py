@@ -1,0 +1,295 @@
+"""Reading steps, moments and events. Text that makes no sense is kept, with the reason, as `Unread`."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from ..rules import figures
+from ..rules.clock import TURN_SECONDS
+from ..rules.problems import MAX_ACTIONS, MAX_SECONDS, Mistake
+from ..rules.scenario import DELETED_STEP, Event
+from ..rules.steps import Act, Cost, Load, Moment, Move, Price, Shot, Step, Unread, Wait
+from ..rules.words import act_key, suggest, tidy
+from . import quantities
+from .quantities import NUMBER
+from .vocabulary import Vocabulary
+
+MAX_TEXT = 500
+MAX_COUNT = MAX_ACTIONS * MAX_SECONDS
+GAITS = {
+    "move": "moving",
+    "walk": "walking",
+    "jog": "jogging",
+    "sprint": "sprinting",
+    "dodge": "dodging",
+    "drive": "driving",
+    "pilot": "piloting",
+}
+USES = {"hands": {"hands"}, "legs": {"legs"}, "both": {"hands", "legs"}, "neither": set()}
+EVENT_WORDS = {
+    "hide": "out of sight",
+    "show": "in sight",
+    "down": "down",
+    "arrive": "arrives",
+    "fire": "fires",
+    "drop": "drops the task",
+    "orders": "has new orders",
+    "more orders": "has more orders",
+}
+ORDERS = ("orders", "more orders")
+
+
+def _match(pattern: str, text: str) -> re.Match[str] | None:
+    return re.fullmatch(pattern, text, re.IGNORECASE)
+
+
+def _short_enough(text: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise Mistake(f"this is past the limit of {MAX_TEXT} characters", "Shorten it.")
+
+
+def _brackets(text: str) -> tuple[str, list[str]]:
+    """`move 6 ft (uphill, sand)` as its head and the items in its brackets."""
+    if not (match := _match(r"(.*?) ?\(([^()]*)\)", text)):
+        return text, []
+    items = re.split(r"(?<!\d),|,(?!\d)|;", match[2])
+    return match[1], [item.strip() for item in items if item.strip()]
+
+
+def _price_and_uses(items: list[str]) -> tuple[Price | None, frozenset[str] | None]:
+    price, uses = None, None
+    for item in items:
+        if quantities.starts_with_number(item):
+            if price:
+                raise Mistake("two times are given", "Keep one.")
+            price = quantities.price(item)
+            continue
+        for word in item.casefold().replace(" and ", " ").split():
+            if word not in USES:
+                fix = "Brackets take a time (3 s or 6 actions), then hands, legs or neither."
+                raise Mistake(f'"{item}" is neither a time nor something that an act uses', fix)
+            uses = frozenset(USES[word]) | (uses or frozenset())
+    return price, uses
+
+
+def read_cost(name: str, text: str) -> Cost:
+    """`12`, `5 s` or `6 actions, hands`."""
+    _, items = _brackets(f"({tidy(text).strip('()')})")
+    price, uses = _price_and_uses([f"{item} actions" if _match(NUMBER, item) else item for item in items])
+    if price is None or not name.strip():
+        raise Mistake("an act needs a name and a cost", "Give Actions (12) or seconds (5 s).")
+    return Cost(tidy(name), price, uses)
+
+
+def _conditions(items: list[str], table: dict[str, figures.Condition]) -> tuple[str, ...]:
+    chosen: dict[str, str] = {}
+    for item in items:
+        if (condition := table.get(act_key(item))) is None:
+            raise Mistake(f'no condition called "{item}"', suggest(item, [c.name for c in table.values()]))
+        if condition.group in chosen:
+            why = f'"{chosen[condition.group]}" and "{condition.name}" are both {condition.group} conditions'
+            raise Mistake(why, "Keep one.")
+        chosen[condition.group] = condition.name
+    return tuple(chosen.values())
+
+
+def _move(gait: str, rest: str) -> Move:
+    rest, items = _brackets(rest.strip())
+    times = [item for item in items if quantities.starts_with_number(item)]
+    going = _conditions([item for item in items if item not in times], figures.hard_going())
+    price, _ = _price_and_uses(times)
+    if gait in ("drive", "pilot"):
+        if not (match := _match(r"(.+?) at (.+)", rest)):
+            raise Mistake("driving needs a distance and a speed", 'Write, say, "drive 300 m at 60 km/h".')
+        return Move("drive", quantities.distance(match[1]), going, quantities.speed(match[2]), price)
+    return Move(gait, None if gait == "dodge" and not rest else quantities.distance(rest), going, None, price)
+
+
+def _shot(verb: str, aim: int, rest: str, words: Vocabulary) -> Shot:
+    # Clauses come off the end until a name is left, so a name may look like a clause.
+    parts: dict[str, Any] = {}
+    while not words.known(rest):
+        head, items = _brackets(rest)
+        if match := _match(r"(.+?),? or hold", rest):
+            rest, parts["hold"] = match[1], True
+        elif match := _match(rf"(.+) ({NUMBER}) ?times?", rest):
+            rest, parts["times"] = match[1], quantities.whole(match[2], 1, MAX_COUNT, "a number of attacks")
+        elif items and head:
+            conditions = [item for item in items if item.casefold() != "physical"]
+            parts["physical"] = conditions != items
+            rest, parts["conditions"] = head, _conditions(conditions, figures.shot_conditions())
+        elif match := _match(rf"(.+) from ({NUMBER}.*)", rest):
+            rest, parts["range"] = match[1], quantities.distance(match[2])
+        else:
+            break
+    if verb == "aim" and parts.get("times", 1) > 1:
+        raise Mistake("an aimed shot cannot be repeated with times", "Write each aim as its own step.")
+    return Shot(words.name(rest), verb, aim, **parts)
+
+
+def _load(head: str, price: Price | None) -> Act | Load | None:
+    if _match(r"draw( (a |the )?weapon)?", head):
+        return Act("draw a pistol", price)
+    if _match(r"reload( (a |the )?weapon)?", head):
+        return Load(price=price)
+    if match := _match(rf"load ?({NUMBER}) ?cartridges?( in(?:to)? (?:a |the )?magazine)?", head):
+        return Load(quantities.whole(match[1], 1, MAX_COUNT, "a number of cartridges"), bool(match[2]), price)
+    return None
+
+
+def _act(text: str, words: Vocabulary) -> Act | Shot | Load:
+    if match := _match(rf"aim ?({NUMBER})(?: ?actions?)? ?at (.+)", text):
+        return _shot("aim", quantities.whole(match[1], 1, MAX_COUNT, "an aim"), match[2], words)
+    if match := _match(r"(?:an? )?snap[ -]?shot at (.+)", text):
+        return _shot("snap shot", 1, match[1], words)
+    head, items = _brackets(text)
+    if act_key(text) in words.costs:
+        head, items = text, []
+    own = words.costs.get(act_key(head))
+    timed = bool(own) or any(map(quantities.starts_with_number, items))
+    attack = _match(r"attack (.+)", text)
+    if attack and (not timed or words.known(attack[1]) or words.known(head[len("attack ") :])):
+        return _shot("attack", 1, attack[1], words)
+    if not timed and _match(r"(aim|snap ?shot|shoot|fire|attack)\b.*", text):
+        raise Mistake(f'"{text}" is not a whole shot', 'Write, say, "aim 3 at Guard" or "snap shot at Guard".')
+    price, uses = _price_and_uses(items)
+    if not head:
+        raise Mistake("the act has no name", 'Write, say, "pick the lock (5 s)".')
+    return _load(head, price or (own.price if own else None)) or Act(head, price, uses)
+
+
+def _wait(rest: str, words: Vocabulary) -> Wait:
+    if match := _match(r"(?:until|till) (.+)", rest):
+        return Wait(read_moment(match[1], words))
+    match = _match(r"for (.+)", rest)
+    if match and (_step_moment(match[1], words).who in words.names.values() or not _match(rf"{NUMBER}.*", match[1])):
+        return Wait(_step_moment(match[1], words))
+    length = (match[1] if match else rest).strip("()")
+    if not quantities.starts_with_number(length):
+        raise Mistake("this wait does not say for what", 'Write "wait 3 s", "wait until phase 2" or "wait for Crowe".')
+    return Wait(seconds=quantities.duration(length))
+
+
+def _step(text: str, words: Vocabulary) -> Step:
+    _short_enough(text)
+    if match := _match(r"wait(?![a-z]) ?(.*)", text):
+        if _match(r".* while driving\b.*", text):
+            raise _while_driving()
+        return Step(text, _wait(match[1], words))
+    if match := _match(rf"(.+) while ({'|'.join(GAITS.values())})(?![a-z])(.*)", text):
+        gait = next(gait for gait, doing in GAITS.items() if doing == match[2].casefold())
+        if gait in ("drive", "pilot"):
+            raise _while_driving()
+        tail = _match(rf"(.*?)((?: from {NUMBER}.*)?(?:,? or hold)?)", match[3])
+        assert tail
+        inner = _step(match[1] + tail[2], words)
+        if inner.move:
+            raise Mistake("two moves cannot be made at once", "Make them two steps.")
+        return Step(text, inner.act, _move(gait, tail[1]))
+    match = _match(rf"({'|'.join(GAITS)})(?![a-z]) ?(.*)", text)
+    if match:
+        own, (head, items) = words.costs.get(act_key(text)), _brackets(match[2])
+        named = own or any(map(quantities.starts_with_number, items))
+        bare_dodge = match[1].casefold() == "dodge" and not head
+        # "move the crate (3 s)" is an act like any other.
+        if not named or bare_dodge or quantities.starts_with_number(head):
+            move = _move(match[1].casefold(), match[2])
+            return Step(text, None, replace(move, price=own.price) if own else move)
+    return Step(text, _act(text, words))
+
+
+def _while_driving() -> Mistake:
+    return Mistake("nothing can be done while driving (R3)", "Make it a step of its own, or give it to a passenger.")
+
+
+def read_step(text: str, words: Vocabulary) -> Step:
+    text = tidy(text)
+    try:
+        if not text:
+            raise Mistake("the step is empty", "Write a step, or delete it.")
+        return _step(text, words)
+    except Mistake as mistake:
+        return Step(text, Unread(mistake.why, mistake.fix))
+
+
+def _step_moment(text: str, words: Vocabulary) -> Moment:
+    if who := words.known(text):
+        return Moment(who=who)
+    if match := _match(rf"(.+?) ?\+ ?({NUMBER}[a-z .]*)", text):
+        earlier = _step_moment(match[1], words)
+        return replace(earlier, seconds=earlier.seconds + quantities.duration(match[2]))
+    splits = [(text[: gap.start()], text[gap.end() :]) for gap in re.finditer(r"(?i) to ", text)]
+    known = [split for split in splits if words.known(split[0])]
+    if (match := _match(r"(.+?),? step ?(\d{1,6}|\?)", text)) and (words.known(match[1]) or not known):
+        who = words.known(match[1]) or words.name(re.sub("['’]s$", "", match[1]))
+        return Moment(who=who, step=DELETED_STEP if match[2] == "?" else int(match[2]))
+    if splits:
+        name, deed = known[-1] if known else splits[0]
+        return Moment(who=words.name(name), like=read_step(deed, words))
+    return Moment(who=text)
+
+
+def read_moment(text: str, words: Vocabulary) -> Moment:
+    text = tidy(text)
+    moment = _step_moment(text, words)
+    if moment.who in words.names.values() or moment.step is not None or moment.like:
+        return moment
+    base = moment.who or ""
+    if match := _match(rf"(phase|round) ?({NUMBER})", base):
+        turn = match[1].casefold()
+        start = (quantities.whole(match[2], 1, MAX_COUNT, f"a {turn} number") - 1) * TURN_SECONDS[turn]
+        return Moment(start + moment.seconds, turn=None if moment.seconds else turn)
+    if quantities.starts_with_number(base):
+        return Moment(quantities.duration(base) + moment.seconds)
+    return moment
+
+
+def _event(text: str, words: Vocabulary) -> Event:
+    verbs = "|".join(EVENT_WORDS.values()).replace("the ", "(?:the )?")
+    pattern = rf"(?i) (?:is |goes )?(?:({verbs})|has ({NUMBER}) ?(?:combat )?actions?) at "
+    found = list(re.finditer(pattern, text))
+    match = next((each for each in found if words.known(text[: each.start()])), None)
+    if not match and (mark := _match(r"mark (.+ at .+)", text)):
+        return _mark(text, mark[1], words)
+    if not found:
+        fix = (
+            'Write "NAME down at MOMENT", with "out of sight", "in sight" or "has 2 actions" in place of "down" '
+            'if you like; or "mark LABEL at MOMENT". A moment is "3 s", "phase 2" or "Crowe step 2".'
+        )
+        raise Mistake(f'"{text[:80]}" is not an event', fix)
+    match = match or found[0]
+    who, rest = words.name(text[: match.start()]), text[match.end() :]
+    if match[2]:
+        actions = quantities.whole(match[2], 0, MAX_ACTIONS, "Combat Actions")
+        return Event(text, "actions", who, _event_moment(rest, words), actions)
+    kind = next(kind for kind, verb in EVENT_WORDS.items() if act_key(verb) == act_key(match[1]))
+    if kind not in ORDERS:
+        return Event(text, kind, who, _event_moment(rest, words))
+    moment, _, orders = rest.partition(":")
+    steps = tuple(read_step(order, words) for order in words.split_steps(orders))
+    return Event(text, kind, who, _event_moment(moment, words), steps=steps)
+
+
+def _event_moment(text: str, words: Vocabulary) -> Moment:
+    _short_enough(text)
+    return read_moment(text, words)
+
+
+def _mark(text: str, rest: str, words: Vocabulary) -> Event:
+    _short_enough(rest)
+    # A label, a name and an awaited step may each contain "at".
+    splits = [(rest[: gap.start()], rest[gap.end() :]) for gap in re.finditer(r"(?i) at ", rest)]
+    for label, when in splits[:-1]:
+        if _step_moment(when, words).who in words.names.values():
+            return Event(text, "mark", label, read_moment(when, words))
+    label, when = splits[-1]
+    return Event(text, "mark", label, read_moment(when, words))
+
+
+def read_event(text: str, words: Vocabulary) -> Event:
+    text = tidy(text)
+    try:
+        return _event(text, words)
+    except Mistake as mistake:
+        return Event(text, at=Moment(Fraction(0)), unread=Unread(mistake.why, mistake.fix))
