@@ -1,6 +1,6 @@
 format: 1
 title: A lock picked under covering fire
-notes: Park needs 10 seconds. Crowe and Vega keep the sentry busy.
+notes: Crowe and Vega keep the sentry busy while Park works.
 system: rounds
 combatants:
   - name: Park

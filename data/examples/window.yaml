@@ -1,6 +1,6 @@
 format: 1
 title: Through the window
-notes: Crowe has 5 Combat Actions and the window costs 6.
+notes: The window costs more than one Phase can pay.
 combatants:
   - name: Crowe
     actions: 5

@@ -1,7 +1,8 @@
 """Changing steps, allocations and events."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from ..files.notation import read_event, read_step
 from ..files.spelling import respell, respell_event
@@ -9,7 +10,7 @@ from ..files.vocabulary import Vocabulary
 from ..rules.check import too_many
 from ..rules.problems import MAX_STEPS
 from ..rules.scenario import Event, Scenario
-from ..rules.steps import Shot, Step
+from ..rules.steps import Load, Price, Step
 from .references import follow_steps, with_combatant
 
 
@@ -57,11 +58,23 @@ def set_step(scenario: Scenario, index: int, position: int, text: str) -> Scenar
     return put_step(scenario, index, position, read_step(text, Vocabulary.of(scenario)))
 
 
-def set_plan(scenario: Scenario, index: int, lines: Sequence[str]) -> Scenario:
-    """A whole new plan. Steps that are still there keep their allocations and whoever waits for them."""
-    words, unclaimed = Vocabulary.of(scenario), _numbered(scenario, index)
+def set_plans(scenario: Scenario, written: Mapping[int, Sequence[str]]) -> Scenario:
+    """Whole new plans, by combatant. Steps that are still there keep their allocations and events."""
+    words = Vocabulary.of(scenario)
+    read = cache(lambda line: read_step(line, words))
+    new = {index: tuple(map(read, lines)) for index, lines in written.items()}
+    for index, plan in new.items():
+        if scenario.combatants[index].plan not in ((), plan):
+            scenario = _replanned(scenario, index, plan)
+    # Set again at the end: the new plans' own waits already mean the new step numbers.
+    people = (replace(who, plan=new[i]) if i in new else who for i, who in enumerate(scenario.combatants))
+    return replace(scenario, combatants=tuple(people))
+
+
+def _replanned(scenario: Scenario, index: int, steps: Sequence[Step]) -> Scenario:
+    unclaimed = _numbered(scenario, index)
     plan: list[tuple[int | None, Step]] = []
-    for step in (read_step(line, words) for line in lines):
+    for step in steps:
         same = next((pair for pair in unclaimed if pair[1] == step), (None, step))
         unclaimed = [pair for pair in unclaimed if pair is not same]
         plan.append(same)
@@ -83,10 +96,14 @@ def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenari
     return _arranged(scenario, index, plan)
 
 
-def set_aim(scenario: Scenario, index: int, position: int, aim: int) -> Scenario:
+def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
+    """State the time of a dodge, a drive or a load, which Phases cannot work out."""
     step = scenario.combatants[index].plan[position]
-    assert isinstance(step.act, Shot)
-    return put_step(scenario, index, position, respell(replace(step, act=replace(step.act, verb="aim", aim=aim))))
+    if step.move and step.move.gait in ("dodge", "drive") and not step.move.price:
+        step = replace(step, move=replace(step.move, price=price))
+    elif isinstance(step.act, Load):
+        step = replace(step, act=replace(step.act, price=price))
+    return put_step(scenario, index, position, respell(step))
 
 
 def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int] | None) -> Scenario:

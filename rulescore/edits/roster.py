@@ -71,7 +71,7 @@ def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:
     else:
         who = replace(who, **{key: fields.COMBATANT[key].value(text)})
     changed = with_combatant(scenario, index, who)
-    return _affordable(changed, index) if _actions(who) < _actions(scenario.combatants[index]) else changed
+    return affordable(changed, index) if _actions(who) < _actions(scenario.combatants[index]) else changed
 
 
 def field_text(who: Combatant, key: str) -> str:
@@ -89,7 +89,7 @@ def _actions(who: Combatant) -> float:
         return float("inf")
 
 
-def _affordable(scenario: Scenario, index: int) -> Scenario:
+def affordable(scenario: Scenario, index: int) -> Scenario:
     """With fewer Combat Actions, each allocated Phase gives up its last ones."""
     who = scenario.combatants[index]
     most = max([combat_actions(who), *(event.actions for event in scenario.events if event.subject == who.name)])

@@ -12,14 +12,15 @@ from ..rules.words import act_key
 Table = Mapping[str, Cost]
 
 
-def _used(scenario: Scenario) -> list[str]:
+def _used(scenario: Scenario, table: Table) -> list[str]:
     keys = []
     for step in scenario.all_steps():
         if isinstance(step.act, Act):
             keys.append(step.act.key)
         elif isinstance(step.act, Load) and step.act.into_magazine:
             keys.append(FILL_A_MAGAZINE.key)
-        if act_key(step.text) in scenario.table_costs:
+        # A GM's act may read like something else: "move the crate".
+        if act_key(step.text) in scenario.table_costs or act_key(step.text) in table:
             keys.append(act_key(step.text))
     return sorted(set(keys))
 
@@ -27,7 +28,7 @@ def _used(scenario: Scenario) -> list[str]:
 def pinned(scenario: Scenario, table: Table | None = None) -> Scenario:
     """Rows already carried stay as they are; newly used ones come from `table`; unused ones go."""
     table = figures.actions() if table is None else table
-    rows = tuple(filter(None, (scenario.table_costs.get(key) or table.get(key) for key in _used(scenario))))
+    rows = tuple(filter(None, (scenario.table_costs.get(key) or table.get(key) for key in _used(scenario, table))))
     return scenario if rows == scenario.table else replace(scenario, table=rows)
 
 

@@ -80,3 +80,8 @@ def duration(text: str) -> Fraction:
 def price(text: str) -> Price:
     amount, unit = _quantity(text, PRICES, "time")
     return Price(amount, "actions") if unit == "actions" else Price(amount * SECONDS_IN[unit], "s")
+
+
+def with_unit(text: str, unit: str) -> str:
+    """For a box whose label gives the unit, so that a bare number is not a guess."""
+    return f"{text.strip()} {unit}" if re.fullmatch(NUMBER, text.strip()) else text.strip()

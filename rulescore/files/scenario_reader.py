@@ -9,8 +9,16 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode
 
 from ..rules.check import check, too_many
-from ..rules.problems import MAX_ACTIONS, MAX_COMBATANTS, MAX_SECONDS, MAX_STEPS, Field, Mistake, ScenarioError
-from ..rules.problems import past_the_hour
+from ..rules.problems import (
+    MAX_ACTIONS,
+    MAX_COMBATANTS,
+    MAX_SECONDS,
+    MAX_STEPS,
+    Field,
+    Mistake,
+    ScenarioError,
+    past_the_hour,
+)
 from ..rules.scenario import Combatant, Scenario, Weapon
 from ..rules.steps import Cost
 from ..rules.systems import SYSTEMS
@@ -114,7 +122,7 @@ def _fight(document: Document, top: dict[str, Node]) -> Scenario:
     given = {key: document.scalar(top[key], key, read) for key, read in readers.items() if _given(top, key)}
     nodes = _limited(document, top.get("combatants"), "combatants", MAX_COMBATANTS, "combatants")
     people = [_combatant(document, node, index) for index, node in enumerate(nodes)]
-    costs, table = (_costs(document, top.get(key), key) for key in ("costs", "table"))
+    costs, table = (read_costs(document, top.get(key), key) for key in ("costs", "table"))
     words = Vocabulary([who.name for who, _ in people], (*table, *costs))
     combatants = tuple(replace(who, plan=tuple(read_step(text, words) for text in plan)) for who, plan in people)
     lines = _lines(document, document.sequence(top.get("events"), "events"), "events", ("events",))
@@ -199,7 +207,7 @@ def _allocations(
     return tuple(sorted(allocations.items()))
 
 
-def _costs(document: Document, node: Node | None, place: str) -> tuple[Cost, ...]:
+def read_costs(document: Document, node: Node | None, place: str) -> tuple[Cost, ...]:
     costs: dict[str, Cost] = {}
     for name, value in document.mapping(node, place).items():
         if act_key(name) in costs:

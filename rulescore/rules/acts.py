@@ -36,9 +36,9 @@ def cost_of(scenario: Scenario, act: Act) -> Cost:
     if cost and cost is not shipped:
         cost = shipped if cost == shipped else replace(cost, source=GM_TABLE)
     if own := scenario.own_costs.get(key):
-        cost = _over(cost, replace(own, source="this scenario's own costs"))
+        cost = override(cost, replace(own, source="this scenario's own costs"))
     if act.price:
-        cost = _over(cost, Cost(act.name, act.price, source="the step"))
+        cost = override(cost, Cost(act.name, act.price, source="the step"))
     if cost is None:
         known = [row.name for row in (*figures.actions().values(), *scenario.table, *scenario.costs)]
         close = nearest(act.name, known)
@@ -47,7 +47,7 @@ def cost_of(scenario: Scenario, act: Act) -> Cost:
     return cost if act.uses is None else replace(cost, uses=act.uses)
 
 
-def _over(under: Cost | None, cost: Cost) -> Cost:
+def override(under: Cost | None, cost: Cost) -> Cost:
     return replace(cost, uses=under.uses) if under and cost.uses is None else cost
 
 

@@ -40,13 +40,10 @@ def generate(who: Combatant) -> Generated:
     factor_column = max((heading for heading in row if heading <= factor), default=min(row))
     actions = int(row[factor_column])
     lines = (
-        f"Strength {who.strength} carrying {number(who.load)} lb (the {column} lb column): "
-        f"base speed {number(base)}.",
+        f"Strength {who.strength} carrying {number(who.load)} lb (the {column} lb column): base speed {number(base)}.",
         f"Agility {who.agility} at base speed {number(base)}: maximum speed {speed}.",
-        f"Intelligence {who.intelligence} + accuracy {accuracy(who.skill)} (skill {who.skill}): "
-        f"skill factor {factor}.",
-        f"Maximum speed {speed} at skill factor {factor} (the {factor_column} column): "
-        f"{actions} Combat Actions.",
+        f"Intelligence {who.intelligence} + accuracy {accuracy(who.skill)} (skill {who.skill}): skill factor {factor}.",
+        f"Maximum speed {speed} at skill factor {factor} (the {factor_column} column): {actions} Combat Actions.",
     )
     return Generated(actions, tuple(ruling("C1", line) for line in lines))
 

@@ -38,9 +38,7 @@ class Fight:
         return Fighter(who, grant, allocation, acts.starts_drawn(who), acts.starts_with(who.weapon))
 
     def _lay_out(self) -> None:
-        made = [
-            (self._task(fighter, step), 0) for fighter in self.fighters.values() for step in fighter.who.plan
-        ]
+        made = [(self._task(fighter, step), 0) for fighter in self.fighters.values() for step in fighter.who.plan]
         for index, event in enumerate(self.scenario.events):
             self.orders[index] = [self._task(self.fighters[event.subject], step) for step in event.steps]
             made += [(task, index) for task in self.orders[index]]

@@ -41,10 +41,7 @@ def rulebook() -> dict[str, Rule]:
 def actions() -> dict[str, Cost]:
     return {
         act_key(row["action"]): Cost(
-            row["action"],
-            Price(Fraction(row["cost"]), "actions"),
-            frozenset(row["uses"].split()),
-            row["source"],
+            row["action"], Price(Fraction(row["cost"]), "actions"), frozenset(row["uses"].split()), row["source"]
         )
         for row in rows("actions")
     }

@@ -15,6 +15,7 @@ SHOOTER_MOVING, TARGET_MOVING = -10, -5
 
 class Odds(NamedTuple):
     chance: int  # percent
+    target_moving: bool
     working: tuple[Note, ...]
 
 
@@ -52,7 +53,7 @@ def odds(shooter: Combatant, shot: Shot, aim: int, moving: bool, target_moving: 
     chance = 0 if roll is None else roll + 1
     outcome = "That is below the table" if roll is None else f"Roll {roll:02} or under on 00–99"
     sums = ", ".join(f"{name} {figure:+}" for name, figure in terms)
-    return Odds(chance, (ruling("B8", f"Accuracy level {level}: {sums}. {outcome}: {chance}% to hit."),))
+    return Odds(chance, target_moving, (ruling("B8", f"Accuracy level {level}: {sums}. {outcome}: {chance}% to hit."),))
 
 
 def _lacking(shooter: Combatant, shot: Shot) -> Mistake:

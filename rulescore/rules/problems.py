@@ -18,6 +18,7 @@ class Problem:
     why: str
     fix: str
     field: Field = ()
+    need: Field = ()  # the missing figure that would mend it
 
     @property
     def advice(self) -> str:
@@ -25,6 +26,10 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.why}. {self.fix}" if self.place else self.advice
+
+
+def advice_on(problems: Iterable[Problem], field: Field) -> str:
+    return " ".join(problem.advice for problem in problems if problem.field == field)
 
 
 class ScenarioError(ValueError):
@@ -47,12 +52,10 @@ class Mistake(ScenarioError):
         super().__init__([Problem(place, why, fix, about)])
 
     def at(self, place: str, field: Field = ()) -> Problem:
-        return Problem(place, self.why, self.fix, field)
+        return Problem(place, self.why, self.fix, field, self.about)
 
 
 def past_the_hour(place: str = "") -> Mistake:
     return Mistake(
-        "this runs past the limit of one hour of game time",
-        "Shorten it, or split the fight in two.",
-        place=place,
+        "this runs past the limit of one hour of game time", "Shorten it, or split the fight in two.", place=place
     )

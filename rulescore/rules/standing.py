@@ -15,6 +15,7 @@ class Standing(NamedTuple):
     down: bool
     in_sight: bool
     granted: int
+    actions: int  # their Combat Actions from the next Phase on
     left: int  # Actions of this turn that have not ended yet
     doing: tuple[tuple[StepResult, int], ...]  # the steps under way, each with what it has been paid
     queued: tuple[StepResult, ...]
@@ -33,12 +34,15 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
     doing = [pair for pair in begun if pair[1]] or [(step, 0) for step in pending[:1]]
     under_way = {step.step for step, _ in doing}
     done_next = (s for s in pending if s.status == "done" and s.spans)
+    wounds = (h for h in timeline.happenings if h.event.kind == "actions" and h.event.subject == lane.name)
+    changes = [happening.event.actions for happening in wounds if happening.at <= now]
     return Standing(
         lane,
         present,
         down,
         lane.in_sight(now),
         granted,
+        changes[-1] if changes else timeline.system.grant(lane.who),
         0 if down else granted - timeline.clock.ended(turn, granted, now),
         tuple(doing),
         tuple(step for step in pending if step.step not in under_way),

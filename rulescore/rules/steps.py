@@ -49,7 +49,7 @@ class Price:
         return self.amount if self.unit == "s" else self.amount / ACTIONS_A_SECOND
 
     def __str__(self) -> str:
-        unit = "action" if (self.amount, self.unit) == (1, "actions") else self.unit
+        unit = "action" if self.amount == 1 and self.unit == "actions" else self.unit
         return f"{exact(self.amount)} {unit}"
 
 

@@ -1,0 +1,1 @@
+"""The campaign folder: its notebooks, the autosave and the encounter library."""

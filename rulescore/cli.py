@@ -1,0 +1,163 @@
+"""The `rulescore` command."""
+
+import io
+import json
+import sys
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .api import simulate
+from .campaign.folder import default_folder, lay_out
+from .edits.importing import try_roster
+from .files.roster_reader import find_roster, read_roster
+from .files.roster_writer import roster_csv
+from .files.scenario_reader import load
+from .files.scenario_writer import combatant_data
+from .files.sheets import open_sheets, to_csv
+from .rules.problems import ScenarioError
+from .rules.scenario import Scenario
+from .views import account
+from .views.people import actions_in_words, details, generated
+from .whatif import sweeps
+
+app = typer.Typer(
+    help="Who gets what done, and when, in a tabletop firefight.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Folder = Annotated[Path | None, typer.Argument(help="The campaign folder (default: rulescore-campaign in your home).")]
+Port = Annotated[int | None, typer.Option(min=1, max=65535, help="The port to listen on.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
+System = Annotated[str | None, typer.Option(help="Play it under phases or rounds, whatever the file says.")]
+
+
+class RunFormat(StrEnum):
+    text = "text"
+    json = "json"
+    csv = "csv"
+    html = "html"
+
+
+class TableFormat(StrEnum):
+    text = "text"
+    json = "json"
+    csv = "csv"
+
+
+def _prepare(folder: Path | None) -> Path:
+    folder = (folder or default_folder()).expanduser().resolve()
+    for remark in lay_out(folder):
+        print(remark)
+    return folder
+
+
+def _serve(folder: Path | None, lab: bool, port: int | None, no_browser: bool) -> None:
+    from .server import serve  # slow to import, and only these two commands need it
+
+    serve(_prepare(folder), lab, port, not no_browser)
+
+
+@app.command("app")
+def open_app(folder: Folder = None, no_browser: NoBrowser = False, port: Port = None) -> None:
+    """Open the workbench in your browser."""
+    _serve(folder, False, port, no_browser)
+
+
+@app.command()
+def lab(folder: Folder = None, no_browser: NoBrowser = False, port: Port = None) -> None:
+    """Open the same notebooks in JupyterLab."""
+    _serve(folder, True, port, no_browser)
+
+
+@app.command()
+def init(folder: Folder = None) -> None:
+    """Lay out the notebooks and examples in a folder. Your own files are never overwritten."""
+    print(f"The notebooks and examples are in {_prepare(folder)}")
+
+
+@app.command()
+def run(
+    file: Path,
+    format: RunFormat = RunFormat.text,
+    system: System = None,
+    working: Annotated[bool, typer.Option("--working", help="Add each step's working to the account.")] = False,
+) -> None:
+    """Play a scenario file and print its account, its data or a chart page."""
+    timeline = simulate(load(file, system))
+    writers = {"json": timeline.to_json, "csv": timeline.to_csv, "html": timeline.to_html}
+    print((writers[format]() if format in writers else account.as_text(timeline, working)).rstrip("\n"))
+
+
+@app.command()
+def roster(file: Path, format: TableFormat = TableFormat.text) -> None:
+    """Print the combatants in a spreadsheet."""
+    read = read_roster(find_roster(open_sheets(file), file.name))
+    imported = try_roster(Scenario(), read)
+    if imported.problems:
+        raise ScenarioError(imported.problems)
+    for remark in read.remarks:
+        print(remark, file=sys.stderr)
+    people = imported.scenario.combatants
+    if format == "json":
+        worked_out = (replace(who, actions=generated(who)) if who.actions is None else who for who in people)
+        print(json.dumps([combatant_data(who) for who in worked_out], indent=1, ensure_ascii=False))
+    elif format == "csv":
+        print(roster_csv(people), end="")
+    else:
+        for who in people:
+            actions = actions_in_words(who)
+            parts = (
+                who.side,
+                actions and f"Combat Actions {actions}",
+                who.weapon.name if who.weapon else "",
+                details(who),
+            )
+            print(f"{who.name}: {', '.join(filter(None, parts))}")
+
+
+@app.command()
+def sweep(
+    file: Path,
+    vary: Annotated[list[str], typer.Option(help='A number and its range, such as "Crowe actions=1..12". Up to two.')],
+    measure: Annotated[str, typer.Option(help='A step, mark or time, such as "Crowe step 3".')],
+    against: Annotated[str | None, typer.Option(help="A second moment: adds the margin over it.")] = None,
+    chance: Annotated[bool, typer.Option("--chance", help="Add the measured shot's chance to hit.")] = False,
+    format: TableFormat = TableFormat.text,
+    system: System = None,
+) -> None:
+    """Play a scenario for every value of one or two numbers."""
+    plan = sweeps.plan_sweep(load(file, system), vary, measure, against, chance)
+    hidden = not sys.stderr.isatty()
+    with typer.progressbar(sweeps.cells(plan), length=plan.size, file=sys.stderr, hidden=hidden) as running:
+        header, rows = sweeps.as_rows(plan, list(running))
+    if format == "json":
+        print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=1, ensure_ascii=False))
+    elif format == "csv":
+        print(to_csv(header, rows), end="")
+    else:
+        widths = [max(len(heading), 8) for heading in header]
+        for row in (header, *rows):
+            print("  ".join(f"{'' if c is None else c!s:{n}}" for c, n in zip(row, widths, strict=True)).rstrip())
+
+
+def main() -> None:
+    # Redirected output on Windows would otherwise be in a code page that lacks many names.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    try:
+        app()
+    except ScenarioError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(
+            f"{error.filename or 'rulescore'}: {error.strerror}. Check the name and its permissions.", file=sys.stderr
+        )
+        sys.exit(2)

@@ -1,0 +1,59 @@
+"""A GM's own action table, from a spreadsheet."""
+
+import re
+from collections.abc import Sequence
+
+from ..rules.problems import Mistake, Problem, ScenarioError
+from ..rules.steps import Cost
+from ..rules.words import act_key
+from .notation import read_cost
+from .quantities import with_unit
+from .sheets import Sheet, readable
+
+HEADINGS = {
+    "act": r"acts?|action|name|task|description",
+    "s": r"(time|cost|duration)?(seconds|secs?|s)",
+    "actions": r"(action)?cost(actions|ca)?|(combat)?actions|ca|ac",
+    "either": r"time|duration",
+    "uses": r"uses?",
+}
+
+
+def _header(line: dict[int, str]) -> dict[str, int]:
+    names = {at: re.sub(r"[\W_]", "", cell.casefold()) for at, cell in reversed(line.items())}
+    found = {key: at for at, name in names.items() for key, pattern in HEADINGS.items() if re.fullmatch(pattern, name)}
+    return found if "act" in found and found.keys() & {"s", "actions", "either"} else {}
+
+
+def _cost(line: dict[int, str], header: dict[str, int]) -> Cost:
+    cell = {key: readable(line.get(at, "")) for key, at in header.items()}
+    if cell.get("actions"):
+        figure = with_unit(cell["actions"], "actions")
+    elif cell.get("s"):
+        figure = with_unit(cell["s"], "s")
+    elif (figure := cell.get("either", "")) != with_unit(figure, "s"):
+        raise Mistake(f"the time {figure} could be seconds or Actions", "Head the column Seconds or Cost.")
+    return read_cost(cell["act"], f"{figure}, {cell.get('uses', '')}")
+
+
+def read_cost_table(sheets: Sequence[Sheet], name: str) -> dict[str, Cost]:
+    rows: dict[str, Cost] = {}
+    problems: list[Problem] = []
+    for sheet in sheets:
+        header: dict[str, int] = {}
+        for number, line in sheet.rows.items():
+            if heading := _header(line):
+                header = heading
+            elif header:
+                try:
+                    cost = _cost(line, header)
+                    if rows.setdefault(act_key(cost.name), cost) != cost:
+                        raise Mistake(f'"{cost.name}" is given twice', "Keep one of them.")
+                except Mistake as mistake:
+                    problems.append(mistake.at(f"{sheet.place}, row {number}"))
+    if problems:
+        raise ScenarioError(problems)
+    if not rows:
+        fix = "Sought: a column headed Act or Action, with one headed Cost, Actions or Seconds (and Uses, if you like)."
+        raise Mistake("no action table was found", fix, place=name)
+    return rows

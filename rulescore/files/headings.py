@@ -1,0 +1,52 @@
+"""What a roster's headings may be called."""
+
+import re
+from functools import lru_cache
+
+from . import fields
+
+LABELS = (
+    {key: spec.label for key, spec in fields.COMBATANT.items()}
+    | {"weapon" if key == "name" else f"weapon.{key}": spec.label for key, spec in fields.WEAPON.items()}
+    | {"plan": "Plan"}
+)
+# Best first: where two columns could be the same thing, the better name wins.
+OTHER_NAMES = {
+    "name": ("character name", "character", "combatant", "combatant name", "names", "pc", "npc"),
+    "side": ("team", "faction"),
+    "actions": ("actions", "combat action", "actions per phase", "ca", "ac"),
+    "athletics": ("ath",),
+    "strength": ("str",),
+    "intelligence": ("int",),
+    "agility": ("agi", "agl"),
+    "skill": ("gun combat skill level", "gcsl", "gun level", "gun skill level", "skill level", "skill"),
+    "load": ("encumbrance", "enc"),
+    "notes": ("notes",),
+    "weapon": ("weapon name", "gun", "firearm"),
+    "weapon.rate": ("rate of fire",),
+    "weapon.reload": ("reload",),
+    "plan": ("steps",),
+}
+# A roster is names with at least one of these.
+FIGURES = ("actions", "strength", "intelligence", "agility", "skill", "athletics", "running")
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"\(.*?\)|\[.*?\]|\b(lbs?|pounds|kg)\b|[\W_]", "", heading.casefold()[:100])
+
+
+_MEANINGS = {
+    _key(name): (key, rank)
+    for key, label in LABELS.items()
+    for rank, name in enumerate((label, *OTHER_NAMES.get(key, ())))
+}
+
+
+@lru_cache(maxsize=2048)
+def ranked(heading: str) -> tuple[str, int]:
+    """The field that a heading names, or "", and how good a name for it that is (0 is best)."""
+    return _MEANINGS.get(_key(heading), ("", 0))
+
+
+def meaning(heading: str) -> str:
+    return ranked(heading)[0]

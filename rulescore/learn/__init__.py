@@ -1,0 +1,1 @@
+"""Lessons, drills and exercises. Every answer is read from a Timeline."""

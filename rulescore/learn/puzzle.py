@@ -1,0 +1,78 @@
+"""The last lesson's fight: find orders that win it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..edits import plans
+from ..edits.numbers import find_number
+from ..rules.problems import Mistake
+from ..rules.scenario import Combatant, Scenario, Weapon
+from ..rules.simulate import simulate
+from ..rules.timeline import Timeline
+from ..rules.words import seconds
+from ..views.account import outcome
+from .question import Question, of_step
+
+WAYS_IN = ("kick open a door", "open a door", "climb through a window")
+CROSSING, DRAW = "move 12 ft", "draw a pistol"
+AIM_NEEDED = 4
+SHOTS = (f"aim {AIM_NEEDED} at Guard", f"aim {AIM_NEEDED} at Guard while moving 12 ft", "snap shot at Guard")
+ORDERS = (*WAYS_IN, CROSSING, DRAW, *SHOTS)
+OBVIOUS = (WAYS_IN[0], CROSSING, DRAW, SHOTS[0])
+GOAL = (
+    f"Crowe must get in, cross the 12 ft hall, and fire with {AIM_NEEDED} Actions of aim before the guard fires. "
+    "His pistol is in its holster. The guard hears nothing until Crowe is in."
+)
+
+
+class Attempt(NamedTuple):
+    timeline: Timeline
+    won: bool
+    words: str
+
+
+def fight(orders: Sequence[str]) -> Scenario:
+    def first(found: list[bool], why: str) -> int:
+        if True not in found:
+            raise Mistake(why, "Change an order.")
+        return found.index(True) + 1
+
+    entry = first([order in WAYS_IN for order in orders], "Crowe never gets in")
+    crossing = first(
+        [order in (CROSSING, SHOTS[1]) and n >= entry for n, order in enumerate(orders)],
+        "Crowe must cross the hall once he is in",
+    )
+    shot = first([order in SHOTS for order in orders], "Crowe never fires")
+    if shot < crossing:
+        raise Mistake("Crowe has no shot until he is crossing the hall", "Put the shot later.")
+    people = (Combatant("Crowe", actions=5, weapon=Weapon("pistol", drawn=False)), Combatant("Guard", actions=4))
+    guard = [f"wait for Crowe step {entry}", DRAW, "aim 2 at Crowe"]
+    scenario = plans.set_plans(Scenario(combatants=people), {0: orders, 1: guard})
+    return plans.add_event(plans.add_event(scenario, f"Guard down at Crowe step {shot}"), "Crowe down at Guard step 3")
+
+
+def attempt(orders: Sequence[str]) -> Attempt:
+    timeline = simulate(fight(orders))
+    shot = next(step for step in timeline.lanes[0].steps if step.source.kind == "shot")
+    reply = timeline.lanes[1].steps[-1]
+    if shot.status == "blocked":
+        return Attempt(timeline, False, outcome(timeline, shot))
+    if reply.status == "done":
+        both = "A tie: both shots go off" if shot.status == "done" else "The guard fires first"
+        return Attempt(timeline, False, f"{both}, at {seconds(reply.end or 0)}.")
+    if shot.aim != AIM_NEEDED:
+        return Attempt(timeline, False, f"Crowe is first, but with aim {shot.aim}. He needs {AIM_NEEDED}.")
+    return Attempt(timeline, True, f"You win. {outcome(timeline, shot)}")
+
+
+def first_try() -> Question:
+    scenario = fight(OBVIOUS)
+    timeline = simulate(scenario)
+    costs = ", ".join(str(step.cost) for step in timeline.lanes[0].steps)
+    return Question(
+        "B1", scenario,
+        f"{GOAL} His first idea costs {costs} Actions, and the guard would fire at {seconds(timeline.lanes[1].steps[-1].end or 0)}.",
+        "How many Actions of aim has Crowe gathered by then?",
+        of_step("Crowe", len(OBVIOUS), "spent"), "Actions of aim gathered: #.", "Crowe", len(OBVIOUS),
+        find_number(scenario, "Crowe actions"),
+    )  # fmt: skip

@@ -1,0 +1,1 @@
+"""Tables, charts, sentences and pages made from a Timeline. No rules and no widgets."""

@@ -1,0 +1,184 @@
+"""The fight in sentences that a GM could read aloud."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..rules.notes import Note
+from ..rules.steps import Shot, Wait
+from ..rules.timeline import Happening, Lane, StepResult, Timeline
+from ..rules.words import count, listing, seconds
+from ..rules.working import progress, working
+
+EVENT_SENTENCES = {
+    "hide": "{who} goes out of sight",
+    "show": "{who} comes into sight",
+    "down": "{who} goes down",
+    "actions": "{who} changes to {actions}",
+    "arrive": "{who} arrives",
+    "fire": "{who} is told to fire",
+    "drop": "{who} drops the task in hand",
+    "orders": "{who} gets new orders",
+    "more orders": "{who} gets more orders",
+    "mark": "{who}",
+}
+
+
+class Line(NamedTuple):
+    at: Fraction
+    who: str
+    words: str
+    kind: str = "done"  # done, wait, progress, event or trouble
+    notes: tuple[Note, ...] = ()
+
+
+class Turn(NamedTuple):
+    number: int
+    title: str
+    lines: list[Line]
+    lost: str
+
+
+def turn_name(timeline: Timeline, turn: int) -> str:
+    return f"{timeline.system.turn.capitalize()} {turn}"
+
+
+def _when(timeline: Timeline, lane: Lane, step: StepResult, end: Fraction) -> str:
+    when = f"at {seconds(end)}"
+    if not step.spans or step.spans[-1].end != end:
+        return when
+    last = step.spans[-1]
+    if not timeline.system.has_actions:
+        return f"{when}, as round {last.turn} ends"
+    left = count(lane.granted(last.turn) - last.last, "Action")
+    return f"{when}, on Action {last.last} of Phase {last.turn}, with {left} left"
+
+
+def outcome(timeline: Timeline, step: StepResult) -> str:
+    """What became of one step."""
+    who, act, name = step.combatant, step.source.act, f"“{step.text}”"
+    if step.status == "blocked":
+        return f"{who} is blocked at {name}. {step.notes[-1].words}"
+    assert step.closed is not None
+    if step.status != "done":
+        paid = progress(timeline, step, step.spent)
+        if step.status == "wasted":
+            return f"{who} wastes {count(step.spent, timeline.system.unit)} on {name} at {seconds(step.closed)}."
+        return f"{who} is stopped at {seconds(step.closed)}, {f'{paid} into' if step.spent else 'before'} {name}."
+    when = _when(timeline, timeline.lane(who), step, step.closed)
+    if isinstance(act, Wait):
+        return f"{who} stops waiting {when}."
+    if isinstance(act, Shot) and act.times == 1:
+        verb = "attacks" if step.aim is None or act.physical else "fires at"
+        facts = [f"aim {step.aim}"] if verb == "fires at" else []
+        facts += ["on the move"] * step.shots[-1].moving
+        details = ", ".join(facts + ([] if step.hit_chance is None else [f"{step.hit_chance}% to hit"]))
+        return f"{who} {verb} {act.target}{f' ({details})' if details else ''} {when}."
+    return f"{who} finishes {name} {when}."
+
+
+def last_word(timeline: Timeline, name: str) -> str:
+    """The one sentence that sums up someone's plan: where it went wrong, or else how it ends."""
+    steps = timeline.lane(name).steps
+    if not steps:
+        return f"{name} has no plan yet."
+    troubled = next((step for step in steps if step.status in ("blocked", "stopped")), None)
+    return outcome(timeline, troubled or max(reversed(steps), key=lambda step: step.closed or 0))
+
+
+def event_sentence(happening: Happening) -> str:
+    event = happening.event
+    words = EVENT_SENTENCES[event.kind].format(who=event.subject, actions=count(event.actions, "Combat Action"))
+    orders = f": {'; '.join(step.text for step in event.steps)}" if event.steps else ""
+    return f"{words} at {seconds(happening.at)}{orders}{'' if happening.mattered else ', to no effect'}."
+
+
+def _step_lines(timeline: Timeline, lane: Lane, first: int, last: int) -> Iterator[tuple[int, Line]]:
+    clock, cut_short = timeline.clock, set()
+    for step in lane.steps:
+        closing = None if step.closed is None else clock.turn_ending(step.closed)
+        paid = 0
+        for index, span in enumerate(step.spans):
+            paid += span.size
+            goes_on = index + 1 < len(step.spans) and step.spans[index + 1].turn == span.turn
+            if first <= span.turn <= last and span.turn != closing and not goes_on:
+                words = f"{lane.name} works on “{step.text}”: {progress(timeline, step, paid)}."
+                yield span.turn, Line(span.end, lane.name, words, "progress")
+        if closing is None or step.closed is None or not first <= closing <= last:
+            continue
+        if step.status == "done":
+            kind = "wait" if step.source.kind == "wait" else "done"
+            odds = tuple(note for shot in step.shots if shot.odds for note in shot.odds.working)
+            yield closing, Line(step.closed, lane.name, outcome(timeline, step), kind, step.notes + odds)
+        elif step.spent or step.closed not in cut_short:
+            # Of the steps that fall together, the first speaks for the rest.
+            cut_short.add(step.closed)
+            notes = () if step.status == "blocked" else step.notes
+            yield closing, Line(step.closed, lane.name, outcome(timeline, step), "trouble", notes)
+
+
+def _with_ties(lines: list[Line]) -> list[Line]:
+    finishers: dict[Fraction, dict[str, None]] = defaultdict(dict)
+    for line in lines:
+        if line.kind == "done":
+            finishers[line.at][line.who] = None
+    marked = []
+    for line in lines:
+        tied = finishers.get(line.at, {}) if line.kind == "done" else {}
+        if len(tied) > 1:
+            others = [name for name in tied if name != line.who] if len(tied) <= 3 else [f"{len(tied) - 1} others"]
+            line = line._replace(words=f"{line.words} A tie with {listing(others)}.")
+        marked.append(line)
+    return marked
+
+
+def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list[Turn]:
+    """Turn by turn, each in order of time."""
+    last = timeline.last_turn if last is None else last
+    lines: dict[int, list[Line]] = defaultdict(list)
+    for lane in timeline.lanes:
+        for turn, line in _step_lines(timeline, lane, first, last):
+            lines[turn].append(line)
+    for happening in timeline.happenings:
+        line = Line(happening.at, happening.event.subject, event_sentence(happening), "event")
+        lines[timeline.clock.turn_ending(happening.at)].append(line)
+    order = {"done": 0, "wait": 1, "progress": 2, "event": 3, "trouble": 4}
+    turns = []
+    for turn in range(first, last + 1):
+        ordered = sorted(lines[turn], key=lambda line: (float(line.at), order[line.kind]))
+        title = f"{turn_name(timeline, turn)} · {timeline.clock.start(turn)}–{timeline.clock.start(turn + 1)} s"
+        turns.append(Turn(turn, title, _with_ties(ordered), _lost(timeline, turn)))
+    return turns
+
+
+def _lost(timeline: Timeline, turn: int) -> str:
+    rows = [row for lane in timeline.lanes if (row := lane.row(turn)).lost]
+    if not rows or turn > timeline.turns:
+        return ""
+    if timeline.system.has_actions:
+        return f"Actions lost: {', '.join(f'{row.combatant} {row.lost}' for row in rows)}."
+    return f"No action: {listing(row.combatant for row in rows)}."
+
+
+def loose_ends(timeline: Timeline) -> list[str]:
+    """Plans still held up when nothing more can happen."""
+    held = (next((step for step in lane.steps if step.closed is None), None) for lane in timeline.lanes)
+    return [outcome(timeline, step) for step in held if step]
+
+
+def as_text(timeline: Timeline, with_working: bool = False) -> str:
+    title = timeline.scenario.title or "Untitled"
+    parts = [f"{title} ({timeline.system.title})"]
+    for turn in account(timeline):
+        if turn.lines or turn.lost:
+            parts += ["", turn.title]
+            for line in turn.lines:
+                parts += [f"  {line.words}", *(f"    {note}" for note in line.notes)]
+            parts += [f"  {turn.lost}"] if turn.lost else []
+    if ends := loose_ends(timeline):
+        parts += ["", "Blocked", *(f"  {end}" for end in ends)]
+    for step in timeline.steps if with_working else ():
+        parts += ["", f"{step.combatant} step {step.step}: {step.text} ({step.status})"]
+        parts += [f"  {note}" for note in working(timeline, step)]
+    return "\n".join(parts)

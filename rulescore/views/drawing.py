@@ -1,0 +1,136 @@
+"""What every chart shares. A chart is a plain plotly figure dict, which is far quicker to build than a Figure."""
+
+import html
+from math import ceil
+from typing import Any
+
+Figure = dict[str, Any]
+
+# Pale fills under dark text, and mid-tone lines, read on both light and dark pages.
+FILLS = {"move": "#9ccbee", "act": "#f6d68b", "shot": "#f5aba0", "load": "#b3dfae", "wasted": "#d5d5d5"}
+GLYPHS = {"move": "→", "act": "•", "shot": "◎", "load": "↻", "wasted": "⊘"}
+ON_FILL, GREY, FAINT = "#1c1c1c", "#8a8f98", "rgba(138,143,152,0.25)"
+RED, PURPLE, BLUE = "#dd4433", "#a06cd5", "#2f86d6"
+LINES = (BLUE, "#e07b22", "#2ca05a", PURPLE, RED, "#1aa5a5")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "x")
+CLEAR = "rgba(0,0,0,0)"
+WIDTH = 800
+CHARACTER = 6.4  # pixels, on average, at the size of a bar's label
+
+
+def safe(text: str) -> str:
+    """Plotly reads tags as markup and dollars as maths."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def clipped(text: str, characters: int) -> str:
+    if len(text) <= characters:
+        return text
+    return text[: characters - 1].rstrip() + "…" if characters > 4 else text[: min(characters, 1)]
+
+
+def stride(span: float, unit: int, most: float) -> int:
+    """The multiple of `unit` that marks off `span` at most `most` times."""
+    return unit * max(1, ceil(span / unit / max(most, 1)))
+
+
+def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": safe(title)}, "gridcolor": FAINT, "zeroline": False, "automargin": False} | settings
+
+
+def row_axis(labels: dict[float, str], top: float, bottom: float) -> dict[str, Any]:
+    """Rows are numbered, so that no name can be taken for a date or a number."""
+    ticks: dict[str, Any] = {"tickvals": [*labels], "ticktext": [safe(label) for label in labels.values()]}
+    return axis(range=[bottom, top], showgrid=False, fixedrange=True, ticks="", ticklabelstandoff=6, **ticks)
+
+
+def label_margin(labels: list[str]) -> int:
+    return 18 + int(7.6 * max(map(len, labels), default=4))
+
+
+def figure(data: list[dict[str, Any]], height: int, left: int = 60, **layout: Any) -> Figure:
+    base = {
+        "height": height,
+        "margin": {"l": left, "r": 14, "t": 30, "b": 42},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "font": {"size": 12, "family": "system-ui, sans-serif"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+        "hovermode": "closest",
+        "barmode": "overlay",
+    }
+    return {"data": data, "layout": base | layout}
+
+
+def line(name: str, index: int, x: list[Any], y: list[Any], shape: str = "linear") -> dict[str, Any]:
+    """One of several lines, told apart by dash and marker as well as colour."""
+    colour = LINES[index % len(LINES)]
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": safe(name),
+        "x": x,
+        "y": y,
+        "showlegend": True,
+        "line": {"color": colour, "dash": DASHES[index % len(DASHES)], "shape": shape},
+        "marker": {"color": colour, "symbol": SYMBOLS[index % len(SYMBOLS)], "size": 7},
+    }
+
+
+def message(words: str) -> Figure:
+    """In place of a chart with nothing to show."""
+    note = {"text": safe(words), "showarrow": False, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
+    return figure([], 130, xaxis={"visible": False}, yaxis={"visible": False}, annotations=[note])
+
+
+class Series:
+    """One trace, filled point by point."""
+
+    def __init__(self, **trace: Any) -> None:
+        self.trace: dict[str, Any] = {"x": [], "y": [], "hoverinfo": "skip", "showlegend": "name" in trace} | trace
+
+    def add(self, x: float | None, y: float | None, **columns: Any) -> None:
+        self.trace["x"].append(x)
+        self.trace["y"].append(y)
+        for key, value in columns.items():
+            self.trace.setdefault(key, []).append(value)
+
+    def bar(self, start: float, end: float, y: float, hover: str) -> None:
+        self.add(end - start, y, base=start, hovertext=hover)
+
+    def segment(self, x0: float, y0: float, x1: float, y1: float) -> None:
+        self.trace["x"] += [x0, x1, None]
+        self.trace["y"] += [y0, y1, None]
+
+
+def bars(fill: str, width: float, outline: str = ON_FILL, pattern: str = "", **trace: Any) -> Series:
+    marker: dict[str, Any] = {"color": fill, "line": {"color": outline, "width": 0.7}}
+    if pattern:
+        marker["pattern"] = {"shape": pattern, "fgcolor": GREY, "bgcolor": fill, "size": 7, "solidity": 0.16}
+    return Series(type="bar", orientation="h", width=width, marker=marker, hoverinfo="text", **trace)
+
+
+def rules(colour: str, dash: str = "solid", width: float = 1, **trace: Any) -> Series:
+    return Series(type="scatter", mode="lines", line={"color": colour, "dash": dash, "width": width}, **trace)
+
+
+def points(symbol: str, colour: str, size: int, **trace: Any) -> Series:
+    marker = {"symbol": symbol, "color": colour, "size": size, "line": {"color": "#fff", "width": 1}}
+    return Series(type="scatter", mode="markers", marker=marker, hoverinfo="text", **trace)
+
+
+def labels(colour: str | None = None, position: str = "middle center") -> Series:
+    font = {"size": 11} | ({"color": colour} if colour else {})
+    return Series(type="scatter", mode="text", textfont=font, textposition=position)
+
+
+def traces(*series: Series) -> list[dict[str, Any]]:
+    return [each.trace for each in series if each.trace["x"]]

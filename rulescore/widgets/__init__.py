@@ -1,0 +1,1 @@
+"""The live pages. They show the Store and ask it for changes."""

@@ -1,0 +1,42 @@
+// What a page needs of the browser: downloads, news of its tab, and a warning when the kernel has gone.
+const PATIENCE = 10000;
+
+function render({ model, el }) {
+  el.innerHTML = "<div class='rs-notice rs-bad' role='alert' hidden>Rulescore is not answering, so changes made " +
+    "now are not saved. Earlier work is safe: reload the page, starting Rulescore again if it was stopped.</div>";
+  const warning = el.firstChild, stop = new AbortController(), options = { signal: stop.signal };
+  let timer = null;
+
+  function ask(what) {
+    timer ??= setTimeout(() => { warning.hidden = false; }, PATIENCE);
+    model.send({ what });
+  }
+  // The control may still be on its way to the page.
+  function focusOn(selector, tries) {
+    const page = el.closest(".rs"), control = page?.querySelector(selector);
+    page?.querySelectorAll(".rs-live").forEach((region) => region.setAttribute("aria-live", "polite"));
+    control?.focus();
+    if (tries && document.activeElement !== control) setTimeout(() => focusOn(selector, tries - 1), 30);
+  }
+  model.on("msg:custom", ({ file, focus }, buffers) => {
+    clearTimeout(timer);
+    timer = null;
+    warning.hidden = true;
+    if (focus) focusOn(focus, 20);
+    if (!file) return;
+    const link = Object.assign(document.createElement("a"), { download: file, href: URL.createObjectURL(new Blob(buffers)) });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+  });
+  window.addEventListener("focus", () => ask("return"), options);
+  document.addEventListener("pointerup", () => timer ?? ask("ping"), options);
+  // In JupyterLab, pages are tabs of one window.
+  const shown = new IntersectionObserver(([entry]) => entry.isIntersecting && ask("return"));
+  shown.observe(el);
+  if (document.body.dataset.voila) {
+    document.title = model.get("title");
+    document.documentElement.lang = "en";
+  }
+  return () => { stop.abort(); shown.disconnect(); clearTimeout(timer); };
+}
+export default { render };

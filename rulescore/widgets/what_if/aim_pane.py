@@ -1,0 +1,65 @@
+"""Aim or shoot?"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ...rules.problems import ScenarioError
+from ...rules.steps import Shot
+from ...rules.words import count
+from ...views import markup
+from ...views.account import outcome
+from ...views.whatif_charts import aim_chart
+from ...whatif import aiming
+from ...whatif.races import find_point
+from ..browser import Slider
+from ..controls import offer
+
+if TYPE_CHECKING:
+    from .page import WhatIf
+
+
+class AimPane:
+    def __init__(self, page: WhatIf) -> None:
+        self._page = page
+        ui = page.ui
+        self._study: tuple[object, aiming.Study] | None = None
+        self._actions: int | None = None
+        self._shot, self._time = ui.dropdown("The shot", change=lambda _: ui.redraw(), css=""), ui.sliders()
+        hint = "Odds need a gun skill and a weapon with aim figures (Workbench, Details), and a range in the step."
+        self.box = ui.column(ui.hint("One long aim, or several short ones?"), self._shot, self._time, ui.hint(hint))
+
+    def _set_time(self, actions: Fraction, _gesture: object) -> None:
+        self._actions = int(actions)
+        self._page.redraw()
+
+    def draw(self) -> None:
+        stage, timeline = self._page.stage, self._page.run
+        scenario = timeline.scenario
+        shots = sorted(
+            (s for s in timeline.steps if isinstance(s.source.act, Shot)), key=lambda s: s.hit_chance is None
+        )
+        chosen = offer(self._shot, [(f"{s.combatant}: {s.text}", f"{s.combatant} step {s.step}") for s in shots])
+        try:
+            if chosen and (self._study is None or self._study[0] != (scenario, chosen)):
+                self._study, self._actions = (
+                    ((scenario, chosen), aiming.study(scenario, find_point(scenario, chosen))),
+                    None,
+                )
+            trouble = "" if chosen else "Nobody in this scenario takes a shot."
+        except ScenarioError as error:
+            trouble = error.problems[0].advice
+        if trouble or self._study is None:
+            self._time.show([])
+            stage.show(trouble)
+            return
+        study = self._study[1]
+        actions = study.available if self._actions is None else self._actions
+        most = min(len(study.shots), max(aiming.USUAL_AIM, study.available + 2))
+        self._time.show([Slider("time", "Time available", actions, count(actions, "Action"), 1, most, self._set_time)])
+        working = [note for shot in study.planned.shots if shot.odds for note in shot.odds.working]
+        detail = markup.para(aiming.LEFT_OUT, "rs-quiet") + markup.para(
+            f"As planned: {outcome(timeline, study.planned)}"
+        )
+        stage.show(aiming.answer(study, actions), aim_chart(study, most), detail + markup.part("notes", working))

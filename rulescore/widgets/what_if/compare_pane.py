@@ -1,0 +1,129 @@
+"""Forking a scenario into variants, and seeing what differs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...edits.roster import free_name
+from ...rules.problems import Problem, ScenarioError, advice_on
+from ...rules.scenario import Scenario
+from ...rules.simulate import simulate
+from ...rules.timeline import Timeline
+from ...views import markup
+from ...views.timeline_chart import stacked_chart
+from ...whatif import compare, variants
+from .. import grid
+from ..controls import Pane, Tabs, offer, reveal
+from ..details import DetailsPane
+from ..grid import Row
+from ..planner import EventsPane, PlanPane
+
+if TYPE_CHECKING:
+    from .page import WhatIf
+
+
+class Draft(NamedTuple):
+    scenario: Scenario
+    name: str
+    editing: str | None  # the kept variant that it will replace
+
+
+class ComparePane:
+    """Also the desk for the variant being explored, which is held here until it is kept."""
+
+    def __init__(self, page: WhatIf) -> None:
+        self._page = page
+        ui = page.ui
+        self._drafts: dict[str, Draft] = {}  # one for each scenario on offer
+        self.current: Timeline | None = None
+        self._problems: tuple[Problem, ...] = ()
+        self._kept, self._fork = (ui.grid(), ui.button("Fork a variant", partial(self._begin, None), primary=True))
+        self._name = ui.text("Variant’s name", self._rename, css="")
+        self._who = ui.dropdown("Combatant", change=lambda _: ui.redraw(), css="")
+        editors: dict[str, Callable[..., Pane]] = {"Plan": PlanPane, "Details": DetailsPane, "Events": EventsPane}
+        self._tabs = Tabs(ui, {name: partial(pane, page, self) for name, pane in editors.items()})
+        buttons = ui.row(ui.button("Keep variant", self._keep, primary=True), ui.button("Discard", self._discard))
+        self._editor = ui.column(self._name, buttons, self._who, self._tabs.box)
+        self.box = ui.column(self._kept, ui.row(self._fork), self._editor)
+
+    @property
+    def _draft(self) -> Draft | None:
+        return self._drafts.get(self._page.source)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._page.under_chosen(self._draft.scenario) if self._draft else self._page.subject
+
+    @property
+    def index(self) -> int:
+        return int(self._who.value or 0)
+
+    def edit(self, change: Callable[..., Scenario], *values: Any, gesture: object = None) -> None:
+        if self._draft:
+            changed = self._page.store.with_table(change(self.scenario, *values))
+            self._drafts[self._page.source] = self._draft._replace(scenario=changed)
+            self._page.redraw()
+
+    def problem(self, *field: str | int) -> str:
+        return advice_on(self._problems, field)
+
+    def _begin(self, name: str | None) -> None:
+        kept = dict(self._page.base.variants)
+        draft = kept[name] if name else self._page.subject
+        self._drafts[self._page.source] = Draft(draft, name or free_name("Variant", kept), name)
+        self._page.redraw()
+
+    def _rename(self, name: str) -> None:
+        if self._draft:
+            self._drafts[self._page.source] = self._draft._replace(name=name)
+            self._page.redraw()
+
+    def _keep(self) -> None:
+        if draft := self._draft:
+            source = self._page.source
+            self._page.keep(draft.name, draft.scenario, draft.editing, then=lambda: self._drafts.pop(source, None))
+
+    def _discard(self) -> None:
+        self._drafts.pop(self._page.source, None)
+        self._page.redraw()
+
+    def draw(self) -> None:
+        page, draft = self._page, self._draft
+        named = [(name, each) for name, each in page.base.variants if not draft or name != draft.editing]
+        self._kept.show([self._row(name) for name, _ in named])
+        timelines, trouble = [(variants.ORIGINAL, page.run)], []
+        for name, scenario in [*named, *([(draft.name, draft.scenario)] if draft else [])]:
+            try:
+                self.current, self._problems = simulate(page.under_chosen(scenario)), ()
+                timelines.append((name, self.current))
+            except ScenarioError as error:
+                self.current, self._problems = None, error.problems
+                trouble += [f"{name}, {problem}" for problem in error.problems]
+        header = [name for name, _ in timelines]
+        detail = markup.part("notice", "A variant with mistakes is left out.", trouble) if trouble else markup.para("")
+        inputs = compare.input_differences([timeline.scenario for _, timeline in timelines])
+        for title, rows in (
+            ("What was changed", inputs),
+            ("What comes out differently", compare.outcome_differences(timelines)),
+        ):
+            if rows:
+                detail += markup.table([title, *header], [(row.what, *row.values) for row in rows])
+        page.stage.show(compare.answer(timelines), stacked_chart(timelines, page.stage.chart.width), detail)
+        reveal(self._editor, draft)
+        reveal(self._fork, not draft)
+        if draft:
+            self._name.value = draft.name
+            offer(self._who, [(name, index) for index, name in enumerate(draft.scenario.names)])
+            self._tabs.draw()
+
+    def _row(self, name: str) -> Row:
+        edit = self._page.edit
+        cells = [
+            grid.text(name),
+            grid.button("Edit", f"Edit {name}", None if self._draft else partial(self._begin, name)),
+            grid.button("Adopt", f"Adopt {name}", partial(edit, variants.adopt, name)),
+            grid.button("Delete", f"Delete {name}", partial(edit, variants.drop, name)),
+        ]
+        return Row(name, cells)

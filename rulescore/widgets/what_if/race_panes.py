@@ -1,0 +1,118 @@
+"""Race and break-even, and the two moments that they share with the sweep."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...files.quantities import with_unit
+from ...rules.problems import Mistake
+from ...rules.scenario import Scenario
+from ...rules.words import number
+from ...views import markup
+from ...views.timeline_chart import timeline_chart
+from ...views.whatif_charts import break_even_chart
+from ...whatif import break_even, races
+from ...whatif.races import Point
+from ..controls import Controls, offer, reveal
+from ..pickers import step_choices
+from .stage import Job
+
+if TYPE_CHECKING:
+    from .page import WhatIf
+
+A_TIME = "a time"
+MOST_CHARTED = 12
+
+
+class Moments:
+    def __init__(self, ui: Controls) -> None:
+        labels = ("This moment", "Against this one")
+        self._choosers = [ui.dropdown(label, change=lambda _: ui.redraw(), css="") for label in labels]
+        self._times = [ui.text(f"{label}: seconds", lambda _: ui.redraw(), value="3", css="") for label in labels]
+        self.box = ui.column(*(each for pair in zip(self._choosers, self._times, strict=True) for each in pair))
+
+    def start(self, scenario: Scenario, wanted: tuple[str, str] | None) -> None:
+        lasts = [f"{who.name} step {len(who.plan)}" for who in scenario.combatants if who.plan]
+        self.show(scenario, wanted or (*lasts, A_TIME, A_TIME)[:2])
+
+    def show(self, scenario: Scenario, wanted: tuple[str | None, ...] = (None, None)) -> None:
+        marks = [(event.subject, f"mark {event.subject}") for event in scenario.events if event.kind == "mark"]
+        choices = [*step_choices(scenario), *dict(marks).items(), ("A time…", A_TIME)]
+        for chooser, time, value in zip(self._choosers, self._times, wanted, strict=True):
+            reveal(time, offer(chooser, choices, value) == A_TIME)
+
+    def points(self, scenario: Scenario) -> tuple[Point, Point]:
+        first, second = (
+            races.find_point(scenario, with_unit(time.value, "s") if chooser.value == A_TIME else chooser.value)
+            for chooser, time in zip(self._choosers, self._times, strict=True)
+        )
+        return first, second
+
+
+class RacePane:
+    def __init__(self, page: WhatIf) -> None:
+        self._page = page
+        self.box = page.ui.column(page.ui.hint("Which comes first, and by how much?"), page.moments.box)
+
+    def draw(self) -> None:
+        page, timeline = self._page, self._page.run
+        try:
+            race = races.run_race(timeline, *page.moments.points(timeline.scenario))
+        except Mistake as mistake:
+            page.stage.show(mistake.problems[0].advice)
+            return
+        steps = {(each.step.combatant, each.step.step): each.step for each in race.reached if each.step}
+        detail = markup.part("workings", timeline, steps.values()) if steps else None
+        page.stage.show(races.answer(timeline, race), timeline_chart(timeline, page.stage.chart.width), detail)
+
+
+class BreakEvenPane:
+    def __init__(self, page: WhatIf) -> None:
+        self._page = page
+        self._job: Job | None = None
+        ui = page.ui
+        self._again = ui.button("Search again", self._restart)
+        self.box = ui.column(
+            ui.hint("What is the smallest change in one number that flips this race?"),
+            page.moments.box,
+            ui.row(self._again),
+        )
+
+    def _restart(self) -> None:
+        self._job = None
+        self._page.redraw()
+
+    def draw(self) -> None:
+        page, timeline = self._page, self._page.run
+        scenario, stage = timeline.scenario, page.stage
+        try:
+            points = page.moments.points(scenario)
+        except Mistake as mistake:
+            stage.show(mistake.problems[0].advice)
+            return
+        if self._job is None or self._job.key != (scenario, points):
+            size = sum(len(break_even.scanned_values(each)) for each in break_even.candidates(scenario))
+            self._job = stage.start(Job((scenario, points), break_even.scanning(scenario, points), size))
+        job = self._job
+        unfinished = len(job.results) < job.size
+        reveal(self._again, unfinished and not job.running)
+        if job.running:
+            stage.show("Trying every value of every number…")
+            return
+        scans = list(filter(None, job.results))
+        best = break_even.ranked(scans)
+        rows = [
+            (
+                each.number.title,
+                number(each.number.value),
+                number(each.nearest or 0),
+                "; ".join(f"{races.verdict(points, outcome)}: {spans}" for outcome, spans in break_even.winning(each)),
+            )
+            for each in best
+        ]
+        now = races.answer(timeline, races.run_race(timeline, *points))
+        detail = markup.para(f"As it stands: {now}")
+        detail += markup.table(["Number", "Now", "Flips at", "Every range that wins"], rows) if rows else ""
+        detail += markup.para(f"{len(scans) - len(best)} other numbers flip nothing in the ranges tried.", "rs-quiet")
+        answer = f"Stopped after {len(scans)} numbers. " * unfinished + break_even.answer(points, best)
+        stage.show(answer, break_even_chart(points, best[:MOST_CHARTED], stage.chart.width), detail)

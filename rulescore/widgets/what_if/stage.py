@@ -1,0 +1,100 @@
+"""Where every answer appears: a sentence, a chart under it, and the detail."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import ipywidgets as w
+from markupsafe import Markup
+
+from ...views import markup
+from ...views.drawing import Figure
+from ..controls import Controls, fill, reveal
+
+AT_ONCE, SLICE = 1.0, 0.1  # seconds of work before the page is given a turn
+
+
+class Job:
+    """Long work done in slices, so that the page can show progress and hear Stop between them."""
+
+    def __init__(self, key: object, items: Iterator[Any], size: int) -> None:
+        self.key, self.size = key, size
+        self.results: list[Any] = []
+        self.running = True
+        self._items = items
+
+    def work(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        for item in self._items:
+            self.results.append(item)
+            if time.monotonic() > deadline:
+                return
+        self.running = False
+
+
+class Stage:
+    def __init__(self, ui: Controls) -> None:
+        self._ui = ui
+        self._job: Job | None = None
+        self._tab = ""
+        self.clicked: Callable[[float, float], None] | None = None
+        self._answer, self._detail, self._caption, self._count = ui.html(), ui.html(), ui.html(), ui.html()
+        self.chart, self._second = ui.chart(lambda x, y: self.clicked and self.clicked(x, y)), ui.chart()
+        self._bar = ui.make(w.IntProgress, css="rs-progress-bar")
+        self._progress = ui.row(self._bar, self._count, ui.button("Stop", self.stop), css="rs-hidden rs-transport")
+        self.box = ui.column(
+            self._progress, self._answer, self.chart, self._caption, self._second, self._detail, css="rs-main"
+        )
+
+    def begin(self, tab: str) -> None:
+        if tab != self._tab:
+            self.cancel()
+        self._tab, self.clicked = tab, None
+
+    def show(
+        self,
+        answer: str,
+        chart: Figure | None = None,
+        detail: Markup | None = None,
+        second: tuple[Markup, Figure] | None = None,
+    ) -> None:
+        if chart:
+            self.chart.show(chart, answer)
+        if second:
+            self._second.show(second[1], second[0].striptags())
+        fill(self._answer, Markup('<p class="rs-headline" role="status">{}</p>').format(answer))
+        fill(self._detail, detail)
+        fill(self._caption, second[0] if second else None)
+        reveal(self.chart, chart)
+        reveal(self._second, second)
+
+    def start(self, job: Job) -> Job:
+        self.cancel()
+        self._job = job
+        job.work(AT_ONCE)
+        self._carry_on(job)
+        return job
+
+    def _carry_on(self, job: Job) -> None:
+        self._bar.max, self._bar.value = job.size, len(job.results)
+        fill(self._count, markup.para(f"{len(job.results):,} of {job.size:,}"))
+        reveal(self._progress, job.running)
+        if job.running:
+            asyncio.get_running_loop().call_later(0.01, self._ui.guard, self._slice, job)
+
+    def _slice(self, job: Job) -> None:
+        if job.running:
+            job.work(SLICE)
+            self._carry_on(job)
+            if not job.running:
+                self._ui.redraw()
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.running = False
+        reveal(self._progress, False)
+
+    def stop(self) -> None:
+        self.cancel()
+        self._ui.redraw()
