@@ -22,8 +22,10 @@ WIDGET_EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila
 LARGEST_MESSAGE = 32 * 1024 * 1024  # room for the largest upload
 
 
-def _without_python_cells(_request: object, notebook: Any, _folder: str) -> None:
-    """The cells that teach the Python interface are for JupyterLab."""
+def _before_a_page(request: Any, notebook: Any, cwd: str) -> None:
+    # Reading this sets the cookie without which a closing page cannot stop its kernel.
+    request.xsrf_token  # noqa: B018
+    # The cells that teach the Python interface are for JupyterLab.
     notebook.cells = [cell for cell in notebook.cells if "python" not in cell.metadata.get("tags", ())]
 
 
@@ -50,7 +52,7 @@ def _config(folder: Path, port: int | None, token: str, lab: bool) -> Config:
     else:
         # Voila links icons and MathJax on other hosts. No page needs them, and offline they would stall it.
         policy = "frame-ancestors 'self'; default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
-        config.VoilaConfiguration.prelaunch_hook = _without_python_cells
+        config.VoilaConfiguration.prelaunch_hook = _before_a_page
         server.tornado_settings["headers"] = {"Content-Security-Policy": policy}
         server.terminals_enabled = False
         config.MappingKernelManager.cull_idle_timeout = ORPHAN_SECONDS

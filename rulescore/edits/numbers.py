@@ -22,6 +22,14 @@ from .references import with_combatant
 
 HALF, TENTH, ONE = Fraction(1, 2), Fraction(1, 10), Fraction(1)
 
+VALUE = "\0"  # stands for the value in a phrase, as no name can
+PHRASES = {
+    "distance": "{who} has {} to cover in step {step}",
+    "aim": "{who} aims for {} in step {step}",
+    "cost": "“{gist}” costs {who} {}",
+    "time": "“{gist}” takes {who} {}",
+}
+
 
 @dataclass(frozen=True)
 class Number:
@@ -36,6 +44,7 @@ class Number:
     step: Fraction
     put: Callable[[Scenario, Fraction], Scenario]
     matters: bool = True  # whether this system reads it
+    phrase: str = ""  # "Crowe has VALUE to cover": where the title alone would read badly
 
     @property
     def title(self) -> str:
@@ -117,7 +126,8 @@ def _of_step(scenario: Scenario, index: int, position: int) -> Iterator[Number]:
             f"{kind.capitalize()} of step {position + 1} ({_gist(step)})",
         )
         low = Fraction(0) if kind == "wait" else min(grain, Fraction(value))
-        return Number(name, kind, label, who.name, Fraction(value), unit, low, high, grain, put, matters)
+        phrase = PHRASES.get(kind, "").format(VALUE, who=who.name, step=position + 1, gist=_gist(step))
+        return Number(name, kind, label, who.name, Fraction(value), unit, low, high, grain, put, matters, phrase)
 
     def measure(kind: str, old: Measure, part: str, matters: bool = True) -> Number:
         grain = TENTH if old.unit == "km" else ONE
@@ -214,7 +224,8 @@ def numbers(scenario: Scenario) -> list[Number]:
         )
     for position, event in enumerate(scenario.events):
         if not event.unread:
-            label = f"{'Delay' if event.at.who else 'Time'} of “{event.text.split(' at ')[0]}”"
+            what = event.subject if event.kind == "mark" else event.text.split(" at ")[0]
+            label = f"{'Delay' if event.at.who else 'Time'} of “{what}”"
             span = (Fraction(0), _reach(event.at.seconds, 10), TENTH)
             put = partial(_put_time, position)
             found.append(Number(f"event {position + 1} time", "event", label, "", event.at.seconds, "s", *span, put))

@@ -41,8 +41,8 @@ def use_or_lose(s: Setting) -> Question:
     return Question(
         "P1", scenario,
         f"{s.name} edges forward, spending only {count(used, 'Action')} in Phase 1.",
-        f"How many Actions does {s.name} have to spend in Phase 2?",
-        lambda timeline: timeline.lanes[0].granted(2), "Actions to spend in Phase 2: #.", s.name, 1,
+        f"How many Actions can {s.name} spend in Phase 2?",
+        lambda timeline: timeline.lanes[0].granted(2), f"In Phase 2, {s.name} has # Actions.", s.name, 1,
         _first_phase_slider(s, used), slips=(("saving", second.granted + first.lost),),
     )  # fmt: skip
 
@@ -72,7 +72,7 @@ def carry_over(s: Setting) -> Question:
         "P2", scenario,
         f"{s.name} sets out to {step.text}, which costs {count(step.cost, 'Action')}.",
         "When it is done, how many Actions of that Phase are left for something else?",
-        left, "Actions left in the Phase in which it is done: #.", s.name, 1, s.slider(scenario, "actions", 12),
+        left, f"When it is done, {s.name} has # Actions left.", s.name, 1, s.slider(scenario, "actions", 12),
     )  # fmt: skip
 
 
@@ -130,8 +130,8 @@ def vanishing(s: Setting) -> Question:
         "P9", scenario,
         f"{s.name} means to aim for {aim} Actions, but {target} reaches cover at {seconds(when)}. "
         f"Each of {s.name}’s Actions takes {seconds(Fraction(2, s.actions))}, and only whole ones count.",
-        "With how many Actions of aim does the shot go off?", of_step(s.name, 1, "aim"), "The shot has aim #.", s.name, 1,
-        slider, slips=_trigger_slip(scenario),
+        "With how many Actions of aim does the shot go off?", of_step(s.name, 1, "aim"), "The shot has aim #.",
+        s.name, 1, slider, slips=_trigger_slip(scenario),
     )  # fmt: skip
 
 
@@ -147,7 +147,8 @@ def aim_on_the_move(s: Setting) -> Question:
     return Question(
         "P8", scenario, f"{s.name} wants {aim} Actions of aim at {target}, {how}.",
         "How many Actions of aim count?", of_step(s.name, step, "aim"), "The shot has aim #.", s.name, step,
-        s.slider(scenario, f"step {step} aim", 8), slips=(("moving", simulate(s.fight("phases", *stopping)).steps[1].aim),),
+        s.slider(scenario, f"step {step} aim", 8),
+        slips=(("moving", simulate(s.fight("phases", *stopping)).steps[1].aim),),
     )  # fmt: skip
 
 
@@ -168,7 +169,8 @@ def mixing(s: Setting) -> Question:
         f"In Phase 1, {s.name} gives {s.actions - share} to “{lead}”, which is not enough to finish it, "
         f"and tries to give {share} to aiming at {second}.",
         f"How many Actions really go to aiming at {second} in Phase 1?",
-        lambda timeline: timeline.steps[1].paid_in(1), "Actions that go to the second step in Phase 1: #.", s.name, 2, slider,
+        lambda timeline: timeline.steps[1].paid_in(1), "In Phase 1 the second step gets # Actions.",
+        s.name, 2, slider,
     )  # fmt: skip
 
 

@@ -9,7 +9,7 @@ from ..rules.problems import Mistake
 from ..rules.scenario import Combatant, Scenario, Weapon
 from ..rules.simulate import simulate
 from ..rules.timeline import Timeline
-from ..rules.words import seconds
+from ..rules.words import listing, seconds
 from ..views.account import outcome
 from .question import Question, of_step
 
@@ -68,11 +68,12 @@ def attempt(orders: Sequence[str]) -> Attempt:
 def first_try() -> Question:
     scenario = fight(OBVIOUS)
     timeline = simulate(scenario)
-    costs = ", ".join(str(step.cost) for step in timeline.lanes[0].steps)
+    costs = listing(str(step.cost) for step in timeline.lanes[0].steps)
+    reply = seconds(timeline.lanes[1].steps[-1].end or 0)
     return Question(
         "B1", scenario,
-        f"{GOAL} His first idea costs {costs} Actions, and the guard would fire at {seconds(timeline.lanes[1].steps[-1].end or 0)}.",
+        f"{GOAL} The steps of his first idea cost {costs} Actions, and the guard would fire at {reply}.",
         "How many Actions of aim has Crowe gathered by then?",
-        of_step("Crowe", len(OBVIOUS), "spent"), "Actions of aim gathered: #.", "Crowe", len(OBVIOUS),
+        of_step("Crowe", len(OBVIOUS), "spent"), "Crowe has gathered # Actions of aim.", "Crowe", len(OBVIOUS),
         find_number(scenario, "Crowe actions"),
     )  # fmt: skip

@@ -61,10 +61,18 @@ class Question:
         if self.answer is None:
             return outcome(self.timeline, self.result)
         before, _, after = self.says.rpartition("#")
-        return f"{before}{self.answer}{after}"
+        return f"{before}{self.answer}{after.replace(' Actions', ' Action', 1) if self.answer == 1 else after}"
 
     def working(self) -> list[Note]:
-        return working(self.timeline, self.result)
+        """Of its step and, when it is one of a few, of those that lead up to it."""
+        steps = self.timeline.lane(self.who).steps[: self.step]
+        if not 1 < len(steps) <= 3:
+            return working(self.timeline, self.result)
+        return [
+            note._replace(words=f"Step {step.step}: {note.words}")
+            for step in steps
+            for note in working(self.timeline, step)
+        ]
 
     def varied(self, value: Fraction) -> "Question":
         return replace(self, scenario=self.slider.put(self.scenario, value)) if self.slider else self
@@ -89,7 +97,7 @@ def mark(question: Question, text: str) -> Marked:
         return Marked(True, f"Right. {question.solution()}")
     slip = next((name for name, leads_to in question.slips if leads_to == given), None)
     usual = f" That answer comes from a usual mistake: {SLIPS[slip]}" if slip else ""
-    return Marked(False, f"Not {given}. {question.solution()}{usual}")
+    return Marked(False, f"Not quite. {question.solution()}{usual}")
 
 
 def finishing_turn(who: str, step: int) -> Measure:

@@ -57,7 +57,8 @@ def on_the_move(s: Setting) -> Question:
 def drawing(s: Setting) -> Question:
     target, metres = s.other("Sentry"), s.pick(10, (5, 10, 20, 30))
     plan = (f"walk {metres} m", "draw", f"attack {target}")
-    story = f"{s.name}, who {'has' if s.who.quickdraw else 'does not have'} Quickdraw, walks {metres} m, then draws and fires."
+    has = "has" if s.who.quickdraw else "does not have"
+    story = f"{s.name}, who {has} Quickdraw, walks {metres} m, then draws and fires."
     question = _which_round(s, "R5", s.fight("rounds", *plan), story, "fire", "step 1 distance", 40)
     return replace(question, slips=(("draw", question.measure(simulate(s.fight("rounds", *plan, quickdraw=True)))),))
 

@@ -39,20 +39,20 @@ def odds(shooter: Combatant, shot: Shot, aim: int, moving: bool, target_moving: 
         conditions[named.group] = named
     terms = [
         (f"skill {shooter.skill}", accuracy(shooter.skill)),
-        (f"{weapon.name} with aim {aim}", aimed[-1]),
+        (f"the {weapon.name} with aim {aim}", aimed[-1]),
         (f"{shot.range} ({number(hexes)} hexes)", ranges[row]),
         *((entry.name, entry.figure) for entry in conditions.values()),
     ]
     if moving:
-        terms.append(("moving shot", SHOOTER_MOVING))
+        terms.append(("a moving shot", SHOOTER_MOVING))
     elif target_moving:
-        terms.append(("moving target", TARGET_MOVING))
+        terms.append(("a moving target", TARGET_MOVING))
     level = sum(figure for _, figure in terms)
     rolls = figures.pairs("odds")
     roll = rolls.get(min(level, max(rolls)))
     chance = 0 if roll is None else roll + 1
     outcome = "That is below the table" if roll is None else f"Roll {roll:02} or under on 00–99"
-    sums = ", ".join(f"{name} {figure:+}" for name, figure in terms)
+    sums = ", ".join(f"{figure:+} for {name}" for name, figure in terms)
     return Odds(chance, target_moving, (ruling("B8", f"Accuracy level {level}: {sums}. {outcome}: {chance}% to hit."),))
 
 

@@ -40,6 +40,9 @@ def _payments(timeline: Timeline, step: StepResult) -> list[Note]:
         if step.step <= len(lane.who.plan) and turns[0] <= turn <= turns[-1]:
             allowed = allowances[step.step - 1] if step.step <= len(allowances) else 0
             lines.append(text("P5", f"Phase {turn} is allocated: this step gets at most {allowed}."))
+    for row in (lane.row(turn) for turn in range(turns[0], min(turns[-1], turns[0] + 8))):
+        if row.lost:
+            lines.append(text("P1", f"Phase {row.turn} leaves {count(row.lost, 'Action')} unspent: they are lost."))
     if step.end == last.end:
         into = seconds(last.end - timeline.clock.start(last.turn))
         how = "ends with its impulse," if timeline.clock.impulses else "ends"

@@ -53,7 +53,8 @@ class _Censor:
             notes = () if result.status == "done" else (UNTOLD,)
             shots = tuple(shot._replace(odds=None) for shot in shots)
         source = self.step(result.source, result.moment)
-        return result._replace(source=source, notes=notes, shots=shots, refused=(), reasons=self.notes(result.reasons))
+        refused = tuple((turn, self.notes((why,))[0]) for turn, why in result.refused if not secret)
+        return result._replace(source=source, notes=notes, shots=shots, refused=refused)
 
     def lane(self, lane: Lane) -> Lane:
         steps = tuple(map(self.result, lane.steps))

@@ -9,7 +9,7 @@ from . import drawing
 from .account import turn_name
 from .drawing import CHARACTER, CLEAR, FILLS, GLYPHS, GREY, Figure, clipped, safe
 
-KIND_NAMES = {"move": "move", "act": "act", "shot": "aim or attack", "load": "load", "wasted": "wasted"}
+KIND_NAMES = {"move": "move", "act": "act", "shot": "aim, attack", "load": "load", "wasted": "wasted"}
 MAX_LABEL = 18
 
 
@@ -84,7 +84,8 @@ class _Canvas:
         )
         for start, end, size in _joined(runs):
             self.lost.bar(start, end, y, f"{name}: {count(size, unit)} lost")
-            if (end - start) * self.scale > 52:
+            crossed = lane.down is not None and abs(lane.down - (start + end) / 2) * self.scale < 30
+            if (end - start) * self.scale > 52 and not crossed:
                 self.labels.add((start + end) / 2, y, text=f"{size} lost")
         for step in lane.steps:
             if not step.spans or self.shows(float(step.spans[0].start), float(step.closed or self.right)):

@@ -1,7 +1,10 @@
 """Charts for sweeps, break-evens and aim."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise, product
+from math import dist
+from statistics import fmean
 from typing import Any
 
 from ..rules.words import number, seconds
@@ -79,6 +82,20 @@ def _edges(axis: Axis) -> list[float]:
     return [values[0] - half, *((a + b) / 2 for a, b in pairwise(values)), values[-1] + half]
 
 
+def _winners(sweep: Sweep, cells: Sequence[Cell]) -> list[dict[str, Any]]:
+    """Who wins, written on the middlemost cell of each side of the boundary."""
+    written = []
+    for outcome in ("first", "second"):
+        spots = [tuple(map(float, cell.values)) for cell in cells if cell.outcome == outcome]
+        if spots and sweep.against:
+            middle = [fmean(values) for values in zip(*spots, strict=True)]
+            x, y = min(spots, key=partial(dist, middle))
+            words = safe(clipped(verdict((sweep.measure, sweep.against), outcome), 40))
+            style = {"bgcolor": "#fff", "bordercolor": drawing.PURPLE, "font": {"color": drawing.ON_FILL}}
+            written.append({"x": x, "y": y, "text": f"<b>{words}</b>", "showarrow": False} | style)
+    return written
+
+
 def _heat(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:
     across, up = sweep.axes
     found = {cell.values: cell for cell in cells}
@@ -114,7 +131,8 @@ def _heat(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:
         | ({"tickvals": [*map(float, axis.values)]} if len(axis.values) <= 24 else {})
         for name, axis, edges in (("xaxis", across, xs), ("yaxis", up, ys))
     }
-    return drawing.figure([heat, *drawing.traces(figures, *gaps.values(), boundary)], 440, showlegend=True, **axes)
+    data = [heat, *drawing.traces(figures, *gaps.values(), boundary)]
+    return drawing.figure(data, 440, showlegend=True, annotations=_winners(sweep, cells), **axes)
 
 
 def sweep_chart(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil, floor
 from typing import NamedTuple
 
-from ..edits.numbers import Number, numbers
+from ..edits.numbers import VALUE, Number, numbers
 from ..rules.scenario import Scenario
 from ..rules.simulate import simulate
 from ..rules.words import listing, number
@@ -89,15 +89,12 @@ def ranges(found: BreakEven, outcome: str | None) -> str:
     return listing(spans, "or")
 
 
-def winning(found: BreakEven) -> list[tuple[str, str]]:
-    """The ranges in which each side wins, the side that it flips to first."""
-    sides = sorted(("first", "second"), key=lambda side: side != found.outcome)
-    return [(side, spans) for side in sides if (spans := ranges(found, side))]
-
-
 def _condition(found: BreakEven) -> str:
     each, value = found.number, found.nearest or Fraction(0)
-    change = f"{each.written(value)} (now {number(each.value)})"
+    now = f"(now {number(each.value)})"
+    change = f"{each.written(value)} {now}"
+    if each.phrase:
+        return f"{each.phrase.replace(VALUE, each.written(value))} {now}"
     if each.kind == "actions":
         return f"{each.who} has {change}"
     label = each.label if each.label.split()[0] in ("Athletics", "Running") else each.label[0].lower() + each.label[1:]

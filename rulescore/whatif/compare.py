@@ -127,4 +127,4 @@ def answer(timelines: Named) -> str:
     shots = {f"{step.combatant}: {step.text}" for step in timelines[0][1].steps if step.source.kind == "shot"}
     row = next((row for row in shared if row.what in shots), shared[-1])
     values = (f"{value} in “{name}”" for (name, _), value in zip(timelines, row.values, strict=True))
-    return f"{count(len(differences), 'outcome')} {'differs' if len(differences) == 1 else 'differ'}; “{row.what}” is {listing(values)}."
+    return f"{row.what}: {listing(values)}, among {count(len(differences), 'difference')} in all."

@@ -185,15 +185,16 @@ class Tabs:
         self._makers = panes
         self.built: dict[str, Pane] = {}
         self.picker = ui.toggles(list(panes), lambda _: ui.redraw())
-        self._holder = ui.column()
-        self.box = ui.column(self.picker, self._holder, css=css)
+        self.picker.add_class("rs-tabs")
+        self.holder = ui.column(css=css)
+        self.box = ui.column(self.picker, self.holder)
 
     def draw(self) -> None:
         name = self.picker.value
         if name not in self.built:
             self.built[name] = self._makers[name]()
         self.built[name].draw()
-        self._holder.children = (self.built[name].box,)
+        self.holder.children = (self.built[name].box,)
 
 
 class Field:

@@ -105,7 +105,7 @@ class Importer:
         summary = f"{count(len(people), 'character')}: {len(people) - updated} new, {updated} already here and updated."
         fill(self._preview, markup.para(summary, "rs-event") + markup.scrolling("Characters", roster_table(people)))
         wrong = markup.part("notice", "Mend these in the sheet, or correct a column.", result.problems)
-        remarks = markup.part("notice", "Also:", read.remarks, "") if read.remarks else None
+        remarks = markup.part("notice", "Worth knowing:", read.remarks, "") if read.remarks else None
         fill(self._remarks, (wrong + (remarks or "")) if result.problems else remarks)
         reveal(self._lenient, result.problems)
         self._add.disabled = self._replace.disabled = not people or (bool(result.problems) and not self._lenient.value)

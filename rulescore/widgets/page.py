@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -37,7 +38,7 @@ class Question:
         self._answers = list(answers.values())
         while len(self._pool) < len(answers):
             place = len(self._pool)
-            self._pool.append(self._ui.button("", lambda place=place: self._answer(place), place == 0))  # type: ignore[misc]
+            self._pool.append(self._ui.button("", partial(self._answer, place), place == 0))
         for button, label in zip(self._pool, answers, strict=False):
             button.description = label
         self._buttons.children = self._pool[: len(answers)]
@@ -68,7 +69,7 @@ class Page:
         self.folder = Path(folder) if folder else find_folder()
         self.ui = ui = Controls(self._report, self.redraw)
         self.bridge = ui.make(Bridge, title=f"{self.name} · Rulescore", css="rs-bridge")
-        self.bridge.on_msg(lambda _, message, __: self._hear(message["what"]))
+        self.bridge.on_msg(lambda _, message, __: self._hear(message))
         self.message = ui.html()
         self.box = ui.column(css=f"rs rs-page tex2jax_ignore mathjax_ignore {self.css}")
 
@@ -76,9 +77,9 @@ class Page:
         self.box.children = (self.bridge, self.ui.html(navigation.bar(self.name)), *children)
         self.ui.guard(self.redraw)
 
-    def _hear(self, what: str) -> None:
-        self.bridge.send({})
-        if what == "return":
+    def _hear(self, message: dict[str, str]) -> None:
+        self.bridge.send({"go": message.get("go")})
+        if message["what"] == "return":
             self.ui.guard(self.returned_to)
 
     def returned_to(self) -> None:

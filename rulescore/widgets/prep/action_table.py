@@ -151,7 +151,8 @@ class ActionTablePane:
         fill(
             self._found,
             markup.para(
-                f"Showing {len(rows)} of {count(len(table), 'act')}. Times run from the start of a {self._page.system.turn}.",
+                f"Showing {len(rows)} of {count(len(table), 'act')}. "
+                f"Times run from the start of a {self._page.system.turn}.",
                 "rs-quiet",
             ),
         )

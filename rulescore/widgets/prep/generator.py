@@ -37,9 +37,10 @@ def _gain(who: Combatant, load: Fraction) -> str:
     now, then = generated(who), generated(replace(who, load=load))
     if then is None:
         return f"{who.name} cannot carry {number(load)} lb."
+    words = f"With {number(load)} lb the attributes give {count(then, 'Combat Action')}"
     if now is None or then == now:
-        return f"With {number(load)} lb the attributes give {then}{'' if now is None else ', the same as now'}."
-    return f"With {number(load)} lb the attributes give {then}: {abs(then - now)} {'more' if then > now else 'fewer'} than now."
+        return f"{words}{'' if now is None else ', the same as now'}."
+    return f"{words}: {abs(then - now)} {'more' if then > now else 'fewer'} than now."
 
 
 class GeneratorPane:
@@ -49,14 +50,16 @@ class GeneratorPane:
         self._trial: tuple[int, Fraction] | None = None  # whose load is being tried, and at what
         self._who = ui.dropdown("Character", change=lambda _: ui.redraw(), css="")
         self._fields = {
-            key: Field(ui, fields.COMBATANT[key].label + " on the sheet" * (key == "actions"), partial(self._set, key))
+            key: Field(ui, "On the sheet" if key == "actions" else fields.COMBATANT[key].label, partial(self._set, key))
             for key in (*ATTRIBUTES, "actions")
         }
-        self._working, self._load = ui.html(), ui.sliders()
+        self._working, self._load, self._gain = ui.html(), ui.sliders(), ui.html()
         self._use = ui.button(
             "Carry this load", lambda: self._set("load", exact(self._trial[1]) if self._trial else "")
         )
-        self._trying = ui.column(ui.heading("What would dropping the pack gain?"), self._load, ui.row(self._use))
+        self._trying = ui.column(
+            ui.heading("What would dropping the pack gain?"), self._load, self._gain, ui.row(self._use)
+        )
         self._form = ui.column(
             ui.row(*(f.box for f in self._fields.values()), css="rs-fields"), self._working, self._trying
         )
@@ -84,7 +87,6 @@ class GeneratorPane:
         fill(self._working, _working(who))
         reveal(self._trying, all(getattr(who, key) is not None for key in ATTRIBUTES))
         load = self._trial[1] if self._trial and self._trial[0] == index else who.load or Fraction(0)
-        self._load.show(
-            [Slider("load", "Load to try", load, f"{number(load)} lb", 0, HEAVIEST, self._try, note=_gain(who, load))]
-        )
+        self._load.show([Slider("load", "Load to try", load, f"{number(load)} lb", 0, HEAVIEST, self._try)])
+        fill(self._gain, markup.para(_gain(who, load), "rs-headline"))
         self._use.disabled = load == who.load

@@ -49,8 +49,9 @@ class HandoutPane:
 
         def row(reader: str, players: bool) -> w.HBox:
             def download(kind: str) -> None:
-                name = f"{file_stem(for_players(page.playable()).scenario.title if players else page.scenario.title)} - {reader} {kind}.html"
-                page.bridge.download(name, makers[kind](page.playable(), players))
+                timeline = page.playable()
+                title = (for_players(timeline) if players else timeline).scenario.title
+                page.bridge.download(f"{file_stem(title)} - {reader} {kind}.html", makers[kind](timeline, players))
 
             return ui.row(*(ui.button(f"{reader} {kind}", partial(download, kind)) for kind in makers))
 

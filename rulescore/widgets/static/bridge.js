@@ -7,9 +7,9 @@ function render({ model, el }) {
   const warning = el.firstChild, stop = new AbortController(), options = { signal: stop.signal };
   let timer = null;
 
-  function ask(what) {
+  function ask(what, go) {
     timer ??= setTimeout(() => { warning.hidden = false; }, PATIENCE);
-    model.send({ what });
+    model.send({ what, go });
   }
   // The control may still be on its way to the page.
   function focusOn(selector, tries) {
@@ -18,10 +18,11 @@ function render({ model, el }) {
     control?.focus();
     if (tries && document.activeElement !== control) setTimeout(() => focusOn(selector, tries - 1), 30);
   }
-  model.on("msg:custom", ({ file, focus }, buffers) => {
+  model.on("msg:custom", ({ file, focus, go }, buffers) => {
     clearTimeout(timer);
     timer = null;
     warning.hidden = true;
+    if (go) location.href = go;
     if (focus) focusOn(focus, 20);
     if (!file) return;
     const link = Object.assign(document.createElement("a"), { download: file, href: URL.createObjectURL(new Blob(buffers)) });
@@ -36,6 +37,13 @@ function render({ model, el }) {
   if (document.body.dataset.voila) {
     document.title = model.get("title");
     document.documentElement.lang = "en";
+    // Leaving stops the kernel, so it must first have dealt with the last edit.
+    document.addEventListener("click", (click) => {
+      const link = click.target.closest(".rs a[href]");
+      if (!link || click.ctrlKey || click.metaKey || click.shiftKey || !warning.hidden) return;
+      click.preventDefault();
+      ask("leave", link.href);
+    }, options);
   }
   return () => { stop.abort(); shown.disconnect(); clearTimeout(timer); };
 }

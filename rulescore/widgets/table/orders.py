@@ -33,19 +33,19 @@ class OrdersForm:
     def __init__(self, page: ScenarioPage) -> None:
         self._page = page
         self._name: str | None = None
-        self.box = page.ui.column(css="rs-card rs-hidden")
+        self.box = page.ui.column(css="rs-hidden")
 
     def _build(self) -> None:
         page, ui = self._page, self._page.ui
-        self._heading, self._error = ui.html(), ui.html()
+        self._heading, self._error = ui.html(css="rs-grow"), ui.html()
         self._kind = ui.toggles(
             [("Instead of their plan", "orders"), ("After their plan", "more orders")], lambda _: None
         )
-        self._typed = typed_steps(page, "Search the acts or type steps (; between them), then press Enter", self._give)
+        self._typed = typed_steps(page, "Search or type steps (; between them), then press Enter", self._give)
         self._typed.add_class("rs-orders")
         self._picker = Picker(page, "Or pick a step", "Give the order", self._give)
-        top = ui.row(self._heading, self._kind, ui.button("Close", lambda: self.open(None)), css="rs-transport")
-        self.box.children = (top, self._typed, self._error, self._picker.box)
+        top = ui.row(self._heading, ui.button("Close", lambda: self.open(None)), css="rs-transport")
+        self.box.children = (top, self._kind, self._typed, self._error, self._picker.box)
 
     def open(self, name: str | None) -> None:
         if not self.box.children:

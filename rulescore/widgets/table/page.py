@@ -46,9 +46,11 @@ class Table(ScenarioPage):
             ui.row(self._clock, self._start, self._back_turn, self._back, self._on, self._on_turn, css="rs-transport"),
             self._next,
             self._people,
-            self._orders.box,
-            self._newcomer.box,
-            ui.row(ui.column(self._log, css="rs-side"), ui.column(self.chart, css="rs-main"), css="rs-columns"),
+            ui.row(
+                ui.column(self._orders.box, self._log, css="rs-side"),
+                ui.column(self.chart, self._newcomer.box, css="rs-main"),
+                css="rs-columns",
+            ),
         )
         self.lay_out(*self.head, self._mistakes.box, self._play)
 

@@ -55,7 +55,7 @@ class WhatIf(ScenarioPage):
             "Aim or shoot?": partial(AimPane, self),
         }
         self._tabs = Tabs(ui, panes, css="rs-side")
-        self._work = ui.row(self._tabs.box, self.stage.box, css="rs-columns")
+        self._work = ui.column(self._tabs.picker, ui.row(self._tabs.holder, self.stage.box, css="rs-columns"))
         self._source.add_class("rs-grow")
         self.toolbar.children = (self._source, self._under, self.undo, self.redo)
         with ui.quietly():

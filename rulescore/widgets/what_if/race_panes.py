@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 A_TIME = "a time"
 MOST_CHARTED = 12
+SIDES = ("first", "second")
 
 
 class Moments:
@@ -106,13 +107,17 @@ class BreakEvenPane:
                 each.number.title,
                 number(each.number.value),
                 number(each.nearest or 0),
-                "; ".join(f"{races.verdict(points, outcome)}: {spans}" for outcome, spans in break_even.winning(each)),
+                *(break_even.ranges(each, side) for side in SIDES),
             )
             for each in best
         ]
         now = races.answer(timeline, races.run_race(timeline, *points))
         detail = markup.para(f"As it stands: {now}")
-        detail += markup.table(["Number", "Now", "Flips at", "Every range that wins"], rows) if rows else ""
+        detail += (
+            markup.table(["Number", "Now", "Flips at", *(races.verdict(points, side) for side in SIDES)], rows)
+            if rows
+            else ""
+        )
         detail += markup.para(f"{len(scans) - len(best)} other numbers flip nothing in the ranges tried.", "rs-quiet")
         answer = f"Stopped after {len(scans)} numbers. " * unfinished + break_even.answer(points, best)
         stage.show(answer, break_even_chart(points, best[:MOST_CHARTED], stage.chart.width), detail)
