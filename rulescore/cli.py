@@ -18,10 +18,11 @@ from .files.roster_writer import roster_csv
 from .files.scenario_reader import load
 from .files.scenario_writer import combatant_data
 from .files.sheets import open_sheets, to_csv
+from .rules.character import known_actions
 from .rules.problems import ScenarioError
 from .rules.scenario import Scenario
 from .views import account
-from .views.people import actions_in_words, details, generated
+from .views.people import actions_in_words, details
 from .whatif import sweeps
 
 app = typer.Typer(
@@ -105,7 +106,7 @@ def roster(file: Path, format: TableFormat = TableFormat.text) -> None:
         print(remark, file=sys.stderr)
     people = imported.scenario.combatants
     if format == "json":
-        worked_out = (replace(who, actions=generated(who)) if who.actions is None else who for who in people)
+        worked_out = (replace(who, actions=known_actions(who)) for who in people)
         print(json.dumps([combatant_data(who) for who in worked_out], indent=1, ensure_ascii=False))
     elif format == "csv":
         print(roster_csv(people), end="")

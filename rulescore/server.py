@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import threading
 import webbrowser
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ def _config(folder: Path, port: int | None, token: str, lab: bool) -> Config:
     # Otherwise other users of the machine could listen to a kernel.
     config.MappingKernelManager.transport_encryption = "auto"
     if lab:
+        config.LabApp.log_level, config.LabApp.extension_manager = logging.ERROR, "readonly"
         config.LabApp.news_url = None
         config.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
         config.LabApp.default_url = server.default_url
@@ -62,6 +64,7 @@ def _config(folder: Path, port: int | None, token: str, lab: bool) -> Config:
 
 def serve(folder: Path, lab: bool, port: int | None, browser: bool) -> None:
     os.environ[FOLDER_VARIABLE] = str(folder)
+    logging.captureWarnings(True)  # Jupyter's deprecation warnings mean nothing to a player
     token = secrets.token_hex(24)
     config = _config(folder, port, token, lab)
     server = ServerApp.instance(config=config)
@@ -72,7 +75,12 @@ def serve(folder: Path, lab: bool, port: int | None, browser: bool) -> None:
     except SystemExit:
         raise Mistake(f"port {port or USUAL_PORT} cannot be used", "Choose another with --port.") from None
     address = f"http://{HOST}:{server.port}{config.ServerApp.default_url}?token={token}"
-    print(f"Your work is kept in {folder}\nOpen {address}\nPress Ctrl+C here to stop.", flush=True)
-    if browser:
-        server.io_loop.add_callback(webbrowser.open, address)
+
+    def announce() -> None:
+        print(f"Your work is kept in {folder}\nOpen {address}\nPress Ctrl+C here to stop.", flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    # The server starts to listen in the callback before this one.
+    server.io_loop.add_callback(announce)
     server.start()

@@ -18,7 +18,9 @@ def default_folder() -> Path:
 
 
 def find_folder() -> Path:
-    """The campaign that a notebook lies in, or else the default one."""
+    """The campaign that was named or, failing that, the one that a notebook lies in."""
+    if FOLDER_VARIABLE in os.environ:
+        return default_folder()
     here = Path.cwd()
     return next((folder for folder in (here, *here.parents) if (folder / STATE).is_dir()), default_folder())
 

@@ -43,6 +43,8 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
     for key, entry in incoming.items():
         people[key] = _updated(people[key], entry) if key in people else entry.who
     scenario = reread(replace(scenario, combatants=tuple(people.values())))
+    for key in incoming:
+        scenario = roster.affordable(scenario, scenario.position(key))
     words = Vocabulary.of(scenario)
     written = {scenario.position(entry.who.name): words.split_steps(entry.plan) for entry in entries if entry.plan}
     return plans.set_plans(scenario, written)

@@ -11,9 +11,9 @@ from ..files import fields, quantities
 from ..files.notation import MAX_COUNT
 from ..files.spelling import respell, respell_event
 from ..rules import acts
-from ..rules.character import combat_actions
+from ..rules.character import known_actions
 from ..rules.problems import MAX_ACTIONS, Mistake
-from ..rules.scenario import Combatant, Scenario
+from ..rules.scenario import Scenario
 from ..rules.steps import Act, Cost, Load, Measure, Move, Price, Shot, Step, Wait
 from ..rules.systems import SYSTEMS
 from ..rules.words import act_key, count, exact, nearest, number
@@ -85,7 +85,7 @@ def _of_combatant(scenario: Scenario, index: int) -> Iterator[Number]:
             label, span = fields.COMBATANT[key].label, (Fraction(low), Fraction(max(high, value)), ONE)
             yield Number(f"{who.name} {key}", key, label, who.name, Fraction(value), unit, *span, put, matters)
 
-    actions, derived = _actions(who), by_actions and who.actions is None
+    actions, derived = known_actions(who), by_actions and who.actions is None
     yield from field("actions", actions, "Combat Action", 1, min(MAX_ACTIONS, max(24, 2 * (actions or 0))), by_actions)
     yield from field("load", who.load, "lb", 0, 200, derived)
     yield from field("skill", who.skill, "", 0, 20, by_actions)
@@ -99,13 +99,6 @@ def _of_combatant(scenario: Scenario, index: int) -> Iterator[Number]:
             "cartridge", Fraction(0), Fraction(who.weapon.capacity), ONE,
             lambda scenario, new: roster.set_field(scenario, index, "weapon.loaded", exact(new)),
         )  # fmt: skip
-
-
-def _actions(who: Combatant) -> int | None:
-    try:
-        return combat_actions(who)
-    except Mistake:
-        return None
 
 
 def _of_step(scenario: Scenario, index: int, position: int) -> Iterator[Number]:

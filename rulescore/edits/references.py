@@ -40,8 +40,18 @@ def _rewrite(scenario: Scenario, moment: Callable[[Moment], Moment], name: Calla
         return moment(replace(old, who=name(old.who), like=old.like and step(old.like)))
 
     def event(old: Event) -> Event:
-        subject = old.subject if old.kind == "mark" else name(old.subject)
-        new = replace(old, subject=subject, at=when(old.at), steps=tuple(map(step, old.steps)))
+        return replace(old, subject=old.subject if old.kind == "mark" else name(old.subject), at=when(old.at))
+
+    return rewrite_steps(scenario, step, event)
+
+
+def rewrite_steps(
+    scenario: Scenario, step: Callable[[Step], Step], heading: Callable[[Event], Event] = lambda same: same
+) -> Scenario:
+    """Change every step, in plans and in orders, and optionally the rest of each event."""
+
+    def event(old: Event) -> Event:
+        new = replace(heading(old), steps=tuple(map(step, old.steps)))
         return old if new == old else respell_event(new)
 
     combatants = tuple(replace(who, plan=tuple(map(step, who.plan))) for who in scenario.combatants)

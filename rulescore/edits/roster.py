@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..files import fields
-from ..rules.character import combat_actions
+from ..files.spelling import respell
+from ..rules.acts import cost_of
+from ..rules.character import known_actions
 from ..rules.check import too_many
 from ..rules.problems import MAX_COMBATANTS, Mistake
 from ..rules.scenario import Combatant, Scenario
+from ..rules.steps import Act, Step
 from ..rules.words import name_key
-from .references import follow_name, reread, with_combatant
+from .references import follow_name, reread, rewrite_steps, with_combatant
 
 
 def free_name(wanted: str, taken: Iterable[str]) -> str:
@@ -70,8 +73,7 @@ def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:
         who = replace(who, weapon=fields.with_figure(who.weapon, detail, text))
     else:
         who = replace(who, **{key: fields.COMBATANT[key].value(text)})
-    changed = with_combatant(scenario, index, who)
-    return affordable(changed, index) if _actions(who) < _actions(scenario.combatants[index]) else changed
+    return affordable(with_combatant(scenario, index, who), index)
 
 
 def field_text(who: Combatant, key: str) -> str:
@@ -82,17 +84,12 @@ def field_text(who: Combatant, key: str) -> str:
     return fields.as_text(getattr(who.weapon, detail, None) if detail else getattr(who, key))
 
 
-def _actions(who: Combatant) -> float:
-    try:
-        return combat_actions(who)
-    except Mistake:
-        return float("inf")
-
-
 def affordable(scenario: Scenario, index: int) -> Scenario:
     """With fewer Combat Actions, each allocated Phase gives up its last ones."""
     who = scenario.combatants[index]
-    most = max([combat_actions(who), *(event.actions for event in scenario.events if event.subject == who.name)])
+    if not who.allocate or (actions := known_actions(who)) is None:
+        return scenario
+    most = max([actions, *(event.actions for event in scenario.events if event.subject == who.name)])
 
     def trimmed(row: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(max(0, min(amount, most - sum(row[:place]))) for place, amount in enumerate(row))
@@ -105,12 +102,22 @@ def merge(scenario: Scenario, other: Scenario) -> Scenario:
     for index, name in enumerate(other.names):
         if free_name(name, scenario.names) != name:
             other = rename(other, index, free_name(name, scenario.names + other.names))
-    # Where both price an act, the open scenario's figure stands, so nobody already there is changed.
     priced = scenario.own_costs.keys() | scenario.table_costs.keys()
     combined = replace(
         scenario,
-        events=scenario.events + other.events,
         costs=scenario.costs + tuple(cost for key, cost in other.own_costs.items() if key not in priced),
         table=tuple((other.table_costs | scenario.table_costs).values()),
     )
-    return add(combined, other.combatants)
+
+    def at_own_cost(step: Step) -> Step:
+        """Where the two price an act differently, the newcomer's step states its own."""
+        if not isinstance(act := step.act, Act) or act.key not in other.own_costs | other.table_costs:
+            return step
+        own, here = cost_of(other, act), cost_of(combined, act)
+        if (own.price, own.uses) == (here.price, here.uses):
+            return step
+        uses = act.uses if own.uses == here.uses else own.uses or frozenset()
+        return respell(replace(step, act=Act(act.name, own.price, uses)))
+
+    other = rewrite_steps(other, at_own_cost)
+    return add(replace(combined, events=scenario.events + other.events), other.combatants)

@@ -216,7 +216,7 @@ def read_step(text: str, words: Vocabulary) -> Step:
 def _step_moment(text: str, words: Vocabulary) -> Moment:
     if who := words.known(text):
         return Moment(who=who)
-    if match := _match(rf"(.+?) ?\+ ?({NUMBER}[a-z .]*)", text):
+    if match := _match(rf"(.+?) ?\+ ?({NUMBER} ?[a-z]*\.?)", text):
         earlier = _step_moment(match[1], words)
         return replace(earlier, seconds=earlier.seconds + quantities.duration(match[2]))
     splits = [(text[: gap.start()], text[gap.end() :]) for gap in re.finditer(r"(?i) to ", text)]

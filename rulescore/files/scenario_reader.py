@@ -79,7 +79,7 @@ def _read(text: str, name: str, system: str | None, draft: bool) -> Scenario:
     problems = [
         problem
         for problem in check(scenario)
-        if problem.field not in reported and not (problem.field[:2] in unreadable and len(problem.field) == 3)
+        if problem.field not in reported and not (problem.field[:2] in unreadable and problem.need)
     ]
     twins = any(problem.field[2:] == ("name",) for problem in problems)
     if document.problems or twins or (problems and not draft):

@@ -55,6 +55,18 @@ def _lacking(who: Combatant) -> Mistake:
     return Mistake("Phases need Combat Actions", fix, about=("actions",))
 
 
+def generated(who: Combatant) -> int | None:
+    """What the attributes give, if they give anything."""
+    try:
+        return generate(who).actions
+    except Mistake:
+        return None
+
+
+def known_actions(who: Combatant) -> int | None:
+    return generated(who) if who.actions is None else who.actions
+
+
 def combat_actions(who: Combatant) -> int:
     """A number on the sheet always wins."""
     return generate(who).actions if who.actions is None else who.actions

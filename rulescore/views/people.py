@@ -6,19 +6,11 @@ from markupsafe import Markup
 
 from ..files import fields
 from ..files.headings import LABELS
-from ..rules.character import generate
-from ..rules.problems import Mistake
+from ..rules.character import generated
 from ..rules.scenario import Combatant
 from . import markup
 
 DETAILS = ("athletics", "running", "strength", "intelligence", "agility", "skill", "load")
-
-
-def generated(who: Combatant) -> int | None:
-    try:
-        return generate(who).actions
-    except Mistake:
-        return None
 
 
 def actions_in_words(who: Combatant) -> str:

@@ -8,12 +8,11 @@ from markupsafe import Markup
 
 from ...edits import roster
 from ...files import fields
-from ...rules.character import ATTRIBUTES, generate
+from ...rules.character import ATTRIBUTES, generate, generated
 from ...rules.problems import Mistake
 from ...rules.scenario import Combatant
 from ...rules.words import count, exact, number
 from ...views import markup
-from ...views.people import generated
 from ..browser import Slider
 from ..controls import Field, fill, offer, reveal
 from ..page import ScenarioPage

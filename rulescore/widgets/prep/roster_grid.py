@@ -8,9 +8,9 @@ from ...files import quantities
 from ...files.headings import LABELS
 from ...files.roster_writer import roster_csv, roster_xlsx
 from ...files.vocabulary import Vocabulary
+from ...rules.character import generated
 from ...rules.problems import MAX_COMBATANTS
 from ...rules.scenario import Combatant
-from ...views.people import generated
 from .. import grid
 from ..controls import offer, reveal
 from ..grid import Cell, Row

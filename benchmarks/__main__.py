@@ -1,0 +1,58 @@
+"""Prints each ratio beside its target, as the table in docs/performance.md. Exits 1 if any is missed."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.harness import CHROMIUM
+
+from . import in_browser, in_process
+
+missed = []
+
+
+def report(what: str, value: float, against: float, target: float, unit: str = "ms", at_least: bool = False) -> None:
+    ratio = value / against
+    met = ratio >= target if at_least else ratio <= target
+    missed.extend([what] * (not met))
+    goal = f"{'≥' if at_least else '≤'} {target:g}{'' if met else ' **missed**'}"
+    print(f"| {what} | {value:,.1f} / {against:,.1f} {unit} | {ratio:.2f} | {goal} |", flush=True)
+
+
+print("| Measure | Figures | Ratio | Target |\n|---|---|---|---|")
+with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    browser, scratch = playwright.chromium.launch(executable_path=CHROMIUM), Path(folder)
+    redraw = in_browser.redraws(browser, scratch)
+    for system in ("phases", "rounds"):
+        title = system.capitalize()
+        time, memory = in_process.scaling(system)
+        report(f"{title}: slider to chart / floor", redraw[system], redraw["floor"], 1.3)
+        report(f"{title}: baseline / slider to chart", redraw["baseline"], redraw[system], 2.5, at_least=True)
+        report(f"{title}: `simulate` / slider to chart", time["usual"], redraw[system], 0.15)
+        for size in ("combatants", "steps"):
+            report(f"{title}: 10 × the {size}, time", time[size], time["usual"], 15)
+            report(f"{title}: 10 × the {size}, memory", memory[size], memory["usual"], 15, "kB")
+        before, after = in_browser.kernel_megabytes(browser, scratch, system)
+        report(f"{title}: kernel / 300 MB", after, 300, 1, "MB")
+        report(f"{title}: kernel after / before 1,000 edits", after, before, 1.02, "MB")
+    for turn in (1, 100):
+        report(f"Table, Phase {turn}: advance / slider to chart", redraw[f"table {turn}"], redraw["phases"], 1.5)
+    read = in_process.importing()
+    report("Import of 500 / bare read", read["ours"], read["bare"], 3)
+    report(
+        "Empty rows: added to import / to bare read",
+        read["ours padded"] - read["ours"],
+        read["bare padded"] - read["bare"],
+        1,
+    )
+    swept = in_process.sweeping()
+    report("20 × 20 sweep / slider to chart", swept["400"], redraw["phases"], 10)
+    report("10 × the cells", swept["4000"], swept["400"], 12)
+    opening = in_browser.openings(browser, scratch)
+    bare, left = opening.pop("bare"), opening.pop("kernels left")
+    for name, milliseconds in opening.items():
+        report(f"Opening {name} / a bare page", milliseconds, bare, 1.5)
+    print(f"\nKernels left after all those pages: {left}")
+sys.exit(bool(missed or left))

@@ -1,0 +1,20 @@
+"""Shared by the tests and by nbval's kernels, neither of which may touch a real campaign."""
+
+import os
+import shutil
+import tempfile
+
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    scratch = tempfile.mkdtemp(prefix="rulescore-tests-")
+    os.environ["RULESCORE_FOLDER"] = os.path.join(scratch, "campaign")
+    for variable in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
+        os.environ[variable] = os.path.join(scratch, variable.lower())
+    config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))

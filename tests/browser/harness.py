@@ -1,0 +1,67 @@
+"""A real server and a real Chromium, for the browser tests, the benchmark and the screenshots."""
+
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import psutil
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+class Server(NamedTuple):
+    address: str
+    process: psutil.Process
+
+    @property
+    def base(self):
+        return re.match(r"http://[^/]+", self.address)[0]
+
+    def page(self, notebook):
+        return f"{self.base}/voila/render/notebooks/{notebook}.ipynb?{self.address.partition('?')[2]}"
+
+    def kernels(self):
+        return [child for child in self.process.children() if child.status() != psutil.STATUS_ZOMBIE]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command, folder):
+    words = [sys.executable, "-m", "rulescore", command, str(folder), "--no-browser", "--port", str(free_port())]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL, text=True) as process:
+        try:
+            address = next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
+            yield Server(address, psutil.Process(process.pid))
+        finally:
+            process.terminate()
+
+
+def click(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def enter(page, label, text):
+    box = page.get_by_label(label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+
+
+def choose(page, label, option):
+    # ipywidgets puts no-break spaces in its options.
+    chooser = page.get_by_label(label, exact=True)
+    wanted = chooser.locator("option", has_text=re.compile("^" + r"\s".join(map(re.escape, option.split())))).first
+    chooser.select_option(element=wanted.element_handle())
+
+
+def follow(page, name):
+    with page.expect_navigation():
+        page.get_by_role("link", name=name, exact=True).click()

@@ -1,0 +1,136 @@
+import re
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import rulescore
+
+from .harness import choose, click, enter, follow
+
+TYPE = "Search the acts or type a step, then press Enter"
+
+
+def headline(page):
+    return page.locator(".rs-main .rs-headline").first
+
+
+def add(page, name, *plan):
+    click(page, "Add")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("New combatant")
+    enter(page, "Name", name)
+    expect(headline(page)).to_contain_text(name)
+    click(page, "Plan")
+    for step in plan:
+        enter(page, TYPE, step)
+        expect(page.get_by_label(TYPE)).to_have_value("")
+
+
+def enter_a_combatant_and_drag(page):
+    expect(headline(page)).to_contain_text("on Action 1 of Phase 2, with 4 Actions left")
+    add(page, "$a$ <b>Vega", "move 60 ft")
+    click(page, "Sliders")
+    expect(headline(page)).to_contain_text("at 4 s")
+    chart = page.locator(".rs-chart")
+    expect(chart).to_contain_text("$a$ <b>Vega")
+    expect(chart).not_to_contain_text("Phase 3")
+    slider = page.get_by_role("slider", name="1. move 60 ft")
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + box["width"] - 8, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * 0.4, box["y"] + box["height"] / 2, steps=12)
+    page.mouse.up()
+    expect(headline(page)).to_contain_text("at 5.2 s")
+    expect(chart).to_contain_text("Phase 3")
+    click(page, "Undo")
+    expect(slider).to_have_value("5")
+    click(page, "Redo")
+    expect(slider).to_have_value("2")
+
+
+def find_the_work_still_there(page):
+    expect(page.locator(".rs-chart")).to_contain_text("$a$ <b>Vega")
+    expect(page.locator(".rs-scroll")).to_contain_text("at 5.2 s")
+
+
+def test_in_the_app(app, page):
+    page.goto(app.address)
+    enter_a_combatant_and_drag(page)
+    page.reload()
+    find_the_work_still_there(page)
+    for kernel in app.kernels():
+        kernel.kill()
+    page.reload()
+    find_the_work_still_there(page)
+
+
+def run_all(page):
+    expect(page.locator(".jp-Notebook-ExecutionIndicator:visible")).to_have_attribute("data-status", "idle")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu-itemLabel", has_text=re.compile("^Run All Cells$")).click()
+
+
+def test_in_jupyterlab(lab, page):
+    page.goto(lab.address)
+    run_all(page)
+    enter_a_combatant_and_drag(page)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    run_all(page)
+    find_the_work_still_there(page)
+    expect(page.locator(".rs-page")).to_have_count(1)
+    page.get_by_role("link", name="Table", exact=True).click()
+    expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("at-the-table.ipynb")
+
+
+@pytest.mark.parametrize("command", ["app", "lab"])
+def test_the_server_needs_its_token_and_listens_on_loopback_only(request, command):
+    server = request.getfixturevalue(command)
+    listening = [each for each in server.process.net_connections() if each.status == psutil.CONN_LISTEN]
+    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+    opener = build_opener(ProxyHandler({}))
+    for path in ("/voila/render/notebooks/workbench.ipynb", "/files/examples/duel.yaml", "/api/contents"):
+        try:
+            assert "/login" in opener.open(server.base + path).url
+        except HTTPError as refusal:
+            assert refusal.code == 403
+    assert server.kernels() == []
+
+
+def test_the_duel_built_from_widgets_survives_a_switch_of_system(app, page, tmp_path):
+    page.goto(app.address)
+    click(page, "Files", "New scenario")
+    expect(page.locator(".rs-chart")).to_contain_text("Add a combatant")
+    click(page, "Rounds")
+    add(page, "Slow", "draw")
+    add(page, "Fast", "draw", "attack Slow")
+    click(page, "Details")
+    page.get_by_label("Quickdraw").check()
+    expect(headline(page)).to_contain_text("Fast attacks Slow at 3 s")
+    choose(page, "Combatant", "Slow")
+    click(page, "Plan")
+    choose(page, "Or pick a step", "An attack")
+    expect(page.get_by_label("Attacks")).to_be_visible()
+    click(page, "Add step", "Events")
+    choose(page, "When", "Fast step 2")
+    click(page, "Add event")
+    expect(headline(page)).to_contain_text("Slow is stopped at 3 s")
+    account = page.locator(".rs-scroll").inner_text()
+    click(page, "Phases")
+    expect(page.get_by_label("Combat Actions for Fast")).to_be_visible()
+    click(page, "Rounds")
+    expect(page.get_by_label("Combat Actions for Fast")).to_be_hidden()
+    assert page.locator(".rs-scroll").inner_text() == account
+    follow(page, "Table")
+    saved = rulescore.load(tmp_path / ".rulescore/autosave.yaml")
+    assert [step.status for step in rulescore.simulate(saved).steps] == ["done", "stopped", "done", "done"]
+
+
+def test_the_chart_page_works_offline(page, tmp_path):
+    (tmp_path / "chart.html").write_text(rulescore.simulate(rulescore.example("ambush")).to_html(), encoding="utf-8")
+    page.goto((tmp_path / "chart.html").as_uri())
+    expect(page.locator("#chart-1")).to_contain_text("Runner")
+    assert page.locator("#chart-1 .bars .point").count() > 5

@@ -1,0 +1,3 @@
+format: 1
+costs:
+  cut the fence: 12, hands

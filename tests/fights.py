@@ -1,0 +1,61 @@
+"""Random playable scenarios, for property tests."""
+
+from hypothesis import strategies as st
+
+from .story import AWKWARD_NAMES, person, scenario
+
+TIMES = st.sampled_from(["0", "0.4", "0.5", "2/3", "1", "2", "2.5", "3", "4", "5.3", "6", "9"])
+
+
+def steps(others, lengths):
+    target = st.sampled_from(others)
+    options = [
+        st.sampled_from(["kneel", "duck", "open a door", "draw", "reload", "wave (1 s)", "dig (4 s, hands)"]),
+        st.sampled_from(["load 2 cartridges", "dodge (2 s)", "reload while moving 12 ft", "sling a weapon"]),
+        st.builds("{} {} m".format, st.sampled_from(["move", "jog", "sprint"]), st.integers(1, 25)),
+        st.builds("aim {} at {} from 20 m{}".format, st.integers(1, 7), target, st.sampled_from(["", " or hold"])),
+        st.builds("aim {} at {} while moving 9 ft".format, st.integers(1, 4), target),
+        st.builds("attack {} {} times".format, target, st.integers(1, 3)),
+        st.builds("wait {} s".format, TIMES),
+        st.builds("wait until {}".format, moments(lengths)),
+    ]
+    return st.one_of(options)
+
+
+def moments(lengths):
+    tied = [f"{name} step {n}" for name, length in lengths.items() for n in range(1, length + 1)]
+    return st.one_of(TIMES.map("{} s".format), st.sampled_from(tied), st.sampled_from(tied).map("{} + 1 s".format))
+
+
+def happenings(lengths, when):
+    """Events of every kind but an arrival, which is a fact about the start of the fight."""
+
+    def about(name):
+        orders = st.lists(steps([n for n in lengths if n != name], lengths), min_size=1, max_size=2).map("; ".join)
+        plain = ["out of sight", "in sight", "down", "has 2 actions", "has 0 actions", "fires", "drops the task"]
+        return st.one_of(
+            st.builds(f"{name} {{}} at {{}}".format, st.sampled_from(plain), when),
+            st.builds(f"{name} has {{}} orders at {{}}: {{}}".format, st.sampled_from(["new", "more"]), when, orders),
+        )
+
+    return st.sampled_from(list(lengths)).flatmap(about)
+
+
+@st.composite
+def fights(draw, systems=("phases", "rounds")):
+    names = draw(st.lists(st.sampled_from(["Crowe", "Guard", *AWKWARD_NAMES]), min_size=2, max_size=4, unique=True))
+    lengths = {name: draw(st.integers(1, 4)) for name in names}
+    people = []
+    for name, length in lengths.items():
+        actions = draw(st.integers(1, 7))
+        plan = draw(st.lists(steps([n for n in names if n != name], lengths), min_size=length, max_size=length))
+        shares = draw(st.lists(st.integers(0, 3), max_size=length))
+        weapon = {"name": "M16", "capacity": 6, "loaded": draw(st.integers(0, 6)), "rate": draw(st.integers(1, 2))}
+        weapon["feed"] = draw(st.sampled_from(["magazine", "single", "speed-loader"]))
+        allocate = {draw(st.integers(1, 2)): shares} if shares and sum(shares) <= actions else {}
+        figures = {"athletics": 3, "running": 1, "skill": 4, "quickdraw": draw(st.booleans())}
+        people.append(person(name, *plan, actions=actions, weapon=weapon, allocate=allocate, **figures))
+    events = draw(st.lists(happenings(lengths, moments(lengths)), max_size=4))
+    events += [f"{names[-1]} arrives at {draw(TIMES)} s"] * (draw(st.integers(0, 5)) == 0)
+    system, clock = draw(st.sampled_from(systems)), draw(st.sampled_from(["even", "impulses"]))
+    return scenario(*people, events=events, system=system, clock=clock)

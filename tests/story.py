@@ -1,0 +1,58 @@
+"""Scenarios in a line, so that tests read as the game does."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import rulescore
+
+CASES = Path(__file__).parent / "cases"
+AWKWARD_NAMES = ["No", "007", "1-2", "Zoë", "Guard 2", "<b>", "$a$", "=1+1", "1.10", "null", "A (left)", "Go to town"]
+
+
+def person(name, *plan, **figures):
+    return {"name": name, "plan": list(plan), **figures}
+
+
+def crowe(*plan, actions=5, **figures):
+    return person("Crowe", *plan, actions=actions, **figures)
+
+
+def sentry(*plan, actions=4, **figures):
+    return person("Sentry", *plan, actions=actions, **figures)
+
+
+def text_of(*people, **settings):
+    return json.dumps({"combatants": people, **settings}, indent=1, ensure_ascii=False)
+
+
+def scenario(*people, **settings):
+    return rulescore.loads(text_of(*people, **settings))
+
+
+def play(*people, **settings):
+    return rulescore.simulate(scenario(*people, **settings))
+
+
+def rounds(*people, **settings):
+    return play(*people, system="rounds", **settings)
+
+
+def ends(timeline, name="Crowe"):
+    return [None if step.end is None else round(float(step.end), 4) for step in timeline.lane(name).steps]
+
+
+def statuses(timeline, name="Crowe"):
+    return [step.status for step in timeline.lane(name).steps]
+
+
+def said(step):
+    return " ".join(note.words for note in step.notes)
+
+
+def complaint(action, *values, **named):
+    with pytest.raises(rulescore.ScenarioError) as raised:
+        action(*values, **named)
+    assert all(problem.why and problem.fix for problem in raised.value.problems)
+    return str(raised.value)

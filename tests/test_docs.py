@@ -1,0 +1,53 @@
+import json
+import re
+import runpy
+from pathlib import Path
+
+import rulescore
+from rulescore.files.notation import read_event, read_step
+from rulescore.files.vocabulary import Vocabulary
+from rulescore.rules.steps import Unread
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def block(name, language):
+    return re.search(rf"```{language}\n(.*?)```", page(name), re.S)[1]
+
+
+def test_the_rules_page_is_up_to_date():
+    assert page("rules.md") == runpy.run_path(str(ROOT / "docs/write_rules.py"))["rules_page"]()
+
+
+def test_the_documented_scenario_and_python_run():
+    assert float(rulescore.simulate(rulescore.loads(block("scenario-format.md", "yaml"))).lane("Guard").down) == 2.8
+    names = {}
+    exec(block("commands-and-python.md", "python"), names)
+    assert str(names["timeline"].steps[2].end) == "14/5"
+
+
+def test_the_documented_notation_reads():
+    words = Vocabulary(["Crowe", "Sentry"])
+    steps, events = (
+        [text for cell in re.findall(r"(?m)^\| (`.*?`) \|", section) for text in re.findall("`(.*?)`", cell)]
+        for section in page("scenario-format.md").split("\n## ")[2:4]
+    )
+    assert len(steps) > 25 and len(events) > 8
+    assert [step for step in steps if isinstance(read_step(step, words).act, Unread)] == []
+    assert [event for event in events if read_event(event, words).unread] == []
+
+
+def test_links_lead_somewhere():
+    for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
+            assert (path.parent / target).exists(), f"{path.name}: {target}"
+
+
+def test_notebooks_are_shipped_without_outputs():
+    notebooks = [path for path in (ROOT / "notebooks").rglob("*.ipynb") if "checkpoint" not in path.name]
+    assert notebooks
+    assert not any(cell.get("outputs") for path in notebooks for cell in json.loads(path.read_bytes())["cells"])

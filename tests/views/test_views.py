@@ -1,0 +1,130 @@
+import json
+import re
+
+import pytest
+
+import rulescore
+from rulescore.learn.exercises import worksheet
+from rulescore.views import handouts
+from rulescore.views.progress_charts import cartridge_chart, distance_chart, progress_chart
+from rulescore.views.timeline_chart import timeline_chart
+
+from ..story import crowe, person, play, rounds, sentry
+
+
+def trace(chart, name):
+    return next(each for each in chart["data"] if each.get("name", "").endswith(name))
+
+
+def bars(chart, name):
+    found = trace(chart, name)
+    return [
+        (round(start, 3), round(start + length, 3)) for start, length in zip(found["base"], found["x"], strict=True)
+    ]
+
+
+def example(name):
+    return rulescore.simulate(rulescore.example(name))
+
+
+def test_the_account_can_be_read_aloud():
+    assert example("window").account().splitlines()[-2:] == [
+        "  Crowe finishes “climb through a window” at 2.4 s, on Action 1 of Phase 2, with 4 Actions left.",
+        "  Actions lost: Crowe 4.",
+    ]
+
+
+def test_acts_that_end_together_are_shown_as_a_tie():
+    account = example("dead-heat").account()
+    assert "A tie with Guard." in account
+    assert "A tie with Crowe." in account
+
+
+def test_the_timeline_shows_shots_sight_waste_and_loss():
+    chart = timeline_chart(example("ambush"))
+    assert trace(chart, "shot")["x"] == [2.5]
+    assert (bars(chart, "out of sight"), bars(chart, "wasted")) == ([(2.5, 4)], [(0, 2.4)])
+    assert bars(chart, "lost") == [(2.5, 4), (3.2, 4), (2.4, 4)]
+
+
+def test_steps_that_share_a_round_or_an_impulse_do_not_hide_each_other():
+    assert bars(timeline_chart(rounds(crowe("duck", "kneel"))), "act") == [(0, 1.5), (1.5, 3)]
+    assert bars(timeline_chart(play(crowe("duck", "kneel"), clock="impulses")), "act") == [(0, 0.25), (0.25, 0.5)]
+
+
+def test_progress_distance_and_cartridges():
+    assert progress_chart(example("window"))["data"][0]["x"] == [5, 1]
+    assert trace(distance_chart(example("chase")), "Vega")["y"] == [0, 0, 39, 78, 117, 156, 156]
+    assert trace(cartridge_chart(example("revolver")), "Ash")["y"][:6] == [2, 1, 0, 3, 6, 5]
+
+
+def test_tables_and_figures_from_python():
+    timeline = example("breach")
+    assert timeline.table()["end"].tolist()[:3] == [0.8, 1.6, 2.8]
+    assert timeline.ledger_table()["lost"].tolist() == [0, 2, 3, 3]
+    assert timeline.figure().layout.yaxis.ticktext == ("Crowe", "Guard")
+    assert "Crowe fires at Guard" in timeline._repr_html_()
+
+
+def test_users_text_stays_text():
+    name = "</script><b>$a$"
+    timeline = play(
+        person(name, "<i>x (1 s)", actions=2),
+        person("=1+1", "duck", actions=1),
+        title=name,
+        events=[f"mark {name} at 1 s"],
+    )
+    pages = [
+        timeline.to_html(),
+        timeline._repr_html_(),
+        handouts.encounter_sheet(timeline),
+        handouts.character_cards(timeline),
+    ]
+    for page in [*pages, worksheet(timeline.scenario)]:
+        assert name not in page
+        assert "<i>x" not in page
+    for chart in (timeline_chart(timeline), progress_chart(timeline)):
+        assert not re.search(r"</script|<i>x|\$a", json.dumps(chart))
+    assert timeline.to_csv().splitlines()[2].startswith("'=1+1,")
+
+
+SECRETS = ["Zebulon", "zebulon", "Walther", "sharpen", "traitor", "ambushers", "Blood", "Cellar"]
+
+
+@pytest.fixture
+def secretive():
+    return play(
+        crowe(
+            "wait for Zebulon to sharpen a stake (1 s)",
+            "aim 2 at zebulon",
+            "shout for Zebulon (1 s)",
+            notes="traitor",
+            extra={"Blood": "O"},
+        ),
+        sentry("wait for Zebulon", "duck"),
+        person("Zebulon", "sharpen a stake (1 s)", "aim 9 at Crowe", actions=4, hidden=True, weapon="Walther PPK"),
+        title="Meet Zebulon",
+        notes="ambushers",
+        events=[
+            "Zebulon down at Crowe step 2",
+            "mark Cellar at Zebulon step 1",
+            "Sentry has more orders at Zebulon step 1: attack Zebulon",
+        ],
+    )
+
+
+@pytest.mark.parametrize("make", [handouts.encounter_sheet, handouts.character_cards])
+def test_what_is_hidden_is_absent_from_the_players_file(secretive, make):
+    for_gm, for_players = make(secretive), make(secretive, players=True)
+    assert all(secret in for_gm for secret in ("Zebulon", "Walther", "sharpen", "traitor"))
+    assert [secret for secret in SECRETS if secret in for_players] == []
+    assert "someone unseen" in for_players
+
+
+def test_a_worksheet_keeps_the_same_secrets(secretive):
+    assert [secret for secret in SECRETS if secret in worksheet(secretive.scenario)] == []
+
+
+def test_hiding_one_guard_leaves_the_other_named():
+    timeline = play(crowe("attack Guard 2"), person("Guard", actions=1, hidden=True), person("Guard 2", actions=1))
+    assert "attack Guard 2" in handouts.character_cards(timeline, players=True)
