@@ -41,12 +41,8 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         report(f"Table, Phase {turn}: advance / slider to chart", redraw[f"table {turn}"], redraw["phases"], 1.5)
     read = in_process.importing()
     report("Import of 500 / bare read", read["ours"], read["bare"], 3)
-    report(
-        "Empty rows: added to import / to bare read",
-        read["ours padded"] - read["ours"],
-        read["bare padded"] - read["bare"],
-        1,
-    )
+    added = [read[f"{reader} padded"] - read[reader] for reader in ("ours", "bare")]
+    report("Empty rows: added to import / to bare read", *added, 1)
     swept = in_process.sweeping()
     report("20 × 20 sweep / slider to chart", swept["400"], redraw["phases"], 10)
     report("10 × the cells", swept["4000"], swept["400"], 12)

@@ -20,6 +20,7 @@ FIRST_PAGE = "notebooks/workbench.ipynb"
 # A page that was closed without saying so loses its kernel after this long.
 ORPHAN_SECONDS = 120
 WIDGET_EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"]
+JUPYTER_NEWS = "@jupyterlab/apputils-extension:announcements"
 LARGEST_MESSAGE = 32 * 1024 * 1024  # room for the largest upload
 
 
@@ -48,8 +49,7 @@ def _config(folder: Path, port: int | None, token: str, lab: bool) -> Config:
     config.MappingKernelManager.transport_encryption = "auto"
     if lab:
         config.LabApp.log_level, config.LabApp.extension_manager = logging.ERROR, "readonly"
-        config.LabApp.news_url = None
-        config.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
+        server.tornado_settings["page_config_data"] = {"disabledExtensions": [JUPYTER_NEWS]}
         config.LabApp.default_url = server.default_url
     else:
         # Voila links icons and MathJax on other hosts. No page needs them, and offline they would stall it.

@@ -8,7 +8,7 @@ from ..rules.steps import Cost
 from ..rules.words import act_key
 from .notation import read_cost
 from .quantities import with_unit
-from .sheets import Sheet, readable
+from .sheets import Sheet, is_total, readable
 
 HEADINGS = {
     "act": r"acts?|action|name|task|description",
@@ -44,7 +44,7 @@ def read_cost_table(sheets: Sequence[Sheet], name: str) -> dict[str, Cost]:
         for number, line in sheet.rows.items():
             if heading := _header(line):
                 header = heading
-            elif header:
+            elif header and not is_total(line):
                 try:
                     cost = _cost(line, header)
                     if rows.setdefault(act_key(cost.name), cost) != cost:

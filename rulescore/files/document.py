@@ -19,6 +19,8 @@ class Document:
         self.name = name
         self.problems: list[tuple[int, Problem]] = []
         self.lines: dict[Field, int] = {}
+        # Text copied from a web page has no-break spaces, which YAML does not count as spaces.
+        text = text.replace("\xa0", " ")
         try:
             self._refuse_extremes(text)
             self.root: Node | None = yaml.compose(text, yaml.CBaseLoader)

@@ -67,7 +67,7 @@ def _price_and_uses(items: list[str]) -> tuple[Price | None, frozenset[str] | No
             continue
         for word in item.casefold().replace(" and ", " ").split():
             if word not in USES:
-                fix = "Brackets take a time (3 s or 6 actions), then hands, legs or neither."
+                fix = "Give a time (3 s or 6 actions), then hands, legs or neither."
                 raise Mistake(f'"{item}" is neither a time nor something that an act uses', fix)
             uses = frozenset(USES[word]) | (uses or frozenset())
     return price, uses

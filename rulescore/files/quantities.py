@@ -8,7 +8,7 @@ from ..rules.problems import Mistake
 from ..rules.steps import Measure, Price
 from ..rules.words import listing
 
-NUMBER = r"[-+−]?(?:\d+/\d+|\d[\d.,]*|[.,]\d+)"
+NUMBER = r"[-+−]?(?:\d+/\d+|\d[\d.,]*(?:[eE][-+]0\d)?|[.,]\d+)"
 MAX_DIGITS = 18
 
 DISTANCES = {

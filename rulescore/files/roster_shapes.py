@@ -1,17 +1,15 @@
 """Finding the characters in a sheet: one to a row, one to a column, or one to the sheet."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..rules.words import name_key, tidy
 from .headings import FIGURES, meaning
 from .quantities import starts_with_number
-from .sheets import NO_SAVED_VALUE, Sheet, column_letters
+from .sheets import NO_SAVED_VALUE, Sheet, column_letters, is_total
 
 Lines = dict[int, dict[int, str]]
 HEADER_WITHIN = 60  # filled rows or columns from the edge
-TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|average):?$")
 
 
 class Record(NamedTuple):
@@ -31,10 +29,6 @@ class Found(NamedTuple):
 def _is_header(line: Iterable[str]) -> bool:
     meanings = set(map(meaning, line))
     return "name" in meanings and not meanings.isdisjoint(FIGURES)
-
-
-def _is_total(first: str, *rest: str) -> bool:
-    return bool(TOTAL.match(first)) and all(starts_with_number(cell) or cell == NO_SAVED_VALUE for cell in rest)
 
 
 def _unique(names: Iterable[str]) -> list[str]:
@@ -76,7 +70,7 @@ def _listed(sheet: Sheet, lines: Lines, start: int, sideways: bool) -> Found:
         elif number == start or (not written.isdisjoint(line.values()) and _is_header(line.values())):
             header = dict(zip(line, _unique(map(_heading, line.values())), strict=True))
             headings, written = tuple(header.values()), set(line.values())
-        elif _is_total(*line.values()):
+        elif is_total(line):
             found.remarks.append(f"{place} is left out as a total.")
         else:
             cells = {header.get(at) or name(at, not sideways).capitalize(): cell for at, cell in line.items()}

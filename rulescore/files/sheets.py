@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 
 from ..rules.problems import Mistake, ScenarioError
 from . import disk
+from .quantities import starts_with_number
 
 MAX_MEGABYTES = 20
 MAX_UNPACKED = 100 * disk.MEGABYTE
 MAX_CELLS = 200_000
 SNIFFED = 5000
 FORMULA_STARTS = ("=", "+", "-", "@")
+TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|average):?")
 NO_SAVED_VALUE = "\0formula"
 BARE_FORMULA = re.compile(
     rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^>]*/>)(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></(?:\w+:)?v>)?</(?:\w+:)?c>"
@@ -69,6 +71,8 @@ def from_text(text: str, name: str) -> Sheet:
     import clevercsv  # imported on use, like the workbook readers, so that pages open sooner
 
     disk.within(len(text), MAX_MEGABYTES, "a workbook", name)
+    if "\0" in text:
+        raise Mistake("this is not plain text: it has a NUL character", "Save it again as xlsx or csv.", place=name)
     dialect = clevercsv.Sniffer().sniff(text[:SNIFFED], delimiters=[",", ";", "\t", "|"]) if text.strip() else None
     rows = csv.reader(
         io.StringIO(text, newline=""),
@@ -149,6 +153,11 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
 
 def open_sheets(path: Path) -> list[Sheet]:
     return read_sheets(disk.read(path, MAX_MEGABYTES, "a workbook"), path.name)
+
+
+def is_total(line: dict[int, str]) -> bool:
+    first, *rest = line.values()
+    return bool(TOTAL.fullmatch(first)) and all(starts_with_number(cell) or cell == NO_SAVED_VALUE for cell in rest)
 
 
 def readable(cell: str) -> str:

@@ -118,7 +118,9 @@ def _step_lines(timeline: Timeline, lane: Lane, first: int, last: int) -> Iterat
             yield closing, Line(step.closed, lane.name, outcome(timeline, step), "trouble", notes)
 
 
-def _with_ties(lines: list[Line]) -> list[Line]:
+def _with_ties(lines: list[Line], once: bool) -> list[Line]:
+    """With `once`, only the last line of a tie says so: in Rounds, nearly every line is in one."""
+    lasts = {line.at: line for line in lines if line.kind == "done"}
     finishers: dict[Fraction, dict[str, None]] = defaultdict(dict)
     for line in lines:
         if line.kind == "done":
@@ -126,7 +128,7 @@ def _with_ties(lines: list[Line]) -> list[Line]:
     marked = []
     for line in lines:
         tied = finishers.get(line.at, {}) if line.kind == "done" else {}
-        if len(tied) > 1:
+        if len(tied) > 1 and (not once or line is lasts[line.at]):
             others = [name for name in tied if name != line.who] if len(tied) <= 3 else [f"{len(tied) - 1} others"]
             line = line._replace(words=f"{line.words} A tie with {listing(others)}.")
         marked.append(line)
@@ -148,7 +150,7 @@ def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list
     for turn in range(first, last + 1):
         ordered = sorted(lines[turn], key=lambda line: (float(line.at), order[line.kind]))
         title = f"{turn_name(timeline, turn)} · {timeline.clock.start(turn)}–{timeline.clock.start(turn + 1)} s"
-        turns.append(Turn(turn, title, _with_ties(ordered), _lost(timeline, turn)))
+        turns.append(Turn(turn, title, _with_ties(ordered, not timeline.system.has_actions), _lost(timeline, turn)))
     return turns
 
 

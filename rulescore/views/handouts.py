@@ -1,6 +1,9 @@
 """Pages to print: the encounter sheet, character cards and a rules reference."""
 
+from collections.abc import Mapping
+
 from ..rules import figures
+from ..rules.steps import Cost
 from ..rules.systems import SYSTEMS
 from ..rules.timeline import Lane, Timeline
 from ..rules.words import count, seconds
@@ -13,6 +16,7 @@ from .timeline_chart import stacked_chart
 
 PRINT_WIDTH = 680
 LANES_A_PAGE = 20
+ACTS_A_PAGE = 72
 
 
 def encounter_sheet(timeline: Timeline, players: bool = False) -> str:
@@ -63,7 +67,9 @@ def character_cards(timeline: Timeline, players: bool = False) -> str:
     return markup.page("cards", title=f"{timeline.scenario.title or 'Untitled'}: cards", cards=cards)
 
 
-def rules_reference(system: str) -> str:
+def rules_reference(system: str, table: Mapping[str, Cost] | None = None) -> str:
+    """`table` is the campaign's action table, of which as much is printed as fits on the page."""
     rules = [rule for rule in figures.rulebook().values() if rule.system in (system, "both") and rule.id[0] in "PRB"]
-    acts = [(row["action"], row["cost"]) for row in figures.rows("actions")] if SYSTEMS[system].has_actions else []
+    acts = [(row.name, row.price.actions) for row in (table or figures.actions()).values()]
+    acts = acts[:ACTS_A_PAGE] if SYSTEMS[system].has_actions else []
     return markup.page("reference", title=f"{SYSTEMS[system].title} on one page", rules=rules, acts=acts)

@@ -91,8 +91,8 @@ def _winners(sweep: Sweep, cells: Sequence[Cell]) -> list[dict[str, Any]]:
             middle = [fmean(values) for values in zip(*spots, strict=True)]
             x, y = min(spots, key=partial(dist, middle))
             words = safe(clipped(verdict((sweep.measure, sweep.against), outcome), 40))
-            style = {"bgcolor": "#fff", "bordercolor": drawing.PURPLE, "font": {"color": drawing.ON_FILL}}
-            written.append({"x": x, "y": y, "text": f"<b>{words}</b>", "showarrow": False} | style)
+            style = {"bgcolor": "#fff", "bordercolor": drawing.PURPLE, "font": {"color": drawing.ON_FILL, "size": 11}}
+            written.append({"x": x, "y": y, "text": f"<b>{words}</b>", "showarrow": False, "yshift": 14} | style)
     return written
 
 

@@ -109,6 +109,7 @@ def test_a_formula_with_no_saved_value_and_an_error_value_say_so():
 def test_files_that_are_no_roster():
     assert "Sought: Name" in complaint(read, workbook(["Bring dice"]), "a.xlsx")
     assert "not a workbook" in complaint(read, b"PK nonsense", "a.xlsx")
+    assert "NUL" in complaint(read, "Name,CA\nCro\0we,5")
     assert "quotation mark" in complaint(read, 'Name,CA\n"Crowe,5\nVega,4')
     assert "limit of 500" in complaint(read, "Name,CA\n" + "\n".join(f"P{n},1" for n in range(501)))
 
@@ -163,7 +164,7 @@ def test_a_gms_own_action_table():
     def table(text):
         return read_cost_table(read_sheets(text.encode(), "t.csv"), "t.csv")
 
-    rows = table("Our table\nAction;Cost;Seconds;Uses\ncut the fence;12;;hands\nstart the truck;;1,5;")
+    rows = table("Ours\nAction;Cost;Seconds;Uses\ncut the fence;12;;hands\nstart the truck;;1,5E+00;\nTotal;12;;")
     assert [(row.name, row.price.actions, row.uses) for row in rows.values()] == [
         ("cut the fence", 12, {"hands"}),
         ("start the truck", 3, None),

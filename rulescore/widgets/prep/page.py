@@ -71,7 +71,8 @@ class HandoutPane:
         )
 
     def _reference(self, system: str) -> None:
-        self._page.bridge.download(f"{SYSTEMS[system].title} reference.html", handouts.rules_reference(system))
+        page = handouts.rules_reference(system, self._page.store.table)
+        self._page.bridge.download(f"{SYSTEMS[system].title} reference.html", page)
 
     def draw(self) -> None:
         """Handouts are made when asked for."""
