@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +12,7 @@ from statistics import median
 from typing import NamedTuple
 
 from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import TimeoutError as TimedOut
 
 import rulescore
 from tests.browser.harness import Server, free_port, serving
@@ -61,8 +62,17 @@ class Probe(NamedTuple):
 def _open(browser: Browser, address: str, live: str = DRAWN) -> Page:
     page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
     page.goto(address, wait_until="commit")
-    page.locator(live).first.wait_for(state="attached", timeout=60_000)
+    page.locator(live).first.wait_for(state="attached", timeout=20_000)
     return page
+
+
+def _baseline(browser: Browser, address: str) -> Page:
+    """Voila sometimes stalls while opening a page with `interact` in it."""
+    for _ in range(5):
+        with suppress(TimedOut):
+            return _open(browser, address)
+        browser.contexts[-1].close()
+    return _open(browser, address)
 
 
 def _slider(page: Page, slider: Locator, keys: tuple[str, str] = ("ArrowLeft", "ArrowRight")) -> Probe:
@@ -104,8 +114,7 @@ def redraws(browser: Browser, scratch: Path, repeats: int = 40) -> dict[str, flo
             server = stack.enter_context(_campaign(scratch / system, fight(system=system)))
             probes[system] = _workbench(browser, server, system)
         baseline = stack.enter_context(_plain_voila(scratch / "rounds/notebooks/baseline.ipynb"))
-        for name, address in (("floor", server.page("floor")), ("baseline", baseline)):
-            page = _open(browser, address)
+        for name, page in (("floor", _open(browser, server.page("floor"))), ("baseline", _baseline(browser, baseline))):
             probes[name] = _slider(page, page.get_by_role("slider"))
         for turn in (1, 100):
             long_fight = replace(fight(steps=200), now=Fraction(2 * (turn - 1)))

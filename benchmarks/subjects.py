@@ -22,13 +22,15 @@ def bars(value):
 """
 FLOOR = """
 import plotly.graph_objects as go
-figure = go.FigureWidget([go.Bar(orientation="h", name=str(n)) for n in range(4)], {"barmode": "overlay"})
+def columns(value, n):
+    return dict(zip(("y", "base", "x"), zip(*bars(value)[n::4])))
+traces = [go.Bar(orientation="h", name=str(n), **columns(5, n)) for n in range(4)]
+figure = go.FigureWidget(traces, {"barmode": "overlay"})
 slider = w.IntSlider(5)
 def draw(_):
     with figure.batch_update():
         for n, trace in enumerate(figure.data):
-            trace.y, trace.base, trace.x, _ = zip(*bars(slider.value)[n::4])
-draw(None)
+            trace.y, trace.base, trace.x = columns(slider.value, n).values()
 slider.observe(draw, "value")
 w.VBox([slider, figure])
 """

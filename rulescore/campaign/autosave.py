@@ -17,6 +17,9 @@ class Damaged(Exception):
     def __init__(self, kept: Path, error: ScenarioError) -> None:
         self.kept, self.error = kept, error
 
+    def about(self, what: str) -> str:
+        return f"{what} could not be read. The file is kept in your campaign folder as “{self.kept.name}”."
+
 
 def set_aside(path: Path, folder: Path, error: ScenarioError) -> Damaged:
     """Move an unreadable file to where the user can find it."""

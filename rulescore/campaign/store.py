@@ -52,8 +52,7 @@ class Store:
         try:
             return self.autosave.read()
         except Damaged as damaged:
-            words = f"The autosave could not be read. It is kept in your campaign folder as “{damaged.kept.name}”."
-            self.trouble = (words, damaged.error)
+            self.trouble = (damaged.about("The autosave"), damaged.error)
             return None
 
     def _run(self) -> None:

@@ -114,12 +114,10 @@ def _of_step(scenario: Scenario, index: int, position: int) -> Iterator[Number]:
             changed = replace(old, **{part: replace(getattr(old, part), **changes(new))})
             return plans.put_step(scenario, index, position, respell(changed))
 
-        name, label = (
-            f"{who.name} step {position + 1} {kind}",
-            f"{kind.capitalize()} of step {position + 1} ({_gist(step)})",
-        )
+        gist = step.move.gait if part == "move" and step.move else _gist(step)
+        name, label = (f"{who.name} step {position + 1} {kind}", f"{kind.capitalize()} of step {position + 1} ({gist})")
         low = Fraction(0) if kind == "wait" else min(grain, Fraction(value))
-        phrase = PHRASES.get(kind, "").format(VALUE, who=who.name, step=position + 1, gist=_gist(step))
+        phrase = PHRASES.get(kind, "").format(VALUE, who=who.name, step=position + 1, gist=gist)
         return Number(name, kind, label, who.name, Fraction(value), unit, low, high, grain, put, matters, phrase)
 
     def measure(kind: str, old: Measure, part: str, matters: bool = True) -> Number:
@@ -178,7 +176,7 @@ def _gist(step: Step) -> str:
         return step.act.name
     if isinstance(step.act, Shot):
         return f"at {step.act.target}"
-    return step.move.gait if step.move and not step.act else step.kind
+    return step.kind
 
 
 def _price(scenario: Scenario, act: Act) -> Price | None:

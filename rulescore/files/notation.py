@@ -153,6 +153,8 @@ def _act(text: str, words: Vocabulary) -> Act | Shot | Load:
         return _shot("attack", 1, attack[1], words)
     if not timed and _match(r"(aim|snap ?shot|shoot|fire|attack)\b.*", text):
         raise Mistake(f'"{text}" is not a whole shot', 'Write, say, "aim 3 at Guard" or "snap shot at Guard".')
+    if not timed and (far := _match(rf"[a-z]+ ({NUMBER} ?(?:{'|'.join(quantities.DISTANCES.values())}))", head)):
+        raise Mistake(f'"{head}" is not a way to move', f'Write "move {far[1]}", or walk, jog, sprint or dodge.')
     price, uses = _price_and_uses(items)
     if not head:
         raise Mistake("the act has no name", 'Write, say, "pick the lock (5 s)".')

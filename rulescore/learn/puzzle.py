@@ -1,6 +1,7 @@
 """The last lesson's fight: find orders that win it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..edits import plans
@@ -9,9 +10,9 @@ from ..rules.problems import Mistake
 from ..rules.scenario import Combatant, Scenario, Weapon
 from ..rules.simulate import simulate
 from ..rules.timeline import Timeline
-from ..rules.words import listing, seconds
+from ..rules.words import seconds
 from ..views.account import outcome
-from .question import Question, of_step
+from .question import Question
 
 WAYS_IN = ("kick open a door", "open a door", "climb through a window")
 CROSSING, DRAW = "move 12 ft", "draw a pistol"
@@ -68,12 +69,12 @@ def attempt(orders: Sequence[str]) -> Attempt:
 def first_try() -> Question:
     scenario = fight(OBVIOUS)
     timeline = simulate(scenario)
-    costs = listing(str(step.cost) for step in timeline.lanes[0].steps)
-    reply = seconds(timeline.lanes[1].steps[-1].end or 0)
+    door, (_, each) = timeline.steps[0].end or 0, timeline.clock.slots(timeline.lanes[1].granted(1))[0]
     return Question(
         "B1", scenario,
-        f"{GOAL} The steps of his first idea cost {costs} Actions, and the guard would fire at {reply}.",
-        "How many Actions of aim has Crowe gathered by then?",
-        of_step("Crowe", len(OBVIOUS), "spent"), "Crowe has gathered # Actions of aim.", "Crowe", len(OBVIOUS),
-        find_number(scenario, "Crowe actions"),
+        f"Crowe is breaking into a guarded room. The door goes in at {seconds(door)}, and only then can the guard "
+        f"react. Each of the guard’s Actions takes {seconds(each)}.",
+        "How many Actions can the guard spend in Phase 1?",
+        lambda played: played.lanes[1].row(1).spent, "In Phase 1 the guard spends # Actions.", "Guard", 2,
+        replace(find_number(scenario, "Crowe actions"), label="Crowe’s Combat Actions"),
     )  # fmt: skip

@@ -66,12 +66,12 @@ class Question:
     def working(self) -> list[Note]:
         """Of its step and, when it is one of a few, of those that lead up to it."""
         steps = self.timeline.lane(self.who).steps[: self.step]
-        if not 1 < len(steps) <= 3:
-            return working(self.timeline, self.result)
+        steps = steps if len(steps) <= 3 else steps[-1:]
         return [
-            note._replace(words=f"Step {step.step}: {note.words}")
+            note._replace(words=f"Step {step.step}: " * (len(steps) > 1) + note.words)
             for step in steps
             for note in working(self.timeline, step)
+            if note.rule not in ("P4", "B8")  # no question turns on the exact second, or on the odds
         ]
 
     def varied(self, value: Fraction) -> "Question":

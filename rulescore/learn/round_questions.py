@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ..rules.scenario import Scenario, Weapon
 from ..rules.simulate import simulate
-from ..rules.words import exact, listing
+from ..rules.words import count, exact, listing
 from .question import Question, finishing_turn
 from .setting import Builder, Setting
 
@@ -66,8 +66,10 @@ def drawing(s: Setting) -> Question:
 def loading(s: Setting) -> Question:
     cartridges = s.pick(4, range(1, 7))
     revolver = Weapon("revolver", capacity=6, loaded=0, feed="single")
-    scenario = s.fight("rounds", f"load {cartridges} cartridges", f"attack {s.other('Sentry')}", weapon=revolver)
-    story = f"{s.name} thumbs loose cartridges into an empty revolver, {cartridges} of them, and then fires."
+    scenario = s.fight(
+        "rounds", f"load {count(cartridges, 'cartridge')}", f"attack {s.other('Sentry')}", weapon=revolver
+    )
+    story = f"{s.name} thumbs {count(cartridges, 'loose cartridge')} into an empty revolver, and then fires."
     return _which_round(s, "R6", scenario, story, "fire", "step 1 cartridges", 6)
 
 
@@ -81,8 +83,10 @@ def rate(s: Setting) -> Question:
 def packing(s: Setting) -> Question:
     times = [s.pick(Fraction(2), [Fraction(n, 2) for n in range(1, 6)]) for _ in range(3)]
     plan = [f"{place} bolt ({exact(time)} s)" for place, time in zip(("first", "second", "third"), times, strict=True)]
-    story = f"{s.name} draws three bolts, one after another. They take {listing(f'{exact(time)} s' for time in times)}."
-    question = _which_round(s, "R8", s.fight("rounds", *plan), story, "draw the last bolt", "step 2 time", 4)
+    story = (
+        f"{s.name} undoes three bolts, one after another. They take {listing(f'{exact(time)} s' for time in times)}."
+    )
+    question = _which_round(s, "R8", s.fight("rounds", *plan), story, "undo the last bolt", "step 2 time", 4)
     # Any sooner round would have to hold more than it can.
     return replace(question, slips=tuple(("packing", turn) for turn in range(1, question.answer or 1)))
 

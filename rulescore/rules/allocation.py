@@ -54,7 +54,7 @@ def _closed(lane: Lane, step: StepResult, start: int) -> Note | None:
 
 def _held(timeline: Timeline, step: StepResult, holder: dict[str, StepResult], turn: int) -> Note | None:
     if earlier := next((holder[use] for use in sorted(step.uses) if use in holder), None):
-        return phases.clash(earlier.source, earlier.uses & step.uses)
+        return phases.clash(step.source, earlier.source, earlier.uses & step.uses)
     shot = step.source.act
     if isinstance(shot, Shot) and step.paid_before(turn) >= step.pricing.move_cost:
         start, end = timeline.clock.start(turn), timeline.clock.start(turn + 1)

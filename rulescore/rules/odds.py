@@ -41,7 +41,10 @@ def odds(shooter: Combatant, shot: Shot, aim: int, moving: bool, target_moving: 
         (f"skill {shooter.skill}", accuracy(shooter.skill)),
         (f"the {weapon.name} with aim {aim}", aimed[-1]),
         (f"{shot.range} ({number(hexes)} hexes)", ranges[row]),
-        *((entry.name, entry.figure) for entry in conditions.values()),
+        *(
+            (entry.name + " (assumed)" * (entry.name not in shot.conditions), entry.figure)
+            for entry in conditions.values()
+        ),
     ]
     if moving:
         terms.append(("a moving shot", SHOOTER_MOVING))
@@ -53,7 +56,10 @@ def odds(shooter: Combatant, shot: Shot, aim: int, moving: bool, target_moving: 
     chance = 0 if roll is None else roll + 1
     outcome = "That is below the table" if roll is None else f"Roll {roll:02} or under on 00–99"
     sums = ", ".join(f"{figure:+} for {name}" for name, figure in terms)
-    return Odds(chance, target_moving, (ruling("B8", f"Accuracy level {level}: {sums}. {outcome}: {chance}% to hit."),))
+    words = f"Accuracy level {level}: {sums}. {outcome}: {chance}% to hit."
+    if conditions["stance"].name not in shot.conditions:
+        words += " For another stance, name it in the step: (prone)."
+    return Odds(chance, target_moving, (ruling("B8", words),))
 
 
 def _lacking(shooter: Combatant, shot: Shot) -> Mistake:

@@ -35,7 +35,7 @@ def price(scenario: Scenario, who: Combatant, step: Step, loaded: int | None) ->
         act_cost, working = _load_cost(scenario, who, act, loaded)
     elif isinstance(act, Shot):
         act_cost = (min(act.aim, MOVING_AIM) if move else act.aim) * act.times
-        working = [text("P7", f"The shot is part of the aim: {count(act.aim, 'Action')} in all.")]
+        working = [text("P7", f"The shot is part of the aim, so aiming for {act.aim} costs {act.aim} and no more.")]
         if act.verb == "attack":
             working = [ruling("B7", f"Each attack is a snap shot: {count(act_cost, 'Action')}.")]
         flags = (CAPPED,) if move and act.aim > MOVING_AIM else ()
@@ -117,7 +117,9 @@ def _load_cost(scenario: Scenario, who: Combatant, load: Load, loaded: int | Non
     return cost, [ruling("B7", words)]
 
 
-def clash(earlier: Step, shared: frozenset[str]) -> Note:
+def clash(step: Step, earlier: Step, shared: frozenset[str]) -> Note:
+    if isinstance(step.act, Shot) and isinstance(earlier.act, Shot) and step.act.target != earlier.act.target:
+        return text("P6", f'Nobody can aim at two targets at once, and "{earlier.text}" is unfinished.')
     return ruling("P6", f'It needs the same {listing(sorted(shared))} as "{earlier.text}", which is unfinished.')
 
 
@@ -158,7 +160,7 @@ def _choose(fighter: Fighter, slot: Slot, refused: list[tuple[Task, Note]]) -> T
                 held = held or behind_wait(task.step)
         elif task.paid_in(slot.turn) < allowances[task.number - 1]:
             earlier = next((busy[use] for use in sorted(task.uses) if use in busy), None)
-            why = held or (clash(earlier.step, earlier.uses & task.uses) if earlier else None)
+            why = held or (clash(task.step, earlier.step, earlier.uses & task.uses) if earlier else None)
             why = why or _cannot_aim(task, slot) or fighter.cannot_fire(task.step)
             if why is None:
                 return task

@@ -108,7 +108,7 @@ def _load_rounds(who: Combatant, load: Load, loaded: int | None) -> Priced:
     if acts.goes_in_loose(who.weapon, load):
         cartridges = acts.cartridges_to_load(who.weapon, load, loaded)
         rounds = ceil(cartridges / LOOSE_A_ROUND)
-        words = f"Cartridges go in at {LOOSE_A_ROUND} a round: {cartridges} take {count(rounds, 'round')}."
+        words = f"Cartridges go in at {LOOSE_A_ROUND} a round: {count(rounds, 'round')} for {cartridges}."
         return rounds, [text("R6", words)]
     if who.weapon and who.weapon.feed == "speed-loader":
         return 1, [ruling("R6", "A speed-loader takes one round.")]

@@ -39,7 +39,7 @@ def _payments(timeline: Timeline, step: StepResult) -> list[Note]:
     for turn, allowances in lane.who.allocate:
         if step.step <= len(lane.who.plan) and turns[0] <= turn <= turns[-1]:
             allowed = allowances[step.step - 1] if step.step <= len(allowances) else 0
-            lines.append(text("P5", f"Phase {turn} is allocated: this step gets at most {allowed}."))
+            lines.append(text("P5", f"In Phase {turn}, {lane.name} chooses to give it {allowed} at most."))
     for row in (lane.row(turn) for turn in range(turns[0], min(turns[-1], turns[0] + 8))):
         if row.lost:
             lines.append(text("P1", f"Phase {row.turn} leaves {count(row.lost, 'Action')} unspent: they are lost."))
@@ -73,4 +73,4 @@ def progress(timeline: Timeline, step: StepResult, paid: int) -> str:
             return f"{number(covered(step, paid))} of {number(step.pricing.metres)} m"
         if (length := step.pricing.seconds) is not None:
             return f"{number(min(length, Fraction(paid * TURN_SECONDS['round'])))} of {seconds(length)}"
-    return f"{paid} of {count(step.cost, timeline.system.unit)}"
+    return f"{paid} of {count(step.cost, timeline.system.unit)}" + " spent" * (not timeline.system.has_actions)

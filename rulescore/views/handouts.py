@@ -41,7 +41,7 @@ def _card(timeline: Timeline, lane: Lane) -> dict[str, object]:
     rows = [
         (
             step.text,
-            step.cost or "",
+            (step.spent if step.status == "done" else step.cost) or "",
             f"{turn_name(timeline, timeline.clock.turn_ending(step.end))}, {seconds(step.end)}"
             if step.status == "done" and step.end is not None
             else step.status,

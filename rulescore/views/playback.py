@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from ..rules.scenario import Event
 from ..rules.steps import Act
 from ..rules.timeline import Lane, Timeline
-from ..rules.words import count, listing, seconds
+from ..rules.words import count, exact, listing, seconds
 from ..rules.working import progress
 from . import markup
 from .account import account, turn_name
@@ -38,7 +39,8 @@ def counters(timeline: Timeline, lane: Lane, frame: Frame) -> Markup:
         actions = [Frame(span.turn, used) for span in step.spans for used in range(span.first, span.last + 1)]
         paid = [each for each in actions if each <= frame]
         over = step.over_by(now) and len(paid) == step.spent
-        state = f"{progress(timeline, step, len(paid))}{f', {step.status}' if over else ''}"
+        ending = "fired early" if step.status == "done" and step.spent < step.cost else step.status
+        state = f"{progress(timeline, step, len(paid))}{f', {ending}' if over else ''}"
         tasks.append((step.text, paid, max(0, step.cost - len(paid)), state))
         receivers += [f"“{step.text}”"] * (frame in paid)
     runs = ((turn, a, b) for turn in range(1, frame.turn + 1) for a, b in lane.lost(turn))
@@ -55,6 +57,11 @@ def counters(timeline: Timeline, lane: Lane, frame: Frame) -> Markup:
     lines = account(timeline, frame.turn, frame.turn)[0].lines
     news = [line.words for line in lines if since < line.at <= now and line.kind != "progress"]
     return markup.part("counters", title, frame, granted, tasks, lost, caption, news)
+
+
+def _plainly(event: Event) -> str:
+    """An order given at the table may have a time such as 8/3 s."""
+    return event.text.replace(f"{exact(event.at.seconds)} s", seconds(event.at.seconds))
 
 
 def situation(timeline: Timeline, whole: bool = True) -> Markup:
@@ -90,6 +97,6 @@ def situation(timeline: Timeline, whole: bool = True) -> Markup:
             plan.append(f"{step.step}. {step.text}{f' [{price}]' if listed and price else ''}")
         if plan or whole:
             rows.append((who.name, ", ".join(facts), Markup("<br>").join(plan)))
-    events = [event.text for event in timeline.scenario.events] if whole else []
+    events = [_plainly(event) for event in timeline.scenario.events] if whole else []
     events += ["The impulse clock is in use."] * timeline.clock.impulses
     return markup.table(["Who", "Has", "Plan"], rows) + (markup.part("bullets", events) if events else "")

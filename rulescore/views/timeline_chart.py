@@ -129,7 +129,7 @@ class _Canvas:
         short = gap * self.scale < 64
         for start in range(int(self.left // gap * gap), int(self.right) + 1, gap):
             self.turn_lines.segment(start, top - 0.4, start, bottom)
-            if start < self.right:
+            if start + length <= self.right:
                 turn = start // length + 1
                 title = turn_name(timeline, turn)
                 self.labels.add(

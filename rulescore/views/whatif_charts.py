@@ -90,9 +90,15 @@ def _winners(sweep: Sweep, cells: Sequence[Cell]) -> list[dict[str, Any]]:
         if spots and sweep.against:
             middle = [fmean(values) for values in zip(*spots, strict=True)]
             x, y = min(spots, key=partial(dist, middle))
+            across = sweep.axes[0].values
+            side = (
+                "left" if x < across[len(across) // 5] else "right" if x > across[-1 - len(across) // 5] else "center"
+            )
             words = safe(clipped(verdict((sweep.measure, sweep.against), outcome), 40))
             style = {"bgcolor": "#fff", "bordercolor": drawing.PURPLE, "font": {"color": drawing.ON_FILL, "size": 11}}
-            written.append({"x": x, "y": y, "text": f"<b>{words}</b>", "showarrow": False, "yshift": 14} | style)
+            written.append(
+                {"x": x, "y": y, "text": f"<b>{words}</b>", "showarrow": False, "yshift": 14, "xanchor": side} | style
+            )
     return written
 
 

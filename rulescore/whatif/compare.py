@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from ..rules.scenario import Scenario
 from ..rules.simulate import simulate
 from ..rules.systems import SYSTEMS
 from ..rules.timeline import StepResult, Timeline
-from ..rules.words import count, listing, seconds
+from ..rules.words import listing, seconds
 
 Named = Sequence[tuple[str, Timeline]]
 MAX_COMPARED, MAX_SENTENCES = 300, 6
@@ -66,20 +67,34 @@ def input_differences(scenarios: Sequence[Scenario]) -> list[Difference]:
     return _differing(sheets)
 
 
+def _outcomes(timeline: Timeline, original: Timeline) -> Iterator[tuple[str, str]]:
+    """Each step under the name of the original's step that it is, or replaces."""
+    originals = {lane.name: [step.text for step in lane.steps] for lane in original.lanes}
+    for lane in timeline.lanes:
+        was, texts = originals.get(lane.name, []), [step.text for step in lane.steps]
+        paired: dict[int, int] = {}
+        for _, old, old_end, new, new_end in SequenceMatcher(None, was, texts, autojunk=False).get_opcodes():
+            paired |= dict(zip(range(new, new_end), range(old, old_end), strict=False))
+        for place, step in enumerate(lane.steps):
+            if place not in paired:
+                yield f"{lane.name}’s added step {step.step}, {step.text}", finish(step)
+            else:
+                text = was[paired[place]]
+                yield (
+                    _step_name(lane.name, paired[place] + 1, text),
+                    finish(step) + f" ({step.text})" * (text != step.text),
+                )
+    for number, mark in enumerate(timeline.marks):
+        repeats = sum(earlier.label == mark.label for earlier in timeline.marks[:number])
+        yield mark.label + f" ({repeats + 1})" * bool(repeats), seconds(mark.at)
+
+
+def _step_name(who: str, number: int, text: str) -> str:
+    return f"{who}’s step {number}, {text}"
+
+
 def outcome_differences(timelines: Named) -> list[Difference]:
-    """Steps are matched by their words, so that one inserted step does not make all the rest differ."""
-    sheets = []
-    for _, timeline in timelines:
-        sheet: dict[str, str] = {}
-        named = [(f"{step.combatant}: {step.text}", finish(step)) for step in timeline.steps]
-        for name, value in [*named, *((mark.label, seconds(mark.at)) for mark in timeline.marks)]:
-            key, repeat = name, 1
-            while key in sheet:
-                repeat += 1
-                key = f"{name} (#{repeat})"
-            sheet[key] = value
-        sheets.append(sheet)
-    return _differing(sheets)
+    return _differing([dict(_outcomes(timeline, timelines[0][1])) for _, timeline in timelines])
 
 
 def finishes(timelines: Named) -> list[list[str]]:
@@ -124,7 +139,10 @@ def answer(timelines: Named) -> str:
     if not (differences := outcome_differences(timelines)):
         return "Every step comes out the same."
     shared = [row for row in differences if ABSENT not in row.values] or differences
-    shots = {f"{step.combatant}: {step.text}" for step in timelines[0][1].steps if step.source.kind == "shot"}
+    shots = {_step_name(s.combatant, s.step, s.text) for s in timelines[0][1].steps if s.source.kind == "shot"}
     row = next((row for row in shared if row.what in shots), shared[-1])
-    values = (f"{value} in “{name}”" for (name, _), value in zip(timelines, row.values, strict=True))
-    return f"{row.what}: {listing(values)}, among {count(len(differences), 'difference')} in all."
+    values = (
+        f"{'absent' if value == ABSENT else value} in “{name}”"
+        for (name, _), value in zip(timelines, row.values, strict=True)
+    )
+    return f"{row.what}: {listing(values)}."

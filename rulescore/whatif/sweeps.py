@@ -16,7 +16,7 @@ from ..rules.scenario import Scenario
 from ..rules.simulate import simulate
 from ..rules.steps import Shot
 from ..rules.systems import SYSTEMS
-from ..rules.words import count, exact, number
+from ..rules.words import exact, number
 from .races import Point, find_point, reach, run_race, verdict
 
 MAX_CELLS = 100_000
@@ -170,8 +170,12 @@ def answer(sweep: Sweep, done: Sequence[Cell], quantity: str) -> str:
     if sweep.against:
         for outcome, times in Counter(each.outcome for each in done if each.outcome).most_common():
             words = verdict((sweep.measure, sweep.against), outcome)
-            parts.append(f"{words if outcome in ('first', 'second') else words.lower()} in {times}")
+            parts.append(f"{words if outcome in ('first', 'second') else words.lower()} in {times:,}")
     if failed := sum(each.status == FAILED for each in done):
-        parts.append(f"{failed} failed")
-    runs = count(len(done), "run") if len(done) == sweep.size else f"the {len(done):,} of {sweep.size:,} runs made"
+        parts.append(f"{failed:,} failed")
+    runs = (
+        f"{len(done):,} run{'s' * (len(done) != 1)}"
+        if len(done) == sweep.size
+        else f"the {len(done):,} of {sweep.size:,} runs made"
+    )
     return f"Over {runs}, {'; '.join(parts)}."

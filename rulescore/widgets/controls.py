@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
 import ipywidgets as w
+from anywidget import AnyWidget
 from markupsafe import Markup
 
 from ..files import disk
@@ -29,6 +30,7 @@ Panes = Mapping[str, Callable[[], Pane]]
 
 
 def mark(widget: w.DOMWidget, style: str, on: object) -> None:
+    assert not isinstance(widget, AnyWidget), "an anywidget ignores changes of class: put it in a box"
     (widget.add_class if on else widget.remove_class)(style)
 
 
@@ -58,7 +60,7 @@ class Controls:
         self.report, self.redraw = report, redraw
         self.faults: list[Exception] = []
         self.made: list[w.Widget] = []
-        self._quiet = False
+        self._quiet = self._acting = False
         self._plotly: PlotlyLibrary | None = None
         # Each widget would otherwise open two more, and slow the page's opening.
         self._shared: dict[type, w.Widget] = {}
@@ -105,9 +107,13 @@ class Controls:
 
     def act(self, action: Callable[..., object], *values: Any) -> None:
         """Something the user did, which makes the last message old news."""
-        if not self._quiet:
+        if self._quiet:
+            return
+        outermost, self._acting = not self._acting, True
+        if outermost:
             self.report(None)
-            self.guard(action, *values)
+        self.guard(action, *values)
+        self._acting = not outermost
 
     def _watched(self, widget: T, change: Callable[[Any], object] | None) -> T:
         if change:

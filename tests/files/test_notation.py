@@ -60,6 +60,7 @@ def test_any_text_is_a_name(name):
     [
         ("clim window", 'Did you mean "climb through a window"? Or give its time: "clim window (3 s)"'),
         ("move 18", "has no unit"),
+        ("run 20 feet", 'Write "move 20 feet"'),
         ("move 1,000 m", "thousands or decimals"),
         ("move -6 ft", "cannot be -6"),
         ("move 6 ft (uphill, stairs)", "both slope"),

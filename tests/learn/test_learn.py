@@ -19,7 +19,7 @@ from ..story import AWKWARD_NAMES
 
 TAUGHT = [question for lesson in course.LESSONS for question in course.lesson_questions(lesson)]
 # Worked from the rules page, in lesson order.
-ANSWERS = [5, 3, 4, 8, 4, 5, 7, 2, 0, 2, 3, 3, 4, 2, 3, 3, 3, 3, 3, 1]
+ANSWERS = [5, 3, 4, 8, 4, 5, 7, 2, 0, 2, 3, 3, 4, 2, 3, 3, 3, 3, 3, 2]
 
 
 def test_every_rule_of_the_games_text_is_taught_and_drilled():

@@ -157,7 +157,9 @@ def test_compare_shows_only_what_differs():
     assert table[table.part == "input"].values.tolist() == [
         ["input", "Crowe step 3", "aim 3 at Guard", "aim 4 at Guard"]
     ]
-    assert "Crowe: move 12 ft" not in table.what.tolist()
+    assert table[table.part == "outcome"].values.tolist() == [
+        ["outcome", "Crowe’s step 3, aim 3 at Guard", "2.8 s", "3.2 s (aim 4 at Guard)"]
+    ]
 
 
 def test_variants_are_saved_with_the_scenario():

@@ -39,11 +39,12 @@ def test_nonsense_gets_a_prompt_then_the_counters_and_slider_work(visit, tmp_pat
 
 def test_the_last_lesson_is_won_by_better_orders(visit):
     lesson = visit(Lesson, 7)
-    lesson.enter(ANSWER, "1")
-    lesson.click("Now find better orders")
+    lesson.enter(ANSWER, "2")
+    lesson.click("On to the puzzle")
     assert "The guard fires first" in lesson.text
     lesson.enter("First", "draw")
     assert "never gets in" in lesson.text
+    assert lesson.charts == []
     lesson.enter("Second", "kick")
     lesson.enter("Third", "move")
     assert "You win" in lesson.text

@@ -136,6 +136,13 @@ def test_every_order_is_kept_as_an_event_that_replays(visit):
     assert "Crowe wastes 5 Actions on “climb through a window”" in replay.account()
 
 
+def test_an_order_says_what_it_cancels(visit):
+    table = visit(Table, on=BREACH)
+    table.click("Orders: Crowe")
+    table.enter(ORDER, "duck")
+    assert "will not happen: Guard down at Crowe step 3 Guard: wait for Crowe to kick open a door" in table.text
+
+
 def test_an_order_at_a_third_of_a_second_is_saved_exactly(visit):
     table = visit(Table, on=scenario(crowe("duck", "move 30 ft", actions=3)))
     table.click("Next thing ›", "Drop it: Crowe")
@@ -145,5 +152,5 @@ def test_an_order_at_a_third_of_a_second_is_saved_exactly(visit):
 def test_rounds_at_the_table(visit):
     table = visit(Table, on=rulescore.example("revolver"))
     table.click(*["Next round »"] * 4)
-    assert "reload (1 of 2 rounds)" in table.text
+    assert "reload (1 of 2 rounds spent)" in table.text
     assert table.page.current.lane("Ash").cartridges_at(table.page.scenario.now) == 3

@@ -28,6 +28,7 @@ def test_the_open_scenario_goes_along_and_can_be_tried_under_rounds(visit):
     assert "Crowe fires first, by 1 s" in page.text
     page.click("Rounds", "Aim or shoot?")
     assert "Rounds gives no odds" in page.text
+    assert page.charts == []
     assert page.page.scenario == MINE
 
 
@@ -36,6 +37,8 @@ def test_exploring_changes_nothing_until_a_variant_is_kept(visit):
     page.click("Compare", "Fork a variant")
     page.enter("Variant’s name", "Closer")
     page.enter("Step 1", "move 6 ft")
+    page = visit(WhatIf)
+    page.click("Compare")
     assert "2 s in “As it stands” and 1.2 s in “Closer”" in page.text
     assert page.page.scenario == MINE
     page.click("Keep variant")

@@ -27,8 +27,9 @@ class Puzzle:
             for chooser, order in zip(self._orders, puzzle.OBVIOUS, strict=True):
                 chooser.value = order
         self._verdict, self._chart = ui.html(css="rs-live"), ui.chart()
+        self._frame = ui.column(self._chart)
         goal = ui.html(markup.para(puzzle.GOAL) + markup.para("Find orders that win it.", "rs-headline"))
-        self.box = ui.column(goal, ui.row(*self._orders, css="rs-questions"), self._verdict, self._chart)
+        self.box = ui.column(goal, ui.row(*self._orders, css="rs-questions"), self._verdict, self._frame)
 
     def _attempt(self) -> puzzle.Attempt | Mistake:
         try:
@@ -43,7 +44,7 @@ class Puzzle:
 
     def draw(self) -> None:
         attempt = self._attempt()
-        reveal(self._chart, isinstance(attempt, puzzle.Attempt))
+        reveal(self._frame, isinstance(attempt, puzzle.Attempt))
         if isinstance(attempt, Mistake):
             fill(self._verdict, markup.part("notice", attempt.problems[0].advice, (), ""))
         else:
@@ -64,7 +65,7 @@ class Lesson(LearnPage):
         self.card.ask(self._questions[0], focus=False)
         self._part, self._ending = ui.html(), ui.html()
         self._next = ui.button(
-            "Next question" if self._lesson.topics else "Now find better orders", self._advance, primary=True
+            "Next question" if self._lesson.topics else "On to the puzzle", self._advance, primary=True
         )
         self._holder = ui.column(self.card.box)
         head = Markup("<h1>{}. {}</h1>").format(number, self._lesson.title) + markup.para(self._lesson.primer)

@@ -29,8 +29,7 @@ class LearnPage(Page):
         try:
             return read_progress(self.folder)
         except Damaged as damaged:
-            words = f"Your progress could not be read. It is kept in the campaign folder as “{damaged.kept.name}”."
-            fill(self._trouble, markup.part("notice", words, damaged.error.problems))
+            fill(self._trouble, markup.part("notice", damaged.about("Your progress"), damaged.error.problems))
             return Progress()
 
     def remember(self, change: Callable[[Progress], object]) -> None:

@@ -21,8 +21,19 @@ from ..planner import typed_steps
 def _commit(page: ScenarioPage, scenario: Scenario, name: str, kind: str, **details: Any) -> None:
     event = Event("", kind, name, Moment(scenario.now), **details)
     changed = page.store.with_table(plans.append_event(scenario, event))
-    simulate(changed)  # a mistake is refused here, rather than left to stop the fight
+    # A mistake is refused here, rather than left to stop the fight.
+    before, after = page.playable(), simulate(changed)
     page.store.edit(lambda _: changed)
+    kept = {happening.event.text for happening in after.happenings}
+    lost = [happening.event.text for happening in before.happenings if happening.event.text not in kept]
+    lost += [
+        f"{old.combatant}: {old.text}"
+        for lane in before.lanes
+        for old, new in zip(lane.steps, after.lane(lane.name).steps, strict=False)
+        if old.source.kind == "wait" and (old.status, new.status) == ("done", "blocked")
+    ]
+    if lost:
+        page.say("These were tied to a step that now never gets done, so they will not happen:", lost)
 
 
 def command(page: ScenarioPage, name: str, kind: str, **details: Any) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from ...rules.problems import MAX_SECONDS
+from ...rules.problems import MAX_ACTIONS, MAX_SECONDS
 from ...rules.standing import Standing, moments, standing
 from ...rules.timeline import Timeline
 from ...rules.words import listing, seconds
@@ -142,11 +142,17 @@ class Table(ScenarioPage):
         )
         finish = state.finishes
         chance = f"{finish.hit_chance}% to hit" if finish and finish.hit_chance is not None else ""
-        amounts = [(str(n), str(n)) for n in range(max(state.actions, timeline.system.grant(state.lane.who)) + 1)]
+        most = max(state.actions, timeline.system.grant(state.lane.who)) + 2
+        amounts = [(str(n), str(n)) for n in range(min(MAX_ACTIONS, most) + 1)]
         cells = [
             grid.text(name, status or state.lane.who.side),
             grid.text(doing or ("idle" if active else "—"), later, reason if active else ""),
-            grid.text(seconds(finish.closed) if finish and finish.closed else "", chance),
+            grid.text(
+                seconds(finish.closed)
+                if finish and finish.closed
+                else "never" * any(step.cost for step, _ in state.doing),
+                chance,
+            ),
             *[grid.text(f"{state.left} of {state.granted}"), grid.text(state.aim or "")] * by_actions,
             grid.text("" if state.cartridges is None else state.cartridges),
             *[

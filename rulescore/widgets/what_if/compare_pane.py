@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from ...campaign.autosave import Damaged
+from ...campaign.drafts import Draft, read_drafts, save_drafts
 from ...edits.roster import free_name
 from ...rules.problems import Problem, ScenarioError, advice_on
 from ...rules.scenario import Scenario
@@ -24,19 +26,13 @@ if TYPE_CHECKING:
     from .page import WhatIf
 
 
-class Draft(NamedTuple):
-    scenario: Scenario
-    name: str
-    editing: str | None  # the kept variant that it will replace
-
-
 class ComparePane:
     """Also the desk for the variant being explored, which is held here until it is kept."""
 
     def __init__(self, page: WhatIf) -> None:
         self._page = page
         ui = page.ui
-        self._drafts: dict[str, Draft] = {}  # one for each scenario on offer
+        self._drafts = self._read()
         self.current: Timeline | None = None
         self._problems: tuple[Problem, ...] = ()
         self._kept, self._fork = (ui.grid(), ui.button("Fork a variant", partial(self._begin, None), primary=True))
@@ -47,6 +43,17 @@ class ComparePane:
         buttons = ui.row(ui.button("Keep variant", self._keep, primary=True), ui.button("Discard", self._discard))
         self._editor = ui.column(self._name, buttons, self._who, self._tabs.box)
         self.box = ui.column(self._kept, ui.row(self._fork), self._editor)
+
+    def _read(self) -> dict[str, Draft]:
+        try:
+            return read_drafts(self._page.folder)
+        except Damaged as damaged:
+            self._page.store.trouble = (damaged.about("Your unkept variants"), damaged.error)
+            return {}
+
+    def _hold(self, source: str, draft: Draft | None) -> None:
+        self._drafts = {key: each for key, each in (self._read() | {source: draft}).items() if each}
+        save_drafts(self._page.folder, self._drafts)
 
     @property
     def _draft(self) -> Draft | None:
@@ -63,7 +70,7 @@ class ComparePane:
     def edit(self, change: Callable[..., Scenario], *values: Any, gesture: object = None) -> None:
         if self._draft:
             changed = self._page.store.with_table(change(self.scenario, *values))
-            self._drafts[self._page.source] = self._draft._replace(scenario=changed)
+            self._hold(self._page.source, self._draft._replace(scenario=changed))
             self._page.redraw()
 
     def problem(self, *field: str | int) -> str:
@@ -72,21 +79,21 @@ class ComparePane:
     def _begin(self, name: str | None) -> None:
         kept = dict(self._page.base.variants)
         draft = kept[name] if name else self._page.subject
-        self._drafts[self._page.source] = Draft(draft, name or free_name("Variant", kept), name)
+        self._hold(self._page.source, Draft(draft, name or free_name("Variant", kept), name))
         self._page.redraw()
 
     def _rename(self, name: str) -> None:
         if self._draft:
-            self._drafts[self._page.source] = self._draft._replace(name=name)
+            self._hold(self._page.source, self._draft._replace(name=name))
             self._page.redraw()
 
     def _keep(self) -> None:
         if draft := self._draft:
             source = self._page.source
-            self._page.keep(draft.name, draft.scenario, draft.editing, then=lambda: self._drafts.pop(source, None))
+            self._page.keep(draft.name, draft.scenario, draft.editing, then=lambda: self._hold(source, None))
 
     def _discard(self) -> None:
-        self._drafts.pop(self._page.source, None)
+        self._hold(self._page.source, None)
         self._page.redraw()
 
     def draw(self) -> None:

@@ -43,9 +43,8 @@ class Stage:
         self.chart, self._second = ui.chart(lambda x, y: self.clicked and self.clicked(x, y)), ui.chart()
         self._bar = ui.make(w.IntProgress, css="rs-progress-bar")
         self._progress = ui.row(self._bar, self._count, ui.button("Stop", self.stop), css="rs-hidden rs-transport")
-        self.box = ui.column(
-            self._progress, self._answer, self.chart, self._caption, self._second, self._detail, css="rs-main"
-        )
+        self._frames = ui.column(self.chart), ui.column(self._caption, self._second)
+        self.box = ui.column(self._progress, self._answer, *self._frames, self._detail, css="rs-main")
 
     def begin(self, tab: str) -> None:
         if tab != self._tab:
@@ -66,8 +65,8 @@ class Stage:
         fill(self._answer, Markup('<p class="rs-headline" role="status">{}</p>').format(answer))
         fill(self._detail, detail)
         fill(self._caption, second[0] if second else None)
-        reveal(self.chart, chart)
-        reveal(self._second, second)
+        reveal(self._frames[0], chart)
+        reveal(self._frames[1], second)
 
     def start(self, job: Job) -> Job:
         self.cancel()

@@ -73,7 +73,7 @@ class SliderPane:
         turn = offer(self._turn, [(f"{word} {n}{' (fixed)' * (n in fixed)}", n) for n in turns]) or 1
         self._reset.disabled = turn not in fixed
         self._clock.value = scenario.clock
-        for control in (self._reset, self._clock, self._allocation):
+        for control in (self._reset, self._clock):
             reveal(control, system.has_actions)
         allocation: list[Slider] = []
         if timeline is None:
