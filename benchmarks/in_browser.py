@@ -27,7 +27,8 @@ STOPWATCH = """() => { window.painted = new Promise((done) => {
   const watcher = new MutationObserver((changes) => {
     if (!start || !changes.some((change) => change.target.closest?.(".barlayer"))) return;
     watcher.disconnect();
-    requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    const stop = () => done(performance.now() - start);
+    requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
   });
   watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ["d"] });
 }); }"""

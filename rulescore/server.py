@@ -11,7 +11,7 @@ from typing import Any
 from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
-from .campaign.folder import FOLDER_VARIABLE
+from .campaign.folder import FOLDER_VARIABLE, STATE
 from .rules.problems import Mistake
 
 HOST = "127.0.0.1"
@@ -29,6 +29,10 @@ def _before_a_page(request: Any, notebook: Any, cwd: str) -> None:
     request.xsrf_token  # noqa: B018
     # The cells that teach the Python interface are for JupyterLab.
     notebook.cells = [cell for cell in notebook.cells if "python" not in cell.metadata.get("tags", ())]
+
+
+def _without_news(_request: Any, page: dict[str, Any]) -> dict[str, Any]:
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", ()), JUPYTER_NEWS]}
 
 
 def _config(folder: Path, port: int | None, token: str, lab: bool) -> Config:
@@ -49,7 +53,8 @@ def _config(folder: Path, port: int | None, token: str, lab: bool) -> Config:
     config.MappingKernelManager.transport_encryption = "auto"
     if lab:
         config.LabApp.log_level, config.LabApp.extension_manager = logging.ERROR, "readonly"
-        server.tornado_settings["page_config_data"] = {"disabledExtensions": [JUPYTER_NEWS]}
+        server.tornado_settings["page_config_hook"] = _without_news
+        config.LabApp.workspaces_dir = str(folder / STATE / "lab")
         config.LabApp.default_url = server.default_url
     else:
         # Voila links icons and MathJax on other hosts. No page needs them, and offline they would stall it.

@@ -100,12 +100,21 @@ def _marking_bare_formulas(values: Any, formulas: Any) -> Iterator[list[Any]]:
         ]
 
 
+def _last_filled_row(xml: bytes) -> int:
+    """Sheets are often formatted far below their last value, and reading that is slow. 0 if it cannot be told."""
+    last_value = max(xml.rfind(b"v>"), xml.rfind(b"is>"))
+    row = re.compile(rb'<row r="(\d+)"').match(xml, max(0, xml.rfind(b"<row", 0, last_value)))
+    return 1 if last_value < 0 else int(row[1]) if row else 0
+
+
 def _xlsx(data: bytes, archive: zipfile.ZipFile, name: str) -> list[Sheet]:
     """openpyxl, since calamine cannot tell an empty cell from an error or an unworked formula."""
     import openpyxl
 
-    parts = (part for part in archive.namelist() if part.startswith("xl/worksheets/"))
-    suspect = any(b"f>" in xml and BARE_FORMULA.search(xml) for xml in map(archive.read, parts))
+    parts = [archive.read(part) for part in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", part)]
+    suspect = any(b"f>" in xml and BARE_FORMULA.search(xml) for xml in parts)
+    last_rows = [_last_filled_row(xml) for xml in parts]
+    last = max(last_rows) if last_rows and all(last_rows) else None
     with warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True) if suspect else None
@@ -113,9 +122,8 @@ def _xlsx(data: bytes, archive: zipfile.ZipFile, name: str) -> list[Sheet]:
         for sheet in book.worksheets:
             # A file's own note of its size may be wrong.
             sheet.reset_dimensions()
-            rows = (
-                _marking_bare_formulas(sheet, formulas[sheet.title]) if formulas else sheet.iter_rows(values_only=True)
-            )
+            saved = sheet.iter_rows(max_row=last, values_only=True)
+            rows = _marking_bare_formulas(sheet, formulas[sheet.title]) if formulas else saved
             sheets.append(_sheet(f"{name}, sheet {sheet.title}", rows))
     return sheets
 

@@ -7,7 +7,7 @@ from . import acts
 from .problems import MAX_COMBATANTS, MAX_SECONDS, MAX_STEPS, Field, Mistake, Problem, past_the_hour
 from .scenario import Combatant, Event, Scenario
 from .steps import Load, Moment, Shot, Step, Unread, Wait
-from .systems import SYSTEMS
+from .systems import SYSTEMS, Prices
 from .words import count, name_key
 
 
@@ -15,7 +15,9 @@ def too_many(amount: int, limit: int, what: str) -> Mistake:
     return Mistake(f"{amount} {what} is past the limit of {limit}", "Remove some, or split the fight in two.")
 
 
-def check(scenario: Scenario) -> list[Problem]:
+def check(scenario: Scenario, prices: Prices | None = None) -> list[Problem]:
+    """Steps have to be priced to be checked, so a run that follows can share `prices`."""
+    prices = prices or Prices(scenario)
     if (size := len(scenario.combatants)) > MAX_COMBATANTS:
         return [too_many(size, MAX_COMBATANTS, "combatants").at("combatants", ("combatants",))]
     most_actions: dict[str, int] = {}
@@ -29,13 +31,14 @@ def check(scenario: Scenario) -> list[Problem]:
             why, fix = f'two combatants are called "{who.name}"', f'Rename one, say to "{who.name} 2".'
             problems.append(Problem(who.name, why, fix, (*field, "name")))
         seen.add(name_key(who.name))
-        problems += _combatant(scenario, who, field, most_actions.get(who.name, 0))
+        problems += _combatant(prices, who, field, most_actions.get(who.name, 0))
     for index, event in enumerate(scenario.events):
-        problems += _event(scenario, event, index)
+        problems += _event(prices, event, index)
     return problems
 
 
-def _combatant(scenario: Scenario, who: Combatant, field: Field, raised_to: int) -> Iterator[Problem]:
+def _combatant(prices: Prices, who: Combatant, field: Field, raised_to: int) -> Iterator[Problem]:
+    scenario = prices.scenario
     system = SYSTEMS[scenario.system]
     try:
         most = max(system.grant(who), raised_to)
@@ -53,7 +56,7 @@ def _combatant(scenario: Scenario, who: Combatant, field: Field, raised_to: int)
     budget = turns * most if most else None
     for index, step in enumerate(who.plan):
         try:
-            cost = _step(scenario, who, step, 0)
+            cost = _step(prices, who, step, 0)
             if budget is not None and (budget := budget - cost) < 0:
                 budget = None
                 raise past_the_hour()
@@ -71,9 +74,9 @@ def _combatant(scenario: Scenario, who: Combatant, field: Field, raised_to: int)
             yield Problem(place, why, f"Take {sum(allowances) - most} off.", where)
 
 
-def _step(scenario: Scenario, who: Combatant, step: Step, earlier_events: int) -> int:
+def _step(prices: Prices, who: Combatant, step: Step, earlier_events: int) -> int:
     """The least that the step can cost. Raises Mistake if it cannot be played."""
-    act = step.act
+    scenario, act = prices.scenario, step.act
     if isinstance(act, Unread):
         raise Mistake(act.why, act.fix)
     if isinstance(act, Wait):
@@ -87,7 +90,7 @@ def _step(scenario: Scenario, who: Combatant, step: Step, earlier_events: int) -
             raise Mistake(why, f"Load {capacity} at most.")
     if step.move and "legs" in acts.act_uses(scenario, step):
         raise Mistake("this act uses the legs, so it cannot be done on the move", "Make it two steps.")
-    pricing = SYSTEMS[scenario.system].price(scenario, who, step, None)
+    pricing = prices.of(who, step)
     # Short acts share rounds, and there may be little room to load.
     elastic = pricing.seconds is not None or isinstance(act, Load)
     return pricing.cost - 1 if elastic else pricing.cost
@@ -100,8 +103,8 @@ def _moment(scenario: Scenario, moment: Moment, earlier_events: int) -> None:
         scenario.awaited_step(moment, earlier_events)
 
 
-def _event(scenario: Scenario, event: Event, index: int) -> Iterator[Problem]:
-    place, field = f"event {index + 1}", ("events", index)
+def _event(prices: Prices, event: Event, index: int) -> Iterator[Problem]:
+    scenario, place, field = prices.scenario, f"event {index + 1}", ("events", index)
     who = None
     try:
         if event.unread:
@@ -119,6 +122,6 @@ def _event(scenario: Scenario, event: Event, index: int) -> Iterator[Problem]:
     for number, step in enumerate(event.steps, 1):
         try:
             if who:
-                _step(scenario, who, step, index)
+                _step(prices, who, step, index)
         except Mistake as mistake:
             yield mistake.at(f"{place}, order {number}", field)

@@ -7,18 +7,19 @@ from . import acts, events
 from .agenda import Agenda
 from .notes import Note, ruling
 from .problems import MAX_SECONDS, past_the_hour
-from .scenario import Combatant, Scenario
+from .scenario import Combatant
 from .state import Attack, Fighter, Slot, Task
 from .steps import Load, Moment, Shot, Step, Wait
-from .systems import SYSTEMS
+from .systems import SYSTEMS, Prices
 from .words import count
 
 
 class Fight:
     """Each Action is given to a step when it ends, by which time all that could spoil it is known."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
+    def __init__(self, prices: Prices) -> None:
+        self.scenario = scenario = prices.scenario
+        self._prices = prices
         self.system = SYSTEMS[scenario.system]
         self.clock = self.system.clock(scenario)
         self.fighters = {who.name: self._fighter(who) for who in scenario.combatants}
@@ -49,7 +50,7 @@ class Fight:
             self._follow(event.at, index, index)
 
     def _task(self, fighter: Fighter, step: Step) -> Task:
-        pricing = self.system.price(self.scenario, fighter.who, step, None)
+        pricing = self._prices.of(fighter.who, step)
         uses = acts.uses(self.scenario, step)
         task = Task(fighter, len(fighter.tasks) + 1, step, pricing, uses, pricing.cost)
         if isinstance(step.act, Shot):

@@ -8,14 +8,16 @@ from .notes import Note, ruling
 from .problems import ScenarioError
 from .scenario import Scenario
 from .state import Fighter, Task
+from .systems import Prices
 from .timeline import Ammunition, Fired, Happening, Lane, Span, StepResult, Timeline
 from .words import count
 
 
 def simulate(scenario: Scenario) -> Timeline:
-    if problems := check(scenario):
+    prices = Prices(scenario)
+    if problems := check(scenario, prices):
         raise ScenarioError(problems)
-    fight = Fight(scenario)
+    fight = Fight(prices)
     fight.run()
     happenings = tuple(
         Happening(fight.agenda.seconds(time), scenario.events[index], mattered)

@@ -1,6 +1,7 @@
 """Where everyone stands at one moment of a Timeline."""
 
 from fractions import Fraction
+from math import inf
 from typing import NamedTuple
 
 from .phases import MOVING_AIM
@@ -29,11 +30,16 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
     present = lane.arrived is not None and lane.arrived <= now
     down = lane.down is not None and lane.down <= now
     granted = lane.granted(turn) if present else 0
-    pending = [s for s in lane.steps if not s.over_by(now) and s.given is not None and s.given <= now]
-    begun = [(s, paid_by(timeline, s, now)) for s in pending if s.spans and s.spans[0].start < now]
+    near = timeline.steps_around(lane, float(now), float(now))
+    over = {step.step for step in near if step.over_by(now)}
+    later = (step for step in timeline.steps_around(lane, float(now), inf) if step.step not in over)
+    planned = len(lane.who.plan) if present else 0
+    pending = [step for step in later if step.step <= planned or (step.given is not None and step.given <= now)]
+    begun = [(step, paid_by(timeline, step, now)) for step in near if step.step not in over]
     doing = [pair for pair in begun if pair[1]] or [(step, 0) for step in pending[:1]]
     under_way = {step.step for step, _ in doing}
-    done_next = (s for s in pending if s.status == "done" and s.spans)
+    done_next = [step for step in pending if step.status == "done" and step.spans]
+    soonest = min((step.spans[-1].turn for step in done_next), default=0)
     wounds = (h for h in timeline.happenings if h.event.kind == "actions" and h.event.subject == lane.name)
     changes = [happening.event.actions for happening in wounds if happening.at <= now]
     return Standing(
@@ -48,7 +54,7 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
         tuple(step for step in pending if step.step not in under_way),
         max((_aim(step, paid, now) for step, paid in doing), default=0) * timeline.system.has_actions,
         lane.cartridges_at(now),
-        min(done_next, key=lambda step: step.spans[-1].end, default=None),
+        min((s for s in done_next if s.spans[-1].turn == soonest), key=lambda s: s.spans[-1].end, default=None),
     )
 
 

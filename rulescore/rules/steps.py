@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from math import ceil
 from typing import Literal
 
@@ -24,7 +25,7 @@ class Measure:
     amount: Fraction
     unit: str
 
-    @property
+    @cached_property
     def metric(self) -> Fraction:
         """In metres, or metres a second."""
         return self.amount * (METRES_IN.get(self.unit) or METRES_A_SECOND_IN[self.unit])
@@ -40,7 +41,7 @@ class Price:
     amount: Fraction
     unit: Literal["s", "actions"]
 
-    @property
+    @cached_property
     def actions(self) -> int:
         return ceil(self.amount * ACTIONS_A_SECOND if self.unit == "s" else self.amount)
 
@@ -138,7 +139,7 @@ class Step:
     act: Act | Shot | Load | Wait | Unread | None = None
     move: Move | None = None
 
-    @property
+    @cached_property
     def kind(self) -> str:
         kinds = {Shot: "shot", Load: "load", Wait: "wait", type(None): "move"}
         return kinds.get(type(self.act), "act")

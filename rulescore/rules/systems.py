@@ -12,7 +12,7 @@ from .character import combat_actions
 from .clock import TURN_SECONDS, Clock
 from .scenario import Combatant, Scenario
 from .state import Attack, Fighter, Slot, Task
-from .steps import Step
+from .steps import Act, Step, Wait
 
 if TYPE_CHECKING:
     from .fight import Fight
@@ -48,3 +48,19 @@ SYSTEMS = {
         lambda _: 1, rounds.price, rounds.spend, rounds.sighting, rounds.judge,
     ),
 }  # fmt: skip
+
+
+class Prices:
+    """Each step's price in one scenario, worked out once."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self._known: dict[object, Pricing] = {}
+
+    def of(self, who: Combatant, step: Step) -> Pricing:
+        # Only these depend on who does them: an act from the table costs everyone the same.
+        personal = step.move is not None or not isinstance(step.act, Act | Wait)
+        key = (step.text, id(who) if personal else None)
+        if key not in self._known:
+            self._known[key] = SYSTEMS[self.scenario.system].price(self.scenario, who, step, None)
+        return self._known[key]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from .acts import Pricing
@@ -202,6 +203,19 @@ class Timeline:
     @cached_property
     def _lanes(self) -> dict[str, Lane]:
         return {lane.name: lane for lane in self.lanes}
+
+    @cached_property
+    def _extents(self) -> dict[str, list[tuple[float, float]]]:
+        def extent(step: StepResult) -> tuple[float, float]:
+            closed = inf if step.closed is None else float(step.closed)
+            return (closed if step.start is None else float(step.start)), closed
+
+        return {lane.name: [*map(extent, lane.steps)] for lane in self.lanes}
+
+    def steps_around(self, lane: Lane, since: float, until: float) -> list[StepResult]:
+        """Those that start or end between two times, or span them. Only a quick sieve: it compares floats."""
+        extents = zip(lane.steps, self._extents[lane.name], strict=True)
+        return [step for step, (start, closed) in extents if start <= until and closed >= since]
 
     def lane(self, name: str) -> Lane:
         return self._lanes[self.scenario.combatant(name).name]

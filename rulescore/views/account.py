@@ -96,7 +96,7 @@ def event_sentence(happening: Happening) -> str:
 
 def _step_lines(timeline: Timeline, lane: Lane, first: int, last: int) -> Iterator[tuple[int, Line]]:
     clock, cut_short = timeline.clock, set()
-    for step in lane.steps:
+    for step in timeline.steps_around(lane, clock.start(first), clock.start(last + 1)):
         closing = None if step.closed is None else clock.turn_ending(step.closed)
         paid = 0
         for index, span in enumerate(step.spans):

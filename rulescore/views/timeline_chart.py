@@ -64,8 +64,8 @@ class _Canvas:
         self.turn_lines = drawing.rules(GREY)
         self.marks = drawing.rules(drawing.PURPLE, "dash", 2)
         self.shots = drawing.points("diamond", drawing.RED, 11, name="shot", cliponaxis=False)
-        self.downs = drawing.points("x", "#555", 13, name="down", cliponaxis=False)
-        self.blocks = drawing.points("square", "#555", 10, name="blocked", cliponaxis=False)
+        self.downs = drawing.points("x", GREY, 13, name="down", cliponaxis=False)
+        self.blocks = drawing.points("square", GREY, 10, name="blocked", cliponaxis=False)
         self.bar_labels, self.labels = drawing.labels(drawing.ON_FILL), drawing.labels()
 
     def shows(self, start: float, end: float) -> bool:
@@ -87,9 +87,8 @@ class _Canvas:
             crossed = lane.down is not None and abs(lane.down - (start + end) / 2) * self.scale < 30
             if (end - start) * self.scale > 52 and not crossed:
                 self.labels.add((start + end) / 2, y, text=f"{size} lost")
-        for step in lane.steps:
-            if not step.spans or self.shows(float(step.spans[0].start), float(step.closed or self.right)):
-                self._step(timeline, lane, step, y)
+        for step in timeline.steps_around(lane, self.left, self.right):
+            self._step(timeline, lane, step, y)
         if lane.down is not None and self.shows(float(lane.down), float(lane.down)):
             self.downs.add(float(lane.down), y, hovertext=f"{name} goes down at {seconds(lane.down)}")
         if blocked := next((step for step in lane.steps if step.status == "blocked"), None):
@@ -102,7 +101,7 @@ class _Canvas:
         kind = step.source.kind
         if kind == "wait":
             until = self.right if step.closed is None else float(step.closed)
-            if step.start is not None and self.shows(float(step.start), until):
+            if step.start is not None:
                 self.waits.segment(float(step.start), y - 0.29, until, y - 0.29)
             return
         kind = kind if step.status == "done" else "wasted"
@@ -111,10 +110,10 @@ class _Canvas:
         for start, end, _ in _joined(_pieces(timeline, lane, step)):
             self.fills[kind].bar(start, end, y, hover)
             start, end = max(start, self.left), min(end, self.right)
-            room = int(((end - start) * self.scale - 6) / CHARACTER)
-            if room > 0:
-                label = clipped(f"{GLYPHS[kind]} {step.text}", room)
-                self.bar_labels.add((start + end) / 2, y, text=safe(label))
+            label, room = f"{GLYPHS[kind]} {step.text}", max(0, int(((end - start) * self.scale - 6) / CHARACTER))
+            # A live chart fits the whole label to the bar itself.
+            whole = (start, end, safe(label))
+            self.bar_labels.add((start + end) / 2, y, text=safe(clipped(label, room)), customdata=whole)
         for shot in step.shots:
             if self.shows(float(shot.at), float(shot.at)):
                 chance = f", {shot.odds.chance}% to hit" if shot.odds else ""
@@ -192,8 +191,9 @@ def stacked_chart(
     tick = drawing.stride(right - left, 1, width / 45)
     length = timelines[0][1].clock.turn_seconds
     tick = tick if tick == 1 else drawing.stride(right - left, length, width / 45)
+    ticks = [second for second in range(0, right + 1, tick) if second >= left]
     clock = drawing.axis(
-        "seconds", range=[left, right], dtick=tick, tick0=0, showgrid=False, ticks="outside", tickcolor=GREY
+        "seconds", range=[left, right], tickvals=ticks, showgrid=False, ticks="outside", tickcolor=GREY
     )
     row_height = 46 if y < 7 else 34
     return drawing.figure(data, int(76 + row_height * (y - 0.3)), margin, xaxis=clock, yaxis=lanes)

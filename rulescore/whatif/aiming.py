@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..edits.references import with_combatant
+from ..files.spelling import respell
 from ..rules.odds import odds
 from ..rules.problems import Mistake
 from ..rules.scenario import Scenario
@@ -47,7 +48,7 @@ def _with_aim(scenario: Scenario, point: Point, aim: int) -> tuple[Timeline, Ste
     who = scenario.combatants[index]
     step = who.plan[point.step - 1]
     assert isinstance(step.act, Shot)
-    changed = replace(step, act=replace(step.act, aim=aim, times=1, hold=False))
+    changed = respell(replace(step, act=replace(step.act, verb="aim", aim=aim, times=1, hold=False)))
     plan = (*who.plan[: point.step - 1], changed, *who.plan[point.step :])
     timeline = simulate(with_combatant(scenario, index, replace(who, plan=plan)))
     return timeline, timeline.lanes[index].steps[point.step - 1]

@@ -1,6 +1,7 @@
 """The few widgets with browser code of their own, each where a stock one falls short."""
 
 import json
+import time
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -30,7 +31,7 @@ class PlotlyLibrary(anywidget.AnyWidget):
 
 
 class Chart(anywidget.AnyWidget):
-    _esm = _source("chart.js")
+    _esm = _source("chart-words.js") + _source("chart.js")
     figure = traitlets.Unicode().tag(sync=True)
     label = traitlets.Unicode("Chart").tag(sync=True)
     width = traitlets.Int(drawing.WIDTH).tag(sync=True)
@@ -38,6 +39,8 @@ class Chart(anywidget.AnyWidget):
     def show(self, figure: drawing.Figure, label: str) -> None:
         with self.hold_sync():
             self.label, self.figure = label, json.dumps(figure, separators=(",", ":"))
+        # Lets the kernel's sending thread run now, rather than after the rest of the page is worked out.
+        time.sleep(0.001)
 
 
 class Slider(NamedTuple):

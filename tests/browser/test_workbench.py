@@ -82,6 +82,7 @@ def test_in_jupyterlab(lab, page):
     run_all(page)
     find_the_work_still_there(page)
     expect(page.locator(".rs-page")).to_have_count(1)
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
     page.get_by_role("link", name="Table", exact=True).click()
     expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("at-the-table.ipynb")
 

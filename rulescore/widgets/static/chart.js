@@ -2,28 +2,40 @@
 const plotly = () => window.rulescorePlotly ?? new Promise((done) =>
   window.addEventListener("rulescore-plotly", () => done(window.rulescorePlotly), { once: true }));
 
-async function render({ model, el }) {
-  const plot = el.appendChild(document.createElement("div"));
+const CONFIG = { displayModeBar: false, typesetMath: false, showAxisDragHandles: false };
+
+function render({ model, el }) {
+  el.innerHTML = "<div class='rs-key-line'></div><div class='rs-plot'><div></div><svg class='rs-labels'></svg></div>";
+  const keyLine = el.firstChild, [plot, overlay] = el.lastChild.children;
   el.classList.add("rs-chart");
   el.setAttribute("role", "img");
-  let Plotly, width = 0, listening = false;
+  let Plotly, width = 0, labels = null;
+
+  const label = () => drawLabels(overlay, labels, plot._fullLayout);
 
   function draw() {
     if (!Plotly || !width || !model.get("figure")) return;
-    const { data, layout } = JSON.parse(model.get("figure"));
+    const figure = JSON.parse(model.get("figure")), { layout } = figure, first = !labels;
+    const [data, words, key] = takeWords(figure);
+    labels = words;
     el.setAttribute("aria-label", model.get("label"));
     layout.width = width;
     layout.font.color = document.body.dataset.jpThemeLight === "false" ? "#e6e6e6" : "#1c1c1c";
-    Plotly.react(plot, data, layout, { displayModeBar: false, typesetMath: false });
-    if (!listening) plot.on("plotly_click", ({ points: [{ x, y }] }) => model.send({ x, y }));
-    listening = true;
+    Plotly.react(plot, data, layout, CONFIG);
+    if (keyLine.shown !== key) keyLine.innerHTML = keyLine.shown = key;
+    if (!first) return;
+    label();
+    plot.on("plotly_afterplot", label);
+    plot.on("plotly_hover", () => overlay.classList.add("rs-covered"));
+    plot.on("plotly_unhover", () => overlay.classList.remove("rs-covered"));
+    plot.on("plotly_click", ({ points: [{ x, y }] }) => model.send({ x, y }));
   }
 
   const resized = new ResizeObserver(() => {
     if (!el.clientWidth || el.clientWidth === width) return;
     width = el.clientWidth;
     draw();
-    // The kernel fits labels to the bars, which is worth a redraw only for a real change.
+    // The kernel spaces ticks and labels by the width, which is worth a redraw only for a real change.
     if (Math.abs(width - model.get("width")) > 40) {
       model.set("width", width);
       model.save_changes();

@@ -79,7 +79,6 @@ class Table(ScenarioPage):
         clock, turn = timeline.clock, timeline.clock.turn_at(now)
         first = max(1, turn - 1)
         window = (clock.start(first), clock.start(first + TURNS_CHARTED))
-        self.chart.show(stacked_chart([("", timeline)], self.chart.width, window, now), "Timeline around now")
         self._mistakes.show("", ())
         fill(self._clock, markup.heading(f"{turn_name(timeline, turn)} · {seconds(now)}"))
         standings = [standing(timeline, lane, now) for lane in timeline.lanes]
@@ -93,6 +92,7 @@ class Table(ScenarioPage):
         header = ["Who", "Doing", "Done at", *["Actions left", "Aim"] * by_actions, "Cartridges"]
         header += [*["Combat Actions"] * by_actions, *[""] * (4 + by_actions)]
         self._people.show([self._row(timeline, each, each.lane.name in names) for each in standings], header)
+        self.chart.show(stacked_chart([("", timeline)], self.chart.width, window, now), "Timeline around now")
         so_far = [
             t._replace(lines=[line for line in t.lines if line.at <= now], lost=t.lost if t.number < turn else "")
             for t in account(timeline, first, turn)
