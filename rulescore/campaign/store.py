@@ -103,7 +103,7 @@ class Store:
 
     def open(self, scenario: Scenario) -> bool:
         """Replace the scenario, and say whether the old one had to be put in the bin."""
-        binned = self.library.keep_safe(self.scenario)
+        scenario, binned = self.with_table(scenario), self.library.keep_safe(self.scenario)
         if scenario != self.scenario:
             self.timeline = None
         self.edit(lambda _: scenario)

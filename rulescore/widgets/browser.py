@@ -31,14 +31,14 @@ class PlotlyLibrary(anywidget.AnyWidget):
 
 
 class Chart(anywidget.AnyWidget):
-    _esm = _source("chart-words.js") + _source("chart.js")
-    figure = traitlets.Unicode().tag(sync=True)
+    _esm = _source("chart-overlay.js") + _source("chart.js")
+    figure = traitlets.Bytes().tag(sync=True)
     label = traitlets.Unicode("Chart").tag(sync=True)
     width = traitlets.Int(drawing.WIDTH).tag(sync=True)
 
     def show(self, figure: drawing.Figure, label: str) -> None:
         with self.hold_sync():
-            self.label, self.figure = label, json.dumps(figure, separators=(",", ":"))
+            self.label, self.figure = label, json.dumps(figure, separators=(",", ":")).encode()
         # Lets the kernel's sending thread run now, rather than after the rest of the page is worked out.
         time.sleep(0.001)
 

@@ -16,7 +16,7 @@ from .grid import Row
 from .importer import SHEETS
 from .page import ScenarioPage
 
-BIN_SHOWN = 12
+BIN_SHOWN = 50
 
 
 class LibraryPane:

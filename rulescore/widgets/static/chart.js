@@ -11,12 +11,12 @@ function render({ model, el }) {
   el.setAttribute("role", "img");
   let Plotly, width = 0, labels = null;
 
-  const label = () => drawLabels(overlay, labels, plot._fullLayout);
+  const label = () => drawOverlay(overlay, labels, plot._fullLayout);
 
   function draw() {
-    if (!Plotly || !width || !model.get("figure")) return;
-    const figure = JSON.parse(model.get("figure")), { layout } = figure, first = !labels;
-    const [data, words, key] = takeWords(figure);
+    if (!Plotly || !width || !model.get("figure").byteLength) return;
+    const figure = JSON.parse(new TextDecoder().decode(model.get("figure"))), { layout } = figure, first = !labels;
+    const [data, words, key] = takeOverlay(figure);
     labels = words;
     el.setAttribute("aria-label", model.get("label"));
     layout.width = width;

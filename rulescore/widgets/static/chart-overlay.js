@@ -1,7 +1,8 @@
 // Plotly measures every word on every redraw, which takes longer than drawing all the bars. So a chart's
-// words are taken out of its figure and laid over it, where only those that change are touched.
+// words and ruled lines are taken out of its figure and laid over it, where only those that change are touched.
 const ANCHORS = { "middle center": "middle", "middle left": "end", "middle right": "start" };
 const SYMBOLS = { diamond: "◆", x: "✖", square: "■", "triangle-down": "▼" };
+const DASHES = { solid: "none", dot: "3 3", dash: "8 6" };
 const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
 
 function keyEntry({ name, type, mode, marker, line }) {
@@ -12,8 +13,8 @@ function keyEntry({ name, type, mode, marker, line }) {
   return `<span><i style="${style}">${mode === "markers" ? SYMBOLS[marker.symbol] : ""}</i> ${name}</span>`;
 }
 
-// Returns the traces that are left, the labels, and for a chart of named rows its key.
-function takeWords({ data, layout }) {
+// Returns the traces that are left, what goes over them, and for a chart of named rows its key.
+function takeOverlay({ data, layout }) {
   const labels = data.filter((trace) => trace.mode === "text").flatMap((trace) => trace.x.map((x, n) => ({
     x, y: trace.y[n], text: trace.text[n], bar: trace.customdata?.[n],
     colour: trace.textfont.color, anchor: ANCHORS[trace.textposition],
@@ -29,7 +30,9 @@ function takeWords({ data, layout }) {
   layout.margin.t = 4;
   layout.height -= 26;
   delete xaxis.title;
-  return [rest, [title, ...names, ...labels, ...ticks], rest.filter((trace) => trace.showlegend).map(keyEntry).join("")];
+  const lines = rest.filter((trace) => trace.mode === "lines");
+  const key = rest.filter((trace) => trace.showlegend).map(keyEntry).join("");
+  return [rest.filter((trace) => !lines.includes(trace)), [...lines, title, ...names, ...labels, ...ticks], key];
 }
 
 // Each label's plain words, and their width. The text was escaped for plotly, whose markup is HTML's.
@@ -63,10 +66,25 @@ function placed({ x, y, text, bar, below, colour = "currentColor", anchor = "mid
   }];
 }
 
-function drawLabels(overlay, labels, axes) {
-  while (overlay.children.length > labels.length) overlay.lastChild.remove();
-  labels.forEach((label, n) => {
-    const node = overlay.children[n] ?? overlay.appendChild(svg("text")), [words, attributes] = placed(label, axes);
+// A trace of separate straight lines, each either across or down, cut off at the edges of the plot.
+function ruled({ x, y, line }, { xaxis, yaxis }) {
+  let d = "";
+  for (let n = 0; n < x.length; n += 3) {
+    const [from, to] = [x[n], x[n + 1]].map((value) => xaxis.l2p(value));
+    if (to < 0 || from > xaxis._length) continue;
+    const point = (left, value) => `${Math.round(xaxis._offset + left) + 0.5},${yaxis._offset + yaxis.l2p(value)}`;
+    d += `M${point(Math.max(0, from), y[n])}L${point(Math.min(xaxis._length, to), y[n + 1])}`;
+  }
+  return ["", { d, stroke: line.color, "stroke-width": line.width, "stroke-dasharray": DASHES[line.dash] }];
+}
+
+function drawOverlay(overlay, items, axes) {
+  while (overlay.children.length > items.length) overlay.lastChild.remove();
+  items.forEach((item, n) => {
+    const tag = item.line ? "path" : "text", [words, attributes] = (item.line ? ruled : placed)(item, axes);
+    if (!overlay.children[n]) overlay.appendChild(svg(tag));
+    else if (overlay.children[n].tagName !== tag) overlay.children[n].replaceWith(svg(tag));
+    const node = overlay.children[n];
     if (node.textContent !== words) node.textContent = words;
     for (const [name, value] of Object.entries(attributes))
       if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
