@@ -87,7 +87,8 @@ class Document:
         if not isinstance(node, SequenceNode):
             self.report(node, place, Mistake("a list belongs here", 'Start each item on its own line, with "- ".'))
             return []
-        return [item for item in node.value if item.value != ""]
+        # A bare dash is nothing, but a quoted empty step keeps its number.
+        return [item for item in node.value if item.value != "" or item.style]
 
     def scalar(self, node: Node, place: str, read: Callable[[str], T], field: Field = ()) -> T | None:
         try:

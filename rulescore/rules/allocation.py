@@ -35,7 +35,7 @@ def offers(timeline: Timeline, name: str, turn: int) -> list[Offer]:
         result.append(Offer(step, value, limit, bar))
         if isinstance(step.source.act, Wait):
             if not step.over_by(start) and (step.moment is None or step.moment >= end):
-                waiting = waiting or phases.behind_wait(step.source)
+                waiting = phases.BEHIND_A_WAIT
         elif not step.over_by(end):
             for use in step.uses:
                 holder.setdefault(use, step)

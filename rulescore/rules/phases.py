@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MOVING_AIM = 2
 CAPPED = text("P8", f"At most {MOVING_AIM} Actions of aim can be used while moving.")
+BEHIND_A_WAIT = ruling("B1", "It comes after a wait that is not over.")
 Priced = tuple[int, list[Note]]
 
 
@@ -123,10 +124,6 @@ def clash(step: Step, earlier: Step, shared: frozenset[str]) -> Note:
     return ruling("P6", f'It needs the same {listing(sorted(shared))} as "{earlier.text}", which is unfinished.')
 
 
-def behind_wait(wait: Step) -> Note:
-    return ruling("B1", f'It comes after "{wait.text}", which is not over.')
-
-
 def unseen(target: str) -> Note:
     return ruling("P9", f"{target} is out of sight, so aim would not count.")
 
@@ -150,14 +147,14 @@ def _choose(fighter: Fighter, slot: Slot, refused: list[tuple[Task, Note]]) -> T
     if allowances is None or first.number > len(fighter.who.plan):
         waiting = isinstance(first.step.act, Wait) or not first.may_use(slot)
         return None if waiting or _cannot_aim(first, slot) else first
-    held = None if first.may_use(slot) else ruling("B1", "The Action began before the wait was over.")
+    held = None if first.may_use(slot) else BEHIND_A_WAIT
     busy: dict[str, Task] = {}
     for task in fighter.queue:
         if task.number > len(allowances):
             break
         if isinstance(task.step.act, Wait):
             if task.moment is None or task.moment > slot.begin:
-                held = held or behind_wait(task.step)
+                held = BEHIND_A_WAIT
         elif task.paid_in(slot.turn) < allowances[task.number - 1]:
             earlier = next((busy[use] for use in sorted(task.uses) if use in busy), None)
             why = held or (clash(task.step, earlier.step, earlier.uses & task.uses) if earlier else None)

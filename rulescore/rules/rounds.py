@@ -42,6 +42,8 @@ def price(scenario: Scenario, who: Combatant, step: Step, loaded: int | None) ->
         flags.append(text("R6", "Loading takes both hands."))
     elif isinstance(act, Shot):
         act_cost, working = _attack_rounds(who, act)
+    elif isinstance(act, Wait):
+        working = [ruling("R8", "A wait breaks a series: the steps on either side never share a round.")]
     if move:
         pace, why = gait_pace(who, move)
         metres = move.distance.metric if move.distance else pace
@@ -202,9 +204,8 @@ def spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
         used += _short(task) or 0
         following = fighter.queue[0]
         if following.number != task.number + 1 or isinstance(following.step.act, Wait):
-            fits, why = False, ruling("R8", "A wait breaks a series.")
-        else:
-            fits, why = _shares_round(task, following, used)
+            return
+        fits, why = _shares_round(task, following, used)
         if fits and not _can_work(following, slot):
             fits, why = False, ruling("R7", "It could not start when the round began.")
         if not fits:

@@ -63,7 +63,8 @@ def _over_time(timeline: Timeline, lines: list[dict[str, object]], title: str, w
 def distances(timeline: Timeline, lane: Lane) -> list[tuple[Fraction, Fraction]]:
     """Seconds and metres, at the start and end of each stretch of movement."""
     track = [(Fraction(0), Fraction(0))]
-    for step in lane.steps:
+    # Orders need not be carried out in the order they are numbered.
+    for step in sorted((step for step in lane.steps if step.spans), key=lambda step: step.spans[0].start):
         before, paid = track[-1][1], 0
         for span in step.spans if step.source.move else ():
             if (moving := min(span.size, step.pricing.move_cost - paid)) > 0:

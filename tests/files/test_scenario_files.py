@@ -93,9 +93,9 @@ def test_orders_may_be_typed_without_quotes():
 
 
 def test_a_draft_keeps_its_mistakes_through_saving():
-    draft = read_draft(b"combatants: [{name: A, plan: ['clim: window', move 3]}]\nevents: [what]", "a")
+    draft = read_draft(b"combatants: [{name: A, plan: ['clim: window', '', move 3]}]\nevents: [what]", "a")
     assert read_draft(rulescore.dumps(draft).encode(), "a") == draft
-    assert len(complaint(rulescore.simulate, draft).splitlines()) == 4
+    assert len(complaint(rulescore.simulate, draft).splitlines()) == 5
 
 
 def test_a_saved_scenario_carries_the_costs_that_it_used():

@@ -16,6 +16,7 @@ from rulescore.rules.working import paid_by, working
 from rulescore.views.progress_charts import distances
 
 from ..fights import TIMES, fights, happenings
+from ..story import crowe, rounds, sentry
 
 
 @given(fights())
@@ -34,6 +35,11 @@ def test_roster_order_changes_nothing(fight, chance):
     shuffled = replace(fight, combatants=tuple(chance.sample(fight.combatants, len(fight.combatants))))
     one, other = rulescore.simulate(fight), rulescore.simulate(shuffled)
     assert ([other.lane(lane.name) for lane in one.lanes], other.happenings) == (list(one.lanes), one.happenings)
+
+
+def test_roster_order_does_not_even_change_the_working():
+    people = (crowe("duck", "wait for Sentry", "duck"), sentry("duck"))
+    assert rounds(*people).lane("Crowe") == rounds(*people[::-1]).lane("Crowe")
 
 
 @given(fights())

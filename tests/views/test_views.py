@@ -58,6 +58,11 @@ def test_progress_distance_and_cartridges():
     assert trace(cartridge_chart(example("revolver")), "Ash")["y"][:6] == [2, 1, 0, 3, 6, 5]
 
 
+def test_distance_follows_the_order_in_which_moves_are_made():
+    events = ["Crowe has more orders at 6 s: walk 10 m", "Crowe has more orders at 0 s: walk 4 m"]
+    assert trace(distance_chart(rounds(crowe(), events=events)), "Crowe")["y"][:4] == [0, 4, 4, 14]
+
+
 def test_tables_and_figures_from_python():
     timeline = example("breach")
     assert timeline.table()["end"].tolist()[:3] == [0.8, 1.6, 2.8]
