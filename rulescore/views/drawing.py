@@ -80,6 +80,7 @@ def line(name: str, index: int, x: list[Any], y: list[Any], shape: str = "linear
         "x": x,
         "y": y,
         "showlegend": True,
+        "cliponaxis": False,
         "line": {"color": colour, "dash": DASHES[index % len(DASHES)], "shape": shape},
         "marker": {"color": colour, "symbol": SYMBOLS[index % len(SYMBOLS)], "size": 7},
     }

@@ -49,8 +49,8 @@ def part(macro: str, *values: Any, **named: Any) -> Markup:
     return Markup(getattr(_templates.get_template("parts.html").module, macro)(*values, **named))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "") -> Markup:
-    return part("table", header, rows, caption)
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:
+    return part("table", header, rows)
 
 
 def para(text: str, style: str = "") -> Markup:

@@ -41,7 +41,7 @@ def progress_chart(timeline: Timeline, width: int = drawing.WIDTH, name: str | N
             paid += amount
         if paid < step.cost:
             unpaid.bar(paid, step.cost, row, f"{step.cost - paid} never paid")
-        beside.add(max(paid, step.cost), row, text=f"  {progress(timeline, step, paid)}, {step.status}")
+        beside.add(max(paid, step.cost), row, text=f"\xa0\xa0{progress(timeline, step, paid)}, {step.status}")
     title = f"{timeline.system.unit}s paid" + (f" (first {MAX_TASKS} tasks)" if tasks != everyone else "")
     ticks = [*range(0, most + 1, drawing.stride(most, 1, 15))]
     return drawing.figure(

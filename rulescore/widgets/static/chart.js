@@ -26,8 +26,6 @@ function render({ model, el }) {
     if (!first) return;
     label();
     plot.on("plotly_afterplot", label);
-    plot.on("plotly_hover", () => overlay.classList.add("rs-covered"));
-    plot.on("plotly_unhover", () => overlay.classList.remove("rs-covered"));
     plot.on("plotly_click", ({ points: [{ x, y }] }) => model.send({ x, y }));
   }
 
