@@ -4,7 +4,8 @@ import runpy
 from pathlib import Path
 
 import rulescore
-from rulescore.files.notation import read_event, read_step
+from rulescore.files.event_notation import read_event
+from rulescore.files.notation import read_step
 from rulescore.files.vocabulary import Vocabulary
 from rulescore.rules.steps import Unread
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
-from ..files.notation import read_event, read_step
+from ..files.event_notation import read_event
+from ..files.notation import read_step
 from ..files.spelling import respell, respell_event
 from ..files.vocabulary import Vocabulary
 from ..rules.check import too_many

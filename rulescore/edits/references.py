@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..files.notation import read_event, read_step
+from ..files.event_notation import read_event
+from ..files.notation import read_step
 from ..files.spelling import respell, respell_event
 from ..files.vocabulary import Vocabulary
 from ..rules.problems import Mistake

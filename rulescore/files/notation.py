@@ -1,14 +1,13 @@
-"""Reading steps, moments and events. Text that makes no sense is kept, with the reason, as `Unread`."""
+"""Reading steps and moments. Text that makes no sense is kept, with the reason, as `Unread`."""
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from ..rules import figures
 from ..rules.clock import TURN_SECONDS
 from ..rules.problems import MAX_ACTIONS, MAX_SECONDS, Mistake
-from ..rules.scenario import DELETED_STEP, Event
+from ..rules.scenario import DELETED_STEP
 from ..rules.steps import Act, Cost, Load, Moment, Move, Price, Shot, Step, Unread, Wait
 from ..rules.words import act_key, suggest, tidy
 from . import quantities
@@ -27,31 +26,20 @@ GAITS = {
     "pilot": "piloting",
 }
 USES = {"hands": {"hands"}, "legs": {"legs"}, "both": {"hands", "legs"}, "neither": set()}
-EVENT_WORDS = {
-    "hide": "out of sight",
-    "show": "in sight",
-    "down": "down",
-    "arrive": "arrives",
-    "fire": "fires",
-    "drop": "drops the task",
-    "orders": "has new orders",
-    "more orders": "has more orders",
-}
-ORDERS = ("orders", "more orders")
 
 
-def _match(pattern: str, text: str) -> re.Match[str] | None:
+def matching(pattern: str, text: str) -> re.Match[str] | None:
     return re.fullmatch(pattern, text, re.IGNORECASE)
 
 
-def _short_enough(text: str) -> None:
+def short_enough(text: str) -> None:
     if len(text) > MAX_TEXT:
         raise Mistake(f"this is past the limit of {MAX_TEXT} characters", "Shorten it.")
 
 
 def _brackets(text: str) -> tuple[str, list[str]]:
     """`move 6 ft (uphill, sand)` as its head and the items in its brackets."""
-    if not (match := _match(r"(.*?) ?\(([^()]*)\)", text)):
+    if not (match := matching(r"(.*?) ?\(([^()]*)\)", text)):
         return text, []
     items = re.split(r"(?<!\d),|,(?!\d)|;", match[2])
     return match[1], [item.strip() for item in items if item.strip()]
@@ -76,7 +64,7 @@ def _price_and_uses(items: list[str]) -> tuple[Price | None, frozenset[str] | No
 def read_cost(name: str, text: str) -> Cost:
     """`12`, `5 s` or `6 actions, hands`."""
     _, items = _brackets(f"({tidy(text).strip('()')})")
-    price, uses = _price_and_uses([f"{item} actions" if _match(NUMBER, item) else item for item in items])
+    price, uses = _price_and_uses([f"{item} actions" if matching(NUMBER, item) else item for item in items])
     if price is None or not name.strip():
         raise Mistake("an act needs a name and a cost", "Give Actions (12) or seconds (5 s).")
     return Cost(tidy(name), price, uses)
@@ -100,7 +88,7 @@ def _move(gait: str, rest: str) -> Move:
     going = _conditions([item for item in items if item not in times], figures.hard_going())
     price, _ = _price_and_uses(times)
     if gait in ("drive", "pilot"):
-        if not (match := _match(r"(.+?) at (.+)", rest)):
+        if not (match := matching(r"(.+?) at (.+)", rest)):
             raise Mistake("driving needs a distance and a speed", 'Write, say, "drive 300 m at 60 km/h".')
         return Move("drive", quantities.distance(match[1]), going, quantities.speed(match[2]), price)
     return Move(gait, None if gait == "dodge" and not rest else quantities.distance(rest), going, None, price)
@@ -111,15 +99,15 @@ def _shot(verb: str, aim: int, rest: str, words: Vocabulary) -> Shot:
     parts: dict[str, Any] = {}
     while not words.known(rest):
         head, items = _brackets(rest)
-        if match := _match(r"(.+?),? or hold", rest):
+        if match := matching(r"(.+?),? or hold", rest):
             rest, parts["hold"] = match[1], True
-        elif match := _match(rf"(.+) ({NUMBER}) ?times?", rest):
+        elif match := matching(rf"(.+) ({NUMBER}) ?times?", rest):
             rest, parts["times"] = match[1], quantities.whole(match[2], 1, MAX_COUNT, "a number of attacks")
         elif items and head:
             conditions = [item for item in items if item.casefold() != "physical"]
             parts["physical"] = conditions != items
             rest, parts["conditions"] = head, _conditions(conditions, figures.shot_conditions())
-        elif match := _match(rf"(.+) from ({NUMBER}.*)", rest):
+        elif match := matching(rf"(.+) from ({NUMBER}.*)", rest):
             rest, parts["range"] = match[1], quantities.distance(match[2])
         else:
             break
@@ -129,31 +117,31 @@ def _shot(verb: str, aim: int, rest: str, words: Vocabulary) -> Shot:
 
 
 def _load(head: str, price: Price | None) -> Act | Load | None:
-    if _match(r"draw( (a |the )?weapon)?", head):
+    if matching(r"draw( (a |the )?weapon)?", head):
         return Act("draw a pistol", price)
-    if _match(r"reload( (a |the )?weapon)?", head):
+    if matching(r"reload( (a |the )?weapon)?", head):
         return Load(price=price)
-    if match := _match(rf"load ?({NUMBER}) ?cartridges?( in(?:to)? (?:a |the )?magazine)?", head):
+    if match := matching(rf"load ?({NUMBER}) ?cartridges?( in(?:to)? (?:a |the )?magazine)?", head):
         return Load(quantities.whole(match[1], 1, MAX_COUNT, "a number of cartridges"), bool(match[2]), price)
     return None
 
 
 def _act(text: str, words: Vocabulary) -> Act | Shot | Load:
-    if match := _match(rf"aim ?({NUMBER})(?: ?actions?)? ?at (.+)", text):
+    if match := matching(rf"aim ?({NUMBER})(?: ?actions?)? ?at (.+)", text):
         return _shot("aim", quantities.whole(match[1], 1, MAX_COUNT, "an aim"), match[2], words)
-    if match := _match(r"(?:an? )?snap[ -]?shot at (.+)", text):
+    if match := matching(r"(?:an? )?snap[ -]?shot at (.+)", text):
         return _shot("snap shot", 1, match[1], words)
     head, items = _brackets(text)
     if act_key(text) in words.costs:
         head, items = text, []
     own = words.costs.get(act_key(head))
     timed = bool(own) or any(map(quantities.starts_with_number, items))
-    attack = _match(r"attack (.+)", text)
+    attack = matching(r"attack (.+)", text)
     if attack and (not timed or words.known(attack[1]) or words.known(head[len("attack ") :])):
         return _shot("attack", 1, attack[1], words)
-    if not timed and _match(r"(aim|snap ?shot|shoot|fire|attack)\b.*", text):
+    if not timed and matching(r"(aim|snap ?shot|shoot|fire|attack)\b.*", text):
         raise Mistake(f'"{text}" is not a whole shot', 'Write, say, "aim 3 at Guard" or "snap shot at Guard".')
-    if not timed and (far := _match(rf"[a-z]+ ({NUMBER} ?(?:{'|'.join(quantities.DISTANCES.values())}))", head)):
+    if not timed and (far := matching(rf"[a-z]+ ({NUMBER} ?(?:{'|'.join(quantities.DISTANCES.values())}))", head)):
         raise Mistake(f'"{head}" is not a way to move', f'Write "move {far[1]}", or walk, jog, sprint or dodge.')
     price, uses = _price_and_uses(items)
     if not head:
@@ -162,11 +150,11 @@ def _act(text: str, words: Vocabulary) -> Act | Shot | Load:
 
 
 def _wait(rest: str, words: Vocabulary) -> Wait:
-    if match := _match(r"(?:until|till) (.+)", rest):
+    if match := matching(r"(?:until|till) (.+)", rest):
         return Wait(read_moment(match[1], words))
-    match = _match(r"for (.+)", rest)
-    if match and (_step_moment(match[1], words).who in words.names.values() or not _match(rf"{NUMBER}.*", match[1])):
-        return Wait(_step_moment(match[1], words))
+    match = matching(r"for (.+)", rest)
+    if match and (step_moment(match[1], words).who in words.names.values() or not matching(rf"{NUMBER}.*", match[1])):
+        return Wait(step_moment(match[1], words))
     length = (match[1] if match else rest).strip("()")
     if not quantities.starts_with_number(length):
         raise Mistake("this wait does not say for what", 'Write "wait 3 s", "wait until phase 2" or "wait for Crowe".')
@@ -174,22 +162,22 @@ def _wait(rest: str, words: Vocabulary) -> Wait:
 
 
 def _step(text: str, words: Vocabulary) -> Step:
-    _short_enough(text)
-    if match := _match(r"wait(?![a-z]) ?(.*)", text):
-        if _match(r".* while driving\b.*", text):
+    short_enough(text)
+    if match := matching(r"wait(?![a-z]) ?(.*)", text):
+        if matching(r".* while driving\b.*", text):
             raise _while_driving()
         return Step(text, _wait(match[1], words))
-    if match := _match(rf"(.+) while ({'|'.join(GAITS.values())})(?![a-z])(.*)", text):
+    if match := matching(rf"(.+) while ({'|'.join(GAITS.values())})(?![a-z])(.*)", text):
         gait = next(gait for gait, doing in GAITS.items() if doing == match[2].casefold())
         if gait in ("drive", "pilot"):
             raise _while_driving()
-        tail = _match(rf"(.*?)((?: from {NUMBER}.*)?(?:,? or hold)?)", match[3])
+        tail = matching(rf"(.*?)((?: from {NUMBER}.*)?(?:,? or hold)?)", match[3])
         assert tail
         inner = _step(match[1] + tail[2], words)
         if inner.move:
             raise Mistake("two moves cannot be made at once", "Make them two steps.")
         return Step(text, inner.act, _move(gait, tail[1]))
-    match = _match(rf"({'|'.join(GAITS)})(?![a-z]) ?(.*)", text)
+    match = matching(rf"({'|'.join(GAITS)})(?![a-z]) ?(.*)", text)
     if match:
         own, (head, items) = words.costs.get(act_key(text)), _brackets(match[2])
         named = own or any(map(quantities.starts_with_number, items))
@@ -215,15 +203,15 @@ def read_step(text: str, words: Vocabulary) -> Step:
         return Step(text, Unread(mistake.why, mistake.fix))
 
 
-def _step_moment(text: str, words: Vocabulary) -> Moment:
+def step_moment(text: str, words: Vocabulary) -> Moment:
     if who := words.known(text):
         return Moment(who=who)
-    if match := _match(rf"(.+?) ?\+ ?({NUMBER} ?[a-z]*\.?)", text):
-        earlier = _step_moment(match[1], words)
+    if match := matching(rf"(.+?) ?\+ ?({NUMBER} ?[a-z]*\.?)", text):
+        earlier = step_moment(match[1], words)
         return replace(earlier, seconds=earlier.seconds + quantities.duration(match[2]))
     splits = [(text[: gap.start()], text[gap.end() :]) for gap in re.finditer(r"(?i) to ", text)]
     known = [split for split in splits if words.known(split[0])]
-    if (match := _match(r"(.+?),? step ?(\d{1,6}|\?)", text)) and (words.known(match[1]) or not known):
+    if (match := matching(r"(.+?),? step ?(\d{1,6}|\?)", text)) and (words.known(match[1]) or not known):
         who = words.known(match[1]) or words.name(re.sub("['’]s$", "", match[1]))
         return Moment(who=who, step=DELETED_STEP if match[2] == "?" else int(match[2]))
     if splits:
@@ -234,64 +222,14 @@ def _step_moment(text: str, words: Vocabulary) -> Moment:
 
 def read_moment(text: str, words: Vocabulary) -> Moment:
     text = tidy(text)
-    moment = _step_moment(text, words)
+    moment = step_moment(text, words)
     if moment.who in words.names.values() or moment.step is not None or moment.like:
         return moment
     base = moment.who or ""
-    if match := _match(rf"(phase|round) ?({NUMBER})", base):
+    if match := matching(rf"(phase|round) ?({NUMBER})", base):
         turn = match[1].casefold()
         start = (quantities.whole(match[2], 1, MAX_COUNT, f"a {turn} number") - 1) * TURN_SECONDS[turn]
         return Moment(start + moment.seconds, turn=None if moment.seconds else turn)
     if quantities.starts_with_number(base):
         return Moment(quantities.duration(base) + moment.seconds)
     return moment
-
-
-def _event(text: str, words: Vocabulary) -> Event:
-    verbs = "|".join(EVENT_WORDS.values()).replace("the ", "(?:the )?")
-    pattern = rf"(?i) (?:is |goes )?(?:({verbs})|has ({NUMBER}) ?(?:combat )?actions?) at "
-    found = list(re.finditer(pattern, text))
-    match = next((each for each in found if words.known(text[: each.start()])), None)
-    if not match and (mark := _match(r"mark (.+ at .+)", text)):
-        return _mark(text, mark[1], words)
-    if not found:
-        fix = (
-            'Write "NAME down at MOMENT", with "out of sight", "in sight" or "has 2 actions" in place of "down" '
-            'if you like; or "mark LABEL at MOMENT". A moment is "3 s", "phase 2" or "Crowe step 2".'
-        )
-        raise Mistake(f'"{text[:80]}" is not an event', fix)
-    match = match or found[0]
-    who, rest = words.name(text[: match.start()]), text[match.end() :]
-    if match[2]:
-        actions = quantities.whole(match[2], 0, MAX_ACTIONS, "Combat Actions")
-        return Event(text, "actions", who, _event_moment(rest, words), actions)
-    kind = next(kind for kind, verb in EVENT_WORDS.items() if act_key(verb) == act_key(match[1]))
-    if kind not in ORDERS:
-        return Event(text, kind, who, _event_moment(rest, words))
-    moment, _, orders = rest.partition(":")
-    steps = tuple(read_step(order, words) for order in words.split_steps(orders))
-    return Event(text, kind, who, _event_moment(moment, words), steps=steps)
-
-
-def _event_moment(text: str, words: Vocabulary) -> Moment:
-    _short_enough(text)
-    return read_moment(text, words)
-
-
-def _mark(text: str, rest: str, words: Vocabulary) -> Event:
-    _short_enough(rest)
-    # A label, a name and an awaited step may each contain "at".
-    splits = [(rest[: gap.start()], rest[gap.end() :]) for gap in re.finditer(r"(?i) at ", rest)]
-    for label, when in splits[:-1]:
-        if _step_moment(when, words).who in words.names.values():
-            return Event(text, "mark", label, read_moment(when, words))
-    label, when = splits[-1]
-    return Event(text, "mark", label, read_moment(when, words))
-
-
-def read_event(text: str, words: Vocabulary) -> Event:
-    text = tidy(text)
-    try:
-        return _event(text, words)
-    except Mistake as mistake:
-        return Event(text, at=Moment(Fraction(0)), unread=Unread(mistake.why, mistake.fix))

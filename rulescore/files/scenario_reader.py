@@ -25,7 +25,8 @@ from ..rules.systems import SYSTEMS
 from ..rules.words import act_key, name_key, tidy
 from . import disk, fields, quantities
 from .document import Document, is_blank, line_of_text
-from .notation import read_cost, read_event, read_step
+from .event_notation import read_event
+from .notation import read_cost, read_step
 from .pinning import pinned
 from .vocabulary import Vocabulary
 

@@ -6,7 +6,8 @@ from ..rules.clock import TURN_SECONDS
 from ..rules.scenario import DELETED_STEP, Event
 from ..rules.steps import Act, Cost, Load, Moment, Move, Shot, Step, Wait
 from ..rules.words import count, exact
-from .notation import EVENT_WORDS, GAITS
+from .event_notation import EVENT_WORDS
+from .notation import GAITS
 
 
 def _bracketed(*items: object) -> str:

@@ -192,7 +192,8 @@ def aim_chart(study: Study, most: int) -> Figure:
     for place, deadline in enumerate(each for each in study.deadlines if each.actions <= most):
         limits.segment(deadline.actions + 0.5, 0, deadline.actions + 0.5, 118)
         words.add(
-            deadline.actions + 0.5, 114 - 7 * place, text=f"<b>{safe(deadline.words)} at {seconds(deadline.at)}</b>\xa0")
+            deadline.actions + 0.5, 114 - 7 * place, text=f"<b>{safe(deadline.words)} at {seconds(deadline.at)}</b>\xa0"
+        )
     words.trace["cliponaxis"] = False
     ticks = {"tickvals": x, "ticktext": [f"{aim}<br>{seconds(shot.at)}" for aim, shot in zip(x, shots, strict=True)]}
     chart = drawing.figure(

@@ -163,7 +163,11 @@ def answer(sweep: Sweep, done: Sequence[Cell], quantity: str) -> str:
     if values:
         low, high, unit = min(values), max(values), "%" if quantity == "hit_chance" else " s"
         span = f"{number(low)}{unit}" if low == high else f"{number(low)} to {number(high)}{unit}"
-        phrases = {"end": f"comes at {span}", "margin": f"has a margin of {span}", "hit_chance": f"has a chance of {span}"}
+        phrases = {
+            "end": f"comes at {span}",
+            "margin": f"has a margin of {span}",
+            "hit_chance": f"has a chance of {span}",
+        }
         parts = [f"{label} {phrases[quantity]}"]
     else:
         parts = [f"there is no figure for {label}"]

@@ -203,7 +203,7 @@ class Tabs:
         self.holder.children = (self.built[name].box,)
 
 
-class Field:
+class TextField:
     """A text box with its mistake beside it. Text that is refused stays in the box to be mended."""
 
     def __init__(

@@ -7,7 +7,7 @@ import ipywidgets as w
 from ..edits import roster
 from ..files import fields
 from ..rules import figures
-from .controls import Field, offer, reveal
+from .controls import TextField, offer, reveal
 from .page import ScenarioPage
 from .planner import Desk
 
@@ -24,7 +24,7 @@ class DetailsPane:
     def __init__(self, page: ScenarioPage, desk: Desk) -> None:
         self._ui, self._desk = page.ui, desk
         ui = page.ui
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, TextField] = {}
         self._quickdraw = ui.checkbox("Quickdraw", lambda on: self._set("quickdraw", fields.as_text(on)))
         self._hidden = ui.checkbox(
             "Hidden from the players’ handouts", lambda on: self._set("hidden", fields.as_text(on))
@@ -48,7 +48,7 @@ class DetailsPane:
                 "notes": {"kind": w.Textarea},
             }
             wide = "rs-wide" * (key in ("weapon", "notes", "weapon.aim"))
-            self.fields[key] = Field(
+            self.fields[key] = TextField(
                 self._ui, label, partial(self._set, key), wide, placeholder=HINTS.get(key, ""), **special.get(key, {})
             )
         problem = desk.problem("combatants", desk.index, *key.split("."))

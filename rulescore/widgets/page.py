@@ -24,7 +24,7 @@ from .browser import Bridge
 from .controls import Controls, fill, reveal
 
 
-class Question:
+class Prompt:
     """A question across the page, with a button for each answer."""
 
     def __init__(self, ui: Controls) -> None:
@@ -112,7 +112,7 @@ class ScenarioPage(Page):
         super().__init__(folder)
         ui = self.ui
         self.store = store = Store(self.folder, self.redraw)
-        self.question, self._conflict = Question(ui), Question(ui)
+        self.prompt, self._conflict = Prompt(ui), Prompt(ui)
         self._file_trouble = ui.html()
         self._title = ui.text("Scenario", lambda text: self.change(title=tidy(text)), placeholder="Untitled")
         self._system = ui.toggles(
@@ -122,7 +122,7 @@ class ScenarioPage(Page):
         self._examples = ui.dropdown("Open an example", examples, self._open_example)
         self.undo, self.redo = ui.button("Undo", store.undo), ui.button("Redo", store.redo)
         self.toolbar = ui.row(self._title, self._system, self._examples, self.undo, self.redo)
-        self.head = (self.toolbar, self._file_trouble, self._conflict.box, self.question.box, self.message)
+        self.head = (self.toolbar, self._file_trouble, self._conflict.box, self.prompt.box, self.message)
 
     @property
     def scenario(self) -> Scenario:
@@ -164,7 +164,7 @@ class ScenarioPage(Page):
         if not current.combatants or current == scenario or is_example(current):
             self.open(scenario)
             return
-        self.question.ask(
+        self.prompt.ask(
             f"Open “{scenario.title or 'Untitled'}”? There {'is' if len(current.names) == 1 else 'are'} "
             f"{count(len(current.names), 'combatant')} here already.",
             {
@@ -175,7 +175,7 @@ class ScenarioPage(Page):
         )
 
     def open(self, scenario: Scenario) -> None:
-        self.question.dismiss()
+        self.prompt.dismiss()
         if self.store.open(scenario):
             self.say("What was here before is in the library’s bin, and Undo brings it back.")
 

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulescore.files.notation import read_event, read_step
+from rulescore.files.event_notation import read_event
+from rulescore.files.notation import read_step
 from rulescore.files.spelling import respell, respell_event
 from rulescore.files.vocabulary import Vocabulary
 from rulescore.rules.steps import Unread

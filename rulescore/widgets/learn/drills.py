@@ -14,8 +14,8 @@ from ...learn.round_questions import ROUND_QUESTIONS
 from ...learn.setting import CROWE
 from ...rules.scenario import Combatant
 from ...views import markup
-from ..controls import Field, fill, reveal
-from ..page import Question
+from ..controls import TextField, fill, reveal
+from ..page import Prompt
 from .card import Card
 from .page import LearnPage
 
@@ -45,9 +45,11 @@ class Drills(LearnPage):
             value=str(secrets.randbelow(10_000)),
         )
         self._own = ui.checkbox("Use my own character", lambda _: self._restart())
-        self._fields = {key: Field(ui, fields.COMBATANT[key].label, partial(self._describe, key)) for key in OWN_FIELDS}
+        self._fields = {
+            key: TextField(ui, fields.COMBATANT[key].label, partial(self._describe, key)) for key in OWN_FIELDS
+        }
         self._form = ui.row(*(field.box for field in self._fields.values()), css="rs-fields")
-        self.card, self._confirm = Card(self, self._answered), Question(ui)
+        self.card, self._confirm = Card(self, self._answered), Prompt(ui)
         self._next, self._count, self._record = (
             ui.button("Next question", self._advance, primary=True),
             ui.html(),

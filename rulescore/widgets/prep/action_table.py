@@ -108,7 +108,7 @@ class ActionTablePane:
         words = f"{name} has {count(len(rows), 'act')}. " + (
             f"It changes the cost of: {clipped(listing(changed), 300)}." if changed else "It changes no cost."
         )
-        self._page.question.ask(words, {"Add them to the table": apply, "Cancel": lambda: None})
+        self._page.prompt.ask(words, {"Add them to the table": apply, "Cancel": lambda: None})
 
     def _speeds(self) -> dict[int, list[str]]:
         """Characters with the same Combat Actions take the same time."""

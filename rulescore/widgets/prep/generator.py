@@ -14,7 +14,7 @@ from ...rules.scenario import Combatant
 from ...rules.words import count, exact, number
 from ...views import markup
 from ..browser import Slider
-from ..controls import Field, fill, offer, reveal
+from ..controls import TextField, fill, offer, reveal
 from ..page import ScenarioPage
 
 HEAVIEST = 200
@@ -49,7 +49,9 @@ class GeneratorPane:
         self._trial: tuple[int, Fraction] | None = None  # whose load is being tried, and at what
         self._who = ui.dropdown("Character", change=lambda _: ui.redraw(), css="")
         self._fields = {
-            key: Field(ui, "On the sheet" if key == "actions" else fields.COMBATANT[key].label, partial(self._set, key))
+            key: TextField(
+                ui, "On the sheet" if key == "actions" else fields.COMBATANT[key].label, partial(self._set, key)
+            )
             for key in (*ATTRIBUTES, "actions")
         }
         self._working, self._load, self._gain = ui.html(), ui.sliders(), ui.html()

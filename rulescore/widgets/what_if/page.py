@@ -119,7 +119,7 @@ class WhatIf(ScenarioPage):
             save()
         else:
             words = f"A variant is saved with its scenario. Open “{kept.title}” and put yours in the library’s bin?"
-            self.question.ask(words, {"Open it": save, "Cancel": lambda: None})
+            self.prompt.ask(words, {"Open it": save, "Cancel": lambda: None})
 
     def draw(self) -> None:
         try:

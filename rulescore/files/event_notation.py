@@ -1,0 +1,74 @@
+"""Reading events."""
+
+import re
+
+from ..rules.problems import MAX_ACTIONS, Mistake
+from ..rules.scenario import Event
+from ..rules.steps import Moment, Unread
+from ..rules.words import act_key, tidy
+from . import quantities
+from .notation import matching, read_moment, read_step, short_enough, step_moment
+from .quantities import NUMBER
+from .vocabulary import Vocabulary
+
+EVENT_WORDS = {
+    "hide": "out of sight",
+    "show": "in sight",
+    "down": "down",
+    "arrive": "arrives",
+    "fire": "fires",
+    "drop": "drops the task",
+    "orders": "has new orders",
+    "more orders": "has more orders",
+}
+ORDERS = ("orders", "more orders")
+
+
+def _event(text: str, words: Vocabulary) -> Event:
+    verbs = "|".join(EVENT_WORDS.values()).replace("the ", "(?:the )?")
+    pattern = rf"(?i) (?:is |goes )?(?:({verbs})|has ({NUMBER}) ?(?:combat )?actions?) at "
+    found = list(re.finditer(pattern, text))
+    match = next((each for each in found if words.known(text[: each.start()])), None)
+    if not match and (mark := matching(r"mark (.+ at .+)", text)):
+        return _mark(text, mark[1], words)
+    if not found:
+        fix = (
+            'Write "NAME down at MOMENT", with "out of sight", "in sight" or "has 2 actions" in place of "down" '
+            'if you like; or "mark LABEL at MOMENT". A moment is "3 s", "phase 2" or "Crowe step 2".'
+        )
+        raise Mistake(f'"{text[:80]}" is not an event', fix)
+    match = match or found[0]
+    who, rest = words.name(text[: match.start()]), text[match.end() :]
+    if match[2]:
+        actions = quantities.whole(match[2], 0, MAX_ACTIONS, "Combat Actions")
+        return Event(text, "actions", who, _event_moment(rest, words), actions)
+    kind = next(kind for kind, verb in EVENT_WORDS.items() if act_key(verb) == act_key(match[1]))
+    if kind not in ORDERS:
+        return Event(text, kind, who, _event_moment(rest, words))
+    moment, _, orders = rest.partition(":")
+    steps = tuple(read_step(order, words) for order in words.split_steps(orders))
+    return Event(text, kind, who, _event_moment(moment, words), steps=steps)
+
+
+def _event_moment(text: str, words: Vocabulary) -> Moment:
+    short_enough(text)
+    return read_moment(text, words)
+
+
+def _mark(text: str, rest: str, words: Vocabulary) -> Event:
+    short_enough(rest)
+    # A label, a name and an awaited step may each contain "at".
+    splits = [(rest[: gap.start()], rest[gap.end() :]) for gap in re.finditer(r"(?i) at ", rest)]
+    for label, when in splits[:-1]:
+        if step_moment(when, words).who in words.names.values():
+            return Event(text, "mark", label, read_moment(when, words))
+    label, when = splits[-1]
+    return Event(text, "mark", label, read_moment(when, words))
+
+
+def read_event(text: str, words: Vocabulary) -> Event:
+    text = tidy(text)
+    try:
+        return _event(text, words)
+    except Mistake as mistake:
+        return Event(text, unread=Unread(mistake.why, mistake.fix))
