@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import psutil
@@ -25,7 +25,11 @@ class Server(NamedTuple):
         return f"{self.base}/voila/render/notebooks/{notebook}.ipynb?{self.address.partition('?')[2]}"
 
     def kernels(self):
-        return [child for child in self.process.children() if child.status() != psutil.STATUS_ZOMBIE]
+        found = []
+        for child in self.process.children():
+            with suppress(psutil.NoSuchProcess):
+                found += [child] * ("ipykernel_launcher" in child.cmdline())
+        return found
 
 
 def free_port():
