@@ -68,7 +68,8 @@ def test_in_the_app(app, page):
 
 
 def run_all(page):
-    expect(page.locator(".jp-Notebook-ExecutionIndicator:visible")).to_have_attribute("data-status", "idle")
+    # Cells run before the notebook has its kernel are silently skipped.
+    expect(page.get_by_text(re.compile(r"Python 3.* \| Idle"))).to_be_visible()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu-itemLabel", has_text=re.compile("^Run All Cells$")).click()
 
