@@ -85,8 +85,5 @@ class Result(Timeline):
 
 def simulate(scenario: Scenario) -> Result:
     """Play a scenario out. Raises ScenarioError if it has mistakes."""
-    return shown(simulate_core(scenario))
-
-
-def shown(timeline: Timeline) -> Result:
+    timeline = simulate_core(scenario)
     return Result(timeline.scenario, timeline.lanes, timeline.happenings)

@@ -12,7 +12,7 @@ from .edits.plans import set_plans
 from .files.pinning import pinned
 from .rules.scenario import Scenario
 from .rules.simulate import simulate
-from .views.records import plain
+from .rules.words import plain
 from .whatif import aiming, races, sweeps, variants
 from .whatif import break_even as even
 from .whatif import compare as differences

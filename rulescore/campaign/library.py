@@ -30,8 +30,10 @@ def example(name: str) -> Scenario:
     return load(EXAMPLES / f"{name}.yaml")
 
 
-def is_example(scenario: Scenario) -> bool:
-    return any(example(name) == replace(scenario, now=Fraction(0)) for name in example_names())
+def is_own_work(scenario: Scenario) -> bool:
+    """Whether replacing it would lose anything: it is neither empty nor an example as shipped."""
+    unplayed = replace(scenario, now=Fraction(0))
+    return bool(scenario.combatants) and all(example(name) != unplayed for name in example_names())
 
 
 def file_stem(title: str) -> str:
@@ -80,9 +82,7 @@ class Library:
     def keep_safe(self, scenario: Scenario) -> bool:
         """Put work that is about to leave the screen in the bin, unless it can be opened from elsewhere."""
         data = dumps(scenario).encode()
-        if not scenario.combatants or any(path.read_bytes() == data for path in self.saved() + self.binned()):
-            return False
-        if is_example(scenario):
+        if not is_own_work(scenario) or any(path.read_bytes() == data for path in self.saved() + self.binned()):
             return False
         disk.write(self.bin_path(file_stem(scenario.title)), data)
         return True
@@ -97,12 +97,12 @@ class Library:
             raise Mistake("the name is empty", "Give a name.")
         if self._holding(title) not in (None, path):
             raise Mistake(f'there is already an encounter called "{tidy(title)}"', "Choose another name.")
-        scenario = replace(open_draft(path), title=tidy(title))
+        scenario = open_draft(path)
         # A file typed by hand has comments, which saving would drop.
-        if path.read_bytes() != dumps(open_draft(path)).encode():
+        if path.read_bytes() != dumps(scenario).encode():
             disk.write(self.bin_path(path.stem), path.read_bytes())
         renamed = path.rename(self.shelf / f"{file_stem(title)}.yaml")
-        save(scenario, renamed)
+        save(replace(scenario, title=tidy(title)), renamed)
         return renamed
 
     def delete(self, path: Path) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from ..files.event_notation import read_event
-from ..files.notation import read_step
+from ..files.notation import read_step, read_steps
 from ..files.spelling import respell, respell_event
 from ..files.vocabulary import Vocabulary
 from ..rules.check import too_many
@@ -45,7 +45,7 @@ def _numbered(scenario: Scenario, index: int) -> list[tuple[int | None, Step]]:
 def add_steps(scenario: Scenario, index: int, text: str, at: int | None = None) -> Scenario:
     plan, words = _numbered(scenario, index), Vocabulary.of(scenario)
     at = len(plan) if at is None else at
-    plan[at:at] = [(None, read_step(line, words)) for line in words.split_steps(text)]
+    plan[at:at] = [(None, step) for step in read_steps(text, words)]
     return _arranged(scenario, index, plan)
 
 

@@ -7,7 +7,7 @@ from ..rules.scenario import Event
 from ..rules.steps import Moment, Unread
 from ..rules.words import act_key, tidy
 from . import quantities
-from .notation import matching, read_moment, read_step, short_enough, step_moment
+from .notation import matching, read_moment, read_steps, short_enough, step_moment
 from .quantities import NUMBER
 from .vocabulary import Vocabulary
 
@@ -46,8 +46,7 @@ def _event(text: str, words: Vocabulary) -> Event:
     if kind not in ORDERS:
         return Event(text, kind, who, _event_moment(rest, words))
     moment, _, orders = rest.partition(":")
-    steps = tuple(read_step(order, words) for order in words.split_steps(orders))
-    return Event(text, kind, who, _event_moment(moment, words), steps=steps)
+    return Event(text, kind, who, _event_moment(moment, words), steps=read_steps(orders, words))
 
 
 def _event_moment(text: str, words: Vocabulary) -> Moment:

@@ -203,6 +203,10 @@ def read_step(text: str, words: Vocabulary) -> Step:
         return Step(text, Unread(mistake.why, mistake.fix))
 
 
+def read_steps(text: str, words: Vocabulary) -> tuple[Step, ...]:
+    return tuple(read_step(line, words) for line in words.split_steps(text))
+
+
 def step_moment(text: str, words: Vocabulary) -> Moment:
     if who := words.known(text):
         return Moment(who=who)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .words import capitalised
+
 # Keys and indexes down to one field, such as ("combatants", 0, "plan", 2).
 Field = tuple[str | int, ...]
 
@@ -22,7 +24,7 @@ class Problem:
 
     @property
     def advice(self) -> str:
-        return f"{self.why[:1].upper()}{self.why[1:]}. {self.fix}"
+        return f"{capitalised(self.why)}. {self.fix}"
 
     def __str__(self) -> str:
         return f"{self.place}: {self.why}. {self.fix}" if self.place else self.advice

@@ -67,8 +67,8 @@ def _aim(step: StepResult, paid: int, now: Fraction) -> int:
 
 
 def moments(timeline: Timeline) -> list[Fraction]:
-    """Every time at which something happens, in order."""
-    times = {happening.at for happening in timeline.happenings}
+    """The start, and every time at which something happens, in order."""
+    times = {Fraction(0), *(happening.at for happening in timeline.happenings)}
     for step in timeline.steps:
         times.update(shot.at for shot in step.shots)
         if step.closed is not None:

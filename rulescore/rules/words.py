@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 ARTICLES = frozenset({"a", "an", "the"})
 
@@ -53,6 +54,16 @@ def exact(value: Fraction | int) -> str:
     """A number that reads back as the same number: 2.4, or 14/3."""
     rounded = f"{float(value):.6f}".rstrip("0").rstrip(".")
     return rounded if Fraction(rounded) == value else str(value)
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON, CSV and pandas hold it: an exact number to four places."""
+    return round(float(value), 4) if isinstance(value, Fraction) else value
+
+
+def capitalised(text: str) -> str:
+    """Unlike str.capitalize, this leaves the names further on alone."""
+    return text[:1].upper() + text[1:]
 
 
 def seconds(value: Fraction | float) -> str:

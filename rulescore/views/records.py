@@ -1,19 +1,15 @@
 """A Timeline as plain records, JSON and CSV."""
 
 import json
-from fractions import Fraction
 from typing import Any
 
 from ..files.sheets import to_csv
 from ..rules.timeline import Timeline
+from ..rules.words import plain
 
 STEP_COLUMNS = (
     "combatant", "step", "text", "status", "cost", "spent", "start", "end", "aim", "hit_chance", "notes",
 )  # fmt: skip
-
-
-def plain(value: Any) -> Any:
-    return round(float(value), 4) if isinstance(value, Fraction) else value
 
 
 def step_records(timeline: Timeline) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from ..rules.scenario import Scenario
 from ..rules.simulate import simulate
 from ..rules.steps import Shot
 from ..rules.timeline import StepResult, Timeline
-from ..rules.words import count, name_key, seconds, suggest, tidy
+from ..rules.words import capitalised, count, name_key, seconds, suggest, tidy
 
 
 class Point(NamedTuple):
@@ -102,7 +102,7 @@ def verdict(points: tuple[Point, Point], outcome: str) -> str:
         return {"tie": "It is a tie", "neither": "Neither happens"}[outcome]
     point = points[outcome == "second"]
     if points[0].who == points[1].who or not point.who:
-        return f"{point.label[:1].upper()}{point.label[1:]} comes first"
+        return f"{capitalised(point.label)} comes first"
     return f"{point.who} {point.verb} first"
 
 

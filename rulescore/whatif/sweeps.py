@@ -16,7 +16,7 @@ from ..rules.scenario import Scenario
 from ..rules.simulate import simulate
 from ..rules.steps import Shot
 from ..rules.systems import SYSTEMS
-from ..rules.words import exact, number
+from ..rules.words import exact, number, plain
 from .races import Point, find_point, reach, run_race, verdict
 
 MAX_CELLS = 100_000
@@ -141,18 +141,13 @@ def cells(sweep: Sweep) -> Iterator[Cell]:
     return (cell(sweep, values) for values in product(*(axis.values for axis in sweep.axes)))
 
 
-def _plain(value: Any, whole: bool = False) -> Any:
-    if not isinstance(value, Fraction):
-        return value
-    return int(value) if whole and value.denominator == 1 else round(float(value), 4)
+def _as_typed(value: Fraction) -> Any:
+    return int(value) if value.denominator == 1 else plain(value)
 
 
 def as_rows(sweep: Sweep, done: Sequence[Cell]) -> tuple[list[str], list[list[Any]]]:
     columns = ["status", "end", *["margin", "outcome"] * bool(sweep.against), *["hit_chance"] * sweep.chance]
-    rows = [
-        [*(_plain(value, whole=True) for value in each.values), *(_plain(getattr(each, name)) for name in columns)]
-        for each in done
-    ]
+    rows = [[*map(_as_typed, each.values), *(plain(getattr(each, name)) for name in columns)] for each in done]
     return [*(axis.name for axis in sweep.axes), *columns], rows
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from ..edits import plans, roster
 from ..files import fields, quantities
 from ..rules.problems import Problem
+from ..rules.words import capitalised
 from ..views import markup
 from . import grid
 from .controls import fill, reveal
@@ -50,7 +51,7 @@ class Mistakes:
             )
 
     def _asking(self, label: str, problem: Problem, answer: Callable[[str], None]) -> Row:
-        why = f"{problem.why[:1].upper()}{problem.why[1:]}."
+        why = f"{capitalised(problem.why)}."
         return Row(label, [grid.text(label, why), grid.entry("", label, answer)])
 
     def _give_time(self, index: int, position: int, text: str) -> None:

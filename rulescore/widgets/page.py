@@ -10,7 +10,7 @@ import ipywidgets as w
 from markupsafe import Markup
 
 from ..campaign.folder import find_folder
-from ..campaign.library import example, example_names, is_example
+from ..campaign.library import example, example_names, is_own_work
 from ..campaign.store import Store
 from ..edits import roster
 from ..rules.problems import ScenarioError, advice_on
@@ -161,7 +161,7 @@ class ScenarioPage(Page):
     def offer_to_open(self, scenario: Scenario) -> None:
         """Work on the screen is never replaced unasked."""
         current = self.scenario
-        if not current.combatants or current == scenario or is_example(current):
+        if current == scenario or not is_own_work(current):
             self.open(scenario)
             return
         self.prompt.ask(

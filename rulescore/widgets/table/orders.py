@@ -5,7 +5,7 @@ from typing import Any
 
 from ...edits import plans, roster
 from ...files import fields
-from ...files.notation import read_step
+from ...files.notation import read_steps
 from ...files.vocabulary import Vocabulary
 from ...rules.problems import ScenarioError
 from ...rules.scenario import Combatant, Event, Scenario
@@ -67,8 +67,7 @@ class OrdersForm:
         self._page.bridge.focus_on(".rs-orders input")
 
     def _give(self, text: str) -> bool:
-        words = Vocabulary.of(self._page.scenario)
-        steps = tuple(read_step(line, words) for line in words.split_steps(text))
+        steps = read_steps(text, Vocabulary.of(self._page.scenario))
         try:
             command(self._page, self._name or "", self._kind.value, steps=steps)
         except ScenarioError as error:

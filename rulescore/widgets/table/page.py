@@ -23,6 +23,28 @@ from .orders import NewcomerForm, OrdersForm, command
 TURNS_CHARTED = 4
 
 
+def _doing(timeline: Timeline, state: Standing, now: Fraction, active: bool) -> Cell:
+    """What is under way, what is queued behind it, and why the plan has come to a halt, if it has."""
+    tasks = (
+        f"{step.text} ({progress(timeline, step, paid)})" if step.cost else step.text for step, paid in state.doing
+    )
+    later = reason = ""
+    if queued := state.queued:
+        later = f"then {queued[0].text}" + f", and {len(queued) - 1} more" * (len(queued) > 1)
+    steps = state.lane.steps
+    if active and steps and steps[-1].status == "blocked" and steps[-1].over_by(now):
+        first_blocked = next(s for s in steps if s.status == "blocked" and s.closed == steps[-1].closed)
+        reason = first_blocked.notes[-1].words
+    return grid.text(listing(tasks) or ("idle" if active else "—"), later, reason)
+
+
+def _done_at(state: Standing) -> Cell:
+    finish = state.finishes
+    if finish and finish.closed:
+        return grid.text(seconds(finish.closed), "" if finish.hit_chance is None else f"{finish.hit_chance}% to hit")
+    return grid.text("never" if any(step.cost for step, _ in state.doing) else "")
+
+
 class Table(ScenarioPage):
     name = "Table"
 
@@ -56,7 +78,7 @@ class Table(ScenarioPage):
 
     def _times(self, timeline: Timeline) -> list[Fraction]:
         if self._moments[0] is not timeline:
-            self._moments = (timeline, sorted({Fraction(0), *moments(timeline)}))
+            self._moments = (timeline, moments(timeline))
         return self._moments[1]
 
     def _by_thing(self, way: int) -> None:
@@ -123,36 +145,12 @@ class Table(ScenarioPage):
         def set_actions(text: str) -> None:
             command(self, name, "actions", actions=int(text))
 
-        doing = listing(
-            f"{step.text} ({progress(timeline, step, paid)})" if step.cost else step.text for step, paid in state.doing
-        )
-        later = (
-            f"then {state.queued[0].text}" + f", and {len(state.queued) - 1} more" * (len(state.queued) > 1)
-            if state.queued
-            else ""
-        )
-        stuck = [step for step in state.lane.steps[-1:] if step.status == "blocked" and step.over_by(self.scenario.now)]
-        reason = next(
-            (
-                s.notes[-1].words
-                for s in state.lane.steps
-                if stuck and s.closed == stuck[0].closed and s.status == "blocked"
-            ),
-            "",
-        )
-        finish = state.finishes
-        chance = f"{finish.hit_chance}% to hit" if finish and finish.hit_chance is not None else ""
         most = max(state.actions, timeline.system.grant(state.lane.who)) + 2
         amounts = [(str(n), str(n)) for n in range(min(MAX_ACTIONS, most) + 1)]
         cells = [
             grid.text(name, status or state.lane.who.side),
-            grid.text(doing or ("idle" if active else "—"), later, reason if active else ""),
-            grid.text(
-                seconds(finish.closed)
-                if finish and finish.closed
-                else "never" * any(step.cost for step, _ in state.doing),
-                chance,
-            ),
+            _doing(timeline, state, self.scenario.now, active),
+            _done_at(state),
             *[grid.text(f"{state.left} of {state.granted}"), grid.text(state.aim or "")] * by_actions,
             grid.text("" if state.cartridges is None else state.cartridges),
             *[

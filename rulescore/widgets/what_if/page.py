@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...campaign.library import example, is_example
+from ...campaign.library import example, is_own_work
 from ...rules.problems import ScenarioError
 from ...rules.scenario import Scenario
 from ...rules.simulate import simulate
@@ -59,7 +59,7 @@ class WhatIf(ScenarioPage):
         self._source.add_class("rs-grow")
         self.toolbar.children = (self._source, self._under, self.undo, self.redo)
         with ui.quietly():
-            if not self.store.first_visit and len(self.scenario.names) > 1 and not is_example(self.scenario):
+            if len(self.scenario.names) > 1 and is_own_work(self.scenario):
                 self._source.value = MINE
             self._set_up()
         self.lay_out(*self.head, self._trouble, self._work)
@@ -115,7 +115,7 @@ class WhatIf(ScenarioPage):
             self.store.edit(lambda _: kept)
             self.say(f"“{name}” is saved with “{kept.title or 'Untitled'}”, your open scenario.")
 
-        if self.source == MINE or not self.scenario.combatants or is_example(self.scenario):
+        if self.source == MINE or not is_own_work(self.scenario):
             save()
         else:
             words = f"A variant is saved with its scenario. Open “{kept.title}” and put yours in the library’s bin?"
