@@ -63,7 +63,7 @@ def choose(page, label, option):
     # ipywidgets puts no-break spaces in its options.
     chooser = page.get_by_label(label, exact=True)
     wanted = chooser.locator("option", has_text=re.compile("^" + r"\s".join(map(re.escape, option.split())))).first
-    chooser.select_option(element=wanted.element_handle())
+    chooser.select_option(value=wanted.get_attribute("value"))
 
 
 def follow(page, name):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import rulescore
+from rulescore.files.scenario_reader import open_draft
 
 from .harness import choose, click, enter, follow
 
@@ -37,7 +38,7 @@ def enter_a_combatant_and_drag(page):
     expect(chart).to_contain_text("$a$ <b>Vega")
     expect(chart).not_to_contain_text("Phase 3")
     slider = page.get_by_role("slider", name="1. move 60 ft")
-    slider.scroll_into_view_if_needed()
+    slider.hover()
     box = slider.bounding_box()
     page.mouse.move(box["x"] + box["width"] - 8, box["y"] + box["height"] / 2)
     page.mouse.down()
@@ -102,6 +103,13 @@ def test_the_server_needs_its_token_and_listens_on_loopback_only(request, comman
     assert server.kernels() == []
 
 
+def saved_work(page, folder):
+    """A link is followed only once the kernel has dealt with every edit."""
+    follow(page, "Workbench")
+    expect(page.locator(".rs-side")).to_contain_text("Combatant")
+    return open_draft(folder / ".rulescore/autosave.yaml")
+
+
 def test_the_duel_built_from_widgets_survives_a_switch_of_system(app, page, tmp_path):
     page.goto(app.address)
     click(page, "Files", "New scenario")
@@ -120,19 +128,21 @@ def test_the_duel_built_from_widgets_survives_a_switch_of_system(app, page, tmp_
     choose(page, "When", "Fast step 2")
     click(page, "Add event")
     expect(headline(page)).to_contain_text("Slow is stopped at 3 s")
-    account = page.locator(".rs-scroll").inner_text()
+    account = page.get_by_role("region", name="Account")
+    expect(account).to_contain_text("Slow goes down at 3 s")
+    # Not inner_text, which is empty for a turn that the browser has yet to lay out.
+    words, duel = account.text_content(), saved_work(page, tmp_path)
+    assert [step.status for step in rulescore.simulate(duel).steps] == ["done", "stopped", "done", "done"]
     click(page, "Phases")
     expect(page.get_by_label("Combat Actions for Fast")).to_be_visible()
     click(page, "Rounds")
+    expect(account).to_have_text(words)
     expect(page.get_by_label("Combat Actions for Fast")).to_be_hidden()
-    assert page.locator(".rs-scroll").inner_text() == account
-    follow(page, "Table")
-    saved = rulescore.load(tmp_path / ".rulescore/autosave.yaml")
-    assert [step.status for step in rulescore.simulate(saved).steps] == ["done", "stopped", "done", "done"]
+    assert saved_work(page, tmp_path) == duel
 
 
 def test_the_chart_page_works_offline(page, tmp_path):
     (tmp_path / "chart.html").write_text(rulescore.simulate(rulescore.example("ambush")).to_html(), encoding="utf-8")
     page.goto((tmp_path / "chart.html").as_uri())
     expect(page.locator("#chart-1")).to_contain_text("Runner")
-    assert page.locator("#chart-1 .bars .point").count() > 5
+    expect(page.locator("#chart-1 .bars .point").nth(5)).to_be_attached()
