@@ -13,7 +13,7 @@ import openpyxl
 import rulescore
 from rulescore.edits.importing import try_roster
 from rulescore.files.roster_reader import find_roster, read_roster
-from rulescore.files.sheets import read_sheets
+from rulescore.files.workbooks import read_sheets
 from rulescore.whatif import sweeps
 
 from .subjects import fight, workbook

@@ -17,7 +17,8 @@ from .files.roster_reader import find_roster, read_roster
 from .files.roster_writer import roster_csv
 from .files.scenario_reader import load
 from .files.scenario_writer import combatant_data
-from .files.sheets import open_sheets, to_csv
+from .files.sheets import to_csv
+from .files.workbooks import open_sheets
 from .rules.character import known_actions
 from .rules.problems import ScenarioError
 from .rules.scenario import Scenario

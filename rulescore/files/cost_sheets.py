@@ -41,7 +41,7 @@ def read_cost_table(sheets: Sequence[Sheet], name: str) -> dict[str, Cost]:
     problems: list[Problem] = []
     for sheet in sheets:
         header: dict[str, int] = {}
-        for number, line in sheet.rows.items():
+        for number, line in sheet.filled_down().items():
             if heading := _header(line):
                 header = heading
             elif header and not is_total(line):

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from ..rules.words import name_key, tidy
 from .headings import FIGURES, meaning
 from .quantities import starts_with_number
-from .sheets import NO_SAVED_VALUE, Sheet, column_letters, is_total
+from .sheets import NO_SAVED_VALUE, Lines, Sheet, column_letters, is_total
 
-Lines = dict[int, dict[int, str]]
 HEADER_WITHIN = 60  # filled rows or columns from the edge
 
 
@@ -60,31 +59,29 @@ def _listed(sheet: Sheet, lines: Lines, start: int, sideways: bool) -> Found:
     found = Found([], [])
     header: dict[int, str] = {}
     headings: tuple[str, ...] = ()
-    written: set[str] = set()
+    written: dict[int, str] = {}
+    words: set[str] = set()
     for number, line in lines.items():
         place = f"{sheet.place}, {name(number, sideways)}"
         if number < start:
             found.remarks.append(
                 f"{place} comes before the headings and is left out: “{_heading(min(line.items())[1])}”."
             )
-        elif number == start or (not written.isdisjoint(line.values()) and _is_header(line.values())):
+        elif number == start or (not words.isdisjoint(line.values()) and _is_header(line.values())):
             header = dict(zip(line, _unique(map(_heading, line.values())), strict=True))
-            headings, written = tuple(header.values()), set(line.values())
+            headings, written, words = tuple(header.values()), line, set(line.values())
         elif is_total(line):
             found.remarks.append(f"{place} is left out as a total.")
         else:
-            cells = {header.get(at) or name(at, not sideways).capitalize(): cell for at, cell in line.items()}
+            cells = {
+                header.get(at) or name(at, not sideways).capitalize(): cell
+                for at, cell in line.items()
+                # A title merged from the headings over the characters is no value of theirs.
+                if at in sheet.rows[number] or cell != written.get(at)
+            }
             spare = () if line.keys() <= header.keys() else tuple(key for key in cells if key not in headings)
             found.records.append(Record(place, headings + spare, cells, number - 1 not in lines))
     return found
-
-
-def _transposed(rows: Lines) -> Lines:
-    columns: Lines = {}
-    for row, line in rows.items():
-        for column, cell in line.items():
-            columns.setdefault(column, {})[row] = cell
-    return dict(sorted(columns.items()))
 
 
 def _is_label(cell: str) -> bool:
@@ -121,10 +118,11 @@ def _character_sheet(sheet: Sheet) -> Found | None:
 
 
 def find_characters(sheet: Sheet) -> Found | None:
-    if (start := _header_at(sheet.rows)) is not None:
-        return _listed(sheet, sheet.rows, start, sideways=False)
-    columns = _transposed(sheet.rows)
-    start = _header_at(columns)
-    if start is not None and not _has_one_character(columns, start):
-        return _listed(sheet, columns, start, sideways=True)
+    rows = sheet.filled_down()
+    if (start := _header_at(rows)) is not None:
+        return _listed(sheet, rows, start, sideways=False)
+    turned = sheet.on_its_side()
+    start = _header_at(turned.rows)
+    if start is not None and not _has_one_character(turned.rows, start):
+        return _listed(turned, turned.filled_down(), start, sideways=True)
     return _character_sheet(sheet)

@@ -8,7 +8,8 @@ from ..edits.importing import Imported, try_roster
 from ..files.headings import LABELS
 from ..files.roster_reader import KEEP, Roster, find_roster, read_roster
 from ..files.roster_shapes import Found
-from ..files.sheets import NO_SAVED_VALUE, Sheet, read_sheets
+from ..files.sheets import NO_SAVED_VALUE, Sheet
+from ..files.workbooks import read_sheets
 from ..rules.problems import ScenarioError
 from ..rules.scenario import Scenario
 from ..rules.words import count, name_key

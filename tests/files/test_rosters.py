@@ -13,7 +13,7 @@ from rulescore.edits.importing import try_roster
 from rulescore.files.cost_sheets import read_cost_table
 from rulescore.files.roster_reader import find_roster, read_roster
 from rulescore.files.roster_writer import roster_csv, roster_xlsx
-from rulescore.files.sheets import read_sheets
+from rulescore.files.workbooks import read_sheets
 from rulescore.rules.character import combat_actions
 
 from ..fights import fights
@@ -47,17 +47,57 @@ def summary(fight):
     return [(who.name, who.side, who.actions, who.weapon.name) for who in fight.combatants]
 
 
-def workbook(*rows):
+def sample(name):
+    return (CASES / "rosters" / name).read_bytes(), name
+
+
+def ods(*rows):
+    """Rows as OpenDocument XML."""
+    spaces = (f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    table = f'<table:table table:name="One">{"".join(rows)}</table:table>'
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("content.xml", f"<office:spreadsheet {' '.join(spaces)}>{table}</office:spreadsheet>")
+    return out.getvalue()
+
+
+def ods_row(*cells, repeats=1):
+    made = (
+        c if c.startswith("<table") else f"<table:table-cell><text:p>{c}</text:p></table:table-cell>" for c in cells
+    )
+    return f'<table:table-row table:number-rows-repeated="{repeats}">{"".join(made)}</table:table-row>'
+
+
+def workbook(*rows, merges=()):
     book, out = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         book.active.append(row)
+    for cells in merges:
+        book.active.merge_cells(cells)
     book.save(out)
     return out.getvalue()
 
 
 @pytest.mark.parametrize("name", ["clean.csv", "semicolons.csv", "titled.xlsx", "sideways.xlsx", "sheet-each.xlsx"])
 def test_every_sample_shape_gives_the_same_four(name):
-    assert summary(imported((CASES / "rosters" / name).read_bytes(), name)) == FOUR
+    assert summary(imported(*sample(name))) == FOUR
+
+
+@pytest.mark.parametrize("name", ["merged.xlsx", "merged.xls", "merged.ods"])
+def test_a_cell_merged_down_belongs_to_every_row_headings_included(name):
+    assert summary(imported(*sample(name))) == FOUR
+
+
+def test_a_roster_on_its_side_shares_merged_cells_but_not_its_title():
+    rows = [["Platoon"], ["Name", "Crowe", "Vega"], ["Side", "Bandits"], ["CA", 5, 7]]
+    people = imported(workbook(*rows, merges=["A1:C1", "B3:C3"]), "a.xlsx").combatants
+    assert [(who.side, who.extra) for who in people] == [("Bandits", ())] * 2
+
+
+def test_a_character_sheet_is_not_doubled_by_its_merged_cells():
+    rows = [["Name", "Crowe", "Notes", "Limps"], ["CA", 5]]
+    (who,) = imported(workbook(*rows, merges=["C1:C2", "D1:D2"]), "a.xlsx").combatants
+    assert (who.actions, who.notes, who.extra) == (5, "Limps", ())
 
 
 def test_the_worked_characters():
@@ -66,15 +106,15 @@ def test_the_worked_characters():
 
 
 def test_ods_xls_and_tsv():
-    ods, xls, book = io.BytesIO(), io.BytesIO(), xlwt.Workbook()
-    pd.DataFrame(FOUR, columns=HEADER).to_excel(ods, index=False, engine="odf")
+    odf, xls, book = io.BytesIO(), io.BytesIO(), xlwt.Workbook()
+    pd.DataFrame(FOUR, columns=HEADER).to_excel(odf, index=False, engine="odf")
     sheet = book.add_sheet("Roster")
     for row, values in enumerate([HEADER, *FOUR]):
         for column, value in enumerate(values):
             sheet.write(row + 2, column + 1, value)
     book.save(xls)
     tsv = "\n".join("\t".join(map(str, row)) for row in [HEADER, *FOUR])
-    for data, name in ((ods.getvalue(), "a.ods"), (xls.getvalue(), "a.xls"), (tsv.encode("utf-16"), "a.tsv")):
+    for data, name in ((odf.getvalue(), "a.ods"), (xls.getvalue(), "a.xls"), (tsv.encode("utf-16"), "a.tsv")):
         assert summary(imported(data, name)) == FOUR
 
 
@@ -104,6 +144,42 @@ def test_a_formula_with_no_saved_value_and_an_error_value_say_so():
     message = problems(workbook(["Name", "CA"], ["Crowe", "=2+3"], ["Vega", "#REF!"]), "a.xlsx")
     assert "a.xlsx, sheet Sheet, row 2, Crowe, CA: this cell is a formula with no saved value" in message
     assert 'row 3, Vega, CA: "#REF!" is not a number' in message
+
+
+@pytest.mark.parametrize("name", ["errors.xls", "errors.ods"])
+def test_an_error_is_no_blank_to_be_filled_from_attributes(name):
+    (problem,) = read(*sample(name)).problems
+    assert 'row 2, Crowe, CA: "#DIV/0!" is not a number' in str(problem)
+    assert [(entry.who.name, entry.who.actions) for entry in read(*sample(name)).entries] == [
+        ("Vega", 5),
+        ("Holt", None),
+    ]
+
+
+def test_ods_repeats_spaces_comments_and_unworked_formulas():
+    noted = "<table:table-cell><office:annotation><text:p>Ask</text:p></office:annotation></table:table-cell>"
+    twice = (
+        '<table:table-cell table:number-columns-repeated="2" office:value="4"><text:p>£4</text:p></table:table-cell>'
+    )
+    data = ods(
+        ods_row("Name", "Side", "CA", "Running"),
+        ods_row(repeats=3),
+        ods_row("Van<text:s/><text:span>Dyke</text:span>", noted, twice),
+        ods_row("Vega", "", '<table:table-cell table:formula="of:=2+3"/>'),
+    )
+    assert read_sheets(data, "a.ods")[0].rows[5] == {1: "Van Dyke", 3: "4", 4: "4"}
+    assert "a.ods, sheet One, row 6, Vega, CA: this cell is a formula with no saved value" in problems(data, "a.ods")
+
+
+def test_ods_keeps_only_filled_cells_and_refuses_too_many():
+    assert read_sheets(*sample("far.ods"))[0].rows == {
+        1: {1: "Name", 2: "CA"},
+        2: {1: "Crowe", 2: "5"},
+        60000: {1024: "x"},
+    }
+    wide = '<table:table-cell table:number-columns-repeated="9999999999" office:value="1"/>'
+    for row in (ods_row(wide), ods_row("x", repeats=10**10)):
+        assert "limit of 200,000 filled cells" in complaint(read, ods(row), "a.ods")
 
 
 def test_files_that_are_no_roster():

@@ -7,8 +7,8 @@ from ...files import pinning
 from ...files.cost_sheets import read_cost_table
 from ...files.notation import read_cost
 from ...files.quantities import with_unit
-from ...files.sheets import read_sheets
 from ...files.spelling import write_cost
+from ...files.workbooks import read_sheets
 from ...rules import figures
 from ...rules.problems import Mistake, ScenarioError
 from ...rules.scenario import Combatant, Scenario
