@@ -47,7 +47,11 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
         scenario = roster.affordable(scenario, scenario.position(key))
     words = Vocabulary.of(scenario)
     written = {scenario.position(entry.who.name): words.split_steps(entry.plan) for entry in entries if entry.plan}
-    return plans.set_plans(scenario, written)
+    scenario = plans.set_plans(scenario, written)
+    # Last, since the sheet's allocations are for the sheet's plans.
+    allocated = {key: entry.who.allocate for key, entry in incoming.items() if "allocate" in entry.given}
+    final = (replace(who, allocate=allocated.get(name_key(who.name), who.allocate)) for who in scenario.combatants)
+    return replace(scenario, combatants=tuple(final))
 
 
 def try_roster(scenario: Scenario, read: Roster, replacing: bool = False) -> Imported:
@@ -74,6 +78,8 @@ def try_roster(scenario: Scenario, read: Roster, replacing: bool = False) -> Imp
         elif (source := entries.get(int(problem.field[1]))) and not problem.need:
             if problem.field[2] == "plan" and source.plan:
                 report(source, f", Plan {problem.place.rpartition(', ')[2]}", problem)
+            elif problem.field[2] == "allocate" and "allocate" in source.given:
+                report(source, f", Phase {problem.field[3]}", problem)
             elif problem.field[2] == "weapon":
                 report(source, ", Loaded", problem)
     return Imported(result, problems, faulty)

@@ -1,14 +1,14 @@
 """A combatant's fields as text, read alike from files, spreadsheets and widgets."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..rules import figures
 from ..rules.problems import MAX_ACTIONS, Mistake
-from ..rules.scenario import Weapon
+from ..rules.scenario import Allocations, Weapon
 from ..rules.words import act_key, exact, name_key, suggest, tidy
 from . import quantities
 
@@ -95,6 +95,32 @@ WEAPON = {
     "drawn": Spec("Drawn", read_flag),
     "aim": Spec("Aim figures", _aim, ()),
 }
+
+
+def read_phase(text: str, earlier: Container[int]) -> int:
+    turn = quantities.whole(name_key(text).removeprefix("phase"), 1, 10**9, "a Phase number")
+    if turn in earlier:
+        raise Mistake(f"Phase {turn} is allocated twice", "Keep one of them.")
+    return turn
+
+
+def read_allowance(text: str) -> int:
+    return quantities.whole(text, 0, MAX_ACTIONS, "an allocation")
+
+
+def read_allocations(text: str) -> Allocations:
+    """A spreadsheet's cell: `Phase 2: 0, 1, 0`, one Phase to a line or between semicolons."""
+    rows: dict[int, tuple[int, ...]] = {}
+    for line in filter(str.strip, re.split(r"[;\n]", text)):
+        phase, colon, amounts = line.partition(":")
+        if not colon:
+            raise Mistake(f'"{line.strip()[:40]}" is not an allocation', 'Write, say, "Phase 2: 0, 1, 0".')
+        rows[read_phase(phase, rows)] = tuple(map(read_allowance, re.findall(r"[^\s,\[\]]+", amounts)))
+    return tuple(sorted(rows.items()))
+
+
+def write_allocations(allocations: Allocations) -> str:
+    return "\n".join(f"Phase {turn}: {', '.join(map(str, row))}" for turn, row in allocations)
 
 
 def listed_weapon(name: str) -> Weapon:

@@ -8,7 +8,7 @@ from . import fields
 LABELS = (
     {key: spec.label for key, spec in fields.COMBATANT.items()}
     | {"weapon" if key == "name" else f"weapon.{key}": spec.label for key, spec in fields.WEAPON.items()}
-    | {"plan": "Plan"}
+    | {"plan": "Plan", "allocate": "Allocated Phases"}
 )
 # Best first: where two columns could be the same thing, the better name wins.
 OTHER_NAMES = {
@@ -26,6 +26,7 @@ OTHER_NAMES = {
     "weapon.rate": ("rate of fire",),
     "weapon.reload": ("reload",),
     "plan": ("steps",),
+    "allocate": ("allocate",),
 }
 # A roster is names with at least one of these.
 FIGURES = ("actions", "strength", "intelligence", "agility", "skill", "athletics", "running")

@@ -83,6 +83,8 @@ def _value(key: str, cell: str) -> Any:
         return None
     if key == "weapon":
         return fields.weapon_named(cell)
+    if key == "allocate":
+        return fields.read_allocations(cell)
     group, _, detail = key.partition(".")
     return (fields.WEAPON[detail] if detail else fields.COMBATANT[group]).read(cell)
 

@@ -26,6 +26,8 @@ def _cells(who: Combatant) -> dict[str, Any]:
         held |= {f"weapon.{k}": getattr(weapon, k) for k in fields.WEAPON if getattr(weapon, k) != getattr(listed, k)}
     if who.plan:
         held["plan"] = "\n".join(step.text for step in who.plan)
+    if who.allocate:
+        held["allocate"] = fields.write_allocations(who.allocate)
     return {
         key: fields.as_text(value) if isinstance(value, bool) else fields.as_data(value) for key, value in held.items()
     }

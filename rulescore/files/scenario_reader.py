@@ -9,17 +9,8 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode
 
 from ..rules.check import check, too_many
-from ..rules.problems import (
-    MAX_ACTIONS,
-    MAX_COMBATANTS,
-    MAX_SECONDS,
-    MAX_STEPS,
-    Field,
-    Mistake,
-    ScenarioError,
-    past_the_hour,
-)
-from ..rules.scenario import Combatant, Scenario, Weapon
+from ..rules.problems import MAX_COMBATANTS, MAX_SECONDS, MAX_STEPS, Field, Mistake, ScenarioError, past_the_hour
+from ..rules.scenario import Allocations, Combatant, Scenario, Weapon
 from ..rules.steps import Cost
 from ..rules.systems import SYSTEMS
 from ..rules.words import act_key, name_key, tidy
@@ -187,22 +178,18 @@ def _weapon(document: Document, node: Node, place: str, field: Field) -> Weapon 
     return weapon
 
 
-def _allocations(
-    document: Document, node: Node | None, name: str, field: Field
-) -> tuple[tuple[int, tuple[int, ...]], ...]:
+def _allocations(document: Document, node: Node | None, name: str, field: Field) -> Allocations:
     allocations: dict[int, tuple[int, ...]] = {}
     for key, value in document.mapping(node, f"{name}, allocate").items():
         place = f"{name}, Phase {key}"
         try:
-            turn = quantities.whole(name_key(key).removeprefix("phase"), 1, 10**9, "a Phase number")
-            if turn in allocations:
-                raise Mistake(f"Phase {turn} is allocated twice", "Keep one of them.")
+            turn = fields.read_phase(key, allocations)
         except Mistake as mistake:
             document.report(value, f"{name}, allocate", mistake)
             continue
         document.locate((*field, turn), value)
         allocations[turn] = tuple(
-            document.scalar(item, place, lambda text: quantities.whole(text, 0, MAX_ACTIONS, "an allocation")) or 0
+            document.scalar(item, place, fields.read_allowance) or 0
             for item in _limited(document, value, place, MAX_STEPS, "steps in a plan")
         )
     return tuple(sorted(allocations.items()))

@@ -11,6 +11,7 @@ from .problems import Mistake
 from .steps import Cost, Moment, Step, Unread
 from .words import act_key, count, name_key, suggest
 
+Allocations = tuple[tuple[int, tuple[int, ...]], ...]  # by Phase, the most that each step may take
 DELETED_STEP = 0
 
 
@@ -44,7 +45,7 @@ class Combatant:
     notes: str = ""
     extra: tuple[tuple[str, str], ...] = ()  # spreadsheet columns that we only carry
     plan: tuple[Step, ...] = ()
-    allocate: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    allocate: Allocations = ()
 
 
 @dataclass(frozen=True)

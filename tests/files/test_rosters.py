@@ -133,6 +133,9 @@ def test_rows_that_are_no_characters_are_left_out_aloud():
         ("Name,CA\nCrowe,5\ncrowe,4", "row 3, crowe: this name is also in a.csv, row 2"),
         ("Name,CA,Plan\nCrowe,5,kneel; clim window", 'row 2, Crowe, Plan step 2: no act called "clim window"'),
         ("Name,CA,Load (kg)\nCrowe,5,10", "not in pounds"),
+        ("Name,CA,Plan,Allocate\nCrowe,5,duck,2", 'row 2, Crowe, Allocate: "2" is not an allocation'),
+        ("Name,CA,Plan,Allocate\nCrowe,5,duck,Phase 2: 6", "row 2, Crowe, Phase 2: overspent"),
+        ("Name,CA,Plan,Allocate\nCrowe,5,duck,1: 0; phase 1: 1", "Phase 1 is allocated twice"),
         ("Name,CA,CA\nCrowe,5,6", "could each be Combat Actions"),
     ],
 )
@@ -233,7 +236,7 @@ def test_a_name_like_a_formula_is_exported_as_text():
 def test_export_then_import_changes_nothing(fight):
     assert imported(roster_csv(fight.combatants), into=fight, replacing=True) == fight
     fresh = imported(roster_xlsx(fight.combatants), "a.xlsx", Scenario(system=fight.system))
-    assert fresh.combatants == tuple(replace(who, allocate=()) for who in fight.combatants)
+    assert fresh.combatants == fight.combatants
 
 
 def test_a_gms_own_action_table():
