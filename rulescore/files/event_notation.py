@@ -7,7 +7,7 @@ from ..rules.scenario import Event
 from ..rules.steps import Moment, Unread
 from ..rules.words import act_key, tidy
 from . import quantities
-from .notation import matching, read_moment, read_steps, short_enough, step_moment
+from .notation import MAX_TEXT, matching, read_moment, read_steps, short_enough, step_moment
 from .quantities import NUMBER
 from .vocabulary import Vocabulary
 
@@ -26,9 +26,10 @@ ORDERS = ("orders", "more orders")
 
 def _event(text: str, words: Vocabulary) -> Event:
     verbs = "|".join(EVENT_WORDS.values()).replace("the ", "(?:the )?")
-    pattern = rf"(?i) (?:is |goes )?(?:({verbs})|has ({NUMBER}) ?(?:combat )?actions?) at "
-    found = list(re.finditer(pattern, text))
-    match = next((each for each in found if words.known(text[: each.start()])), None)
+    verb = re.compile(rf"(?i) (?:is |goes )?(?:({verbs})|has ({NUMBER}) ?(?:combat )?actions?) at ")
+    found = [each for gap in re.finditer(" ", text[:MAX_TEXT]) if (each := verb.match(text, gap.start()))]
+    # The longest name wins, since a name may itself end like a verb.
+    match = next((each for each in reversed(found) if words.known(text[: each.start()])), None)
     if not match and (mark := matching(r"mark (.+ at .+)", text)):
         return _mark(text, mark[1], words)
     if not found:
@@ -42,10 +43,10 @@ def _event(text: str, words: Vocabulary) -> Event:
     if match[2]:
         actions = quantities.whole(match[2], 0, MAX_ACTIONS, "Combat Actions")
         return Event(text, "actions", who, _event_moment(rest, words), actions)
-    kind = next(kind for kind, verb in EVENT_WORDS.items() if act_key(verb) == act_key(match[1]))
+    kind = next(kind for kind, said in EVENT_WORDS.items() if act_key(said) == act_key(match[1]))
     if kind not in ORDERS:
         return Event(text, kind, who, _event_moment(rest, words))
-    moment, _, orders = rest.partition(":")
+    moment, orders = words.split_orders(rest)
     return Event(text, kind, who, _event_moment(moment, words), steps=read_steps(orders, words))
 
 

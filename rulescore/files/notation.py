@@ -227,13 +227,15 @@ def step_moment(text: str, words: Vocabulary) -> Moment:
 def read_moment(text: str, words: Vocabulary) -> Moment:
     text = tidy(text)
     moment = step_moment(text, words)
-    if moment.who in words.names.values() or moment.step is not None or moment.like:
+    if moment.step is not None or moment.like:
         return moment
+    # A time stays a time, even if someone is named like one.
     base = moment.who or ""
     if match := matching(rf"(phase|round) ?({NUMBER})", base):
         turn = match[1].casefold()
         start = (quantities.whole(match[2], 1, MAX_COUNT, f"a {turn} number") - 1) * TURN_SECONDS[turn]
         return Moment(start + moment.seconds, turn=None if moment.seconds else turn)
-    if quantities.starts_with_number(base):
+    timed = matching(rf"{NUMBER} ?(?:{'|'.join(quantities.TIMES.values())})", base)
+    if timed or (quantities.starts_with_number(base) and not words.known(base)):
         return Moment(quantities.duration(base) + moment.seconds)
     return moment

@@ -25,8 +25,16 @@ class Vocabulary:
     def name(self, text: str) -> str:
         return self.known(text) or text
 
+    def _names_with(self, separator: str) -> list[str]:
+        return [re.escape(name) for name in self.names.values() if separator in name]
+
+    def split_orders(self, text: str) -> tuple[str, str]:
+        """`MOMENT: STEPS`, at the first colon that is no part of a name."""
+        moment = re.match("(?i)(?:" + "|".join([*self._names_with(":"), "[^:]"]) + ")*", text)
+        assert moment
+        return moment[0], text[moment.end() + 1 :]
+
     def split_steps(self, text: str) -> list[str]:
         """Steps on their own lines, or between semicolons that are no part of a name."""
-        kept = [re.escape(name) for name in self.names.values() if ";" in name]
-        step = "(?i)(?:" + "|".join([*kept, r"\([^()\n]*\)", r"[^;\r\n]"]) + ")+"
+        step = "(?i)(?:" + "|".join([*self._names_with(";"), r"\([^()\n]*\)", r"[^;\r\n]"]) + ")+"
         return [tidy(piece) for piece in re.findall(step, text) if piece.strip()]

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import rulescore
+from rulescore.edits import roster
 from rulescore.files.event_notation import read_event
 from rulescore.files.notation import read_step
 from rulescore.files.spelling import respell, respell_event
@@ -54,6 +56,22 @@ def test_any_text_is_a_name(name):
         events=[f"{name} down at {name} step 2 + 1 s", f"mark Bang at dawn at {name} step 1"],
     )
     assert (ends(timeline), timeline.lane(name).down, timeline.marks[0].label) == ([2, 2.8, 4], 5, "Bang at dawn")
+
+
+@pytest.mark.parametrize("name", ["Guard is", "Guard fires at will", "Boss: Vega", "a;b", "3 s", "Phase 2", "Mark"])
+def test_a_name_that_looks_like_notation_changes_no_result(name):
+    fight = scenario(
+        crowe("kneel", "move 90 ft", actions=2),
+        person("Guard", "wait until phase 2", "duck", "wait 20 s", actions=3),
+        events=[
+            "Crowe has 3 actions at 3 s",
+            "Guard has new orders at Crowe step 1 + 3 s: duck; aim 1 at Crowe",
+            "Crowe down at 7 s",
+        ],
+    )
+    renamed = rulescore.loads(rulescore.dumps(roster.rename(fight, 0, name)))
+    before, after = ([(s.status, s.end) for s in rulescore.simulate(each).steps] for each in (fight, renamed))
+    assert after == before
 
 
 @pytest.mark.parametrize(
