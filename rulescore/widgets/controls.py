@@ -199,8 +199,10 @@ class Tabs:
         name = self.picker.value
         if name not in self.built:
             self.built[name] = self._makers[name]()
-        self.built[name].draw()
-        self.holder.children = (self.built[name].box,)
+        try:
+            self.built[name].draw()
+        finally:
+            self.holder.children = (self.built[name].box,)
 
 
 class TextField:

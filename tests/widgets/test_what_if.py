@@ -82,5 +82,9 @@ def test_a_long_sweep_shows_progress_and_can_be_stopped(visit, monkeypatch):
         page.click("Stop")
         await asyncio.sleep(0.05)
         assert "Over the 3 of 144 runs made" in page.text
+        monkeypatch.setattr(stage, "AT_ONCE", 60)
+        page.click("Run again")
+        assert None not in page.charts[0]["data"][0]["z"][4]
+        assert "Run again" not in page.text
 
     asyncio.run(use())

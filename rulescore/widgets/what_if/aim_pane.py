@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ...rules.problems import ScenarioError
+from ...rules.problems import Mistake
 from ...rules.steps import Shot
 from ...rules.words import count
 from ...views import markup
@@ -41,19 +41,12 @@ class AimPane:
             (s for s in timeline.steps if isinstance(s.source.act, Shot)), key=lambda s: s.hit_chance is None
         )
         chosen = offer(self._shot, [(f"{s.combatant}: {s.text}", f"{s.combatant} step {s.step}") for s in shots])
-        try:
-            if chosen and (self._study is None or self._study[0] != (scenario, chosen)):
-                self._study, self._actions = (
-                    ((scenario, chosen), aiming.study(scenario, find_point(scenario, chosen))),
-                    None,
-                )
-            trouble = "" if chosen else "Nobody in this scenario takes a shot."
-        except ScenarioError as error:
-            trouble = error.problems[0].advice
-        if trouble or self._study is None:
+        if self._study is None or self._study[0] != (scenario, chosen):
+            self._study, self._actions = None, None
             self._time.show([])
-            stage.show(trouble)
-            return
+            if not chosen:
+                raise Mistake("nobody in this scenario takes a shot", "Add one in the Workbench.")
+            self._study = (scenario, chosen), aiming.study(scenario, find_point(scenario, chosen))
         study = self._study[1]
         actions = study.available if self._actions is None else self._actions
         most = min(len(study.shots), max(aiming.USUAL_AIM, study.available + 2))

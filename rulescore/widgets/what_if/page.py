@@ -139,4 +139,9 @@ class WhatIf(ScenarioPage):
         if timeline.lanes:
             self.moments.show(timeline.scenario)
             self.stage.begin(self._tabs.picker.value)
-            self._tabs.draw()
+            try:
+                self._tabs.draw()
+            except ScenarioError as error:
+                # Why a question cannot be answered stands where its answer would.
+                self.stage.cancel()
+                self.stage.show(error.problems[0].advice)

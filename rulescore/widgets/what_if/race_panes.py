@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...files.quantities import with_unit
-from ...rules.problems import Mistake
 from ...rules.scenario import Scenario
 from ...rules.words import number
 from ...views import markup
@@ -57,11 +56,7 @@ class RacePane:
 
     def draw(self) -> None:
         page, timeline = self._page, self._page.run
-        try:
-            race = races.run_race(timeline, *page.moments.points(timeline.scenario))
-        except Mistake as mistake:
-            page.stage.show(mistake.problems[0].advice)
-            return
+        race = races.run_race(timeline, *page.moments.points(timeline.scenario))
         steps = {(each.step.combatant, each.step.step): each.step for each in race.reached if each.step}
         detail = markup.part("workings", timeline, steps.values()) if steps else None
         page.stage.show(races.answer(timeline, race), timeline_chart(timeline, page.stage.chart.width), detail)
@@ -70,33 +65,19 @@ class RacePane:
 class BreakEvenPane:
     def __init__(self, page: WhatIf) -> None:
         self._page = page
-        self._job: Job | None = None
-        ui = page.ui
-        self._again = ui.button("Search again", self._restart)
-        self.box = ui.column(
-            ui.hint("What is the smallest change in one number that flips this race?"),
-            page.moments.box,
-            ui.row(self._again),
-        )
-
-    def _restart(self) -> None:
-        self._job = None
-        self._page.redraw()
+        hint = page.ui.hint("What is the smallest change in one number that flips this race?")
+        self.box = page.ui.column(hint, page.moments.box)
 
     def draw(self) -> None:
         page, timeline = self._page, self._page.run
         scenario, stage = timeline.scenario, page.stage
-        try:
-            points = page.moments.points(scenario)
-        except Mistake as mistake:
-            stage.show(mistake.problems[0].advice)
-            return
-        if self._job is None or self._job.key != (scenario, points):
+        points = page.moments.points(scenario)
+
+        def search() -> Job:
             size = sum(len(break_even.scanned_values(each)) for each in break_even.candidates(scenario))
-            self._job = stage.start(Job((scenario, points), break_even.scanning(scenario, points), size))
-        job = self._job
-        unfinished = len(job.results) < job.size
-        reveal(self._again, unfinished and not job.running)
+            return Job(break_even.scanning(scenario, points), size)
+
+        job = stage.job((scenario, points), search)
         if job.running:
             stage.show("Trying every value of every number…")
             return
@@ -119,5 +100,5 @@ class BreakEvenPane:
             else ""
         )
         detail += markup.para(f"{len(scans) - len(best)} other numbers flip nothing in the ranges tried.", "rs-quiet")
-        answer = f"Stopped after {len(scans)} numbers. " * unfinished + break_even.answer(points, best)
+        answer = f"Stopped after {len(scans)} numbers. " * job.cut_short + break_even.answer(points, best)
         stage.show(answer, break_even_chart(points, best[:MOST_CHARTED], stage.chart.width), detail)

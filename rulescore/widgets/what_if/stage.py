@@ -18,11 +18,15 @@ AT_ONCE, SLICE = 1.0, 0.1  # seconds of work before the page is given a turn
 class Job:
     """Long work done in slices, so that the page can show progress and hear Stop between them."""
 
-    def __init__(self, key: object, items: Iterator[Any], size: int) -> None:
-        self.key, self.size = key, size
+    def __init__(self, items: Iterator[Any], size: int) -> None:
+        self.size = size
         self.results: list[Any] = []
         self.running = True
         self._items = items
+
+    @property
+    def cut_short(self) -> bool:
+        return not self.running and len(self.results) < self.size
 
     def work(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -36,20 +40,22 @@ class Job:
 class Stage:
     def __init__(self, ui: Controls) -> None:
         self._ui = ui
-        self._job: Job | None = None
+        self._jobs: dict[str, tuple[object, Job]] = {}  # each tab's last question, and the work on it
         self._tab = ""
         self.clicked: Callable[[float, float], None] | None = None
         self._answer, self._detail, self._caption, self._count = ui.html(), ui.html(), ui.html(), ui.html()
         self.chart, self._second = ui.chart(lambda x, y: self.clicked and self.clicked(x, y)), ui.chart()
         self._bar = ui.make(w.IntProgress, css="rs-progress-bar")
         self._progress = ui.row(self._bar, self._count, ui.button("Stop", self.stop), css="rs-hidden rs-transport")
+        self._again = ui.row(ui.button("Run again", self._restart), css="rs-hidden")
         self._frames = ui.column(self.chart), ui.column(self._caption, self._second)
-        self.box = ui.column(self._progress, self._answer, *self._frames, self._detail, css="rs-main")
+        self.box = ui.column(self._progress, self._answer, self._again, *self._frames, self._detail, css="rs-main")
 
     def begin(self, tab: str) -> None:
         if tab != self._tab:
             self.cancel()
         self._tab, self.clicked = tab, None
+        reveal(self._again, False)
 
     def show(
         self,
@@ -68,12 +74,21 @@ class Stage:
         reveal(self._frames[0], chart)
         reveal(self._frames[1], second)
 
-    def start(self, job: Job) -> Job:
-        self.cancel()
-        self._job = job
-        job.work(AT_ONCE)
-        self._carry_on(job)
+    def job(self, question: object, make: Callable[[], Job]) -> Job:
+        """The work on this question, begun now unless it is the one that this tab last asked."""
+        asked, job = self._jobs.get(self._tab, (None, None))
+        if job is None or asked != question:
+            self.cancel()
+            job = make()
+            self._jobs[self._tab] = question, job
+            job.work(AT_ONCE)
+            self._carry_on(job)
+        reveal(self._again, job.cut_short)
         return job
+
+    def _restart(self) -> None:
+        self._jobs.pop(self._tab, None)
+        self._ui.redraw()
 
     def _carry_on(self, job: Job) -> None:
         self._bar.max, self._bar.value = job.size, len(job.results)
@@ -90,8 +105,8 @@ class Stage:
                 self._ui.redraw()
 
     def cancel(self) -> None:
-        if self._job:
-            self._job.running = False
+        for _, job in self._jobs.values():
+            job.running = False
         reveal(self._progress, False)
 
     def stop(self) -> None:

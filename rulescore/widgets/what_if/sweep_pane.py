@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from ...edits.numbers import Number, numbers
 from ...files import quantities
-from ...rules.problems import ScenarioError
 from ...rules.scenario import Scenario
 from ...rules.simulate import simulate
 from ...rules.words import exact, number
@@ -66,7 +65,6 @@ class SweepPane:
     def __init__(self, page: WhatIf) -> None:
         self._page = page
         ui = page.ui
-        self._job: Job | None = None
         self._picked: Cell | None = None
         self._variant: tuple[str, Scenario] | None = None
         self._forms = [_AxisForm(ui, "Vary", optional=False), _AxisForm(ui, "And", optional=True)]
@@ -74,14 +72,11 @@ class SweepPane:
         self._keep = ui.button(
             "Keep this cell as a variant", lambda: page.keep(*self._variant) if self._variant else None
         )
-        self._again = ui.button("Run again", self._restart)
-        self.box = ui.column(
-            page.moments.box, *(form.box for form in self._forms), self._plot, ui.row(self._keep, self._again)
-        )
+        self.box = ui.column(page.moments.box, *(form.box for form in self._forms), self._plot, ui.row(self._keep))
 
-    def _restart(self) -> None:
-        self._job = None
-        self._page.redraw()
+    def _start(self, sweep: Sweep) -> Job:
+        self._picked = None
+        return Job(sweeps.cells(sweep), sweep.size)
 
     def _pick(self, cells: list[Cell], x: float, y: float) -> None:
         def distance(cell: Cell) -> float:
@@ -97,25 +92,16 @@ class SweepPane:
         for form, usual in zip(self._forms, [*speeds, None, None], strict=False):
             form.show(known, usual)
         reveal(self._keep, False)
-        reveal(self._again, False)
         quantity = self._plot.value
-        try:
-            axes = [axis for form in self._forms for axis in form.axes()]
-            sweep = sweeps.checked(Sweep(scenario, axes, *page.moments.points(scenario), quantity == "hit_chance"))
-        except ScenarioError as error:
-            stage.cancel()
-            stage.show(error.problems[0].advice)
-            return
-        key = (scenario, [(axis.name, axis.values) for axis in axes], sweep.measure, sweep.against)
-        if self._job is None or self._job.key != key:
-            self._job, self._picked = stage.start(Job(key, sweeps.cells(sweep), sweep.size)), None
-        if self._job.running:
+        axes = [axis for form in self._forms for axis in form.axes()]
+        sweep = sweeps.checked(Sweep(scenario, axes, *page.moments.points(scenario), quantity == "hit_chance"))
+        question = (scenario, [(axis.name, axis.values) for axis in axes], sweep.measure, sweep.against)
+        job = stage.job(question, partial(self._start, sweep))
+        if job.running:
             stage.show("Sweeping…")
             return
-        cells = self._job.results
-        reveal(self._again, len(cells) < sweep.size)
-        stage.clicked = partial(self._pick, cells)
-        self._show(sweep, cells, quantity)
+        stage.clicked = partial(self._pick, job.results)
+        self._show(sweep, job.results, quantity)
 
     def _show(self, sweep: Sweep, cells: list[Cell], quantity: str) -> None:
         stage, picked = self._page.stage, self._picked
