@@ -22,8 +22,25 @@ def _slips(scenario: Scenario, timeline: Timeline, step: StepResult) -> Iterator
     index, measure = scenario.position(step.combatant), finishing_turn(step.combatant, step.step)
     if not timeline.system.has_actions:
         yield "draw", measure(simulate(roster.set_field(scenario, index, "quickdraw", "yes")))
-    elif step.shots and step.spans[-1].last == timeline.lane(step.combatant).granted(step.spans[-1].turn):
+    elif step.shots and not timeline.lane(step.combatant).left_after(step.spans[-1]):
         yield "trigger", step.spans[-1].turn + 1
+
+
+def _left_over(question: Question, step: StepResult) -> Question:
+    who = step.combatant
+
+    def left(timeline: Timeline) -> int | None:
+        result = timeline.step(who, step.step)
+        return timeline.lane(who).left_after(result.spans[-1]) if result.status == "done" and result.spans else None
+
+    asked = replace(
+        question,
+        prompt=f"When {who} finishes step {step.step}, “{step.text}”, how many Actions of that Phase are left?",
+        measure=left,
+        says=f"When it is done, {who} has # Actions left.",
+        least=0,
+    )
+    return replace(asked, slips=(("trigger", (asked.answer or 0) - 1),) if step.shots else ())
 
 
 def _questions(scenario: Scenario, timeline: Timeline, step: StepResult) -> Iterator[Question]:
@@ -38,7 +55,8 @@ def _questions(scenario: Scenario, timeline: Timeline, step: StepResult) -> Iter
         slider and replace(slider, label=f"{slider.kind.capitalize()} of this step"), 1,
         tuple(_slips(scenario, timeline, step)),
     )  # fmt: skip
-    yield question
+    # "Phase 1" would answer for most of a short fight.
+    yield _left_over(question, step) if timeline.system.has_actions and question.answer == 1 else question
     if isinstance(shot, Shot) and step.aim and shot.aim > 1:
         moving = step.shots[-1].moving
         yield replace(

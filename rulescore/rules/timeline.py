@@ -145,6 +145,10 @@ class Lane:
         granted = self.granted(turn)
         return LedgerRow(self.name, turn, granted, spent, granted - spent)
 
+    def left_after(self, span: Span) -> int:
+        """The Actions of its turn that are still to come."""
+        return self.granted(span.turn) - span.last
+
     def lost(self, turn: int) -> Iterator[tuple[int, int]]:
         """The first and last Action of each run that went to no step."""
         following = 1

@@ -51,7 +51,7 @@ def _when(timeline: Timeline, lane: Lane, step: StepResult, end: Fraction) -> st
     last = step.spans[-1]
     if not timeline.system.has_actions:
         return f"{when}, as round {last.turn} ends"
-    left = count(lane.granted(last.turn) - last.last, "Action")
+    left = count(lane.left_after(last), "Action")
     return f"{when}, on Action {last.last} of Phase {last.turn}, with {left} left"
 
 

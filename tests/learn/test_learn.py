@@ -121,7 +121,7 @@ def test_the_puzzle_is_won_only_by_drawing_before_going_in():
 
 def test_a_scenario_becomes_an_exercise_and_a_worksheet():
     questions = exercises(rulescore.example("aim-on-the-move"))
-    assert [question.answer for question in questions] == [1, 1, 2, 2, 4]
+    assert [question.answer for question in questions] == [2, 0, 2, 2, 4]
     assert SLIPS["moving"] in mark(questions[2], "4").words
     asked, key = worksheet(rulescore.example("aim-on-the-move")).split("Answer key")
     assert "The shot has aim 2." in key
