@@ -23,7 +23,7 @@ function render({ model, el }) {
     timer = null;
     warning.hidden = true;
     if (go) location.href = go;
-    if (focus) focusOn(focus, 20);
+    if (focus) focusOn(focus, 150);
     if (!file) return;
     const link = Object.assign(document.createElement("a"), { download: file, href: URL.createObjectURL(new Blob(buffers)) });
     link.click();
