@@ -9,16 +9,21 @@ from ..rules.notes import Note, ruling
 from ..rules.scenario import Event, Scenario
 from ..rules.steps import Moment, Shot, Step, Wait
 from ..rules.timeline import Lane, StepResult, Timeline
-from ..rules.words import name_key
+from ..rules.words import ARTICLES, name_key, seconds
 
 UNSEEN = "someone unseen"
 UNTOLD = ruling("B6", "The GM knows why.")
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]+", text.casefold())) - ARTICLES
 
 
 class _Censor:
     def __init__(self, scenario: Scenario) -> None:
         self.hidden = {who.name for who in scenario.combatants if who.hidden}
         self._keys = set(map(name_key, self.hidden))
+        self._name_words = _words(" ".join(self.hidden))
         # Visible names are matched too, so that hiding "Guard" leaves "Guard 2" alone.
         names = (r"\s*".join(map(re.escape, name.split())) for name in sorted(scenario.names, key=len, reverse=True))
         self._names = re.compile(rf"(?i)(?<!\w)(?:{'|'.join(names)})(?!\w)") if self.hidden else None
@@ -44,14 +49,14 @@ class _Censor:
             return replace(step, text=self.text(step.text))
         if isinstance(step.act, Shot):
             return respell(replace(step, act=replace(step.act, target=UNSEEN, range=None, conditions=())))
-        return Step("wait", Wait()) if moment is None else respell(Step("", Wait(Moment(moment))))
+        return Step("wait", Wait()) if moment is None else Step(f"wait until {seconds(moment)}", Wait(Moment(moment)))
 
     def result(self, result: StepResult) -> StepResult:
         secret = self.involves(result.source)
         notes, shots = self.notes(result.notes), result.shots
         if secret:
             notes = () if result.status == "done" else (UNTOLD,)
-            shots = tuple(shot._replace(odds=None) for shot in shots)
+            shots = tuple(shot._replace(odds=None, flags=()) for shot in shots)
         source = self.step(result.source, result.moment)
         refused = tuple((turn, self.notes((why,))[0]) for turn, why in result.refused if not secret)
         return result._replace(source=source, notes=notes, shots=shots, refused=refused)
@@ -64,13 +69,15 @@ class _Censor:
 
     def event(self, event: Event, at: Fraction | None) -> Event | None:
         tied = event.at.who in self.hidden
-        if (tied and (event.kind == "mark" or at is None)) or (event.kind != "mark" and event.subject in self.hidden):
+        if event.kind == "mark":
+            # A label is free text, and may call someone by part of their name.
+            named = _words(event.subject) & self._name_words or self.text(event.subject) != event.subject
+            return None if tied or named else event
+        if event.subject in self.hidden or (tied and at is None):
             return None
         changed = replace(
             event, at=Moment(at) if tied and at is not None else event.at, steps=tuple(map(self.step, event.steps))
         )
-        if event.kind == "mark":
-            changed = replace(changed, subject=self.text(event.subject))
         return replace(changed, text=self.text(respell_event(changed).text))
 
 

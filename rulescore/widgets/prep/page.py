@@ -65,6 +65,7 @@ class HandoutPane:
             row("GM", players=False),
             ui.heading("For the players"),
             ui.hint("Hidden combatants, GM notes and your spreadsheet’s other columns are not in these files at all."),
+            ui.hint("Everyone else’s plans are shown. So are marks, unless they name or wait for someone hidden."),
             row("Players’", players=True),
             ui.heading("The rules on one page"),
             ui.row(*references),
