@@ -29,7 +29,10 @@ def act_key(name: str) -> str:
 
 def nearest(text: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
     by_key = {act_key(name): name for name in known}
-    close = difflib.get_close_matches(act_key(text[:100]), by_key, n=1, cutoff=cutoff)
+    typed = set(text.casefold().split()) - ARTICLES
+    # "Doc" is short for "Doc Vega" before it is a slip for "Dog".
+    fuller = [key for key, name in by_key.items() if typed and typed <= set(name.casefold().split())]
+    close = difflib.get_close_matches(act_key(text[:100]), fuller or by_key, n=1, cutoff=0 if fuller else cutoff)
     return by_key[close[0]] if close else None
 
 

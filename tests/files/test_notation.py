@@ -103,6 +103,11 @@ def test_a_bad_step_gets_its_cause(step, cause):
     assert cause in complaint(scenario, crowe(step), sentry("duck"))
 
 
+def test_part_of_a_name_suggests_the_whole():
+    people = crowe("attack Doc"), person("Dog", actions=1), person("Doc O'Hara", actions=1)
+    assert 'Did you mean "Doc O\'Hara"' in complaint(scenario, *people)
+
+
 @given(fights())
 def test_what_is_written_reads_back_the_same(fight):
     words = Vocabulary.of(fight)
