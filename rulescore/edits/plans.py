@@ -97,14 +97,23 @@ def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenari
     return _arranged(scenario, index, plan)
 
 
-def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
-    """State the time of a dodge, a drive or a load, which Phases cannot work out."""
-    step = scenario.combatants[index].plan[position]
+def _timed(step: Step, price: Price) -> Step:
+    """With the time of a dodge, a drive or a load stated, which Phases cannot work out."""
     if step.move and step.move.gait in ("dodge", "drive") and not step.move.price:
         step = replace(step, move=replace(step.move, price=price))
     elif isinstance(step.act, Load):
         step = replace(step, act=replace(step.act, price=price))
-    return put_step(scenario, index, position, respell(step))
+    return respell(step)
+
+
+def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
+    return put_step(scenario, index, position, _timed(scenario.combatants[index].plan[position], price))
+
+
+def give_order_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
+    event = scenario.events[index]
+    steps = tuple(_timed(step, price) if n == position else step for n, step in enumerate(event.steps))
+    return put_event(scenario, index, respell_event(replace(event, steps=steps)))
 
 
 def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int] | None) -> Scenario:

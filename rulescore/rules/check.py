@@ -1,6 +1,7 @@
 """Everything that makes a scenario unplayable, found in one pass."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from . import acts
@@ -119,9 +120,10 @@ def _event(prices: Prices, event: Event, index: int) -> Iterator[Problem]:
             raise too_many(len(event.steps), MAX_STEPS, "steps in a plan")
     except Mistake as mistake:
         yield mistake.at(place, field)
-    for number, step in enumerate(event.steps, 1):
+    if who is None:
+        return
+    for position, step in enumerate(event.steps):
         try:
-            if who:
-                _step(prices, who, step, index)
+            _step(prices, who, step, index)
         except Mistake as mistake:
-            yield mistake.at(f"{place}, order {number}", field)
+            yield replace(mistake.at(f"{place}, {who.name}, order {position + 1}", field), order=position)

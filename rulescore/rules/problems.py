@@ -21,6 +21,7 @@ class Problem:
     fix: str
     field: Field = ()
     need: Field = ()  # the missing figure that would mend it
+    order: int | None = None  # which of an event's orders is at fault, from 0
 
     @property
     def advice(self) -> str:

@@ -223,6 +223,7 @@ def judge(task: Task, attack: Attack) -> None:
             for turn, _, _, _, end in other.runs[: other.pricing.move_cost]:
                 if end == attack.at:
                     words = f"{task.target.who.name} is dodging in round {turn}, and is harder to hit."
-                    task.note(text("R4", words))
+                    attack.flags = (text("R4", words),)
+                    task.note(*attack.flags)
     if isinstance(task.step.act, Shot) and task.step.act.range:
         task.note(ruling("B8", "No chance is shown: the text of Rounds gives no odds."))

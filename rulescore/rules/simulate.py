@@ -72,7 +72,7 @@ def _result(fight: Fight, task: Task) -> StepResult:
         _when(fight, task.moment),
         _when(fight, task.moving_since),
         tuple(Span(turn, a, b, seconds(begin), seconds(end)) for turn, a, b, begin, end in task.runs),
-        tuple(Fired(seconds(each.at), each.aim, each.moving, each.odds) for each in task.attacks),
+        tuple(Fired(seconds(each.at), each.aim, each.moving, each.odds, each.flags) for each in task.attacks),
         task.pricing,
         task.uses,
         tuple(notes),

@@ -10,6 +10,11 @@ from .timeline import Lane, StepResult, Timeline
 from .working import paid_by
 
 
+class Deed(NamedTuple):
+    at: Fraction
+    step: StepResult
+
+
 class Standing(NamedTuple):
     lane: Lane
     present: bool
@@ -22,7 +27,7 @@ class Standing(NamedTuple):
     queued: tuple[StepResult, ...]
     aim: int  # what would count if they fired now
     cartridges: int | None
-    finishes: StepResult | None  # the next thing they get done, as things stand
+    next_deed: Deed | None  # their next attack or finished step, as things stand
 
 
 def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
@@ -38,8 +43,6 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
     begun = [(step, paid_by(timeline, step, now)) for step in near if step.step not in over]
     doing = [pair for pair in begun if pair[1]] or [(step, 0) for step in pending[:1]]
     under_way = {step.step for step, _ in doing}
-    done_next = [step for step in pending if step.status == "done" and step.spans]
-    soonest = min((step.spans[-1].turn for step in done_next), default=0)
     wounds = (h for h in timeline.happenings if h.event.kind == "actions" and h.event.subject == lane.name)
     changes = [happening.event.actions for happening in wounds if happening.at <= now]
     return Standing(
@@ -54,8 +57,19 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
         tuple(step for step in pending if step.step not in under_way),
         max((_aim(step, paid, now) for step, paid in doing), default=0) * timeline.system.has_actions,
         lane.cartridges_at(now),
-        min((s for s in done_next if s.spans[-1].turn == soonest), key=lambda s: s.spans[-1].end, default=None),
+        _next_deed(pending, now),
     )
+
+
+def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:
+    best: Deed | None = None
+    for step in pending:
+        if not step.spans or (best and step.spans[0].turn > best.step.spans[-1].turn):
+            continue
+        at = next((shot.at for shot in step.shots if shot.at > now), step.closed if step.status == "done" else None)
+        if at is not None and (best is None or at < best.at):
+            best = Deed(at, step)
+    return best
 
 
 def _aim(step: StepResult, paid: int, now: Fraction) -> int:

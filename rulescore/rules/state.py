@@ -28,6 +28,7 @@ class Attack:
     aim: int | None
     moving: bool
     odds: Odds | None = None
+    flags: tuple[Note, ...] = ()  # those of the step's notes that belong to this attack
 
 
 @dataclass(slots=True, eq=False)

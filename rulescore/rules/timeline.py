@@ -37,6 +37,7 @@ class Fired(NamedTuple):
     aim: int | None
     moving: bool
     odds: Odds | None
+    flags: tuple[Note, ...]
 
 
 class StepResult(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..rules.notes import Note
 from ..rules.steps import Shot, Wait
-from ..rules.timeline import Happening, Lane, StepResult, Timeline
+from ..rules.timeline import Fired, Happening, Lane, StepResult, Timeline
 from ..rules.words import count, listing, seconds
 from ..rules.working import progress, working
 
@@ -55,6 +55,25 @@ def _when(timeline: Timeline, lane: Lane, step: StepResult, end: Fraction) -> st
     return f"{when}, on Action {last.last} of Phase {last.turn}, with {left} left"
 
 
+def _attack(timeline: Timeline, step: StepResult, at: Fraction) -> str:
+    """The shots of one instant: a step may make several, at one time or over many."""
+    act = step.source.act
+    assert isinstance(act, Shot)
+    numbers = [number for number, shot in enumerate(step.shots, 1) if shot.at == at]
+    shot = step.shots[numbers[-1] - 1]
+    verb = "attacks" if shot.aim is None or act.physical else "fires at"
+    which = f"attacks {numbers[0]} to {numbers[-1]}" if numbers[1:] else f"attack {numbers[0]}"
+    facts = [f"{which} of {act.times}"] * (act.times > 1) + [f"aim {shot.aim}"] * (verb == "fires at")
+    facts += ["on the move"] * shot.moving + ([f"{shot.odds.chance}% to hit"] if shot.odds else [])
+    details = f" ({', '.join(facts)})" if facts else ""
+    return f"{step.combatant} {verb} {act.target}{details} {_when(timeline, timeline.lane(step.combatant), step, at)}."
+
+
+def deed(timeline: Timeline, step: StepResult, at: Fraction) -> str:
+    """What a step brings about at that time: an attack, or its end."""
+    return _attack(timeline, step, at) if any(shot.at == at for shot in step.shots) else outcome(timeline, step)
+
+
 def outcome(timeline: Timeline, step: StepResult) -> str:
     """What became of one step."""
     who, act, name = step.combatant, step.source.act, f"“{step.text}”"
@@ -69,12 +88,8 @@ def outcome(timeline: Timeline, step: StepResult) -> str:
     when = _when(timeline, timeline.lane(who), step, step.closed)
     if isinstance(act, Wait):
         return f"{who} stops waiting {when}."
-    if isinstance(act, Shot) and act.times == 1:
-        verb = "attacks" if step.aim is None or act.physical else "fires at"
-        facts = [f"aim {step.aim}"] if verb == "fires at" else []
-        facts += ["on the move"] * step.shots[-1].moving
-        details = ", ".join(facts + ([] if step.hit_chance is None else [f"{step.hit_chance}% to hit"]))
-        return f"{who} {verb} {act.target}{f' ({details})' if details else ''} {when}."
+    if isinstance(act, Shot):
+        return _attack(timeline, step, step.closed)
     return f"{who} finishes {name} {when}."
 
 
@@ -94,23 +109,33 @@ def event_sentence(happening: Happening) -> str:
     return f"{words} at {seconds(happening.at)}{orders}{'' if happening.mattered else ', to no effect'}."
 
 
+def _of(shot: Fired) -> tuple[Note, ...]:
+    return (*shot.flags, *(shot.odds.working if shot.odds else ()))
+
+
 def _step_lines(timeline: Timeline, lane: Lane, first: int, last: int) -> Iterator[tuple[int, Line]]:
     clock, cut_short = timeline.clock, set()
     for step in timeline.steps_around(lane, clock.start(first), clock.start(last + 1)):
         closing = None if step.closed is None else clock.turn_ending(step.closed)
+        # The shots that end a step are told with its end.
+        earlier = {shot.at: shot for shot in step.shots if (step.status, step.closed) != ("done", shot.at)}
+        for at, shot in earlier.items():
+            if first <= (turn := clock.turn_ending(at)) <= last:
+                yield turn, Line(at, lane.name, _attack(timeline, step, at), "done", step.pricing.flags + _of(shot))
         paid = 0
         for index, span in enumerate(step.spans):
             paid += span.size
             goes_on = index + 1 < len(step.spans) and step.spans[index + 1].turn == span.turn
-            if first <= span.turn <= last and span.turn != closing and not goes_on:
+            if first <= span.turn <= last and span.turn != closing and not goes_on and span.end not in earlier:
                 words = f"{lane.name} works on “{step.text}”: {progress(timeline, step, paid)}."
-                yield span.turn, Line(span.end, lane.name, words, "progress")
+                yield span.turn, Line(span.end, lane.name, words, "progress", step.pricing.flags if index == 0 else ())
         if closing is None or step.closed is None or not first <= closing <= last:
             continue
         if step.status == "done":
             kind = "wait" if step.source.kind == "wait" else "done"
-            odds = tuple(note for shot in step.shots if shot.odds for note in shot.odds.working)
-            yield closing, Line(step.closed, lane.name, outcome(timeline, step), kind, step.notes + odds)
+            told = {note for shot in earlier.values() for note in shot.flags}
+            notes = tuple(note for note in step.notes if note not in told) + (_of(step.shots[-1]) if step.shots else ())
+            yield closing, Line(step.closed, lane.name, outcome(timeline, step), kind, tuple(dict.fromkeys(notes)))
         elif step.spent or step.closed not in cut_short:
             # Of the steps that fall together, the first speaks for the rest.
             cut_short.add(step.closed)

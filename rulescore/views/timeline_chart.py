@@ -59,7 +59,7 @@ class _Canvas:
             for kind, fill in FILLS.items()
         }
         self.unseen = drawing.bars(CLEAR, 0.94, CLEAR, "/", name="out of sight")
-        self.lost = drawing.bars(CLEAR, 0.36, GREY, name="lost")
+        self.lost = drawing.bars(CLEAR, 0.46, GREY, name="lost")
         self.waits = drawing.rules(drawing.BLUE, "dot", 2, name="wait")
         self.turn_lines = drawing.rules(GREY)
         self.marks = drawing.rules(drawing.PURPLE, "dash", 2)

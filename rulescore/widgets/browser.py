@@ -94,6 +94,22 @@ class Sliders(anywidget.AnyWidget):
         self.state = {"items": items, "handled": self._handled}
 
 
+class Entry(anywidget.AnyWidget):
+    """A Text widget would hand over half-typed words whenever it lost the focus."""
+
+    _esm = _source("entry.js")
+    description = traitlets.Unicode().tag(sync=True)
+    placeholder = traitlets.Unicode().tag(sync=True)
+    button = traitlets.Unicode().tag(sync=True)
+    options: Any = traitlets.List().tag(sync=True)  # pairs of what is listed and what picking it types
+
+    def give_back(self, text: str) -> None:
+        self.send({"refused": text})
+
+    def clear(self) -> None:
+        self.send({})
+
+
 class Upload(anywidget.AnyWidget):
     _esm = _source("upload.js")
     description = traitlets.Unicode().tag(sync=True)

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from ..files import disk
 from ..rules.problems import ScenarioError
 from ..views import markup
-from .browser import Chart, PlotlyLibrary, Sliders, Upload
+from .browser import Chart, Entry, PlotlyLibrary, Sliders, Upload
 from .grid import Grid
 
 T = TypeVar("T")
@@ -145,6 +145,21 @@ class Controls:
     ) -> w.Text:
         settings = {"continuous_update": False, "css": "rs-grow", **settings}
         return self._watched(self.make(kind, description=label, **settings), change)
+
+    def entry(self, label: str, button: str, take: Callable[[str], object], placeholder: str, css: str = "") -> Entry:
+        """A line that `take` refuses, by raising or by saying False, goes back in the box to be mended."""
+        entry = self.make(Entry, description=label, button=button, placeholder=placeholder, css=css)
+
+        def receive(text: str) -> None:
+            taken = False
+            try:
+                taken = take(text) is not False
+            finally:
+                if not taken:
+                    entry.give_back(text)
+
+        entry.on_msg(lambda _, line, __: self.act(receive, line["text"]))
+        return entry
 
     def dropdown(
         self, label: str, options: Options = (), change: Callable[[Any], object] | None = None, css: str = "rs-grow"

@@ -31,16 +31,22 @@ class Mistakes:
 
     def _rows(self, problem: Problem) -> Iterator[Row]:
         page, need = self._page, problem.need
-        if not need or problem.field[0] != "combatants" or need == ("load",):
+        if not need or need == ("load",) or (problem.field[0] != "combatants" and problem.order is None):
             go = [grid.button("Show", f"Show {problem.place}", partial(self._go_to, problem))] if self._go_to else []
             yield Row(str(problem), [grid.text(problem), *go])
             return
-        index = int(problem.field[1])
-        who = page.scenario.combatants[index]
+        scenario, owner = page.scenario, int(problem.field[1])
+        index = owner if problem.order is None else scenario.position(scenario.events[owner].subject)
+        who = scenario.combatants[index]
         if need == ("time",):
-            position = int(problem.field[3])
-            label = f"Seconds for {who.name}’s “{who.plan[position].text}”"
-            yield self._asking(label, problem, partial(self._give_time, index, position))
+            if problem.order is None:
+                position = int(problem.field[3])
+                step, give = who.plan[position], partial(page.edit, plans.give_time, owner, position)
+            else:
+                step = scenario.events[owner].steps[problem.order]
+                give = partial(page.edit, plans.give_order_time, owner, problem.order)
+            label = f"Seconds for {who.name}’s “{step.text}”"
+            yield self._asking(label, problem, lambda text: give(quantities.price(quantities.with_unit(text, "s"))))
             return
         skills = [key for key in ("athletics", "running") if getattr(who, key) is None]
         for key in skills if need[0] in skills else [".".join(map(str, need))]:
@@ -53,6 +59,3 @@ class Mistakes:
     def _asking(self, label: str, problem: Problem, answer: Callable[[str], None]) -> Row:
         why = f"{capitalised(problem.why)}."
         return Row(label, [grid.text(label, why), grid.entry("", label, answer)])
-
-    def _give_time(self, index: int, position: int, text: str) -> None:
-        self._page.edit(plans.give_time, index, position, quantities.price(quantities.with_unit(text, "s")))

@@ -115,9 +115,7 @@ class ScenarioPage(Page):
         self.prompt, self._conflict = Prompt(ui), Prompt(ui)
         self._file_trouble = ui.html()
         self._title = ui.text("Scenario", lambda text: self.change(title=tidy(text)), placeholder="Untitled")
-        self._system = ui.toggles(
-            [(s.title, name) for name, s in SYSTEMS.items()], lambda name: self.change(system=name)
-        )
+        self._system = ui.toggles([(s.title, name) for name, s in SYSTEMS.items()], self._switch)
         examples = [("Choose…", ""), *sorted((example(name).title, name) for name in example_names())]
         self._examples = ui.dropdown("Open an example", examples, self._open_example)
         self.undo, self.redo = ui.button("Undo", store.undo), ui.button("Redo", store.redo)
@@ -147,6 +145,11 @@ class ScenarioPage(Page):
 
     def change(self, **settings: Any) -> None:
         self.store.edit(lambda scenario: replace(scenario, **settings))
+
+    def _switch(self, system: str) -> None:
+        self.change(system=system)
+        if self.scenario.now:
+            self.say(f"The fight so far is replayed in {self.system.title}. Switching back puts it as it was.")
 
     def problem(self, *field: str | int) -> str:
         """What is wrong with one field of the scenario, if anything."""

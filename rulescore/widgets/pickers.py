@@ -18,7 +18,7 @@ from .page import ScenarioPage
 
 Choices = Sequence[tuple[str, str]]
 Answers = Mapping[str, str]
-COST_MARK = " — "
+STEP_EXAMPLES = "window, move 18 ft, aim 3 at Guard…"
 USES = [("neither", ""), ("hands", "hands"), ("legs", "legs"), ("hands and legs", "hands, legs")]
 
 
@@ -59,7 +59,7 @@ def _conditions(table: Mapping[str, figures.Condition], *groups: str) -> dict[st
     }
 
 
-def act_choices(page: ScenarioPage, scenario: Scenario) -> list[str]:
+def act_choices(page: ScenarioPage, scenario: Scenario) -> Choices:
     """Every act that has a cost, with that cost in this system's terms."""
     rows = (page.store.table | scenario.table_costs | scenario.own_costs).items()
 
@@ -68,7 +68,7 @@ def act_choices(page: ScenarioPage, scenario: Scenario) -> list[str]:
             return count(row.price.actions, "Action")
         return "a draw" if figures.weapon_effects().get(key) == "draws" else seconds(row.price.seconds)
 
-    return [f"{row.name}{COST_MARK}{cost(key, row)}" for key, row in rows]
+    return [(f"{row.name} — {cost(key, row)}", row.name) for key, row in rows]
 
 
 def step_forms(page: ScenarioPage, scenario: Scenario, name: str) -> dict[str, Form]:
@@ -94,12 +94,7 @@ def step_forms(page: ScenarioPage, scenario: Scenario, name: str) -> dict[str, F
         times = "" if a["Attacks"] == "1" else f" {a['Attacks']} times"
         return f"attack {a['Target']}{times}{a['Kind']}{moving(a)}"
 
-    forms = {
-        "An act from the table": Form(
-            {"Act": [(choice, choice.rpartition(COST_MARK)[0]) for choice in act_choices(page, scenario)]},
-            lambda a: a["Act"],
-        )
-    }
+    forms = {"An act from the table": Form({"Act": act_choices(page, scenario)}, lambda a: a["Act"])}
     if by_actions:
         forms["A move"] = Form(
             {distance: far, **going},
@@ -182,11 +177,16 @@ class Picker:
         self._questions = ui.row(css="rs-questions")
         self._button = ui.button(button, self._submit, primary=True)
         self._nobody = ui.hint("Add another combatant first.")
-        self.box = ui.column(self._kind, self._questions, self._nobody, ui.row(self._button))
+        self._form = ui.column(self._questions, self._nobody, ui.row(self._button))
+        self.box = ui.column(self._kind, self._form)
 
     def show(self, forms: dict[str, Form]) -> None:
         self._forms = forms
-        form = forms[offer(self._kind, _same(*forms)) or ""]
+        # None is chosen at first, so that its button is not taken for that of the typed line above.
+        form = forms.get(offer(self._kind, [("Choose…", ""), *_same(*forms)]) or "")
+        reveal(self._form, form)
+        if form is None:
+            return
         self._questions.children = [self._input(label, asked) for label, asked in form.questions.items()]
         self._button.disabled = any(asked == [] for asked in form.questions.values())
         reveal(self._nobody, self._button.disabled)

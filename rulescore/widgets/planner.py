@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
 
-import ipywidgets as w
-
 from ..edits import plans
 from ..rules.problems import Field
 from ..rules.scenario import Scenario
@@ -16,7 +14,7 @@ from . import grid
 from .controls import fill
 from .grid import Cell, Row
 from .page import ScenarioPage
-from .pickers import COST_MARK, Picker, act_choices, event_forms, step_forms
+from .pickers import STEP_EXAMPLES, Picker, act_choices, event_forms, step_forms
 
 
 class Desk(Protocol):
@@ -50,25 +48,12 @@ def _result(timeline: Timeline, step: StepResult) -> str:
     return f"{cost}{step.status} at {seconds(step.end)}"
 
 
-def typed_steps(page: ScenarioPage, label: str, take: Callable[[str], object]) -> w.Combobox:
-    """A box that searches the action table and takes the notation, and empties itself unless `take` says False."""
-
-    def typed(text: str) -> None:
-        step = text.rpartition(COST_MARK)[0] if text in box.options else text
-        if step.strip() and take(step) is not False:
-            with page.ui.quietly():
-                box.value = ""
-
-    box = page.ui.text(label, typed, w.Combobox, placeholder="window, move 18 ft, aim 3 at Guard…", css="")
-    return box
-
-
 class PlanPane:
     def __init__(self, page: ScenarioPage, desk: Desk) -> None:
         self._page, self._desk = page, desk
         ui = page.ui
         self._steps, self._total = ui.grid("rs-numbered"), ui.html()
-        self._typed = typed_steps(page, "Search the acts or type a step, then press Enter", self._add)
+        self._typed = ui.entry("Search the acts, or type a step", "Add it", self._add, STEP_EXAMPLES)
         self._picker = Picker(page, "Or pick a step", "Add step", self._add)
         self.box = ui.column(self._steps, self._total, self._typed, self._picker.box)
 
@@ -118,16 +103,10 @@ class EventsPane:
         self._desk = desk
         ui = page.ui
         self._events = ui.grid("rs-numbered")
-        self._typed = ui.text(
-            "Type an event, then press Enter", self._type, placeholder="Guard down at Crowe step 3", css=""
-        )
-        self._picker = Picker(page, "Or pick an event", "Add event", partial(desk.edit, plans.add_event))
-        self.box = ui.column(self._events, self._typed, self._picker.box)
-
-    def _type(self, text: str) -> None:
-        if text.strip():
-            self._desk.edit(plans.add_event, text)
-            self._typed.value = ""
+        add = partial(desk.edit, plans.add_event)
+        typed = ui.entry("Type an event", "Add it", add, "Guard down at Crowe step 3")
+        self._picker = Picker(page, "Or pick an event", "Add event", add)
+        self.box = ui.column(self._events, typed, self._picker.box)
 
     def draw(self) -> None:
         desk, events = self._desk, self._desk.scenario.events

@@ -11,7 +11,7 @@ from rulescore.views import handouts
 from ..story import CASES
 from .harness import choose, click, enter, follow
 
-ORDER = "Search or type steps (; between them), then press Enter"
+ORDER = "Search the acts, or type steps (; between them)"
 
 
 def test_from_a_workbook_to_a_fight_in_play(app, page):
@@ -44,6 +44,25 @@ def test_from_a_workbook_to_a_fight_in_play(app, page):
     expect(page.get_by_role("region", name="Log")).to_contain_text("Vega finishes “go prone” at 5.43 s")
     click(page, "« Back a Phase")
     expect(page.get_by_role("region", name="Log")).to_contain_text("Crowe fires at Sentry (aim 6) at 4 s")
+
+
+def test_a_typed_order_is_given_only_when_asked(app, page):
+    page.goto(app.page("at-the-table"))
+    box, log = page.get_by_label(ORDER), page.get_by_role("region", name="Log")
+    click(page, "Orders: Crowe")
+    enter(page, ORDER, "fly")
+    expect(page.locator(".rs-error")).to_contain_text('No act called "fly"')
+    expect(box).to_have_value("fly")
+    box.fill("duck")
+    click(page, "Close")
+    expect(box).to_be_hidden()
+    click(page, "Orders: Crowe")
+    expect(box).to_be_focused()
+    box.fill("kneel — 1 Action")
+    expect(box).to_have_value("kneel")
+    click(page, "Give")
+    expect(log).to_contain_text("Crowe gets new orders at 0 s: kneel.")
+    expect(log).not_to_contain_text("duck")
 
 
 def test_the_three_worked_questions_and_a_sweep(app, page):

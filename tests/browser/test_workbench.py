@@ -11,7 +11,7 @@ from rulescore.files.scenario_reader import open_draft
 
 from .harness import choose, click, enter, follow
 
-TYPE = "Search the acts or type a step, then press Enter"
+TYPE = "Search the acts, or type a step"
 
 
 def headline(page):
@@ -26,7 +26,7 @@ def add(page, name, *plan):
     click(page, "Plan")
     for step in plan:
         enter(page, TYPE, step)
-        expect(page.get_by_label(TYPE)).to_have_value("")
+    expect(page.get_by_label(f"Step {len(plan)}", exact=True)).to_have_value(plan[-1])
 
 
 def enter_a_combatant_and_drag(page):
@@ -83,6 +83,13 @@ def test_in_jupyterlab(lab, page):
     page.reload()
     run_all(page)
     find_the_work_still_there(page)
+    slider = page.get_by_role("slider", name="Combat Actions")
+    slider.press("ArrowDown")
+    expect(slider).to_have_value("4")
+    expect(slider).to_be_focused()
+    click(page, "Plan")
+    enter(page, "Step 1", "kneel")
+    expect(headline(page)).to_contain_text("Crowe finishes “kneel”")
     expect(page.locator(".rs-page")).to_have_count(1)
     expect(page.get_by_text("Jupyter news")).to_have_count(0)
     page.get_by_role("link", name="Table", exact=True).click()
@@ -125,6 +132,7 @@ def test_the_duel_built_from_widgets_survives_a_switch_of_system(app, page, tmp_
     choose(page, "Or pick a step", "An attack")
     expect(page.get_by_label("Attacks")).to_be_visible()
     click(page, "Add step", "Events")
+    choose(page, "Or pick an event", "Goes down")
     choose(page, "When", "Fast step 2")
     click(page, "Add event")
     expect(headline(page)).to_contain_text("Slow is stopped at 3 s")

@@ -40,6 +40,19 @@ def test_acts_that_end_together_are_shown_as_a_tie():
     assert "A tie with Crowe." in account
 
 
+def test_every_attack_is_told_in_its_round_with_its_own_flags():
+    timeline = rounds(crowe("attack Sentry 3 times", weapon={"name": "Gun", "rate": 2}), sentry("dodge"))
+    first, second = timeline.account().split("Round 2")
+    assert "Crowe attacks Sentry (attacks 1 to 2 of 3) at 3 s" in first
+    assert "Crowe attacks Sentry (attack 3 of 3) at 6 s" in second
+    assert ("Sentry is dodging" in first, "Sentry is dodging" in second) == (True, False)
+
+
+def test_a_long_sprint_is_flagged_as_it_starts():
+    account = rounds(crowe("sprint 80 m", athletics=0, running=0)).account()
+    assert "Sprinting carries penalties" in account.split("Round 2")[0]
+
+
 def test_the_timeline_shows_shots_sight_waste_and_loss():
     chart = timeline_chart(example("ambush"))
     assert trace(chart, "shot")["x"] == [2.5]
@@ -128,6 +141,13 @@ def test_what_is_hidden_is_absent_from_the_players_file(secretive, make):
 
 def test_a_worksheet_keeps_the_same_secrets(secretive):
     assert [secret for secret in SECRETS if secret in worksheet(secretive.scenario)] == []
+
+
+def test_a_mark_about_someone_hidden_is_left_out():
+    marks = ["mark Zed radios for help at 1 s", "mark The bell rings at 1 s"]
+    zed = person("Zed the Sniper", "duck", actions=3, hidden=True)
+    sheet = handouts.encounter_sheet(play(crowe("wait for Zed the Sniper"), zed, events=marks), players=True)
+    assert ("radios for help" in sheet, "The bell rings" in sheet, "wait until 0.67 s" in sheet) == (False, True, True)
 
 
 def test_hiding_one_guard_leaves_the_other_named():

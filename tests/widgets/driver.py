@@ -6,7 +6,7 @@ from itertools import count
 import ipywidgets as w
 from markupsafe import Markup
 
-from rulescore.widgets.browser import Chart, Sliders, Upload
+from rulescore.widgets.browser import Chart, Entry, Sliders, Upload
 from rulescore.widgets.grid import Grid
 
 _moves = count(1)
@@ -56,8 +56,10 @@ class Driver:
                 self._tell_grid(label)
 
     def enter(self, label, value):
-        control = self.control(label, (w.Text, w.Textarea, w.Dropdown, w.Checkbox))
-        if isinstance(control, w.Dropdown):
+        control = self.control(label, (w.Text, w.Textarea, w.Dropdown, w.Checkbox, Entry))
+        if isinstance(control, Entry):
+            control._handle_custom_msg({"text": value}, [])
+        elif isinstance(control, w.Dropdown):
             control.label = next(each for each in sorted(control._options_labels, key=len) if each.startswith(value))
         elif control:
             control.value = value

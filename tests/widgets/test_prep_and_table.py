@@ -1,11 +1,14 @@
+import re
+
 import rulescore
+from rulescore.edits import roster
 from rulescore.widgets.prep import Prep
 from rulescore.widgets.table import Table
 
 from ..story import CASES, crowe, ends, person, scenario, sentry
 
 BREACH = rulescore.example("breach")
-ORDER = "Search or type steps (; between them), then press Enter"
+ORDER = "Search the acts, or type steps (; between them)"
 
 
 def test_an_import_is_shown_before_it_is_applied(visit):
@@ -117,7 +120,9 @@ def test_stepping_through_a_fight_and_back(visit):
 
 def test_every_order_is_kept_as_an_event_that_replays(visit):
     table = visit(Table, on=scenario(crowe("aim 9 at Sentry", "climb through a window"), sentry("move 60 ft")))
-    table.click("Next Phase »", "Fire now: Crowe", "Hide: Sentry", "Appear: Sentry", "Next Phase »", "Drop it: Crowe")
+    table.click(
+        "Next Phase »", "Fire now: Crowe", "Out of sight: Sentry", "In sight: Sentry", "Next Phase »", "Drop it: Crowe"
+    )
     table.enter("Combat Actions of Sentry", "2")
     table.click("Orders: Sentry")
     table.enter(ORDER, "fly")
@@ -125,6 +130,7 @@ def test_every_order_is_kept_as_an_event_that_replays(visit):
     table.enter(ORDER, "duck")
     table.enter(ORDER, "kneel")
     table.enter("Newcomer’s name", "Vega")
+    table.enter("Combat Actions", "7")
     table.click("Bring them in", "Next Phase »", "Down: Vega")
     replay = rulescore.simulate(rulescore.load(table.page.store.autosave.path))
     assert [event.text for event in replay.scenario.events] == [
@@ -134,6 +140,63 @@ def test_every_order_is_kept_as_an_event_that_replays(visit):
     ]  # fmt: skip
     assert ends(replay, "Sentry") == [4, 5, 6]
     assert "Crowe wastes 5 Actions on “climb through a window”" in replay.account()
+
+
+def test_orders_replace_the_plan_again_once_the_clock_has_moved(visit):
+    table = visit(Table, on=scenario(crowe()))
+    table.click("Orders: Crowe")
+    table.enter(ORDER, "move 90 ft")
+    table.click("Next Phase »")
+    table.enter(ORDER, "duck")
+    assert ends(table.page.current) == [2, 2.4]
+
+
+def test_a_newcomer_takes_figures_but_no_secrets(visit):
+    table = visit(Table, on=scenario(sentry(side="Guards", weapon="AKM", hidden=True, notes="on the roof")))
+    table.enter("Like", "Sentry")
+    table.click("Bring them in")
+    who = table.page.scenario.combatant("Sentry 2")
+    assert (who.side, who.actions, who.weapon.name, who.hidden, who.notes) == ("Guards", 4, "AKM", False, "")
+    assert "Sentry Guards, hidden" in table.text
+
+
+def test_done_at_is_of_the_step_shown_and_never_has_its_reason(visit):
+    fight = scenario(
+        crowe("kneel", "aim 2 at Vega"),
+        sentry("wait for Crowe step 1", "move 60 ft"),
+        person("Vega", "move 60 ft", actions=4),
+        events=["Vega out of sight at 0 s", "Vega down at 3 s"],
+    )
+    table = visit(Table, on=fight)
+    assert re.search(r"then move 60 ft +0.4 s", table.text)
+    assert "never stopped at 3 s" in table.text
+    table.click("Next thing ›")
+    assert "Vega is out of sight and does not appear again." in table.text
+
+
+def test_each_attack_of_several_is_announced(visit):
+    table = visit(Table, on=scenario(crowe("attack Sentry 3 times"), sentry()))
+    assert "Next: Crowe fires at Sentry (attack 1 of 3, aim 1) at 0.4 s" in table.text
+    table.click("Next thing ›")
+    assert "Now: Crowe fires at Sentry (attack 1 of 3, aim 1) at 0.4 s" in table.text
+    assert "Next: Crowe fires at Sentry (attack 2 of 3, aim 1) at 0.8 s" in table.text
+
+
+def test_a_wide_tie_tells_attacks_first_and_counts_the_rest(visit):
+    people = [person(name, "duck") for name in "ABCD"]
+    table = visit(Table, on=scenario(*people, person("E", "attack B"), system="rounds"))
+    assert re.search(r"Next, a tie: E attacks B .* And 2 more\.", table.text)
+
+
+def test_a_switch_of_system_asks_for_what_an_order_needs(visit):
+    orders = ["Crowe has new orders at 3 s: dodge; sprint 30 m"]
+    table = visit(Table, on=scenario(crowe(athletics=2, running=1), events=orders, system="rounds", now="3 s"))
+    table.page.edit(roster.set_field, 0, "athletics", "")
+    table.enter("Athletics for Crowe", "2")
+    table.click("Phases")
+    assert "The fight so far is replayed in Phases" in table.text
+    table.enter("Seconds for Crowe’s “dodge”", "2")
+    assert ends(table.page.current)[0] == 4.8
 
 
 def test_an_order_says_what_it_cancels(visit):

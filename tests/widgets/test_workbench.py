@@ -8,7 +8,7 @@ from rulescore.widgets.workbench import Workbench
 from ..story import CASES, crowe, scenario, sentry
 
 BREACH = rulescore.example("breach")
-TYPE = "Search the acts or type a step, then press Enter"
+TYPE = "Search the acts, or type a step"
 
 
 def test_it_opens_on_crowe_and_the_window_and_offers_the_lessons(visit):
@@ -44,7 +44,7 @@ def test_a_slider_cannot_overspend_and_a_stuck_one_says_why(visit):
 def test_a_plan_and_its_events_can_be_made_by_picking(visit):
     bench = visit(Workbench, on=scenario(crowe(), sentry("duck")))
     bench.click("Plan")
-    bench.enter(TYPE, "kick open a door — 2 Actions")
+    bench.enter(TYPE, "kick open a door")
     for kind, answers in {
         "An act": {"Act": "go prone —"},
         "A move": {"Distance (ft)": "18", "Slope": "uphill"},
@@ -63,6 +63,8 @@ def test_a_plan_and_its_events_can_be_made_by_picking(visit):
     ]  # fmt: skip
     assert "The whole plan: 18 Actions, over at 7.2 s." in bench.text
     bench.click("Events")
+    assert bench.control("Add event") is None
+    bench.enter("Or pick an event", "Goes down")
     bench.enter("Who", "Sentry")
     bench.enter("When", "Crowe step 3")
     bench.click("Add event")
@@ -77,7 +79,7 @@ def test_every_form_writes_a_line_that_plays(visit, system):
     bench = visit(Workbench, on=scenario(crowe(), sentry("duck"), system=system))
     for tab, chooser, button in (("Plan", "Or pick a step", "Add step"), ("Events", "Or pick an event", "Add event")):
         bench.click(tab)
-        for kind in bench.control(chooser)._options_labels:
+        for kind in bench.control(chooser)._options_labels[1:]:
             bench.enter(chooser, kind)
             if bench.control("What they do"):
                 bench.enter("What they do", "wave")

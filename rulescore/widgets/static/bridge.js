@@ -32,7 +32,12 @@ function render({ model, el }) {
   window.addEventListener("focus", () => ask("return"), options);
   document.addEventListener("pointerup", () => timer ?? ask("ping"), options);
   // In JupyterLab, pages are tabs of one window.
-  const shown = new IntersectionObserver(([entry]) => entry.isIntersecting && ask("return"));
+  const shown = new IntersectionObserver(([entry]) => {
+    if (!entry.isIntersecting) return;
+    // Or JupyterLab would take the arrow keys from a slider.
+    el.closest(".rs").dataset.lmSuppressShortcuts = "";
+    ask("return");
+  });
   shown.observe(el);
   if (document.body.dataset.voila) {
     document.title = model.get("title");

@@ -48,10 +48,12 @@ function render({ model, el }) {
   }
 
   // Up and down move between rows, as in a spreadsheet.
-  table.onkeydown = ({ key, target }) => {
+  table.onkeydown = ({ key, target, isComposing }) => {
+    if (target.tagName !== "INPUT" || isComposing) return;
     const by = { ArrowUp: -1, ArrowDown: 1 }[key], td = target.closest("td");
-    if (by && target.tagName === "INPUT")
-      body.rows[td.parentNode.sectionRowIndex + by]?.cells[td.cellIndex]?.querySelector("input")?.focus();
+    if (by) body.rows[td.parentNode.sectionRowIndex + by]?.cells[td.cellIndex]?.querySelector("input")?.focus();
+    // In a cell, JupyterLab cancels the change that Enter would make by itself.
+    if (key === "Enter") { target.blur(); target.focus(); }
   };
   model.on("change:content", draw);
   draw();

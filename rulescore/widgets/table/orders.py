@@ -14,8 +14,7 @@ from ...rules.steps import Moment
 from ...views import markup
 from ..controls import fill, offer, reveal
 from ..page import ScenarioPage
-from ..pickers import Picker, act_choices, step_forms
-from ..planner import typed_steps
+from ..pickers import STEP_EXAMPLES, Picker, act_choices, step_forms
 
 
 def _commit(page: ScenarioPage, scenario: Scenario, name: str, kind: str, **details: Any) -> None:
@@ -44,6 +43,7 @@ class OrdersForm:
     def __init__(self, page: ScenarioPage) -> None:
         self._page = page
         self._name: str | None = None
+        self._now = page.scenario.now
         self.box = page.ui.column(css="rs-hidden")
 
     def _build(self) -> None:
@@ -52,8 +52,8 @@ class OrdersForm:
         self._kind = ui.toggles(
             [("Instead of their plan", "orders"), ("After their plan", "more orders")], lambda _: None
         )
-        self._typed = typed_steps(page, "Search or type steps (; between them), then press Enter", self._give)
-        self._typed.add_class("rs-orders")
+        label = "Search the acts, or type steps (; between them)"
+        self._typed = ui.entry(label, "Give", self._give, STEP_EXAMPLES, css="rs-orders")
         self._picker = Picker(page, "Or pick a step", "Give the order", self._give)
         top = ui.row(self._heading, ui.button("Close", lambda: self.open(None)), css="rs-transport")
         self.box.children = (top, self._kind, self._typed, self._error, self._picker.box)
@@ -63,6 +63,7 @@ class OrdersForm:
             self._build()
         self._name, self._kind.value = name, "orders"
         fill(self._error, None)
+        self._typed.clear()
         self._page.redraw()
         self._page.bridge.focus_on(".rs-orders input")
 
@@ -74,14 +75,17 @@ class OrdersForm:
             fill(self._error, markup.para(" ".join(problem.advice for problem in error.problems), "rs-error"))
             return False
         fill(self._error, None)
-        # Steps given one at a time build up one plan.
+        # Steps given one at a time build up one plan, until the clock moves.
         self._kind.value = "more orders"
         return True
 
     def draw(self) -> None:
         page, name = self._page, self._name
         reveal(self.box, name in page.scenario.names)
+        moved, self._now = self._now != page.scenario.now, page.scenario.now
         if name and name in page.scenario.names:
+            if moved:
+                self._kind.value = "orders"
             fill(self._heading, markup.heading(f"Orders for {name}"))
             self._typed.options = act_choices(page, page.scenario)
             self._picker.show(step_forms(page, page.scenario, name))
@@ -91,20 +95,29 @@ class NewcomerForm:
     def __init__(self, page: ScenarioPage) -> None:
         self._page = page
         ui = page.ui
-        self._name, self._like = ui.text("Newcomer’s name"), ui.dropdown("With the figures of")
-        self._actions = ui.text("Combat Actions, if different")
-        self.box = ui.row(self._name, self._like, self._actions, ui.button("Bring them in", self._arrive))
+        self._name, self._like = ui.text("Newcomer’s name"), ui.dropdown("Like", change=lambda _: self._copy())
+        self._side, self._actions = ui.text("Side"), ui.text("Combat Actions")
+        self.box = ui.row(self._name, self._like, self._side, self._actions, ui.button("Bring them in", self._arrive))
+
+    def _model(self) -> Combatant:
+        return self._page.scenario.combatant(self._like.value) if self._like.value else Combatant("Newcomer")
+
+    def _copy(self) -> None:
+        self._side.value, self._actions.value = (roster.field_text(self._model(), key) for key in ("side", "actions"))
 
     def _arrive(self) -> None:
-        scenario = self._page.scenario
-        like = scenario.combatant(self._like.value) if self._like.value else Combatant("Newcomer")
-        name = fields.read_name(self._name.value.strip() or like.name)
-        actions = fields.COMBATANT["actions"].value(self._actions.value)
-        who = replace(like, name=name, plan=(), allocate=(), actions=like.actions if actions is None else actions)
-        joined = roster.add(scenario, [who])
+        like = self._model()
+        who = replace(
+            like,
+            name=fields.read_name(self._name.value.strip() or like.name),
+            side=fields.COMBATANT["side"].value(self._side.value),
+            actions=fields.COMBATANT["actions"].value(self._actions.value),
+            hidden=False, notes="", extra=(), plan=(), allocate=(),
+        )  # fmt: skip
+        joined = roster.add(self._page.scenario, [who])
         _commit(self._page, joined, joined.names[-1], "arrive")
-        self._name.value = self._actions.value = ""
+        self._name.value = ""
 
     def draw(self) -> None:
-        offer(self._like, [*((name, name) for name in self._page.scenario.names), ("nobody", "")])
+        offer(self._like, [("nobody here", ""), *((name, name) for name in self._page.scenario.names)])
         reveal(self._actions, self._page.system.has_actions)

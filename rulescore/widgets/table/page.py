@@ -8,41 +8,19 @@ from pathlib import Path
 from ...rules.problems import MAX_ACTIONS, MAX_SECONDS
 from ...rules.standing import Standing, moments, standing
 from ...rules.timeline import Timeline
-from ...rules.words import listing, seconds
-from ...rules.working import progress
+from ...rules.words import seconds
 from ...views import markup
-from ...views.account import account, outcome, turn_name
+from ...views.account import account, turn_name
 from ...views.timeline_chart import stacked_chart
 from .. import grid
 from ..controls import fill, reveal
 from ..grid import Cell, Row
 from ..mistakes import Mistakes
 from ..page import ScenarioPage
+from . import glance
 from .orders import NewcomerForm, OrdersForm, command
 
 TURNS_CHARTED = 4
-
-
-def _doing(timeline: Timeline, state: Standing, now: Fraction, active: bool) -> Cell:
-    """What is under way, what is queued behind it, and why the plan has come to a halt, if it has."""
-    tasks = (
-        f"{step.text} ({progress(timeline, step, paid)})" if step.cost else step.text for step, paid in state.doing
-    )
-    later = reason = ""
-    if queued := state.queued:
-        later = f"then {queued[0].text}" + f", and {len(queued) - 1} more" * (len(queued) > 1)
-    steps = state.lane.steps
-    if active and steps and steps[-1].status == "blocked" and steps[-1].over_by(now):
-        first_blocked = next(s for s in steps if s.status == "blocked" and s.closed == steps[-1].closed)
-        reason = first_blocked.notes[-1].words
-    return grid.text(listing(tasks) or ("idle" if active else "—"), later, reason)
-
-
-def _done_at(state: Standing) -> Cell:
-    finish = state.finishes
-    if finish and finish.closed:
-        return grid.text(seconds(finish.closed), "" if finish.hit_chance is None else f"{finish.hit_chance}% to hit")
-    return grid.text("never" if any(step.cost for step, _ in state.doing) else "")
 
 
 class Table(ScenarioPage):
@@ -64,8 +42,9 @@ class Table(ScenarioPage):
             ui.button("", partial(self._by_turn, 1), True),
         )
         self._people, self.chart = ui.grid("rs-ruled rs-table-top"), ui.chart()
+        transport = (self._start, self._back_turn, self._back, self._on, self._on_turn)
         self._play = ui.column(
-            ui.row(self._clock, self._start, self._back_turn, self._back, self._on, self._on_turn, css="rs-transport"),
+            ui.row(self._clock, *transport, css="rs-transport rs-clock"),
             self._next,
             self._people,
             ui.row(
@@ -104,12 +83,8 @@ class Table(ScenarioPage):
         self._mistakes.show("", ())
         fill(self._clock, markup.heading(f"{turn_name(timeline, turn)} · {seconds(now)}"))
         standings = [standing(timeline, lane, now) for lane in timeline.lanes]
-        coming = [each.finishes for each in standings if each.finishes]
-        soonest = min((step.closed for step in coming if step.closed), default=None)
-        leading = [step for step in coming if step.closed == soonest]
-        sentence = " ".join(outcome(timeline, step) for step in leading[:3]) or "nobody has anything left to do."
-        fill(self._next, markup.para(f"Next{', a tie' * (len(leading) > 1)}: {sentence}", "rs-headline"))
-        names = {step.combatant for step in leading}
+        coming = glance.leading(standings)
+        names = {each.step.combatant for each in coming}
         by_actions = timeline.system.has_actions
         header = ["Who", "Doing", "Done at", *["Actions left", "Aim"] * by_actions, "Cartridges"]
         header += [*["Combat Actions"] * by_actions, *[""] * (4 + by_actions)]
@@ -119,12 +94,10 @@ class Table(ScenarioPage):
             t._replace(lines=[line for line in t.lines if line.at <= now], lost=t.lost if t.number < turn else "")
             for t in account(timeline, first, turn)
         ]
-        log = (
-            markup.part("account", so_far[::-1])
-            if any(t.lines or t.lost for t in so_far)
-            else markup.para("Nothing yet.")
-        )
-        fill(self._log, markup.scrolling("Log", markup.heading("Just now") + log))
+        fill(self._next, glance.headline(timeline, so_far, now, coming))
+        newest_first = [t._replace(lines=t.lines[::-1]) for t in reversed(so_far) if t.lines or t.lost]
+        log = markup.part("account", newest_first) if newest_first else markup.para("Nothing yet.")
+        fill(self._log, markup.scrolling("Log", markup.heading("Lately, newest first") + log))
         word = timeline.system.turn
         self._back_turn.description, self._on_turn.description = f"« Back a {word}", f"Next {word} »"
         self._start.disabled = self._back.disabled = self._back_turn.disabled = now == 0
@@ -135,9 +108,6 @@ class Table(ScenarioPage):
     def _row(self, timeline: Timeline, state: Standing, is_next: bool) -> Row:
         name, by_actions = state.lane.name, timeline.system.has_actions
         active = state.present and not state.down
-        status = (
-            "not here yet" if not state.present else "down" if state.down else "" if state.in_sight else "out of sight"
-        )
 
         def order(face: str, kind: str, allowed: object) -> Cell:
             return grid.button(face, f"{face}: {name}", partial(command, self, name, kind) if allowed else None)
@@ -148,9 +118,9 @@ class Table(ScenarioPage):
         most = max(state.actions, timeline.system.grant(state.lane.who)) + 2
         amounts = [(str(n), str(n)) for n in range(min(MAX_ACTIONS, most) + 1)]
         cells = [
-            grid.text(name, status or state.lane.who.side),
-            _doing(timeline, state, self.scenario.now, active),
-            _done_at(state),
+            glance.who(state),
+            glance.doing(timeline, state, self.scenario.now, active),
+            glance.done_at(state),
             *[grid.text(f"{state.left} of {state.granted}"), grid.text(state.aim or "")] * by_actions,
             grid.text("" if state.cartridges is None else state.cartridges),
             *[
@@ -162,7 +132,7 @@ class Table(ScenarioPage):
             grid.button("Orders", f"Orders: {name}", partial(self._orders.open, name) if active else None),
             *[order("Fire now", "fire", state.aim)] * by_actions,
             order("Drop it", "drop", state.doing),
-            order(*(("Hide", "hide") if state.in_sight else ("Appear", "show")), state.present),
+            order(*(("Out of sight", "hide") if state.in_sight else ("In sight", "show")), state.present),
             order("Down", "down", active),
         ]
         return Row(name, cells, "rs-next" if is_next else "" if active else "rs-out")
