@@ -117,9 +117,9 @@ def _shot(verb: str, aim: int, rest: str, words: Vocabulary) -> Shot:
 
 
 def _load(head: str, price: Price | None) -> Act | Load | None:
-    if matching(r"draw( (a |the )?weapon)?", head):
+    if matching(r"draw( (a |the )?(weapon|gun))?", head):
         return Act("draw a pistol", price)
-    if matching(r"reload( (a |the )?weapon)?", head):
+    if matching(r"reload( (a |the )?(weapon|gun))?", head):
         return Load(price=price)
     if match := matching(rf"load ?({NUMBER}) ?cartridges?( in(?:to)? (?:a |the )?magazine)?", head):
         return Load(quantities.whole(match[1], 1, MAX_COUNT, "a number of cartridges"), bool(match[2]), price)
@@ -139,8 +139,13 @@ def _act(text: str, words: Vocabulary) -> Act | Shot | Load:
     attack = matching(r"attack (.+)", text)
     if attack and (not timed or words.known(attack[1]) or words.known(head[len("attack ") :])):
         return _shot("attack", 1, attack[1], words)
-    if not timed and matching(r"(aim|snap ?shot|shoot|fire|attack)\b.*", text):
-        raise Mistake(f'"{text}" is not a whole shot', 'Write, say, "aim 3 at Guard" or "snap shot at Guard".')
+    if not timed and (shot := matching(r"(?:aim|snap ?shot|shoot|fire|attack)\b ?(?:at )?(.*)", text)):
+        target = words.known(shot[1]) or "NAME"
+        raise Mistake(f'"{text}" is not a whole shot', f'Write, say, "aim 3 at {target}" or "snap shot at {target}".')
+    if not timed and (
+        bare := matching(rf"(.+?)(?: for| in)? ({NUMBER} ?(?:{'|'.join(quantities.PRICES.values())}))", head)
+    ):
+        raise Mistake(f'the time of "{bare[1]}" needs brackets', f'Write "{bare[1]} ({bare[2]})".')
     if not timed and (far := matching(rf"[a-z]+ ({NUMBER} ?(?:{'|'.join(quantities.DISTANCES.values())}))", head)):
         raise Mistake(f'"{head}" is not a way to move', f'Write "move {far[1]}", or walk, jog, sprint or dodge.')
     price, uses = _price_and_uses(items)

@@ -27,7 +27,7 @@ LESSONS = (
     Lesson(
         "1-phases", "Phases", "Phases and Combat Actions",
         "A fight in Phases runs 2 seconds at a time. In each Phase you get your Combat Actions: think of them as "
-        "counters, which you spend on what you do. Guess first; a wrong guess costs nothing.",
+        "counters, which you spend on what you do. Guess first: a wrong guess is explained.",
         ("Use them or lose them", "Holding Actions back"),
     ),
     Lesson(
@@ -48,7 +48,7 @@ LESSONS = (
     ),
     Lesson(
         "5-moving-in-rounds", "Gaits", "Rounds: gaits, dodging, driving",
-        "The other system has no counters to share out: a round is 3 seconds and holds one action. In one you can "
+        "In the other system, a round is 3 seconds and holds one action: a single counter. In one round you can "
         "walk 10 m, dodge 20 m, jog 10 m plus your Athletics and Running, or sprint 30 m plus both.",
         ("One action a round", "Gaits", "Dodging", "Driving", "Acts on the move"),
     ),

@@ -8,7 +8,7 @@ from ..edits.numbers import Number
 from ..rules.scenario import Scenario
 from ..rules.simulate import simulate
 from ..rules.timeline import Timeline
-from ..rules.words import count, exact, seconds
+from ..rules.words import count, exact, exact_seconds, seconds
 from .question import Question, finishing_turn, of_step
 from .setting import Builder, Setting
 
@@ -33,6 +33,10 @@ def _first_phase_slider(s: Setting, value: int) -> Number:
     )
 
 
+def _only(actions: int) -> str:
+    return f"only {count(actions, 'Action')}" if actions else "no Actions at all"
+
+
 def use_or_lose(s: Setting) -> Question:
     used = s.pick(2, range(s.actions))
     feet = 6 * (s.actions + s.pick(2, range(1, 4)))
@@ -40,7 +44,7 @@ def use_or_lose(s: Setting) -> Question:
     first, second = (simulate(scenario).lanes[0].row(turn) for turn in (1, 2))
     return Question(
         "P1", scenario,
-        f"{s.name} edges forward, spending only {count(used, 'Action')} in Phase 1.",
+        f"{s.name} hangs back, spending {_only(used)} in Phase 1.",
         f"How many Actions can {s.name} spend in Phase 2?",
         lambda timeline: timeline.lanes[0].granted(2), f"In Phase 2, {s.name} has # Actions.", s.name, 1,
         _first_phase_slider(s, used), slips=(("saving", second.granted + first.lost),),
@@ -54,7 +58,7 @@ def holding_back(s: Setting) -> Question:
     measure = finishing_turn(s.name, 1)
     return Question(
         "P5", plans.allocate(free, 0, 1, [used]),
-        f"{s.name} holds back in Phase 1, giving the move only {count(used, 'Action')}, then goes flat out. "
+        f"{s.name} holds back in Phase 1, giving the move {_only(used)}, then goes flat out. "
         f"The move costs {count(simulate(free).steps[0].cost, 'Action')}.",
         f"In which Phase does {s.name} arrive?", measure, "The move ends in Phase #.", s.name, 1,
         _first_phase_slider(s, used), 1, (("saving", measure(simulate(free))),),
@@ -129,7 +133,7 @@ def vanishing(s: Setting) -> Question:
     return Question(
         "P9", scenario,
         f"{s.name} means to aim for {aim} Actions, but {target} reaches cover at {seconds(when)}. "
-        f"Each of {s.name}’s Actions takes {seconds(Fraction(2, s.actions))}, and only whole ones count.",
+        f"Each of {s.name}’s Actions takes {exact_seconds(Fraction(2, s.actions))}, and only whole ones count.",
         "With how many Actions of aim does the shot go off?", of_step(s.name, 1, "aim"), "The shot has aim #.",
         s.name, 1, slider, slips=_trigger_slip(scenario),
     )  # fmt: skip
@@ -159,11 +163,7 @@ def mixing(s: Setting) -> Question:
     )
     share = s.pick(2, range(1, min(2, s.actions) + 1))
     scenario = plans.allocate(s.fight("phases", lead, f"aim 2 at {second}"), 0, 1, [s.actions - share, share])
-    slider = replace(
-        _first_phase_slider(s, s.actions - share),
-        high=Fraction(s.actions - share),
-        label="Actions for step 1 in Phase 1",
-    )
+    slider = s.slider(scenario, "step 1 aim" if lead.startswith("aim") else "step 1 distance", 1)
     return Question(
         "P6", scenario,
         f"In Phase 1, {s.name} gives {s.actions - share} to “{lead}”, which is not enough to finish it, "

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from ..edits import plans
 from ..edits.numbers import find_number
+from ..files.notation import read_step
+from ..files.vocabulary import Vocabulary
 from ..rules.problems import Mistake
 from ..rules.scenario import Combatant, Scenario, Weapon
 from ..rules.simulate import simulate
+from ..rules.systems import Prices
 from ..rules.timeline import Timeline
-from ..rules.words import seconds
+from ..rules.words import count, exact_seconds, seconds
 from ..views.account import outcome
 from .question import Question
 
@@ -24,6 +27,8 @@ GOAL = (
     f"Crowe must get in, cross the 12 ft hall, and fire with {AIM_NEEDED} Actions of aim before the guard fires. "
     "His pistol is in its holster. The guard hears nothing until Crowe is in."
 )
+
+HINT = "The guard’s time runs only from when Crowe is in. What could Crowe get done before that?"
 
 
 class Attempt(NamedTuple):
@@ -52,12 +57,20 @@ def fight(orders: Sequence[str]) -> Scenario:
     return plans.add_event(plans.add_event(scenario, f"Guard down at Crowe step {shot}"), "Crowe down at Guard step 3")
 
 
+def priced_orders() -> list[tuple[str, str]]:
+    """Each order with its cost, and the order itself."""
+    scenario = fight(OBVIOUS)
+    prices, words = Prices(scenario), Vocabulary.of(scenario)
+    costs = (prices.of(scenario.combatants[0], read_step(order, words)).cost for order in ORDERS)
+    return [(f"{order} — {count(cost, 'Action')}", order) for order, cost in zip(ORDERS, costs, strict=True)]
+
+
 def attempt(orders: Sequence[str]) -> Attempt:
     timeline = simulate(fight(orders))
     shot = next(step for step in timeline.lanes[0].steps if step.source.kind == "shot")
     reply = timeline.lanes[1].steps[-1]
     if shot.status == "blocked":
-        return Attempt(timeline, False, outcome(timeline, shot))
+        return Attempt(timeline, False, "Crowe cannot fire: his pistol is still in its holster.")
     if reply.status == "done":
         both = "A tie: both shots go off" if shot.status == "done" else "The guard fires first"
         return Attempt(timeline, False, f"{both}, at {seconds(reply.end or 0)}.")
@@ -73,7 +86,7 @@ def first_try() -> Question:
     return Question(
         "B1", scenario,
         f"Crowe is breaking into a guarded room. The door goes in at {seconds(door)}, and only then can the guard "
-        f"react. Each of the guard’s Actions takes {seconds(each)}.",
+        f"react. Each of the guard’s Actions takes {exact_seconds(each)}.",
         "How many Actions can the guard spend in Phase 1?",
         lambda played: played.lanes[1].row(1).spent, "In Phase 1 the guard spends # Actions.", "Guard", 2,
         replace(find_number(scenario, "Crowe actions"), label="Crowe’s Combat Actions"),

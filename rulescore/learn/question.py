@@ -63,6 +63,12 @@ class Question:
         before, _, after = self.says.rpartition("#")
         return f"{before}{self.answer}{after.replace(' Actions', ' Action', 1) if self.answer == 1 else after}"
 
+    def aftermath(self) -> str:
+        """The solution and, if its step is cut short, the reason: a slider may have brought that about."""
+        if self.answer is None or self.result.status not in ("stopped", "wasted"):
+            return self.solution()
+        return f"{self.solution()} {outcome(self.timeline, self.result)} {self.result.notes[-1].words}"
+
     def working(self) -> list[Note]:
         """Of its step and, when it is one of a few, of those that lead up to it."""
         steps = self.timeline.lane(self.who).steps[: self.step]
@@ -70,8 +76,9 @@ class Question:
         return [
             note._replace(words=f"Step {step.step}: " * (len(steps) > 1) + note.words)
             for step in steps
-            for note in working(self.timeline, step)
+            for note in working(self.timeline, step if step is steps[-1] else step._replace(refused=()))
             if note.rule not in ("P4", "B8")  # no question turns on the exact second, or on the odds
+            and (note.rule == self.rule or note not in step.pricing.flags or note in step.pricing.working)
         ]
 
     def varied(self, value: Fraction) -> "Question":
@@ -96,7 +103,7 @@ def mark(question: Question, text: str) -> Marked:
     if given == question.answer:
         return Marked(True, f"Right. {question.solution()}")
     slip = next((name for name, leads_to in question.slips if leads_to == given), None)
-    usual = f" That answer comes from a usual mistake: {SLIPS[slip]}" if slip else ""
+    usual = f" Your {given} comes from a usual mistake: {SLIPS[slip]}" if slip else ""
     return Marked(False, f"Not quite. {question.solution()}{usual}")
 
 

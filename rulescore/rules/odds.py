@@ -70,4 +70,8 @@ def _lacking(shooter: Combatant, shot: Shot) -> Mistake:
         f'a range ("at {shot.target} from 40 m")': shot.range is None,
     }
     missing = listing(need for need, lacking in needs.items() if lacking)
-    return Mistake(f"the odds need {missing}", "Add what is missing; nothing is guessed.")
+    fix = "Add what is missing; nothing is guessed."
+    if not (weapon and weapon.aim):
+        listed = (each.name for each in figures.weapons().values() if each.aim)
+        fix += f" These weapons come with aim figures: {listing(listed)}."
+    return Mistake(f"the odds need {missing}", fix)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MOVING_AIM = 2
 CAPPED = text("P8", f"At most {MOVING_AIM} Actions of aim can be used while moving.")
+COST_DROPS = ruling("P8", f"So the cost of the shot drops to {MOVING_AIM}.")
 BEHIND_A_WAIT = ruling("B1", "It comes after a wait that is not over.")
 Priced = tuple[int, list[Note]]
 
@@ -36,10 +37,12 @@ def price(scenario: Scenario, who: Combatant, step: Step, loaded: int | None) ->
         act_cost, working = _load_cost(scenario, who, act, loaded)
     elif isinstance(act, Shot):
         act_cost = (min(act.aim, MOVING_AIM) if move else act.aim) * act.times
-        working = [text("P7", f"The shot is part of the aim, so aiming for {act.aim} costs {act.aim} and no more.")]
+        working = [text("P7", f"The shot is part of the aim: firing adds nothing to an aim of {act.aim}.")]
         if act.verb == "attack":
             working = [ruling("B7", f"Each attack is a snap shot: {count(act_cost, 'Action')}.")]
-        flags = (CAPPED,) if move and act.aim > MOVING_AIM else ()
+        if move and act.aim > MOVING_AIM:
+            flags = (CAPPED,)
+            working += [CAPPED, COST_DROPS]
     if move:
         move_cost, moving = _move_cost(move)
         metres = move.distance.metric if move.distance else metres
@@ -200,6 +203,7 @@ def _make_moving(task: Task, now: int) -> None:
         task.cost = min(shot.aim, MOVING_AIM) * shot.times
         if shot.aim > MOVING_AIM:
             task.note(CAPPED)
+            task.note(COST_DROPS)
 
 
 def _aim(fight: Fight, task: Task) -> None:

@@ -95,7 +95,7 @@ def _length(scenario: Scenario, act: Act) -> tuple[Fraction, list[Note]]:
     stated = acts.cost_of(scenario, act).price
     length, working = stated.seconds, []
     if stated.unit == "actions":
-        working.append(ruling("B7", f"{count(stated.amount, 'Action')} last {seconds(length)}."))
+        working.append(ruling("B7", f"A cost of {count(stated.amount, 'Action')} is {seconds(length)}."))
     if length <= ROUND:
         working.append(text("R8", f"{seconds(length)} fits in one {ROUND}-second action."))
     else:

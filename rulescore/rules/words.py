@@ -73,6 +73,12 @@ def seconds(value: Fraction | float) -> str:
     return f"{number(value)} s"
 
 
+def exact_seconds(value: Fraction) -> str:
+    """For a time that someone must reckon with, where rounding could change their answer: 2.4 s, or 4 1/3 s."""
+    whole, part = divmod(value, 1)
+    return f"{whole} {part} s" if whole and "/" in exact(value) else f"{exact(value)} s"
+
+
 def count(amount: int | Fraction, noun: str) -> str:
     return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
 

@@ -1,6 +1,7 @@
 """How a step came out as it did, rule by rule, and how far along it was at any time."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 from .clock import TURN_SECONDS
 from .notes import Note, ruling, text
@@ -40,9 +41,13 @@ def _payments(timeline: Timeline, step: StepResult) -> list[Note]:
         if step.step <= len(lane.who.plan) and turns[0] <= turn <= turns[-1]:
             allowed = allowances[step.step - 1] if step.step <= len(allowances) else 0
             lines.append(text("P5", f"In Phase {turn}, {lane.name} chooses to give it {allowed} at most."))
+    for (_, before), (turn, actions) in pairwise(lane.grants):
+        if turns[0] < turn <= turns[-1] and actions != before:
+            words = f"A change waits for the next Phase: {count(actions, 'Combat Action')} from Phase {turn} on."
+            lines.append(ruling("B4", words))
     for row in (lane.row(turn) for turn in range(turns[0], min(turns[-1], turns[0] + 8))):
         if row.lost:
-            lines.append(text("P1", f"Phase {row.turn} leaves {count(row.lost, 'Action')} unspent: they are lost."))
+            lines.append(text("P1", f"Phase {row.turn} leaves {count(row.lost, 'Action')} unspent, and so lost."))
     if step.end == last.end:
         into = seconds(last.end - timeline.clock.start(last.turn))
         how = "ends with its impulse," if timeline.clock.impulses else "ends"

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..rules.notes import Note
+from ..rules.scenario import Event
 from ..rules.steps import Shot, Wait
 from ..rules.timeline import Fired, Happening, Lane, StepResult, Timeline
 from ..rules.words import count, listing, seconds
@@ -102,11 +103,16 @@ def last_word(timeline: Timeline, name: str) -> str:
     return outcome(timeline, troubled or max(reversed(steps), key=lambda step: step.closed or 0))
 
 
-def event_sentence(happening: Happening) -> str:
-    event = happening.event
+def event_words(event: Event, when: str) -> str:
     words = EVENT_SENTENCES[event.kind].format(who=event.subject, actions=count(event.actions, "Combat Action"))
     orders = f": {'; '.join(step.text for step in event.steps)}" if event.steps else ""
-    return f"{words} at {seconds(happening.at)}{orders}{'' if happening.mattered else ', to no effect'}."
+    return f"{words} {when}{orders}"
+
+
+def event_sentence(happening: Happening) -> str:
+    return (
+        event_words(happening.event, f"at {seconds(happening.at)}") + ", to no effect" * (not happening.mattered) + "."
+    )
 
 
 def _of(shot: Fired) -> tuple[Note, ...]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ..rules.scenario import Event
-from ..rules.steps import Act
+from ..rules.steps import Act, Shot
 from ..rules.timeline import Lane, Timeline
-from ..rules.words import count, exact, listing, seconds
+from ..rules.words import count, exact_seconds, listing, seconds
 from ..rules.working import progress
 from . import markup
-from .account import account, turn_name
+from .account import account, event_words, turn_name
 
 
 class Frame(NamedTuple):
@@ -60,8 +60,13 @@ def counters(timeline: Timeline, lane: Lane, frame: Frame) -> Markup:
 
 
 def _plainly(event: Event) -> str:
-    """An order given at the table may have a time such as 8/3 s."""
-    return event.text.replace(f"{exact(event.at.seconds)} s", seconds(event.at.seconds))
+    """In words, for someone who has never seen the notation."""
+    at = event.at
+    when = f"at {exact_seconds(at.seconds)}"
+    if at.who:
+        step = f"“{at.like.text}”" if at.like else "their last step" if at.step is None else f"step {at.step}"
+        when = f"{f'{exact_seconds(at.seconds)} after' if at.seconds else 'as soon as'} {at.who} finishes {step}"
+    return f"{event_words(event, when)}."
 
 
 def situation(timeline: Timeline, whole: bool = True) -> Markup:
@@ -88,7 +93,10 @@ def situation(timeline: Timeline, whole: bool = True) -> Markup:
                 weapon.reload or not by_actions
             )
         if whole and by_actions:
-            facts += [f"Phase {turn} allocated {', '.join(map(str, row))}" for turn, row in who.allocate]
+            facts += [
+                f"in Phase {turn} gives at most {listing(f'{most} to step {n}' for n, most in enumerate(row, 1))}"
+                for turn, row in who.allocate
+            ]
         plan = []
         for step in lane.steps[: len(who.plan)]:
             listed = whole and isinstance(step.source.act, Act) and not step.source.act.price
@@ -98,5 +106,7 @@ def situation(timeline: Timeline, whole: bool = True) -> Markup:
         if plan or whole:
             rows.append((who.name, ", ".join(facts), Markup("<br>").join(plan)))
     events = [_plainly(event) for event in timeline.scenario.events] if whole else []
+    holding = any(isinstance(step.source.act, Shot) and step.source.act.hold for step in timeline.steps)
+    events += ["“Or hold” means no shot at all if the target vanishes first."] * (holding and by_actions)
     events += ["The impulse clock is in use."] * timeline.clock.impulses
     return markup.table(["Who", "Has", "Plan"], rows) + (markup.part("bullets", events) if events else "")

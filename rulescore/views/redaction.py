@@ -9,7 +9,7 @@ from ..rules.notes import Note, ruling
 from ..rules.scenario import Event, Scenario
 from ..rules.steps import Moment, Shot, Step, Wait
 from ..rules.timeline import Lane, StepResult, Timeline
-from ..rules.words import ARTICLES, name_key, seconds
+from ..rules.words import ARTICLES, exact_seconds, name_key
 
 UNSEEN = "someone unseen"
 UNTOLD = ruling("B6", "The GM knows why.")
@@ -49,7 +49,11 @@ class _Censor:
             return replace(step, text=self.text(step.text))
         if isinstance(step.act, Shot):
             return respell(replace(step, act=replace(step.act, target=UNSEEN, range=None, conditions=())))
-        return Step("wait", Wait()) if moment is None else Step(f"wait until {seconds(moment)}", Wait(Moment(moment)))
+        return (
+            Step("wait", Wait())
+            if moment is None
+            else Step(f"wait until {exact_seconds(moment)}", Wait(Moment(moment)))
+        )
 
     def result(self, result: StepResult) -> StepResult:
         secret = self.involves(result.source)

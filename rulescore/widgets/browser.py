@@ -127,3 +127,6 @@ class Bridge(anywidget.AnyWidget):
 
     def focus_on(self, selector: str) -> None:
         self.send({"focus": selector})
+
+    def bring_into_view(self, selector: str) -> None:
+        self.send({"show": selector})

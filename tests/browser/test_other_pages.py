@@ -102,6 +102,7 @@ def tab_to(page, name):
 
 
 def test_a_lesson_by_keyboard_alone_with_no_code_in_sight(app, page):
+    page.set_viewport_size({"width": 1280, "height": 600})
     page.goto(app.page("lessons/1-phases"))
     lesson = page.locator(".rs-page")
     expect(lesson).to_contain_text("Question 1 of 2")
@@ -111,7 +112,7 @@ def test_a_lesson_by_keyboard_alone_with_no_code_in_sight(app, page):
     expect(lesson).to_contain_text("saving Actions for later")
     expect(page.get_by_role("button", name="Next Action")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(lesson).to_contain_text("Action 1 of Phase 1 goes to")
+    expect(lesson.get_by_text("Action 1 of Phase 1 goes to")).to_be_in_viewport()
     tab_to(page, "Actions given to it in Phase 1")
     page.keyboard.press("ArrowRight")
     expect(lesson.locator("output")).to_have_text("3 Actions")
@@ -119,6 +120,7 @@ def test_a_lesson_by_keyboard_alone_with_no_code_in_sight(app, page):
     tab_to(page, "Next question")
     page.keyboard.press("Enter")
     expect(page.get_by_label("Your prediction")).to_be_focused()
+    expect(page.locator(".rs-situation")).to_be_in_viewport(ratio=1)
     page.keyboard.type("3\n")
     expect(lesson).to_contain_text("Lesson 1 is done")
 

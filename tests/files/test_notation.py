@@ -88,6 +88,8 @@ def test_a_name_that_looks_like_notation_changes_no_result(name):
         ("wave (3 s, arms)", "neither a time nor"),
         ("aim 0 at Sentry", "cannot be 0"),
         ("aim at Sentry", "not a whole shot"),
+        ("shoot sentry", '"snap shot at Sentry"'),
+        ("flip the table for 2 seconds", 'Write "flip the table (2 seconds)"'),
         ("aim 2 at Sentri", 'Did you mean "Sentry"'),
         ("aim 2 at Crowe", "their own target"),
         ("attack Sentry (2 s)", "no condition"),

@@ -1,4 +1,5 @@
 from collections import Counter
+from fractions import Fraction
 from itertools import product
 
 import pytest
@@ -15,7 +16,7 @@ from rulescore.rules.problems import Mistake
 from rulescore.rules.scenario import Combatant
 from rulescore.views import playback
 
-from ..story import AWKWARD_NAMES
+from ..story import AWKWARD_NAMES, crowe, scenario
 
 TAUGHT = [question for lesson in course.LESSONS for question in course.lesson_questions(lesson)]
 # Worked from the rules page, in lesson order.
@@ -117,6 +118,26 @@ def test_the_puzzle_is_won_only_by_drawing_before_going_in():
     assert wins
     assert all(orders[0] == puzzle.DRAW for orders in wins)
     assert "The guard fires first" in puzzle.attempt(puzzle.OBVIOUS).words
+
+
+def test_a_time_to_reckon_with_is_never_rounded():
+    question = course.TOPICS["The target vanishes"](Setting(Combatant("Crowe", actions=3)))
+    assert "Actions takes 2/3 s" in question.story
+    fight = scenario(crowe("move 60 ft"), events=["Crowe has 2 actions at 8/3 s", "Crowe down at Crowe step 1 + 1 s"])
+    sheet = worksheet(fight)
+    assert "Crowe changes to 2 Combat Actions at 2 2/3 s." in sheet
+    assert "Crowe goes down 1 s after Crowe finishes step 1." in sheet
+
+
+def test_the_working_explains_a_capped_aim_and_a_wound():
+    words = [note.words for note in course.TOPICS["Aim on the move"](Setting()).working()]
+    assert words.index("So the cost of the shot drops to 2.") < words.index("Both are paid for, movement first: 3 + 2.")
+    assert "2 Combat Actions from Phase 2 on" in worksheet(rulescore.example("wounded"))
+
+
+def test_a_slider_shows_a_second_aim_let_in_and_a_guard_cut_short():
+    assert course.TOPICS["What can be mixed"](Setting()).varied(Fraction(3)).answer == 2
+    assert "Guard went down at" in puzzle.first_try().varied(Fraction(12)).aftermath()
 
 
 def test_a_scenario_becomes_an_exercise_and_a_worksheet():

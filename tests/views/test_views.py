@@ -1,14 +1,19 @@
 import json
 import re
+from fractions import Fraction
 
 import pytest
+from hypothesis import given
 
 import rulescore
 from rulescore.learn.exercises import worksheet
+from rulescore.rules.standing import standing
 from rulescore.views import handouts
+from rulescore.views.account import account
 from rulescore.views.progress_charts import cartridge_chart, distance_chart, progress_chart
 from rulescore.views.timeline_chart import timeline_chart
 
+from ..fights import fights
 from ..story import crowe, person, play, rounds, sentry
 
 
@@ -46,6 +51,19 @@ def test_every_attack_is_told_in_its_round_with_its_own_flags():
     assert "Crowe attacks Sentry (attacks 1 to 2 of 3) at 3 s" in first
     assert "Crowe attacks Sentry (attack 3 of 3) at 6 s" in second
     assert ("Sentry is dodging" in first, "Sentry is dodging" in second) == (True, False)
+
+
+@given(fights())
+def test_every_instant_of_fire_is_told_once_and_foreseen_at_the_table(fight):
+    timeline = rulescore.simulate(fight)
+    lines = [line for turn in account(timeline) for line in turn.lines]
+    for lane in timeline.lanes:
+        fired = sorted(at for step in lane.steps for at in {shot.at for shot in step.shots})
+        said = (f"{lane.name} attacks ", f"{lane.name} fires at ")
+        assert [line.at for line in lines if line.who == lane.name and line.words.startswith(said)] == fired
+        planned = [shot.at for step in lane.steps[: len(lane.who.plan)] for shot in step.shots]
+        if planned and lane.arrived == 0:
+            assert standing(timeline, lane, Fraction(0)).next_deed.at <= min(planned)
 
 
 def test_a_long_sprint_is_flagged_as_it_starts():
@@ -147,7 +165,7 @@ def test_a_mark_about_someone_hidden_is_left_out():
     marks = ["mark Zed radios for help at 1 s", "mark The bell rings at 1 s"]
     zed = person("Zed the Sniper", "duck", actions=3, hidden=True)
     sheet = handouts.encounter_sheet(play(crowe("wait for Zed the Sniper"), zed, events=marks), players=True)
-    assert ("radios for help" in sheet, "The bell rings" in sheet, "wait until 0.67 s" in sheet) == (False, True, True)
+    assert ("radios for help" in sheet, "The bell rings" in sheet, "wait until 2/3 s" in sheet) == (False, True, True)
 
 
 def test_hiding_one_guard_leaves_the_other_named():

@@ -12,15 +12,15 @@ from ...rules.problems import ScenarioError
 from ...rules.timeline import Timeline
 from ...views import markup, playback
 from ..browser import number_slider
-from ..controls import Controls, fill, reveal
+from ..controls import fill, reveal
 from ..page import Page
 
 
 class Player:
     """Steps through one combatant's counters."""
 
-    def __init__(self, ui: Controls) -> None:
-        self._ui = ui
+    def __init__(self, page: Page) -> None:
+        self._page, ui = page, page.ui
         self.place, self._last = 0, 0
         self._board = ui.html(css="rs-live")
         self._on = ui.button("Next Action", lambda: self._go(self.place + 1), primary=True)
@@ -32,11 +32,12 @@ class Player:
             ui.button("From the start", lambda: self._go(0)),
             ui.button("To the end", self._finish),
         )
-        self.box = ui.column(ui.row(*buttons), self._board)
+        self.box = ui.column(ui.row(*buttons), self._board, css="rs-player")
 
     def _go(self, place: int) -> None:
         self.place = max(0, min(place, self._last))
-        self._ui.redraw()
+        self._page.redraw()
+        self._page.bridge.bring_into_view(".rs-player")
 
     def _finish(self) -> None:
         self._go(self._last)
@@ -59,14 +60,14 @@ class Card:
         self._just_varied = False
         self._marked: Marked | None = None
         self._situation, self._feedback, self._outcome, self._rule = (
-            ui.html(),
+            ui.html(css="rs-situation"),
             ui.html(css="rs-live"),
             ui.html(css="rs-live"),
             ui.html(),
         )
         self._answer = ui.text("Your prediction", self._check, css="rs-answer")
         self._check_button = ui.button("Check", lambda: self._check(self._answer.value), primary=True)
-        self._player, self._slider = Player(ui), ui.sliders()
+        self._player, self._slider = Player(page), ui.sliders()
         self._changing = ui.column(ui.heading("Change it"), self._slider, self._outcome)
         self._after = ui.column(ui.heading("See it"), self._player.box, self._changing, self._rule)
         self.box = ui.column(self._situation, ui.row(self._answer, self._check_button), self._feedback, self._after)
@@ -82,6 +83,7 @@ class Card:
         if focus:
             self._page.redraw()
             self._page.bridge.focus_on(".rs-answer input")
+            self._page.bridge.bring_into_view(".rs-situation")
 
     def _check(self, text: str) -> None:
         if self._question and not self.answered:
@@ -121,7 +123,7 @@ class Card:
             self._slider.show([number_slider(replace(question.slider, value=value), self._vary)])
         try:
             self._player.show(shown.timeline, shown.who, self._just_varied)
-            fill(self._outcome, markup.para(shown.solution()))
+            fill(self._outcome, markup.para(shown.aftermath()))
         except ScenarioError:
             fill(self._outcome, markup.para("The scenario cannot be played with that figure.", "rs-error"))
         self._just_varied = False

@@ -21,7 +21,8 @@ class Puzzle:
     def __init__(self, page: "Lesson") -> None:
         self._page = page
         ui = page.ui
-        self._orders = [ui.dropdown(place, puzzle.ORDERS, lambda _: self._changed()) for place in PLACES]
+        orders = puzzle.priced_orders()
+        self._orders = [ui.dropdown(place, orders, lambda _: self._changed()) for place in PLACES]
         self._orders[0].add_class("rs-first-order")
         with ui.quietly():
             for chooser, order in zip(self._orders, puzzle.OBVIOUS, strict=True):
@@ -29,7 +30,8 @@ class Puzzle:
         self._verdict, self._chart = ui.html(css="rs-live"), ui.chart()
         self._frame = ui.column(self._chart)
         goal = ui.html(markup.para(puzzle.GOAL) + markup.para("Find orders that win it.", "rs-headline"))
-        self.box = ui.column(goal, ui.row(*self._orders, css="rs-questions"), self._verdict, self._frame)
+        hint = ui.html(markup.part("folded", "A hint", puzzle.HINT))
+        self.box = ui.column(goal, ui.row(*self._orders, css="rs-pairs"), self._verdict, hint, self._frame)
 
     def _attempt(self) -> puzzle.Attempt | Mistake:
         try:

@@ -18,12 +18,14 @@ function render({ model, el }) {
     control?.focus();
     if (tries && document.activeElement !== control) setTimeout(() => focusOn(selector, tries - 1), 30);
   }
-  model.on("msg:custom", ({ file, focus, go }, buffers) => {
+  model.on("msg:custom", ({ file, focus, go, show }, buffers) => {
     clearTimeout(timer);
     timer = null;
     warning.hidden = true;
     if (go) location.href = go;
     if (focus) focusOn(focus, 150);
+    // After the redraw that came with it has been laid out.
+    if (show) setTimeout(() => el.closest(".rs")?.querySelector(show)?.scrollIntoView({ block: "nearest" }), 150);
     if (!file) return;
     const link = Object.assign(document.createElement("a"), { download: file, href: URL.createObjectURL(new Blob(buffers)) });
     link.click();
@@ -31,13 +33,12 @@ function render({ model, el }) {
   });
   window.addEventListener("focus", () => ask("return"), options);
   document.addEventListener("pointerup", () => timer ?? ask("ping"), options);
+  // Or JupyterLab would take the arrow keys from a slider or a list. It looks for this on the control itself.
+  document.addEventListener("focusin", ({ target }) => {
+    if (target.closest(".rs")) target.dataset.lmSuppressShortcuts = "";
+  }, options);
   // In JupyterLab, pages are tabs of one window.
-  const shown = new IntersectionObserver(([entry]) => {
-    if (!entry.isIntersecting) return;
-    // Or JupyterLab would take the arrow keys from a slider.
-    el.closest(".rs").dataset.lmSuppressShortcuts = "";
-    ask("return");
-  });
+  const shown = new IntersectionObserver(([entry]) => entry.isIntersecting && ask("return"));
   shown.observe(el);
   if (document.body.dataset.voila) {
     document.title = model.get("title");

@@ -95,7 +95,9 @@ class Table(ScenarioPage):
             for t in account(timeline, first, turn)
         ]
         fill(self._next, glance.headline(timeline, so_far, now, coming))
-        newest_first = [t._replace(lines=t.lines[::-1]) for t in reversed(so_far) if t.lines or t.lost]
+        newest_first = [
+            t._replace(lines=sorted(t.lines, key=lambda line: -line.at)) for t in reversed(so_far) if t.lines or t.lost
+        ]
         log = markup.part("account", newest_first) if newest_first else markup.para("Nothing yet.")
         fill(self._log, markup.scrolling("Log", markup.heading("Lately, newest first") + log))
         word = timeline.system.turn

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...files.quantities import with_unit
 from ...rules.scenario import Scenario
-from ...rules.words import number
+from ...rules.words import count, number
 from ...views import markup
 from ...views.timeline_chart import timeline_chart
 from ...views.whatif_charts import break_even_chart
@@ -99,6 +99,7 @@ class BreakEvenPane:
             if rows
             else ""
         )
-        detail += markup.para(f"{len(scans) - len(best)} other numbers flip nothing in the ranges tried.", "rs-quiet")
+        if idle := len(scans) - len(best):
+            detail += markup.para(f"{count(idle, 'other number')} flipped nothing in the ranges tried.", "rs-quiet")
         answer = f"Stopped after {len(scans)} numbers. " * job.cut_short + break_even.answer(points, best)
         stage.show(answer, break_even_chart(points, best[:MOST_CHARTED], stage.chart.width), detail)
