@@ -14,7 +14,7 @@ from ..rules.simulate import simulate
 from ..rules.systems import Prices
 from ..rules.timeline import Timeline
 from ..rules.words import count, exact_seconds, seconds
-from ..views.account import outcome
+from ..views.sentences import outcome
 from .question import Question
 
 WAYS_IN = ("kick open a door", "open a door", "climb through a window")

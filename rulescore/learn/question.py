@@ -13,8 +13,8 @@ from ..rules.scenario import Scenario
 from ..rules.simulate import simulate
 from ..rules.timeline import StepResult, Timeline
 from ..rules.working import working
-from ..views.account import outcome
 from ..views.redaction import for_players
+from ..views.sentences import outcome
 
 Measure = Callable[[Timeline], int | None]
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905

@@ -8,10 +8,10 @@ from ..rules.systems import SYSTEMS
 from ..rules.timeline import Lane, Timeline
 from ..rules.words import count, seconds
 from . import markup
-from .account import turn_name
 from .people import actions_in_words, details, roster_table
 from .redaction import for_players
 from .report import chart_page
+from .sentences import turn_name
 from .timeline_chart import stacked_chart
 
 PRINT_WIDTH = 680

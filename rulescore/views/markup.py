@@ -12,7 +12,8 @@ from markupsafe import Markup
 from ..rules import words
 from ..rules.timeline import Timeline
 from ..rules.working import working
-from .account import account, loose_ends, outcome
+from .account import account, loose_ends
+from .sentences import outcome
 
 HERE = Path(__file__).parent
 MAX_TURNS = 60

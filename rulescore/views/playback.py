@@ -11,7 +11,8 @@ from ..rules.timeline import Lane, Timeline
 from ..rules.words import count, exact_seconds, listing, seconds
 from ..rules.working import progress
 from . import markup
-from .account import account, event_words, turn_name
+from .account import account
+from .sentences import event_words, turn_name
 
 
 class Frame(NamedTuple):

@@ -7,8 +7,8 @@ from ..rules.steps import FOOT
 from ..rules.timeline import Lane, Timeline
 from ..rules.working import covered, progress
 from . import drawing
-from .account import turn_name
 from .drawing import CHARACTER, FILLS, Figure, clipped, safe
+from .sentences import turn_name
 
 MAX_TASKS = 150
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from ..rules.timeline import Lane, StepResult, Timeline
 from ..rules.words import count, seconds
 from . import drawing
-from .account import turn_name
 from .drawing import CHARACTER, CLEAR, FILLS, GLYPHS, GREY, Figure, clipped, safe
+from .sentences import turn_name
 
 KIND_NAMES = {"move": "move", "act": "act", "shot": "aim, attack", "load": "load", "wasted": "wasted"}
 MAX_LABEL = 18

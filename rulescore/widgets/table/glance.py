@@ -11,7 +11,8 @@ from ...rules.timeline import Timeline
 from ...rules.words import listing, seconds
 from ...rules.working import progress
 from ...views import markup
-from ...views.account import Turn, deed
+from ...views.account import Turn
+from ...views.sentences import deed
 from .. import grid
 from ..grid import Cell
 

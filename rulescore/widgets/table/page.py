@@ -10,7 +10,8 @@ from ...rules.standing import Standing, moments, standing
 from ...rules.timeline import Timeline
 from ...rules.words import seconds
 from ...views import markup
-from ...views.account import account, turn_name
+from ...views.account import account
+from ...views.sentences import turn_name
 from ...views.timeline_chart import stacked_chart
 from .. import grid
 from ..controls import fill, reveal

@@ -9,7 +9,7 @@ from ...rules.problems import Mistake
 from ...rules.steps import Shot
 from ...rules.words import count
 from ...views import markup
-from ...views.account import outcome
+from ...views.sentences import outcome
 from ...views.whatif_charts import aim_chart
 from ...whatif import aiming
 from ...whatif.races import find_point

@@ -8,8 +8,8 @@ from ...rules.problems import Problem, ScenarioError
 from ...rules.systems import SYSTEMS
 from ...rules.timeline import Timeline
 from ...views import markup
-from ...views.account import last_word
 from ...views.progress_charts import cartridge_chart, distance_chart, progress_chart
+from ...views.sentences import last_word
 from ...views.timeline_chart import stacked_chart, timeline_chart
 from ...whatif import compare
 from ..controls import fill, mark, reveal

@@ -13,7 +13,7 @@ from ...rules.timeline import Timeline
 from ...rules.words import count, seconds
 from ...rules.working import progress
 from ...views import markup
-from ...views.account import turn_name
+from ...views.sentences import turn_name
 from ..browser import Slider, number_slider
 from ..controls import fill, offer, reveal
 from ..page import ScenarioPage
