@@ -79,7 +79,7 @@ def _of_combatant(scenario: Scenario, index: int) -> Iterator[Number]:
     def field(key: str, value: Any, unit: str, low: int, high: int, matters: bool) -> Iterator[Number]:
         def put(scenario: Scenario, new: Fraction) -> Scenario:
             changed = replace(scenario.combatants[index], **{key: fields.COMBATANT[key].read(exact(new))})
-            return with_combatant(scenario, index, changed)
+            return roster.affordable(with_combatant(scenario, index, changed), index)
 
         if value is not None:
             label, span = fields.COMBATANT[key].label, (Fraction(low), Fraction(max(high, value)), ONE)
@@ -98,6 +98,7 @@ def _of_combatant(scenario: Scenario, index: int) -> Iterator[Number]:
             f"{who.name} loaded", "loaded", "Cartridges loaded", who.name, Fraction(acts.starts_with(who.weapon) or 0),
             "cartridge", Fraction(0), Fraction(who.weapon.capacity), ONE,
             lambda scenario, new: roster.set_field(scenario, index, "weapon.loaded", exact(new)),
+            phrase=f"{who.name} starts with {VALUE}",
         )  # fmt: skip
 
 

@@ -30,7 +30,8 @@ def offers(timeline: Timeline, name: str, turn: int) -> list[Offer]:
         bar = _closed(lane, step, start) or waiting or _held(timeline, step, holder, turn)
         owed = max(1, step.cost - step.paid_before(turn))
         limit = value if bar else max(value, min(owed, value + free))
-        if not bar and limit == 0:
+        crowded = limit == value == step.paid_in(turn) < min(owed, lane.granted(turn))
+        if not bar and (limit == 0 or crowded):
             bar = text("P1", f"All {count(lane.granted(turn), 'Action')} are taken. Lower another slider first.")
         result.append(Offer(step, value, limit, bar))
         if isinstance(step.source.act, Wait):

@@ -50,7 +50,7 @@ def generate(who: Combatant) -> Generated:
 
 def _lacking(who: Combatant) -> Mistake:
     missing = [name for name in ATTRIBUTES if getattr(who, name) is None]
-    fix = "Give their Combat Actions (actions: 5, say)"
+    fix = 'Give their Combat Actions ("actions", in a file)'
     fix += "." if len(missing) == len(ATTRIBUTES) else f", or their {listing(missing)} to work them out."
     return Mistake("Phases need Combat Actions", fix, about=("actions",))
 

@@ -16,14 +16,10 @@ from . import drawing
 from .drawing import Figure, clipped, safe
 
 QUANTITIES = {"end": "finish time (s)", "margin": "margin (s)", "hit_chance": "chance to hit (%)"}
+NO_FIGURE = {"end": "never comes", "margin": "one never comes", "hit_chance": "no shot, or no figure for it"}
 MOST_LABELLED, MOST_MARKED = 450, 2500
 PALE_BLUES = [[0, "#e8f2fb"], [1, "#5fa5e0"]]
 ORANGE_TO_BLUE = [[0, "#ee9a4d"], [0.5, "#f7f7f7"], [1, "#5fa5e0"]]
-
-
-def plotted(cell: Cell, quantity: str) -> float | None:
-    value = getattr(cell, quantity)
-    return None if value is None or (quantity == "end" and cell.status != "done") else float(value)
 
 
 def _title(axis: Axis) -> str:
@@ -32,7 +28,7 @@ def _title(axis: Axis) -> str:
 
 
 def _hover(sweep: Sweep, cell: Cell, quantity: str) -> str:
-    value = plotted(cell, quantity)
+    value = cell.figure(quantity)
     lines = [f"{axis.name} = {number(each)}" for axis, each in zip(sweep.axes, cell.values, strict=True)]
     lines.append(
         clipped(cell.why, 90) or "the other never comes"
@@ -44,19 +40,19 @@ def _hover(sweep: Sweep, cell: Cell, quantity: str) -> str:
     return "<br>".join(map(safe, lines))
 
 
-def _gaps() -> dict[bool, drawing.Series]:
+def _gaps(quantity: str) -> dict[bool, drawing.Series]:
     """Markers for cells with no figure, by whether the run itself failed."""
     return {
         True: drawing.points("x", drawing.RED, 11, name="failed", cliponaxis=False),
-        False: drawing.points("circle-open", drawing.GREY, 9, name="never comes", cliponaxis=False),
+        False: drawing.points("circle-open", drawing.GREY, 9, name=NO_FIGURE[quantity], cliponaxis=False),
     }
 
 
 def _stepped(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:
-    x, y = [float(cell.values[0]) for cell in cells], [plotted(cell, quantity) for cell in cells]
+    x, y = [float(cell.values[0]) for cell in cells], [cell.figure(quantity) for cell in cells]
     line = drawing.line(QUANTITIES[quantity], 0, x, y, "hvh")
     line |= {"hoverinfo": "text", "hovertext": [_hover(sweep, cell, quantity) for cell in cells]}
-    gaps = _gaps()
+    gaps = _gaps(quantity)
     for cell, at, value in zip(cells, x, y, strict=True):
         if value is None:
             gaps[cell.status == FAILED].add(at, 0, hovertext=_hover(sweep, cell, quantity))
@@ -85,9 +81,10 @@ def _edges(axis: Axis) -> list[float]:
 def _winners(sweep: Sweep, cells: Sequence[Cell]) -> list[dict[str, Any]]:
     """Who wins, written on the middlemost cell of each side of the boundary."""
     written = []
-    for outcome in ("first", "second"):
+    for outcome in ("first", "second", "tie"):
         spots = [tuple(map(float, cell.values)) for cell in cells if cell.outcome == outcome]
-        if spots and sweep.against:
+        # Ties along the boundary have no room for a label.
+        if sweep.against and len(spots) > (len(cells) / 5 if outcome == "tie" else 0):
             middle = [fmean(values) for values in zip(*spots, strict=True)]
             x, y = min(spots, key=partial(dist, middle))
             across = sweep.axes[0].values
@@ -111,19 +108,19 @@ def _heat(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:
         "type": "heatmap",
         "x": [*map(float, across.values)],
         "y": [*map(float, up.values)],
-        "z": [[cell and plotted(cell, quantity) for cell in row] for row in grid],
+        "z": [[cell and cell.figure(quantity) for cell in row] for row in grid],
         "hovertext": [[_hover(sweep, cell, quantity) if cell else "not run" for cell in row] for row in grid],
         "hoverinfo": "text",
         "colorscale": ORANGE_TO_BLUE if quantity == "margin" else PALE_BLUES,
         "colorbar": {"title": {"text": QUANTITIES[quantity], "side": "right"}, "thickness": 12},
     } | ({"zmid": 0} if quantity == "margin" else {})
-    gaps, figures = _gaps(), drawing.labels(drawing.ON_FILL)
+    gaps, figures = _gaps(quantity), drawing.labels(drawing.ON_FILL)
     boundary = drawing.rules(drawing.PURPLE, width=3, name="the winner changes")
     for row, column in product(range(len(up.values)), range(len(across.values))):
         if (cell := grid[row][column]) is None:
             continue
         x, y = map(float, cell.values)
-        if (value := plotted(cell, quantity)) is None:
+        if (value := cell.figure(quantity)) is None:
             if sweep.size <= MOST_MARKED or cell.status == FAILED:
                 gaps[cell.status == FAILED].add(x, y, hovertext=_hover(sweep, cell, quantity))
         elif labelled:

@@ -110,19 +110,27 @@ def study(scenario: Scenario, point: Point) -> Study:
 
 
 def best_split(found: Study, actions: int | None = None) -> Split:
-    """The aims, one shot after another, that are likeliest to hit at least once. Fewer shots win a tie."""
+    """The aims, one shot after another, that are likeliest to hit at least once. Fewer, then sooner, win a tie."""
     total = min(found.available if actions is None else actions, len(found.shots))
 
     @cache
     def best(used: int, cartridges: int) -> tuple[Fraction, int, int, tuple[int, ...]]:
         choices = [(Fraction(1), 0, 0, tuple[int, ...]())]
         for aim in range(1, total - used + 1 if cartridges else 0):
-            miss, shots, spent, rest = best(used + aim, min(cartridges - 1, total - used - aim))
-            choices.append((miss * (100 - found.chance(used + aim, aim)) / 100, shots + 1, spent + aim, (aim, *rest)))
+            chance = found.chance(used + aim, aim)
+            # Nothing need follow a certain hit.
+            miss, shots, spent, rest = best(used + aim, min(cartridges - 1, total - used - aim) if chance < 100 else 0)
+            choices.append((miss * (100 - chance) / 100, shots + 1, spent + aim, (aim, *rest)))
         return min(choices)
 
     miss, _, _, aims = best(0, min(total, found.cartridges or total))
     return Split(aims, 1 - miss)
+
+
+def against_a_mover(found: Study, most: int) -> str:
+    """Why the chance may fall with more aim."""
+    aims = [aim for aim, shot in enumerate(found.shots[:most], 1) if shot.odds and shot.odds.target_moving]
+    return f"The target is on the move, and harder to hit, at aim {listing(map(str, aims))}. " if aims else ""
 
 
 def answer(found: Study, actions: int | None = None) -> str:

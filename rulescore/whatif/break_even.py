@@ -76,7 +76,9 @@ def scanning(scenario: Scenario, points: tuple[Point, Point]) -> Iterator[BreakE
 
 
 def ranked(scans: Iterable[BreakEven | None]) -> list[BreakEven]:
-    return sorted((each for each in scans if each and each.nearest is not None), key=lambda each: each.effort)
+    """An emptied weapon flips any gunfight and tells nobody anything, so it comes last."""
+    flipping = (each for each in scans if each and each.nearest is not None)
+    return sorted(flipping, key=lambda each: (each.number.kind == "loaded", each.effort))
 
 
 def ranges(found: BreakEven, outcome: str | None) -> str:
@@ -104,5 +106,10 @@ def _condition(found: BreakEven) -> str:
 def answer(points: tuple[Point, Point], best: list[BreakEven]) -> str:
     if not best:
         return "No change of one number, within the ranges tried, flips this race."
-    alike = [each for each in best if each.outcome == best[0].outcome][:2]
-    return f"{verdict(points, best[0].outcome or '')} if {', or if '.join(map(_condition, alike))}."
+    # From a tie it can go either way, and each way gets its easiest change.
+    sides = {each.outcome or "": [other for other in best if other.outcome == each.outcome] for each in best}
+    most = 2 if len(sides) == 1 else 1
+    ways = (
+        f"{verdict(points, side)} if {', or if '.join(map(_condition, alike[:most]))}" for side, alike in sides.items()
+    )
+    return f"{'; '.join(ways)}."

@@ -67,7 +67,7 @@ def input_differences(scenarios: Sequence[Scenario]) -> list[Difference]:
     return _differing(sheets)
 
 
-def _outcomes(timeline: Timeline, original: Timeline) -> Iterator[tuple[str, str]]:
+def _outcomes(timeline: Timeline, original: Timeline, quoting: bool) -> Iterator[tuple[str, str]]:
     """Each step under the name of the original's step that it is, or replaces."""
     originals = {lane.name: [step.text for step in lane.steps] for lane in original.lanes}
     for lane in timeline.lanes:
@@ -82,7 +82,7 @@ def _outcomes(timeline: Timeline, original: Timeline) -> Iterator[tuple[str, str
                 text = was[paired[place]]
                 yield (
                     _step_name(lane.name, paired[place] + 1, text),
-                    finish(step) + f" ({step.text})" * (text != step.text),
+                    finish(step) + f" ({step.text})" * (quoting and text != step.text),
                 )
     for number, mark in enumerate(timeline.marks):
         repeats = sum(earlier.label == mark.label for earlier in timeline.marks[:number])
@@ -93,8 +93,9 @@ def _step_name(who: str, number: int, text: str) -> str:
     return f"{who}’s step {number}, {text}"
 
 
-def outcome_differences(timelines: Named) -> list[Difference]:
-    return _differing([dict(_outcomes(timeline, timelines[0][1])) for _, timeline in timelines])
+def outcome_differences(timelines: Named, quoting: bool = True) -> list[Difference]:
+    """With `quoting`, a step that was rewritten shows its new text, and so always differs."""
+    return _differing([dict(_outcomes(timeline, timelines[0][1], quoting)) for _, timeline in timelines])
 
 
 def finishes(timelines: Named) -> list[list[str]]:
@@ -136,7 +137,7 @@ def answer(timelines: Named) -> str:
     """One sentence, on the first shot that differs or else the last step that does."""
     if len(timelines) < 2:
         return "Fork the scenario to compare it with a variant."
-    if not (differences := outcome_differences(timelines)):
+    if not (differences := outcome_differences(timelines, quoting=False)):
         return "Every step comes out the same."
     shared = [row for row in differences if ABSENT not in row.values] or differences
     shots = {_step_name(s.combatant, s.step, s.text) for s in timelines[0][1].steps if s.source.kind == "shot"}
@@ -145,4 +146,4 @@ def answer(timelines: Named) -> str:
         f"{'absent' if value == ABSENT else value} in “{name}”"
         for (name, _), value in zip(timelines, row.values, strict=True)
     )
-    return f"{row.what}: {listing(values)}."
+    return f"{row.what}: {listing(values) if len(timelines) == 2 else '; '.join(values)}."

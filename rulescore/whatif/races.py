@@ -114,10 +114,29 @@ def units_behind(timeline: Timeline, race: Race) -> tuple[int, str] | None:
     if who is None:
         return None
     early, late = sorted(each.at for each in race.reached if each.at is not None)
+    return _units_between(timeline, who, early, late), who
+
+
+def _units_between(timeline: Timeline, who: str, early: Fraction, late: Fraction) -> int:
     lane, clock = timeline.lane(who), timeline.clock
     turns = range(clock.turn_at(early), clock.turn_ending(late) + 1)
     ended = (clock.ended(t, lane.granted(t), late) - clock.ended(t, lane.granted(t), early) for t in turns)
-    return sum(ended), who
+    return sum(ended)
+
+
+def left_standing(timeline: Timeline, point: Point) -> Timeline:
+    """The same fight, except that whoever the point belongs to never goes down."""
+    events = tuple(e for e in timeline.scenario.events if (e.kind, e.subject) != ("down", point.who))
+    return simulate(replace(timeline.scenario, events=events))
+
+
+def margin_if_standing(timeline: Timeline, race: Race) -> Fraction | None:
+    """The margin or, if the loser went down first, what it would have been."""
+    if race.winner is None or race.reached[loser := 1 - race.winner].status != "stopped":
+        return race.margin
+    won, point = race.reached[race.winner], race.points[loser]
+    lost = reach(left_standing(timeline, point), point)
+    return Race(race.points, (won, lost) if loser else (lost, won)).margin
 
 
 def answer(timeline: Timeline, race: Race) -> str:
@@ -144,11 +163,10 @@ def answer(timeline: Timeline, race: Race) -> str:
 def _never(timeline: Timeline, point: Point, reached: Reached) -> str:
     step, short = reached.step, ""
     if step and step.status == "stopped":
-        short = f", {count(step.cost - step.spent, timeline.system.unit)} short"
-        events = tuple(e for e in timeline.scenario.events if (e.kind, e.subject) != ("down", point.who))
-        standing = simulate(replace(timeline.scenario, events=events)).lane(step.combatant).steps[step.step - 1]
-        if standing.status == "done" and standing.end is not None:
-            short += f"; left standing, it would come at {seconds(standing.end + point.delay)}"
+        standing = left_standing(timeline, point)
+        if (end := reach(standing, point).at) is not None:
+            owed = _units_between(standing, step.combatant, step.closed or Fraction(0), end - point.delay)
+            short = f", {count(owed, timeline.system.unit)} short; left standing, it would come at {seconds(end)}"
     why = reached.why.rstrip(".")
     why = why[0].lower() + why[1:] if why.split()[0] in ("It", "The", "These", "Given", "Dropped") else why
     return f"{point.label} never comes ({why}{short})"

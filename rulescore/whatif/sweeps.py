@@ -17,7 +17,7 @@ from ..rules.simulate import simulate
 from ..rules.steps import Shot
 from ..rules.systems import SYSTEMS
 from ..rules.words import exact, number, plain
-from .races import Point, find_point, reach, run_race, verdict
+from .races import Point, find_point, margin_if_standing, reach, run_race, verdict
 
 MAX_CELLS = 100_000
 FAILED = "error"
@@ -35,6 +35,7 @@ class Sweep(NamedTuple):
     measure: Point
     against: Point | None = None
     chance: bool = False
+    standing: bool = False  # whether a margin runs on past the loser's going down
 
     @property
     def size(self) -> int:
@@ -49,6 +50,11 @@ class Cell(NamedTuple):
     outcome: str | None = None
     hit_chance: int | None = None
     why: str = ""
+
+    def figure(self, quantity: str) -> float | None:
+        """`quantity` is end, margin or hit_chance. A wasted step ends, but has no finish time."""
+        value = getattr(self, quantity)
+        return None if value is None or (quantity == "end" and self.status != "done") else float(value)
 
 
 def _too_many(size: int) -> Mistake:
@@ -132,9 +138,10 @@ def cell(sweep: Sweep, values: tuple[Fraction, ...]) -> Cell:
     # A wasted step has an end too, as in a lone run.
     end = reached.step.end if reached.step and reached.at is None else reached.at
     chance = reached.step.hit_chance if reached.step else None
-    return Cell(
-        values, reached.status, end, race.margin if race else None, race.outcome if race else None, chance, reached.why
-    )
+    margin = (margin_if_standing(timeline, race) if sweep.standing else race.margin) if race else None
+    no_odds = [note.words for note in reached.step.notes if note.rule == "B8"] if reached.step and sweep.chance else []
+    why = reached.why or " ".join(no_odds)
+    return Cell(values, reached.status, end, margin, race.outcome if race else None, chance, why)
 
 
 def cells(sweep: Sweep) -> Iterator[Cell]:
@@ -153,7 +160,7 @@ def as_rows(sweep: Sweep, done: Sequence[Cell]) -> tuple[list[str], list[list[An
 
 def answer(sweep: Sweep, done: Sequence[Cell], quantity: str) -> str:
     """One sentence on the spread of `quantity`: end, margin or hit_chance."""
-    values = [value for each in done if each.status == "done" and (value := getattr(each, quantity)) is not None]
+    values = [value for each in done if (value := each.figure(quantity)) is not None]
     label = sweep.measure.label
     if values:
         low, high, unit = min(values), max(values), "%" if quantity == "hit_chance" else " s"
@@ -170,8 +177,8 @@ def answer(sweep: Sweep, done: Sequence[Cell], quantity: str) -> str:
         for outcome, times in Counter(each.outcome for each in done if each.outcome).most_common():
             words = verdict((sweep.measure, sweep.against), outcome)
             parts.append(f"{words if outcome in ('first', 'second') else words.lower()} in {times:,}")
-    if failed := sum(each.status == FAILED for each in done):
-        parts.append(f"{failed:,} failed")
+    if failed := [each for each in done if each.status == FAILED]:
+        parts.append(f"{len(failed):,} failed ({failed[0].why.partition('. ')[0]})")
     runs = (
         f"{len(done):,} run{'s' * (len(done) != 1)}"
         if len(done) == sweep.size

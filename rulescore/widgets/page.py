@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import ipywidgets as w
 from markupsafe import Markup
 
+from ..campaign.drafts import DraftHistory
 from ..campaign.folder import find_folder
 from ..campaign.library import example, example_names, is_own_work
 from ..campaign.store import Store
@@ -111,20 +112,28 @@ class ScenarioPage(Page):
     def __init__(self, folder: str | Path | None = None) -> None:
         super().__init__(folder)
         ui = self.ui
-        self.store = store = Store(self.folder, self.redraw)
+        self.store = Store(self.folder, self.redraw)
         self.prompt, self._conflict = Prompt(ui), Prompt(ui)
         self._file_trouble = ui.html()
         self._title = ui.text("Scenario", lambda text: self.change(title=tidy(text)), placeholder="Untitled")
         self._system = ui.toggles([(s.title, name) for name, s in SYSTEMS.items()], self._switch)
         examples = [("Choose…", ""), *sorted((example(name).title, name) for name in example_names())]
         self._examples = ui.dropdown("Open an example", examples, self._open_example)
-        self.undo, self.redo = ui.button("Undo", store.undo), ui.button("Redo", store.redo)
+        self.undo, self.redo = (
+            ui.button("Undo", lambda: self.history.undo()),
+            ui.button("Redo", lambda: self.history.redo()),
+        )
         self.toolbar = ui.row(self._title, self._system, self._examples, self.undo, self.redo)
         self.head = (self.toolbar, self._file_trouble, self._conflict.box, self.prompt.box, self.message)
 
     @property
     def scenario(self) -> Scenario:
         return self.store.scenario
+
+    @property
+    def history(self) -> Store | DraftHistory:
+        """What Undo and Redo work on."""
+        return self.store
 
     @property
     def system(self) -> System:
@@ -191,7 +200,7 @@ class ScenarioPage(Page):
         with self.ui.quietly():
             self.draw()
             self._title.value, self._system.value = self.scenario.title, self.scenario.system
-            self.undo.disabled, self.redo.disabled = not store.past, not store.future
+            self.undo.disabled, self.redo.disabled = not self.history.past, not self.history.future
         trouble = ("Your last change is not saved. Download the scenario to keep it.", store.unsaved)
         words, error = trouble if store.unsaved else store.trouble or ("", None)
         fill(self._file_trouble, markup.part("notice", words, error.problems) if error else None)

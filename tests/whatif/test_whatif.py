@@ -52,14 +52,15 @@ def test_every_cell_equals_a_lone_run(system):
 
 
 def test_failed_cells_are_shown_as_such():
-    fight = scenario(crowe("move 30 ft", allocate={1: [4]}))
-    for vary in (["Crowe actions=3..4"], ["Crowe actions=3..4", "Crowe distance=30..30"]):
+    fight = scenario(crowe("move 30 ft", actions=4))
+    for vary in (["Crowe distance=0, 30"], ["Crowe distance=0, 30", "Crowe actions=4..4"]):
         plan = sweeps.plan_sweep(fight, vary, "Crowe")
         cells = list(sweeps.cells(plan))
         assert [(cell.status, cell.end) for cell in cells] == [("error", None), ("done", 2.5)]
         values, *marks = sweep_chart(plan, cells, "end")["data"]
         assert values.get("z", [values["y"]]) == [[None, 2.5]]
-        assert [mark["x"] for mark in marks if mark.get("name") == "failed"] == [[3]]
+        assert [mark["x"] for mark in marks if mark.get("name") == "failed"] == [[0]]
+        assert "1 failed (A distance cannot be 0)" in sweeps.answer(plan, cells, "end")
 
 
 @pytest.mark.parametrize(
@@ -101,6 +102,36 @@ def test_each_break_even_flips_the_race_and_no_smaller_change_does(fight, moment
 def test_the_breachs_break_evens():
     found = rulescore.break_even(BREACH, *SHOTS).set_index("number")["flips_at"]
     assert (found["Guard actions"], found["Crowe step 2 distance"]) == (6, 19)
+
+
+def test_fewer_actions_trim_a_fixed_phase_rather_than_hide_a_flip():
+    fight = scenario(crowe("move 30 ft", allocate={1: [5]}), sentry("move 30 ft"))
+    assert rulescore.break_even(fight, "Crowe", "Sentry").set_index("number")["flips_at"]["Crowe actions"] == 3
+
+
+def test_from_a_tie_the_answer_gives_a_way_for_each_side():
+    points = races.find_point(AMBUSH, "Crowe step 1"), races.find_point(AMBUSH, "Runner step 1")
+    said = break_even.answer(points, break_even.ranked(break_even.scanning(AMBUSH, points)))
+    assert ("Crowe fires first if" in said, "Runner finishes first if" in said) == (True, True)
+
+
+def test_actions_short_counts_the_unfinished_steps_before():
+    quicker = rulescore.vary(BREACH, {"Crowe aim": 1})
+    assert "went down at 2 s, 3 Actions short; left standing, it would come at 3.5 s" in race(quicker, *SHOTS).answer
+
+
+def test_a_margin_can_run_on_past_the_losers_fall():
+    for moments, margin in ((SHOTS, Fraction(7, 10)), (SHOTS[::-1], Fraction(-7, 10))):
+        plan = sweeps.plan_sweep(BREACH, ["Crowe actions=5"], *moments)
+        assert [next(sweeps.cells(plan._replace(standing=on))).margin for on in (False, True)] == [None, margin]
+
+
+def test_a_certain_hit_is_taken_as_soon_as_it_is_certain():
+    fight = scenario(crowe("aim 9 at Sentry from 5 m", skill=4, weapon="M16"), sentry())
+    found = aiming.study(fight, races.find_point(fight, "Crowe"))
+    certain = [shot.odds.chance for shot in found.shots].index(100) + 1
+    assert certain < found.available
+    assert aiming.best_split(found) == ((certain,), 1)
 
 
 def test_every_winning_range_is_given():

@@ -48,6 +48,33 @@ def test_exploring_changes_nothing_until_a_variant_is_kept(visit):
     assert page.plan("Crowe")[0] == "move 6 ft"
 
 
+def test_undo_works_on_the_variant_being_edited_and_never_on_what_is_out_of_view(visit):
+    page = visit(WhatIf, on=MINE)
+    page.click("Compare", "Fork a variant", "Keep variant", "Fork a variant")
+    page.enter("Step 1", "move 6 ft")
+    page.click("Undo")
+    assert (page.cell("Step 1")["value"], page.control("Undo").disabled) == ("move 18 ft", True)
+    page.click("Redo")
+    assert page.cell("Step 1")["value"] == "move 6 ft"
+    page.click("The breach: does Crowe fire first?")
+    assert page.control("Undo").disabled
+    assert len(page.page.scenario.variants) == 1
+
+
+def test_a_sweep_starts_on_the_racers_and_remembers_what_was_picked(visit):
+    page = visit(WhatIf)
+    page.click("The grenade: what would save Slow?", "Sweep")
+    assert (page.control("Vary").value, page.control("And").value) == ("Slow actions", "Slow step 2 distance")
+    page.enter("And", "Fast: Combat Actions")
+    page.click("Rounds", "Phases")
+    assert page.control("And").value == "Fast actions"
+
+
+def test_a_race_starts_on_the_first_shots(visit):
+    page = visit(WhatIf, on=scenario(crowe("aim 2 at Sentry", "go prone"), sentry("aim 2 at Crowe", "duck")))
+    assert "Crowe fires first, by 0.2 s" in page.text
+
+
 def test_keeping_a_variant_of_a_worked_question_asks_before_replacing_work(visit):
     page = visit(WhatIf, on=MINE)
     page.click("The breach: does Crowe fire first?", "Compare", "Fork a variant", "Keep variant")

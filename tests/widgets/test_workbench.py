@@ -41,6 +41,20 @@ def test_a_slider_cannot_overspend_and_a_stuck_one_says_why(visit):
     assert bench.plan("Crowe")[1] == "aim 7 at Sentry"
 
 
+def test_a_slider_stopped_at_its_limit_says_why_and_fixes_nothing(visit):
+    bench = visit(Workbench, on=scenario(crowe("move 18 ft", "aim 4 at Sentry"), sentry()))
+    bench.drag("2. aim", 4)
+    assert bench.page.scenario.combatants[0].allocate == ()
+    assert "Lower another slider" in bench.slider("2. aim")["note"]
+
+
+def test_removing_someone_says_which_events_go_too(visit):
+    bench = visit(Workbench, on=BREACH)
+    bench.enter("Combatant", "Guard")
+    bench.click("Remove")
+    assert "with these events. Undo takes that back. Guard down at Crowe step 3" in bench.text
+
+
 def test_a_plan_and_its_events_can_be_made_by_picking(visit):
     bench = visit(Workbench, on=scenario(crowe(), sentry("duck")))
     bench.click("Plan")

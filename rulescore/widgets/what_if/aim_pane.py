@@ -14,7 +14,7 @@ from ...views.whatif_charts import aim_chart
 from ...whatif import aiming
 from ...whatif.races import find_point
 from ..browser import Slider
-from ..controls import offer
+from ..controls import offer, reveal
 
 if TYPE_CHECKING:
     from .page import WhatIf
@@ -28,7 +28,8 @@ class AimPane:
         self._actions: int | None = None
         self._shot, self._time = ui.dropdown("The shot", change=lambda _: ui.redraw(), css=""), ui.sliders()
         hint = "Odds need a gun skill and a weapon with aim figures (Workbench, Details), and a range in the step."
-        self.box = ui.column(ui.hint("One long aim, or several short ones?"), self._shot, self._time, ui.hint(hint))
+        self._needs = ui.hint(hint)
+        self.box = ui.column(ui.hint("One long aim, or several short ones?"), self._shot, self._time, self._needs)
 
     def _set_time(self, actions: Fraction, _gesture: object) -> None:
         self._actions = int(actions)
@@ -44,15 +45,17 @@ class AimPane:
         if self._study is None or self._study[0] != (scenario, chosen):
             self._study, self._actions = None, None
             self._time.show([])
+            reveal(self._needs, True)
             if not chosen:
                 raise Mistake("nobody in this scenario takes a shot", "Add one in the Workbench.")
             self._study = (scenario, chosen), aiming.study(scenario, find_point(scenario, chosen))
         study = self._study[1]
+        reveal(self._needs, False)
         actions = study.available if self._actions is None else self._actions
         most = min(len(study.shots), max(aiming.USUAL_AIM, study.available + 2))
         self._time.show([Slider("time", "Time available", actions, count(actions, "Action"), 1, most, self._set_time)])
         working = [note for shot in study.planned.shots if shot.odds for note in shot.odds.working]
-        detail = markup.para(aiming.LEFT_OUT, "rs-quiet") + markup.para(
+        detail = markup.para(aiming.against_a_mover(study, most) + aiming.LEFT_OUT, "rs-quiet") + markup.para(
             f"As planned: {outcome(timeline, study.planned)}"
         )
         stage.show(aiming.answer(study, actions), aim_chart(study, most), detail + markup.part("notes", working))

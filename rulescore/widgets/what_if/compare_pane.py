@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...campaign.autosave import Damaged
-from ...campaign.drafts import Draft, read_drafts, save_drafts
+from ...campaign.drafts import Draft, DraftHistory, read_drafts, save_drafts
 from ...edits.roster import free_name
 from ...rules.problems import Problem, ScenarioError, advice_on
 from ...rules.scenario import Scenario
@@ -33,6 +33,7 @@ class ComparePane:
         self._page = page
         ui = page.ui
         self._drafts = self._read()
+        self._histories: dict[str, DraftHistory] = {}
         self.current: Timeline | None = None
         self._problems: tuple[Problem, ...] = ()
         self._kept, self._fork = (ui.grid(), ui.button("Fork a variant", partial(self._begin, None), primary=True))
@@ -67,11 +68,20 @@ class ComparePane:
     def index(self) -> int:
         return int(self._who.value or 0)
 
+    @property
+    def history(self) -> DraftHistory | None:
+        if self._draft is None:
+            return None
+        return self._histories.setdefault(self._page.source, DraftHistory(self._swap, self._page.redraw))
+
+    def _swap(self, scenario: Scenario) -> Scenario:
+        draft = self._drafts[self._page.source]
+        self._hold(self._page.source, draft._replace(scenario=scenario))
+        return draft.scenario
+
     def edit(self, change: Callable[..., Scenario], *values: Any, gesture: object = None) -> None:
-        if self._draft:
-            changed = self._page.store.with_table(change(self.scenario, *values))
-            self._hold(self._page.source, self._draft._replace(scenario=changed))
-            self._page.redraw()
+        if history := self.history:
+            history.edit(self._page.store.with_table(change(self.scenario, *values)))
 
     def problem(self, *field: str | int) -> str:
         return advice_on(self._problems, field)
@@ -79,6 +89,7 @@ class ComparePane:
     def _begin(self, name: str | None) -> None:
         kept = dict(self._page.base.variants)
         draft = kept[name] if name else self._page.subject
+        self._histories.pop(self._page.source, None)
         self._hold(self._page.source, Draft(draft, name or free_name("Variant", kept), name))
         self._page.redraw()
 
@@ -125,12 +136,15 @@ class ComparePane:
             offer(self._who, [(name, index) for index, name in enumerate(draft.scenario.names)])
             self._tabs.draw()
 
+    def _adopt(self, name: str) -> None:
+        self._page.edit(variants.adopt, name)
+        self._page.say(f"“{name}” is now your scenario. What it replaced is kept as a variant.")
+
     def _row(self, name: str) -> Row:
-        edit = self._page.edit
         cells = [
             grid.text(name),
             grid.button("Edit", f"Edit {name}", None if self._draft else partial(self._begin, name)),
-            grid.button("Adopt", f"Adopt {name}", partial(edit, variants.adopt, name)),
-            grid.button("Delete", f"Delete {name}", partial(edit, variants.drop, name)),
+            grid.button("Adopt", f"Adopt {name}", partial(self._adopt, name)),
+            grid.button("Delete", f"Delete {name}", partial(self._page.edit, variants.drop, name)),
         ]
         return Row(name, cells)

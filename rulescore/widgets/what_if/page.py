@@ -6,7 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ...campaign.drafts import DraftHistory
 from ...campaign.library import example, is_own_work
+from ...campaign.store import Store
 from ...rules.problems import ScenarioError
 from ...rules.scenario import Scenario
 from ...rules.simulate import simulate
@@ -67,6 +69,14 @@ class WhatIf(ScenarioPage):
     @property
     def source(self) -> str:
         return str(self._source.value)
+
+    @property
+    def history(self) -> Store | DraftHistory:
+        """Only what is on show can be undone: the variant being edited, or else the user's own scenario."""
+        pane = self._tabs.built.get(self._tabs.picker.value)
+        if isinstance(pane, ComparePane) and pane.history:
+            return pane.history
+        return self.store if self.source == MINE else DraftHistory(lambda same: same, self.redraw)
 
     @property
     def base(self) -> Scenario:

@@ -32,8 +32,13 @@ class Moments:
         self.box = ui.column(*(each for pair in zip(self._choosers, self._times, strict=True) for each in pair))
 
     def start(self, scenario: Scenario, wanted: tuple[str, str] | None) -> None:
-        lasts = [f"{who.name} step {len(who.plan)}" for who in scenario.combatants if who.plan]
-        self.show(scenario, wanted or (*lasts, A_TIME, A_TIME)[:2])
+        """Unless others are wanted: two people's first shots or, where they have none, their last steps."""
+        usual = []
+        for who in (who for who in scenario.combatants if who.plan):
+            shot = next((n for n, step in enumerate(who.plan, 1) if step.kind == "shot"), None)
+            usual.append((shot is None, f"{who.name} step {shot or len(who.plan)}"))
+        shooters_first = (moment for _, moment in sorted(usual, key=lambda pair: pair[0]))
+        self.show(scenario, wanted or (*shooters_first, A_TIME, A_TIME)[:2])
 
     def show(self, scenario: Scenario, wanted: tuple[str | None, ...] = (None, None)) -> None:
         marks = [(event.subject, f"mark {event.subject}") for event in scenario.events if event.kind == "mark"]

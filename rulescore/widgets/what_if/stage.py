@@ -48,7 +48,7 @@ class Stage:
         self._bar = ui.make(w.IntProgress, css="rs-progress-bar")
         self._progress = ui.row(self._bar, self._count, ui.button("Stop", self.stop), css="rs-hidden rs-transport")
         self._again = ui.row(ui.button("Run again", self._restart), css="rs-hidden")
-        self._frames = ui.column(self.chart), ui.column(self._caption, self._second)
+        self._frames = ui.column(self.chart), ui.column(self._caption, self._second, css="rs-second")
         self.box = ui.column(self._progress, self._answer, self._again, *self._frames, self._detail, css="rs-main")
 
     def begin(self, tab: str) -> None:

@@ -35,18 +35,25 @@ class _AxisForm:
         self._optional = optional
         self._known: dict[str, Number] = {}
         self._ranged: object = None
-        self._number = ui.dropdown(label, change=lambda _: ui.redraw(), css="")
+        self._ui = ui
+        self._picked: str | None = None
+        self._number = ui.dropdown(label, change=self._pick, css="")
         self._bounds = [
             ui.text(f"{label}: {part}", lambda _: ui.redraw(), css="rs-third") for part in ("from", "to", "step")
         ]
         self._range = ui.row(*self._bounds)
         self.box = ui.column(self._number, self._range)
 
-    def show(self, known: dict[str, Number], usual: str | None) -> None:
+    def _pick(self, name: str) -> None:
+        self._picked = name
+        self._ui.redraw()
+
+    def show(self, known: dict[str, Number], usual: list[str]) -> str:
+        """The user's pick is remembered while another system or scenario lacks it."""
         choices = [("Nothing", "")] * self._optional + [(each.title, name) for name, each in known.items()]
-        fresh = known.keys() != self._known.keys()
+        wanted = (name for name in (self._picked, *usual, "") if name in known or name == "")
         self._known = known
-        each = known.get(offer(self._number, choices, usual if fresh else None) or "")
+        each = known.get(offer(self._number, choices, next(wanted)) or "")
         reveal(self._range, each)
         if each and (each.name, each.value) != self._ranged:
             self._ranged = (each.name, each.value)
@@ -54,6 +61,7 @@ class _AxisForm:
             step = each.step * max(1, (high - each.low) // each.step // (2 * USUAL_VALUES))
             for box, value in zip(self._bounds, (each.low, high, step), strict=True):
                 box.value = exact(value)
+        return each.name if each else ""
 
     def axes(self) -> list[Axis]:
         if each := self._known.get(self._number.value):
@@ -84,18 +92,27 @@ class SweepPane:
 
         self._picked = min(cells, key=distance)
         self._page.redraw()
+        self._page.bridge.bring_into_view(".rs-second")
 
     def draw(self) -> None:
         page, stage, scenario = self._page, self._page.stage, self._page.run.scenario
         known = {each.name: each for each in numbers(scenario) if each.matters}
-        speeds = [name for name, each in known.items() if each.kind in ("actions", "athletics")]
-        for form, usual in zip(self._forms, [*speeds, None, None], strict=False):
-            form.show(known, usual)
         reveal(self._keep, False)
+        points = page.moments.points(scenario)
+        # Until the user picks, the racers' own figures are varied.
+        usual = [
+            name
+            for kind in ("actions", "athletics", "distance")
+            for point in points
+            for name, each in known.items()
+            if (each.kind, each.who) == (kind, point.who)
+        ]
+        across = self._forms[0].show(known, usual)
+        self._forms[1].show(known, [name for name in usual if name != across])
         quantity = self._plot.value
         axes = [axis for form in self._forms for axis in form.axes()]
-        sweep = sweeps.checked(Sweep(scenario, axes, *page.moments.points(scenario), quantity == "hit_chance"))
-        question = (scenario, [(axis.name, axis.values) for axis in axes], sweep.measure, sweep.against)
+        sweep = sweeps.checked(Sweep(scenario, axes, *points, quantity == "hit_chance", quantity == "margin"))
+        question = (scenario, [(axis.name, axis.values) for axis in axes], points, quantity)
         job = stage.job(question, partial(self._start, sweep))
         if job.running:
             stage.show("Sweeping…")
@@ -107,7 +124,10 @@ class SweepPane:
         stage, picked = self._page.stage, self._picked
         answer, chart = sweeps.answer(sweep, cells, quantity), sweep_chart(sweep, cells, quantity)
         if picked is None:
-            stage.show(answer, chart, markup.para("Click a cell or a point to see its timeline.", "rs-quiet"))
+            standing = "Where the loser goes down first, the margin is what it would have been. " * sweep.standing
+            stage.show(
+                answer, chart, markup.para(f"{standing}Click a cell or a point to see its timeline.", "rs-quiet")
+            )
             return
         values: list[tuple[Axis, Fraction]] = list(zip(sweep.axes, picked.values, strict=True))
         name = ", ".join(f"{axis.name} {number(value)}" for axis, value in values)

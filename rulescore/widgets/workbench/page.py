@@ -46,7 +46,7 @@ class Workbench(ScenarioPage):
         ui = self.ui
         self._who = ui.dropdown("Combatant", change=lambda _: self.redraw())
         self._clone = ui.button("Clone", lambda: self._gain(roster.clone, self.index))
-        self._remove = ui.button("Remove", lambda: self.edit(roster.remove, self.index))
+        self._remove = ui.button("Remove", self._remove_chosen)
         self._notes = ui.text(
             "GM notes on the scenario", lambda text: self.change(notes=text.strip()), w.Textarea, css="", rows=3
         )
@@ -88,6 +88,12 @@ class Workbench(ScenarioPage):
         with self.ui.quietly():
             self._tabs.picker.value = "Details"
         self._gain(roster.add, [Combatant("New combatant", actions=like)])
+
+    def _remove_chosen(self) -> None:
+        before, name = self.scenario.events, self.scenario.names[self.index]
+        self.edit(roster.remove, self.index)
+        gone = [event.text for event in before if event.kind != "mark" and event.subject == name]
+        self.say(f"{name} is removed{', with these events' * bool(gone)}. Undo takes that back.", gone)
 
     def _gain(self, change: Callable[..., Scenario], *values: object) -> None:
         self.edit(change, *values)

@@ -51,7 +51,7 @@ class Results:
             heading = "The chart is out of date until the marked field is mended."
         self._mistakes.show(heading if stale or problems else "", problems)
         mark(self._shown, "rs-stale", stale)
-        reveal(self._shown, timeline)
+        reveal(self._shown, timeline and (timeline.lanes or not stale))
         reveal(self._everyone, view == "Progress")
         reveal(self._wording, view != BOTH or stale or problems)
 

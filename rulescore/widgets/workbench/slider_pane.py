@@ -5,10 +5,9 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...edits import plans, roster
+from ...edits import plans
 from ...edits.numbers import Number, numbers_of
 from ...rules.allocation import Offer, offers
-from ...rules.scenario import Scenario
 from ...rules.timeline import Timeline
 from ...rules.words import count, seconds
 from ...rules.working import progress
@@ -94,6 +93,10 @@ class SliderPane:
         step, granted = this.step, timeline.lane(this.step.combatant).granted(turn)
 
         def move(value: Fraction, gesture: object) -> None:
+            if value == this.value:
+                # Stopped at its limit: that is no reason to fix the Phase.
+                self._page.redraw()
+                return
             values = [int(value) if each is this else each.value for each in offered]
             self._desk.edit(plans.allocate, self._desk.index, turn, values, gesture=gesture)
 
@@ -103,14 +106,10 @@ class SliderPane:
             why = this.why or dict(step.refused).get(turn)
             note = f"{unused} of these cannot be used. {why.words if why else 'It needs no more.'}"
         elif this.why:
-            note = this.why.words
+            note = f"{note} {this.why.words}" if this.value else this.why.words
         label, shown = f"{step.step}. {step.text}", count(this.value, "Action")
         key = f"{self._desk.index} {turn} {step.step}"
         return Slider(key, label, this.value, shown, 0, max(granted, this.value, 1), move, limit=this.limit, note=note)
 
     def _set_number(self, number: Number, value: Fraction, gesture: object) -> None:
-        def change(scenario: Scenario) -> Scenario:
-            changed = number.put(scenario, value)
-            return roster.affordable(changed, self._desk.index) if number.kind == "actions" else changed
-
-        self._desk.edit(change, gesture=gesture)
+        self._desk.edit(number.put, value, gesture=gesture)
