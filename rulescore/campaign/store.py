@@ -131,6 +131,9 @@ class Store:
         if self.conflict or self.unsaved or not self.autosave.changed_elsewhere():
             return False
         self.settle(keep_mine=False)
+        # One Undo would otherwise take back, unseen, all that was done there.
+        self.past.clear()
+        self.on_change()
         return True
 
     def settle(self, keep_mine: bool) -> None:

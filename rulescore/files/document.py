@@ -12,6 +12,12 @@ from ..rules.words import name_key, suggest
 T = TypeVar("T")
 MAX_DEPTH = 20
 MAX_ALIASES = 1000
+TWICE = {"name": 'Start each combatant with a dash: "- name: Crowe".'}
+OUTERMOST = ("events", "costs", "combatants")
+
+
+def _instead(written: str, keys: Collection[str]) -> str:
+    return "Start it at the left edge, with no indent." if name_key(written) in OUTERMOST else suggest(written, keys)
 
 
 class Document:
@@ -25,9 +31,13 @@ class Document:
             self._refuse_extremes(text)
             self.root: Node | None = yaml.compose(text, yaml.CBaseLoader)
         except yaml.YAMLError as error:
-            mark = getattr(error, "problem_mark", None)
             why = getattr(error, "problem", None) or getattr(error, "reason", "")
-            fix = "Indent with spaces, not tabs; line up each list; put quotes round text with : or # in it."
+            # A line with no proper colon is noticed only once the next has begun.
+            mark = getattr(error, "context_mark" if "expected ':'" in str(why) else "problem_mark", None)
+            fix = (
+                "On this line and the one before: put a space after each : and -; indent with spaces, not tabs; "
+                "line up each list; put quotes round text with : or # in it."
+            )
             place = f"{name} line {mark.line + 1}" if mark else name
             raise Mistake(f"the layout cannot be read ({why})", fix, place=place) from None
 
@@ -72,10 +82,10 @@ class Document:
             written = key_node.value if isinstance(key_node, ScalarNode) else "…"
             key = name_key(written)
             if keys is not None and key not in keys:
-                self.report(key_node, place, Mistake(f'unknown key "{written[:40]}"', suggest(written, keys)))
+                self.report(key_node, place, Mistake(f'unknown key "{written[:40]}"', _instead(written, keys)))
             elif key in seen:
                 why = f'"{written}" is given twice (also on line {seen[key]})'
-                self.report(key_node, place, Mistake(why, "Keep one of them."))
+                self.report(key_node, place, Mistake(why, TWICE.get(key, "Keep one of them.")))
             else:
                 seen[key] = key_node.start_mark.line + 1
                 entries[written if keys is None else key] = value
@@ -85,7 +95,8 @@ class Document:
         if node is None or is_blank(node):
             return []
         if not isinstance(node, SequenceNode):
-            self.report(node, place, Mistake("a list belongs here", 'Start each item on its own line, with "- ".'))
+            fix = 'Start each item on its own line, with "- "; or put numbers in square brackets: [4, 3].'
+            self.report(node, place, Mistake("a list belongs here", fix))
             return []
         # A bare dash is nothing, but a quoted empty step keeps its number.
         return [item for item in node.value if item.value != "" or item.style]

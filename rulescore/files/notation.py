@@ -143,7 +143,7 @@ def _act(text: str, words: Vocabulary) -> Act | Shot | Load:
         target = words.known(shot[1]) or "NAME"
         raise Mistake(f'"{text}" is not a whole shot', f'Write, say, "aim 3 at {target}" or "snap shot at {target}".')
     if not timed and (
-        bare := matching(rf"(.+?)(?: for| in)? ({NUMBER} ?(?:{'|'.join(quantities.PRICES.values())}))", head)
+        bare := matching(rf"(.+?)(?: for| in|:)? ({NUMBER} ?(?:{'|'.join(quantities.PRICES.values())}))", head)
     ):
         raise Mistake(f'the time of "{bare[1]}" needs brackets', f'Write "{bare[1]} ({bare[2]})".')
     if not timed and (far := matching(rf"[a-z]+ ({NUMBER} ?(?:{'|'.join(quantities.DISTANCES.values())}))", head)):

@@ -27,7 +27,7 @@ SECONDS_IN = {"s": 1, "min": 60} | {f"{turn}s": length for turn, length in TURN_
 def number(text: str) -> Fraction:
     text = text.strip().replace("−", "-")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        fix = f"Write {text.replace(',', '')} or {text.replace(',', '.')}."
+        fix = f"Write {text.replace(',', '')} for thousands, or {text.replace(',', '.')} for decimals."
         raise Mistake(f'the comma in "{text}" could mark thousands or decimals', fix)
     try:
         if len(text) > MAX_DIGITS or not re.fullmatch(NUMBER, text):

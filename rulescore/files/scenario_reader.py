@@ -26,6 +26,7 @@ MAX_MEGABYTES = 5
 MAX_VARIANTS = 20
 FIGHT_KEYS = ("title", "system", "clock", "notes", "combatants", "events", "costs", "table", "now")
 COMBATANT_KEYS = (*fields.COMBATANT, "weapon", "extra", "plan", "allocate")
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
 CLOCKS = {"even": "even", "impulses": "impulses"}
 
 
@@ -36,6 +37,9 @@ def read_system(text: str) -> str:
 def load(path: str | Path, system: str | None = None) -> Scenario:
     """Read a scenario file, optionally under the other system. Raises ScenarioError with every problem."""
     path = Path(path)
+    if path.suffix.casefold() in SPREADSHEETS:
+        fix = 'Import it on the Prep page, or print it with "rulescore roster".'
+        raise Mistake("this is a spreadsheet, not a scenario", fix, place=path.name)
     return loads(disk.decode(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name), path.name, system)
 
 
@@ -181,12 +185,12 @@ def _weapon(document: Document, node: Node, place: str, field: Field) -> Weapon 
 def _allocations(document: Document, node: Node | None, name: str, field: Field) -> Allocations:
     allocations: dict[int, tuple[int, ...]] = {}
     for key, value in document.mapping(node, f"{name}, allocate").items():
-        place = f"{name}, Phase {key}"
         try:
             turn = fields.read_phase(key, allocations)
         except Mistake as mistake:
             document.report(value, f"{name}, allocate", mistake)
             continue
+        place = f"{name}, Phase {turn}"
         document.locate((*field, turn), value)
         allocations[turn] = tuple(
             document.scalar(item, place, fields.read_allowance) or 0

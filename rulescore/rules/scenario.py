@@ -134,7 +134,9 @@ class Scenario:
         total = len(self.steps_of(who, events if moment.step is None else None))
         number = total if moment.step is None else moment.step
         if total == 0:
-            raise Mistake(f"{who} has no steps", f"Give {who} a plan, or use a time such as 3 s.")
+            raise Mistake(
+                f"{who} has no steps", f"A moment is needed here: a time such as 3 s, or a step once {who} has one."
+            )
         if moment.step == DELETED_STEP:
             why = f"this names no step of {who}'s (the one it named may have been deleted)"
             raise Mistake(why, f"Give a step from 1 to {total}, or delete this too.")

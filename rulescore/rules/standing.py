@@ -22,7 +22,7 @@ class Standing(NamedTuple):
     in_sight: bool
     granted: int
     actions: int  # their Combat Actions from the next Phase on
-    left: int  # Actions of this turn that have not ended yet
+    left: int  # Actions of this turn that have not ended yet, nor began before they arrived
     doing: tuple[tuple[StepResult, int], ...]  # the steps under way, each with what it has been paid
     queued: tuple[StepResult, ...]
     aim: int  # what would count if they fired now
@@ -52,13 +52,19 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
         lane.in_sight(now),
         granted,
         changes[-1] if changes else timeline.system.grant(lane.who),
-        0 if down else granted - timeline.clock.ended(turn, granted, now),
+        0 if down else _left(timeline, lane, granted, now),
         tuple(doing),
         tuple(step for step in pending if step.step not in under_way),
         max((_aim(step, paid, now) for step, paid in doing), default=0) * timeline.system.has_actions,
         lane.cartridges_at(now),
         _next_deed(pending, now),
     )
+
+
+def _left(timeline: Timeline, lane: Lane, granted: int, now: Fraction) -> int:
+    start = timeline.clock.start(timeline.clock.turn_at(now))
+    into, since = now - start, (lane.arrived or 0) - start
+    return sum(end > into and begin >= since for begin, end in timeline.clock.slots(granted))
 
 
 def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:

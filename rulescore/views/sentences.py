@@ -64,6 +64,10 @@ def outcome(timeline: Timeline, step: StepResult) -> str:
     assert step.closed is not None
     if step.status != "done":
         paid = progress(timeline, step, step.spent)
+        if step.shots and isinstance(act, Shot):
+            made = f"after {len(step.shots)} of {count(act.times, 'attack')}"
+            verb = "gives up" if step.status == "wasted" else "is stopped in"
+            return f"{who} {verb} {name} at {seconds(step.closed)}, {made}."
         if step.status == "wasted":
             return f"{who} wastes {count(step.spent, timeline.system.unit)} on {name} at {seconds(step.closed)}."
         return f"{who} is stopped at {seconds(step.closed)}, {f'{paid} into' if step.spent else 'before'} {name}."

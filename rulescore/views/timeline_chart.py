@@ -104,7 +104,7 @@ class _Canvas:
             if step.start is not None:
                 self.waits.segment(float(step.start), y - 0.29, until, y - 0.29)
             return
-        kind = kind if step.status == "done" else "wasted"
+        kind = kind if step.status == "done" or step.shots else "wasted"
         ending = "" if step.closed is None else f" at {seconds(step.closed)}"
         hover = f"{safe(lane.name)}: {safe(step.text)}<br>{step.status}{ending}, paid {step.spent} of {step.cost}"
         for start, end, _ in _joined(_pieces(timeline, lane, step)):

@@ -18,6 +18,7 @@ from .drawing import Figure, clipped, safe
 QUANTITIES = {"end": "finish time (s)", "margin": "margin (s)", "hit_chance": "chance to hit (%)"}
 NO_FIGURE = {"end": "never comes", "margin": "one never comes", "hit_chance": "no shot, or no figure for it"}
 MOST_LABELLED, MOST_MARKED = 450, 2500
+LABEL_WIDTH, AXES_WIDTH = 30, 150  # pixels
 PALE_BLUES = [[0, "#e8f2fb"], [1, "#5fa5e0"]]
 ORANGE_TO_BLUE = [[0, "#ee9a4d"], [0.5, "#f7f7f7"], [1, "#5fa5e0"]]
 
@@ -99,11 +100,15 @@ def _winners(sweep: Sweep, cells: Sequence[Cell]) -> list[dict[str, Any]]:
     return written
 
 
-def _heat(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:
+def _heat(sweep: Sweep, cells: Sequence[Cell], quantity: str, width: int) -> Figure:
     across, up = sweep.axes
     found = {cell.values: cell for cell in cells}
     grid = [[found.get((x, y)) for x in across.values] for y in up.values]
-    xs, ys, labelled = _edges(across), _edges(up), sweep.size <= MOST_LABELLED and len(across.values) <= 24
+    xs, ys, labelled = (
+        _edges(across),
+        _edges(up),
+        sweep.size <= MOST_LABELLED and len(across.values) * LABEL_WIDTH <= width - AXES_WIDTH,
+    )
     heat: dict[str, Any] = {
         "type": "heatmap",
         "x": [*map(float, across.values)],
@@ -138,8 +143,8 @@ def _heat(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:
     return drawing.figure(data, 440, showlegend=True, annotations=_winners(sweep, cells), **axes)
 
 
-def sweep_chart(sweep: Sweep, cells: Sequence[Cell], quantity: str) -> Figure:
-    return (_stepped if len(sweep.axes) == 1 else _heat)(sweep, cells, quantity)
+def sweep_chart(sweep: Sweep, cells: Sequence[Cell], quantity: str, width: int = drawing.WIDTH) -> Figure:
+    return _stepped(sweep, cells, quantity) if len(sweep.axes) == 1 else _heat(sweep, cells, quantity, width)
 
 
 def break_even_chart(points: tuple[Point, Point], scans: Sequence[BreakEven], width: int) -> Figure:
@@ -155,7 +160,10 @@ def break_even_chart(points: tuple[Point, Point], scans: Sequence[BreakEven], wi
     }
     fills[None] = drawing.bars(drawing.CLEAR, 0.6, drawing.GREY, name="cannot be played")
     spans, now = drawing.labels(drawing.ON_FILL), drawing.points("triangle-down", drawing.RED, 11, name="now")
-    rows = {float(row): clipped(found.number.title, 46) for row, found in enumerate(scans)}
+    rows = {
+        float(row): clipped(found.number.title, int(width * 0.45 / drawing.CHARACTER))
+        for row, found in enumerate(scans)
+    }
     margin = drawing.label_margin([*rows.values()])
     for row, found in enumerate(scans):
         each = found.number

@@ -8,6 +8,7 @@ from ..edits.importing import Imported, try_roster
 from ..files.headings import LABELS
 from ..files.roster_reader import KEEP, Roster, find_roster, read_roster
 from ..files.roster_shapes import Found
+from ..files.scenario_reader import SPREADSHEETS
 from ..files.sheets import NO_SAVED_VALUE, Sheet
 from ..files.workbooks import read_sheets
 from ..rules.problems import ScenarioError
@@ -21,7 +22,7 @@ from .controls import fill, reveal
 from .grid import Row
 from .page import ScenarioPage
 
-SHEETS = ".xlsx,.xlsm,.xls,.ods,.csv,.tsv,.txt"
+SHEETS = ",".join([*SPREADSHEETS, ".txt"])
 READ_AS = [*((label, key) for key, label in LABELS.items()), ("Only keep it", KEEP)]
 
 
@@ -41,8 +42,8 @@ class Importer:
         columns = ui.column(self._columns, css="rs-import-columns")
         self.box.children = (
             ui.heading("Check what was understood. Nothing has changed yet."),
-            ui.row(columns, ui.column(self._preview, self._remarks, css="rs-main"), css="rs-columns"),
             ui.row(self._add, self._replace, ui.button("Cancel the import", self._close), self._lenient),
+            ui.row(columns, ui.column(self._remarks, self._preview, css="rs-main"), css="rs-columns"),
         )
 
     def take(self, data: bytes, name: str) -> None:

@@ -18,7 +18,7 @@ from .page import ScenarioPage
 
 Choices = Sequence[tuple[str, str]]
 Answers = Mapping[str, str]
-STEP_EXAMPLES = "go prone, move 18 ft, aim 3 at Guard…"
+STEP_EXAMPLES = "go prone; move 18 ft; aim 3 at Guard…"
 USES = [("neither", ""), ("hands", "hands"), ("legs", "legs"), ("hands and legs", "hands, legs")]
 
 

@@ -77,10 +77,10 @@ class PlanPane:
             ]
             rows.append(Row(f"{index} {what}", cells + _ordering(what, position, len(who.plan), move, delete)))
         self._steps.show(rows)
-        fill(
-            self._total,
-            markup.para(_total(timeline, results) if who.plan else f"{who.name} has no plan yet.", "rs-event"),
-        )
+        total = markup.para(_total(timeline, results) if who.plan else f"{who.name} has no plan yet.", "rs-event")
+        if len(desk.scenario.steps_of(who.name)) > len(who.plan):
+            total += markup.para("Orders given during the fight also apply. They are under Events.", "rs-quiet")
+        fill(self._total, total)
         self._typed.options = act_choices(self._page, desk.scenario)
         self._picker.show(step_forms(self._page, desk.scenario, who.name))
 

@@ -75,6 +75,8 @@ def test_an_idle_tab_catches_up(tmp_path):
     one, other = Store(tmp_path), Store(tmp_path)
     set_actions(one, 6)
     assert other.catch_up()
+    other.undo()
+    assert actions(Store(tmp_path)) == 6
     set_actions(other, 7)
     assert (other.conflict, actions(Store(tmp_path))) == (False, 7)
 

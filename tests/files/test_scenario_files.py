@@ -3,7 +3,7 @@ import pytest
 import rulescore
 from rulescore.files.scenario_reader import read_draft
 
-from ..story import AWKWARD_NAMES, complaint, crowe, person, scenario
+from ..story import AWKWARD_NAMES, CASES, complaint, crowe, person, scenario
 
 MISTAKES = """\
 titel: Breach
@@ -102,3 +102,21 @@ def test_a_saved_scenario_carries_the_costs_that_it_used():
     text = rulescore.dumps(scenario(crowe("kneel")))
     assert "table:\n  kneel: 1, legs" in text
     assert rulescore.simulate(rulescore.loads(text.replace("kneel: 1", "kneel: 4"))).steps[0].cost == 4
+
+
+@pytest.mark.parametrize(
+    ("rest", "advice"),
+    [
+        ("actions: 5\n  name: Vega", "Start each combatant with a dash"),
+        ("actions:5\n  plan: []", "line 3: the layout cannot be read"),
+        ("actions: 5\n  events: []", "Start it at the left edge"),
+        ("actions: 5\n  allocate:\n    Phase 1: 4, 3", "Crowe, Phase 1: a list belongs here"),
+        ("actions: 5\n  plan:\n  - pick lock: 5 s", 'Write "pick lock (5 s)"'),
+    ],
+)
+def test_a_slip_in_typing_a_file_gets_the_right_advice(rest, advice):
+    assert advice in complaint(rulescore.loads, f"combatants:\n- name: Crowe\n  {rest}")
+
+
+def test_a_spreadsheet_is_not_taken_for_a_scenario():
+    assert "rulescore roster" in complaint(rulescore.load, CASES / "rosters/titled.xlsx")

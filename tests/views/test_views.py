@@ -66,6 +66,12 @@ def test_every_instant_of_fire_is_told_once_and_foreseen_at_the_table(fight):
             assert standing(timeline, lane, Fraction(0)).next_deed.at <= min(planned)
 
 
+def test_attacks_that_were_made_are_not_called_wasted():
+    timeline = play(sentry("attack Crowe 4 times"), crowe(), events=["Sentry drops the task at 1.5 s"])
+    assert "Sentry gives up “attack Crowe 4 times” at 1.5 s, after 3 of 4 attacks." in timeline.account()
+    assert bars(timeline_chart(timeline), "aim, attack") == [(0, 1.5)]
+
+
 def test_a_long_sprint_is_flagged_as_it_starts():
     account = rounds(crowe("sprint 80 m", athletics=0, running=0)).account()
     assert "Sprinting carries penalties" in account.split("Round 2")[0]

@@ -120,9 +120,7 @@ def test_stepping_through_a_fight_and_back(visit):
 
 def test_every_order_is_kept_as_an_event_that_replays(visit):
     table = visit(Table, on=scenario(crowe("aim 9 at Sentry", "climb through a window"), sentry("move 60 ft")))
-    table.click(
-        "Next Phase »", "Fire now: Crowe", "Out of sight: Sentry", "In sight: Sentry", "Next Phase »", "Drop it: Crowe"
-    )
+    table.click("Next Phase »", "Fire now: Crowe", "Vanish: Sentry", "Appear: Sentry", "Next Phase »", "Drop it: Crowe")
     table.enter("Combat Actions of Sentry", "2")
     table.click("Orders: Sentry")
     table.enter(ORDER, "fly")
@@ -158,6 +156,11 @@ def test_a_newcomer_takes_figures_but_no_secrets(visit):
     who = table.page.scenario.combatant("Sentry 2")
     assert (who.side, who.actions, who.weapon.name, who.hidden, who.notes) == ("Guards", 4, "AKM", False, "")
     assert "Sentry Guards, hidden" in table.text
+
+
+def test_a_newcomer_has_only_the_actions_that_begin_once_they_are_there(visit):
+    table = visit(Table, on=scenario(sentry("move 60 ft"), events=["Sentry arrives at 2.6 s"], now="2.6 s"))
+    assert "2 of 4" in table.text
 
 
 def test_done_at_is_of_the_step_shown_and_never_has_its_reason(visit):

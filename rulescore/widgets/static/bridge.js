@@ -2,8 +2,9 @@
 const PATIENCE = 10000;
 
 function render({ model, el }) {
+  const cure = document.body.dataset.voila ? "reload the page" : "choose Run > Run All Cells";
   el.innerHTML = "<div class='rs-notice rs-bad' role='alert' hidden>Rulescore is not answering, so changes made " +
-    "now are not saved. Earlier work is safe: reload the page, starting Rulescore again if it was stopped.</div>";
+    `now are not saved. Earlier work is safe: ${cure}, starting Rulescore again if it was stopped.</div>`;
   const warning = el.firstChild, stop = new AbortController(), options = { signal: stop.signal };
   let timer = null;
 

@@ -135,7 +135,7 @@ class Table(ScenarioPage):
             grid.button("Orders", f"Orders: {name}", partial(self._orders.open, name) if active else None),
             *[order("Fire now", "fire", state.aim)] * by_actions,
             order("Drop it", "drop", state.doing),
-            order(*(("Out of sight", "hide") if state.in_sight else ("In sight", "show")), state.present),
+            order(*(("Vanish", "hide") if state.in_sight else ("Appear", "show")), state.present),
             order("Down", "down", active),
         ]
         return Row(name, cells, "rs-next" if is_next else "" if active else "rs-out")

@@ -122,7 +122,7 @@ class SweepPane:
 
     def _show(self, sweep: Sweep, cells: list[Cell], quantity: str) -> None:
         stage, picked = self._page.stage, self._picked
-        answer, chart = sweeps.answer(sweep, cells, quantity), sweep_chart(sweep, cells, quantity)
+        answer, chart = sweeps.answer(sweep, cells, quantity), sweep_chart(sweep, cells, quantity, stage.chart.width)
         if picked is None:
             standing = "Where the loser goes down first, the margin is what it would have been. " * sweep.standing
             stage.show(
