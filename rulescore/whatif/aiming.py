@@ -130,7 +130,8 @@ def best_split(found: Study, actions: int | None = None) -> Split:
 def against_a_mover(found: Study, most: int) -> str:
     """Why the chance may fall with more aim."""
     aims = [aim for aim, shot in enumerate(found.shots[:most], 1) if shot.odds and shot.odds.target_moving]
-    return f"The target is on the move, and harder to hit, at aim {listing(map(str, aims))}. " if aims else ""
+    when = "throughout" if len(aims) == len(found.shots[:most]) else f"at aim {listing(map(str, aims))}"
+    return f"The target is on the move, and harder to hit, {when}. " if aims else ""
 
 
 def answer(found: Study, actions: int | None = None) -> str:

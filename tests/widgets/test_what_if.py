@@ -13,7 +13,7 @@ def test_the_three_worked_questions(visit):
     assert "Crowe fires first, at 2.8 s" in page.text
     page.click("The ambush: aim or shoot?")
     assert "one shot of aim 6: 68% to hit" in page.text
-    assert "leaves out recoil and wounds" in page.text
+    assert "harder to hit, throughout. This leaves out recoil and wounds" in page.text
     page.drag("Time available", 4)
     assert "one shot of aim 4: 54% to hit" in page.text
     page.click("The grenade: what would save Slow?")
