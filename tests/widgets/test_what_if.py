@@ -67,7 +67,12 @@ def test_a_sweep_starts_on_the_racers_and_remembers_what_was_picked(visit):
     assert (page.control("Vary").value, page.control("And").value) == ("Slow actions", "Slow step 2 distance")
     page.enter("And", "Fast: Combat Actions")
     page.click("Rounds", "Phases")
-    assert page.control("And").value == "Fast actions"
+    page.enter("And: to", "7")
+    page.enter("Vary", "Slow: Distance")
+    assert (page.control("And").value, page.control("And: to").value) == ("Fast actions", "7")
+    page.click("The breach: does Crowe fire first?", "Sweep")
+    page.enter("Vary", "Crowe: Distance")
+    assert page.control("And").value == "Guard actions"
 
 
 def test_a_race_starts_on_the_first_shots(visit):

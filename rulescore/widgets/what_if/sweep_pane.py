@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
@@ -31,27 +32,23 @@ USUAL_VALUES = 12
 
 
 class _AxisForm:
-    def __init__(self, ui: Controls, label: str, optional: bool) -> None:
+    def __init__(self, ui: Controls, label: str, optional: bool, changed: Callable[[str], None]) -> None:
         self._optional = optional
         self._known: dict[str, Number] = {}
         self._ranged: object = None
-        self._ui = ui
-        self._picked: str | None = None
-        self._number = ui.dropdown(label, change=self._pick, css="")
-        self._bounds = [
-            ui.text(f"{label}: {part}", lambda _: ui.redraw(), css="rs-third") for part in ("from", "to", "step")
-        ]
+        self.pinned: str | None = None
+        self._number = ui.dropdown(label, change=changed, css="")
+        self._bounds = [ui.text(f"{label}: {part}", changed, css="rs-third") for part in ("from", "to", "step")]
         self._range = ui.row(*self._bounds)
         self.box = ui.column(self._number, self._range)
 
-    def _pick(self, name: str) -> None:
-        self._picked = name
-        self._ui.redraw()
+    def pin(self) -> None:
+        self.pinned = self._number.value
 
     def show(self, known: dict[str, Number], usual: list[str]) -> str:
-        """The user's pick is remembered while another system or scenario lacks it."""
+        """A pinned number is remembered while the other system lacks it."""
         choices = [("Nothing", "")] * self._optional + [(each.title, name) for name, each in known.items()]
-        wanted = (name for name in (self._picked, *usual, "") if name in known or name == "")
+        wanted = (name for name in (self.pinned, *usual, "") if name in known or name == "")
         self._known = known
         each = known.get(offer(self._number, choices, next(wanted)) or "")
         reveal(self._range, each)
@@ -75,12 +72,19 @@ class SweepPane:
         ui = page.ui
         self._picked: Cell | None = None
         self._variant: tuple[str, Scenario] | None = None
-        self._forms = [_AxisForm(ui, "Vary", optional=False), _AxisForm(ui, "And", optional=True)]
+        self._forms = [_AxisForm(ui, label, label == "And", self._pin) for label in ("Vary", "And")]
+        self._source = page.source
         self._plot = ui.dropdown("Plot", PLOTS, lambda _: ui.redraw(), css="")
         self._keep = ui.button(
             "Keep this cell as a variant", lambda: page.keep(*self._variant) if self._variant else None
         )
         self.box = ui.column(page.moments.box, *(form.box for form in self._forms), self._plot, ui.row(self._keep))
+
+    def _pin(self, _: str) -> None:
+        """Once either axis is touched, neither changes by itself."""
+        for form in self._forms:
+            form.pin()
+        self._page.redraw()
 
     def _start(self, sweep: Sweep) -> Job:
         self._picked = None
@@ -99,6 +103,10 @@ class SweepPane:
         known = {each.name: each for each in numbers(scenario) if each.matters}
         reveal(self._keep, False)
         points = page.moments.points(scenario)
+        if self._source != page.source:
+            self._source = page.source
+            for form in self._forms:
+                form.pinned = None
         # Until the user picks, the racers' own figures are varied.
         usual = [
             name
