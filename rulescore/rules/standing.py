@@ -70,6 +70,7 @@ def _left(timeline: Timeline, lane: Lane, granted: int, now: Fraction) -> int:
 def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:
     best: Deed | None = None
     for step in pending:
+        # Comparing whole turns first spares a long plan most comparisons of fractions.
         if not step.spans or (best and step.spans[0].turn > best.step.spans[-1].turn):
             continue
         at = next((shot.at for shot in step.shots if shot.at > now), step.closed if step.status == "done" else None)

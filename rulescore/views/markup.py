@@ -26,7 +26,6 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {"seconds": words.seconds, "number": words.number}
 _templates.globals |= {"working": working, "outcome": outcome, "count": words.count}
 
 

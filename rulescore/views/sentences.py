@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ..rules.scenario import Event
 from ..rules.steps import Shot, Wait
-from ..rules.timeline import Happening, Lane, StepResult, Timeline
+from ..rules.timeline import Happening, StepResult, Timeline
 from ..rules.words import count, seconds
 from ..rules.working import progress
 
@@ -26,14 +26,14 @@ def turn_name(timeline: Timeline, turn: int) -> str:
     return f"{timeline.system.turn.capitalize()} {turn}"
 
 
-def _when(timeline: Timeline, lane: Lane, step: StepResult, end: Fraction) -> str:
+def _when(timeline: Timeline, step: StepResult, end: Fraction) -> str:
     when = f"at {seconds(end)}"
     if not step.spans or step.spans[-1].end != end:
         return when
     last = step.spans[-1]
     if not timeline.system.has_actions:
         return f"{when}, as round {last.turn} ends"
-    left = count(lane.left_after(last), "Action")
+    left = count(timeline.lane(step.combatant).left_after(last), "Action")
     return f"{when}, on Action {last.last} of Phase {last.turn}, with {left} left"
 
 
@@ -48,7 +48,7 @@ def attack(timeline: Timeline, step: StepResult, at: Fraction) -> str:
     facts = [f"{which} of {act.times}"] * (act.times > 1) + [f"aim {shot.aim}"] * (verb == "fires at")
     facts += ["on the move"] * shot.moving + ([f"{shot.odds.chance}% to hit"] if shot.odds else [])
     details = f" ({', '.join(facts)})" if facts else ""
-    return f"{step.combatant} {verb} {act.target}{details} {_when(timeline, timeline.lane(step.combatant), step, at)}."
+    return f"{step.combatant} {verb} {act.target}{details} {_when(timeline, step, at)}."
 
 
 def deed(timeline: Timeline, step: StepResult, at: Fraction) -> str:
@@ -71,12 +71,10 @@ def outcome(timeline: Timeline, step: StepResult) -> str:
         if step.status == "wasted":
             return f"{who} wastes {count(step.spent, timeline.system.unit)} on {name} at {seconds(step.closed)}."
         return f"{who} is stopped at {seconds(step.closed)}, {f'{paid} into' if step.spent else 'before'} {name}."
-    when = _when(timeline, timeline.lane(who), step, step.closed)
-    if isinstance(act, Wait):
-        return f"{who} stops waiting {when}."
     if isinstance(act, Shot):
         return attack(timeline, step, step.closed)
-    return f"{who} finishes {name} {when}."
+    when = _when(timeline, step, step.closed)
+    return f"{who} stops waiting {when}." if isinstance(act, Wait) else f"{who} finishes {name} {when}."
 
 
 def last_word(timeline: Timeline, name: str) -> str:
