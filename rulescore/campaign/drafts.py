@@ -1,7 +1,6 @@
 """Variants that are being explored. They are no part of any scenario yet, but they outlive the page."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,32 +17,6 @@ class Draft(NamedTuple):
     scenario: Scenario
     name: str
     editing: str | None  # the kept variant that it will replace
-
-
-class DraftHistory:
-    """Undo and redo for one draft. `swap` puts a scenario in its place, and gives the one that was there."""
-
-    def __init__(self, swap: Callable[[Scenario], Scenario], on_change: Callable[[], None]) -> None:
-        self._swap, self._on_change = swap, on_change
-        self.past: list[Scenario] = []
-        self.future: list[Scenario] = []
-
-    def edit(self, scenario: Scenario) -> None:
-        if (before := self._swap(scenario)) != scenario:
-            self.past.append(before)
-            self.future.clear()
-        self._on_change()
-
-    def _step(self, source: list[Scenario], other: list[Scenario]) -> None:
-        if source:
-            other.append(self._swap(source.pop()))
-            self._on_change()
-
-    def undo(self) -> None:
-        self._step(self.past, self.future)
-
-    def redo(self) -> None:
-        self._step(self.future, self.past)
 
 
 def _path(folder: Path) -> Path:

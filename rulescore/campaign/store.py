@@ -1,6 +1,5 @@
 """The open scenario, with its Timeline, undo history and autosave. Widgets hold none of it."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -15,20 +14,19 @@ from ..rules.steps import Cost
 from ..rules.timeline import Timeline
 from . import action_table
 from .autosave import Autosave, Damaged
+from .history import History
 from .library import Library, example
 
-UNDO_DEPTH = 200
 Edit = Callable[[Scenario], Scenario]
 
 
-class Store:
+class Store(History):
     def __init__(self, folder: Path, on_change: Callable[[], None] = lambda: None) -> None:
+        super().__init__(lambda: self.scenario, self._jump_to)
         self.folder = folder
         self.library = Library(folder)
         self.autosave = Autosave(folder)
         self.on_change = on_change
-        self.past: deque[Scenario] = deque(maxlen=UNDO_DEPTH)
-        self.future: list[Scenario] = []
         self.timeline: Timeline | None = None  # the last one that could be worked out
         self.problems: tuple[Problem, ...] = ()
         self.conflict = False
@@ -39,7 +37,7 @@ class Store:
         self.read_table()
         saved = self._read_autosave()
         self.first_visit = saved is None
-        self.scenario = saved or example("window")
+        self.scenario: Scenario = saved or example("window")
         self._run()
 
     def read_table(self) -> None:
@@ -71,6 +69,10 @@ class Store:
         finally:
             self._save()
 
+    def _jump_to(self, scenario: Scenario) -> None:
+        self._gesture = None
+        self._become(scenario)
+
     def _save(self) -> None:
         before = (self.conflict, self.unsaved)
         try:
@@ -93,13 +95,19 @@ class Store:
             self.on_change()
             return
         if not continuing:
-            self.past.append(self.scenario)
+            self.remember()
         self._gesture = gesture
         if continuing and scenario == base:
             self.past.pop()
             self._gesture = None
-        self.future.clear()
         self._become(scenario)
+
+    def edit_if_playable(self, scenario: Scenario) -> None:
+        """Raises ScenarioError, having changed nothing, if the scenario has mistakes."""
+        scenario = self.with_table(scenario)
+        self.timeline, self.problems, self._gesture = simulate(scenario), (), None
+        self.remember()
+        self._become(scenario, rerun=False)
 
     def open(self, scenario: Scenario) -> bool:
         """Replace the scenario, and say whether the old one had to be put in the bin."""
@@ -113,27 +121,15 @@ class Store:
         """Move the table's clock. That changes no result, so nothing is run again and nothing is to undo."""
         self._become(replace(self.scenario, now=now), rerun=False)
 
-    def undo(self) -> None:
-        if self.past:
-            self._gesture = None
-            self.future.append(self.scenario)
-            self._become(self.past.pop())
-
-    def redo(self) -> None:
-        if self.future:
-            self._gesture = None
-            self.past.append(self.scenario)
-            self._become(self.future.pop())
-
     def catch_up(self) -> bool:
         """Take on what another tab has saved, if this one has nothing of its own at stake."""
         self.read_table()
         if self.conflict or self.unsaved or not self.autosave.changed_elsewhere():
             return False
-        self.settle(keep_mine=False)
         # One Undo would otherwise take back, unseen, all that was done there.
         self.past.clear()
-        self.on_change()
+        self.future.clear()
+        self._jump_to(self.with_table(self._read_autosave() or self.scenario))
         return True
 
     def settle(self, keep_mine: bool) -> None:

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 import ipywidgets as w
 from markupsafe import Markup
 
-from ..campaign.drafts import DraftHistory
 from ..campaign.folder import find_folder
+from ..campaign.history import History
 from ..campaign.library import example, example_names, is_own_work
 from ..campaign.store import Store
 from ..edits import roster
@@ -131,7 +131,7 @@ class ScenarioPage(Page):
         return self.store.scenario
 
     @property
-    def history(self) -> Store | DraftHistory:
+    def history(self) -> History:
         """What Undo and Redo work on."""
         return self.store
 

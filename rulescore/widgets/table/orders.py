@@ -9,7 +9,6 @@ from ...files.notation import read_steps
 from ...files.vocabulary import Vocabulary
 from ...rules.problems import ScenarioError
 from ...rules.scenario import Combatant, Event, Scenario
-from ...rules.simulate import simulate
 from ...rules.steps import Moment
 from ...views import markup
 from ..controls import fill, offer, reveal
@@ -19,10 +18,10 @@ from ..pickers import STEP_EXAMPLES, Picker, act_choices, step_forms
 
 def _commit(page: ScenarioPage, scenario: Scenario, name: str, kind: str, **details: Any) -> None:
     event = Event("", kind, name, Moment(scenario.now), **details)
-    changed = page.store.with_table(plans.append_event(scenario, event))
+    before = page.playable()
     # A mistake is refused here, rather than left to stop the fight.
-    before, after = page.playable(), simulate(changed)
-    page.store.edit(lambda _: changed)
+    page.store.edit_if_playable(plans.append_event(scenario, event))
+    after = page.playable()
     kept = {happening.event.text for happening in after.happenings}
     lost = [happening.event.text for happening in before.happenings if happening.event.text not in kept]
     lost += [

@@ -7,7 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...campaign.autosave import Damaged
-from ...campaign.drafts import Draft, DraftHistory, read_drafts, save_drafts
+from ...campaign.drafts import Draft, read_drafts, save_drafts
+from ...campaign.history import History
 from ...edits.roster import free_name
 from ...rules.problems import Problem, ScenarioError, advice_on
 from ...rules.scenario import Scenario
@@ -33,7 +34,7 @@ class ComparePane:
         self._page = page
         ui = page.ui
         self._drafts = self._read()
-        self._histories: dict[str, DraftHistory] = {}
+        self._histories: dict[str, History] = {}
         self.current: Timeline | None = None
         self._problems: tuple[Problem, ...] = ()
         self._kept, self._fork = (ui.grid(), ui.button("Fork a variant", partial(self._begin, None), primary=True))
@@ -69,19 +70,23 @@ class ComparePane:
         return int(self._who.value or 0)
 
     @property
-    def history(self) -> DraftHistory | None:
+    def history(self) -> History | None:
         if self._draft is None:
             return None
-        return self._histories.setdefault(self._page.source, DraftHistory(self._swap, self._page.redraw))
+        source = self._page.source
+        return self._histories.setdefault(source, History(lambda: self._drafts[source].scenario, self._put))
 
-    def _swap(self, scenario: Scenario) -> Scenario:
-        draft = self._drafts[self._page.source]
-        self._hold(self._page.source, draft._replace(scenario=scenario))
-        return draft.scenario
+    def _put(self, scenario: Scenario) -> None:
+        source = self._page.source
+        self._hold(source, self._drafts[source]._replace(scenario=scenario))
+        self._page.redraw()
 
     def edit(self, change: Callable[..., Scenario], *values: Any, gesture: object = None) -> None:
-        if history := self.history:
-            history.edit(self._page.store.with_table(change(self.scenario, *values)))
+        if self._draft and (history := self.history):
+            changed = self._page.store.with_table(change(self.scenario, *values))
+            if changed != self._draft.scenario:
+                history.remember()
+            self._put(changed)
 
     def problem(self, *field: str | int) -> str:
         return advice_on(self._problems, field)

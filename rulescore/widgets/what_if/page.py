@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...campaign.drafts import DraftHistory
+from ...campaign.history import History
 from ...campaign.library import example, is_own_work
-from ...campaign.store import Store
 from ...rules.problems import ScenarioError
 from ...rules.scenario import Scenario
 from ...rules.simulate import simulate
@@ -71,12 +70,12 @@ class WhatIf(ScenarioPage):
         return str(self._source.value)
 
     @property
-    def history(self) -> Store | DraftHistory:
+    def history(self) -> History:
         """Only what is on show can be undone: the variant being edited, or else the user's own scenario."""
         pane = self._tabs.built.get(self._tabs.picker.value)
         if isinstance(pane, ComparePane) and pane.history:
             return pane.history
-        return self.store if self.source == MINE else DraftHistory(lambda same: same, self.redraw)
+        return self.store if self.source == MINE else History(lambda: self.base, lambda _: None)
 
     @property
     def base(self) -> Scenario:
