@@ -7,7 +7,7 @@ dependencies:
   - jupyterlab>=4.2
   - ipywidgets>=8.1
   - pandas>=2.2
-  - plotly>=6
+  - plotly>=6,<8
   - nbval
   - pip
   # Rulescore itself, and through it anywidget and voila, whose conda-forge builds do not solve with the above.

@@ -8,16 +8,21 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.harness import CHROMIUM
 
-from . import in_browser, in_process
+from . import in_browser, in_process, site, what_if
 
 missed = []
 
 
-def report(what: str, value: float, against: float, target: float, unit: str = "ms", at_least: bool = False) -> None:
+def report(
+    what: str, value: float, against: float, target: float | None, unit: str = "ms", at_least: bool = False
+) -> None:
     ratio = value / against
-    met = ratio >= target if at_least else ratio <= target
-    missed.extend([what] * (not met))
-    goal = f"{'≥' if at_least else '≤'} {target:g}{'' if met else ' **missed**'}"
+    goal = "none"
+    if target is not None:
+        goal = f"{'≥' if at_least else '≤'} {target:g}"
+        if ratio < target if at_least else ratio > target:
+            missed.append(what)
+            goal += " **missed**"
     print(f"| {what} | {value:,.1f} / {against:,.1f} {unit} | {ratio:.2f} | {goal} |", flush=True)
 
 
@@ -39,6 +44,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         report(f"{title}: kernel after / before 1,000 edits", after, before, 1.02, "MB")
     for turn in (1, 100):
         report(f"Table, Phase {turn}: advance / slider to chart", redraw[f"table {turn}"], redraw["phases"], 1.5)
+    report("Table: recording a result / slider to chart", in_browser.recording(browser, scratch), redraw["phases"], 1.5)
     read = in_process.importing()
     report("Import of 500 / bare read", read["ours"], read["bare"], 3)
     added = [read[f"{reader} padded"] - read[reader] for reader in ("ours", "bare")]
@@ -46,9 +52,16 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     swept = in_process.sweeping()
     report("20 × 20 sweep / slider to chart", swept["400"], redraw["phases"], 10)
     report("10 × the cells", swept["4000"], swept["400"], 12)
+    for row in what_if.rows(redraw["phases"]):
+        report(*row)
+    for name, (first, again) in in_browser.page_turns(browser, scratch).items():
+        report(f"Link to {name}, first time / slider to chart", first, redraw["phases"], 15)
+        report(f"Link to {name}, again / slider to chart", again, redraw["phases"], 3)
     opening = in_browser.openings(browser, scratch)
     bare, left = opening.pop("bare"), opening.pop("kernels left")
     for name, milliseconds in opening.items():
         report(f"Opening {name} / a bare page", milliseconds, bare, 1.5)
+    for ratio in site.ratios(browser, scratch):
+        report(*ratio)
     print(f"\nKernels left after all those pages: {left}")
 sys.exit(bool(missed or left))

@@ -20,29 +20,43 @@ from tests.browser.harness import Server, free_port, serving
 from .subjects import fight, write_yardsticks
 
 DRAWN = ".js-plotly-plot .bars path"
-# Stops the clock after the first frame that follows a change to the bars.
-STOPWATCH = """() => { window.painted = new Promise((done) => {
+# Stops the clock after the first frame that follows a change within what is watched.
+STOPWATCH = """(watched) => { window.painted = new Promise((done, fail) => {
+  setTimeout(fail, 20000, `${watched} never changed`);
   let start;
   addEventListener("keydown", (key) => { start = key.timeStamp; }, { once: true, capture: true });
   const watcher = new MutationObserver((changes) => {
-    if (!start || !changes.some((change) => change.target.closest?.(".barlayer"))) return;
+    if (!start || !changes.some((change) => (change.target.parentElement ?? change.target).closest?.(watched))) return;
     watcher.disconnect();
     const stop = () => done(performance.now() - start);
     requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
   });
-  watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ["d"] });
+  const attributeFilter = ["d", "aria-pressed"];
+  watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter });
 }); }"""
+# What shows that each page is live.
 LIVE = {
-    "bare": DRAWN,
-    "workbench": DRAWN,
-    "gm-prep": ".rs-button",
-    "at-the-table": DRAWN,
-    "what-if": DRAWN,
-    "lessons/1-phases": ".rs-answer input",
-    "lessons/7-a-whole-fight": ".rs-answer input",
-    "lessons/drills": ".rs-answer input",
-    "lessons/exercises": ".rs-answer input",
+    "workbench": ".rs-main .bars path",
+    "gm-prep": "[data-on=browse]",
+    "at-the-table": ".rs-standings button",
+    "what-if": ".rs-main .js-plotly-plot",
+    "rules": ".bars path",
+    "lessons/1-phases": "form input",
+    "lessons/drills": ".rs-question button",
+    "lessons/exercises": ".rs-question button",
 }
+# Follows a link, and stops the clock after the first frame in which the page is live.
+TURN_PAGE = """([page, live]) => new Promise((done, fail) => {
+  setTimeout(fail, 20000, `${page} never showed ${live}`);
+  const start = performance.now(), leaving = document.querySelector(".rs-app > .rs-deck > :not(.rs-hidden)");
+  location.hash = page;
+  function look() {
+    const shown = document.querySelector(".rs-app > .rs-deck > :not(.rs-hidden)");
+    if (shown === leaving || !shown?.querySelector(live)) return requestAnimationFrame(look);
+    scheduler.postTask(() => done(performance.now() - start), { priority: "user-blocking" });
+  }
+  requestAnimationFrame(look);
+})"""
 
 
 class Probe(NamedTuple):
@@ -50,12 +64,13 @@ class Probe(NamedTuple):
 
     page: Page
     presses: tuple[tuple[Locator, str], ...]
+    watched: str = ".barlayer"
 
     def press(self, number: int) -> float:
         control, key = self.presses[number % 2]
         control.blur()
         control.focus()
-        self.page.evaluate(STOPWATCH)
+        self.page.evaluate(STOPWATCH, self.watched)
         self.page.keyboard.press(key)
         return self.page.evaluate("window.painted")
 
@@ -65,6 +80,11 @@ def _open(browser: Browser, address: str, live: str = DRAWN) -> Page:
     page.goto(address, wait_until="commit")
     page.locator(live).first.wait_for(state="attached", timeout=20_000)
     return page
+
+
+def _alone(server: Server, notebook: str) -> str:
+    """A yardstick's address: the same server, but outside the app's shell."""
+    return server.address.replace("app.ipynb", f"{notebook}.ipynb")
 
 
 def _baseline(browser: Browser, address: str) -> Page:
@@ -108,6 +128,10 @@ def _workbench(browser: Browser, server: Server, system: str) -> Probe:
     return _slider(page, page.get_by_role("slider", name="Time of step 7"), ("End", "Home"))
 
 
+def _table(browser: Browser, server: Server) -> Page:
+    return _open(browser, server.page("at-the-table"), LIVE["at-the-table"])
+
+
 def redraws(browser: Browser, scratch: Path, repeats: int = 40) -> dict[str, float]:
     with ExitStack() as stack:
         probes = {}
@@ -115,21 +139,38 @@ def redraws(browser: Browser, scratch: Path, repeats: int = 40) -> dict[str, flo
             server = stack.enter_context(_campaign(scratch / system, fight(system=system)))
             probes[system] = _workbench(browser, server, system)
         baseline = stack.enter_context(_plain_voila(scratch / "rounds/notebooks/baseline.ipynb"))
-        for name, page in (("floor", _open(browser, server.page("floor"))), ("baseline", _baseline(browser, baseline))):
+        for name, page in (
+            ("floor", _open(browser, _alone(server, "floor"))),
+            ("baseline", _baseline(browser, baseline)),
+        ):
             probes[name] = _slider(page, page.get_by_role("slider"))
         for turn in (1, 100):
             long_fight = replace(fight(steps=200), now=Fraction(2 * (turn - 1)))
-            page = _open(browser, stack.enter_context(_campaign(scratch / str(turn), long_fight)).page("at-the-table"))
+            page = _table(browser, stack.enter_context(_campaign(scratch / str(turn), long_fight)))
             buttons = (page.get_by_role("button", name=name) for name in ("Next Phase", "Back a Phase"))
-            probes[f"table {turn}"] = Probe(page, tuple((button, "Enter") for button in buttons))
+            probes[f"table {turn}"] = Probe(page, tuple((button, "Enter") for button in buttons), ".rs-standings")
         times: dict[str, list[float]] = {name: [] for name in probes}
         for number in range(repeats + 4):
             for name, probe in probes.items():
                 times[name].append(probe.press(number))
-                probe.page.wait_for_timeout(150)
+                # Long enough for the rest of its drawing and its autosave, which would slow the next page.
+                probe.page.wait_for_timeout(400)
         for probe in probes.values():
             probe.page.context.close()
     return {name: median(each[4:]) for name, each in times.items()}
+
+
+def recording(browser: Browser, scratch: Path, repeats: int = 20) -> float:
+    """Each tap lands while the page works out who is left standing. That would slow other pages, so it runs alone."""
+    with _campaign(scratch / "ambush", replace(rulescore.example("trail-ambush"), now=Fraction(1))) as server:
+        page, times = _table(browser, server), []
+        buttons = (page.get_by_role("button", name=f"{result}: Raider 1 step 1") for result in ("Miss", "Down"))
+        probe = Probe(page, tuple((button, "Enter") for button in buttons), ".rs-shot")
+        for number in range(repeats + 4):
+            times.append(probe.press(number))
+            page.wait_for_timeout(800)
+        page.context.close()
+    return median(times[4:])
 
 
 def kernel_megabytes(browser: Browser, scratch: Path, system: str) -> tuple[float, float]:
@@ -144,16 +185,41 @@ def kernel_megabytes(browser: Browser, scratch: Path, system: str) -> tuple[floa
     return sizes[0], sizes[1]
 
 
-def openings(browser: Browser, scratch: Path, repeats: int = 5) -> dict[str, float]:
-    times: dict[str, list[float]] = {name: [] for name in LIVE}
+def openings(browser: Browser, scratch: Path, repeats: int = 3) -> dict[str, float]:
+    """From an empty cache and no kernel."""
+    times: dict[str, list[float]] = {name: [] for name in ("bare", *LIVE)}
     with _campaign(scratch / "opening", fight()) as server:
         for _ in range(repeats + 1):
-            for name, live in LIVE.items():
+            for name in times:
                 start = time.perf_counter()
-                page = _open(browser, server.page(name), live)
+                address = _alone(server, name) if name == "bare" else server.page(name)
+                page = _open(browser, address, LIVE.get(name, DRAWN))
                 times[name].append(1000 * (time.perf_counter() - start))
                 page.goto("about:blank")
                 page.wait_for_timeout(700)
                 page.context.close()
         left = len(server.kernels())
     return {name: median(each[1:]) for name, each in times.items()} | {"kernels left": left}
+
+
+def page_turns(browser: Browser, scratch: Path, repeats: int = 3) -> dict[str, tuple[float, float]]:
+    """Following a link to each page for the first time, and again after the scenario has changed."""
+    times: dict[str, tuple[list[float], list[float]]] = {name: ([], []) for name in LIVE}
+    with _campaign(scratch / "turning", fight()) as server:
+        for _ in range(repeats):
+            page = _open(browser, server.page("gm-prep"), LIVE["gm-prep"])
+            page.wait_for_timeout(2000)
+            times["workbench"][0].append(page.evaluate(TURN_PAGE, ["workbench", LIVE["workbench"]]))
+            page.context.close()
+            probe = _workbench(browser, server, "phases")
+            page = probe.page
+            for visit in (0, 1):
+                for number, name in enumerate(name for name in LIVE if name != "workbench"):
+                    probe.press(number)
+                    page.wait_for_timeout(1000)
+                    times[name][visit].append(page.evaluate(TURN_PAGE, [name, LIVE[name]]))
+                    page.wait_for_timeout(4000 if name == "rules" and not visit else 1000)
+                    times["workbench"][1].append(page.evaluate(TURN_PAGE, ["workbench", LIVE["workbench"]]))
+                probe.press(1)
+            page.context.close()
+    return {name: (median(first), median(again)) for name, (first, again) in times.items()}

@@ -11,10 +11,10 @@ from statistics import median
 import openpyxl
 
 import rulescore
-from rulescore.edits.importing import try_roster
-from rulescore.files.roster_reader import find_roster, read_roster
-from rulescore.files.workbooks import read_sheets
-from rulescore.whatif import sweeps
+from rulescore.sheets.importing import try_roster
+from rulescore.sheets.roster_reader import find_roster, read_roster
+from rulescore.sheets.workbooks import read_sheets
+from rulescore.what_if import sweeps
 
 from .subjects import fight, workbook
 

@@ -11,9 +11,17 @@ from openpyxl.styles import PatternFill
 import rulescore
 
 STEPS = (
-    "kick open a door", "move 18 ft", "aim 3 at {target}", "wait 1 s", "go prone", "reload",
-    "pick the lock (2 s)", "aim 2 at {target} while moving 12 ft", "stand up from prone", "snap shot at {target}",
-)  # fmt: skip
+    "kick open a door",
+    "move 18 ft",
+    "aim 3 at {target}",
+    "wait 1 s",
+    "go prone",
+    "reload",
+    "pick the lock (2 s)",
+    "aim 2 at {target} while moving 12 ft",
+    "stand up from prone",
+    "snap shot at {target}",
+)
 
 BARS = """
 import ipywidgets as w

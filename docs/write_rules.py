@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rulescore.rules import figures
+from rulescore.model import figures
 
 HEAD = """<!-- Written by docs/write_rules.py from data/rules.csv. -->
 # The rules
@@ -15,6 +15,7 @@ SECTIONS = {
     "P": "Phases",
     "R": "Rounds",
     "B": "Waits, events, weapons and odds",
+    "S": "Posture, ground and hits",
     "C": "Characters",
     "T": "At the table",
 }
@@ -27,8 +28,10 @@ def rules_page() -> str:
         for rule in figures.rulebook().values():
             if rule.id.startswith(letter):
                 parts.append(f"### {rule.id}. {rule.title}\n")
-                parts += [f"**Game text.** {rule.text}\n"] * bool(rule.text)
-                parts += [f"**Our ruling.** {rule.ruling}\n"] * bool(rule.ruling)
+                if rule.text:
+                    parts.append(f"**Game text.** {rule.text}\n")
+                if rule.ruling:
+                    parts.append(f"**Our ruling.** {rule.ruling}\n")
     return "\n".join(parts)
 
 

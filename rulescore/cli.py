@@ -10,21 +10,22 @@ from typing import Annotated
 
 import typer
 
-from .api import simulate
+from .api.outcomes import outcomes
+from .api.results import simulate
 from .campaign.folder import default_folder, lay_out
-from .edits.importing import try_roster
-from .files.roster_reader import find_roster, read_roster
-from .files.roster_writer import roster_csv
 from .files.scenario_reader import load
 from .files.scenario_writer import combatant_data
-from .files.sheets import to_csv
-from .files.workbooks import open_sheets
+from .model.problems import ScenarioError
+from .model.scenario import Scenario
 from .rules.character import known_actions
-from .rules.problems import ScenarioError
-from .rules.scenario import Scenario
+from .sheets.cells import to_csv
+from .sheets.importing import try_roster
+from .sheets.roster_reader import find_roster, read_roster
+from .sheets.roster_writer import roster_csv
+from .sheets.workbooks import open_sheets
 from .views import account
 from .views.people import actions_in_words, details
-from .whatif import sweeps
+from .what_if import sweeps
 
 app = typer.Typer(
     help="Who gets what done, and when, in a tabletop firefight.",
@@ -46,6 +47,11 @@ class RunFormat(StrEnum):
     html = "html"
 
 
+class AnswerFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
 class TableFormat(StrEnum):
     text = "text"
     json = "json"
@@ -60,7 +66,7 @@ def _prepare(folder: Path | None) -> Path:
 
 
 def _serve(folder: Path | None, lab: bool, port: int | None, no_browser: bool) -> None:
-    from .server import serve  # slow to import, and only these two commands need it
+    from .app.server import serve  # slow to import, and only these two commands need it
 
     serve(_prepare(folder), lab, port, not no_browser)
 
@@ -68,19 +74,27 @@ def _serve(folder: Path | None, lab: bool, port: int | None, no_browser: bool) -
 @app.command("app")
 def open_app(folder: Folder = None, no_browser: NoBrowser = False, port: Port = None) -> None:
     """Open the workbench in your browser."""
-    _serve(folder, False, port, no_browser)
+    _serve(folder, lab=False, port=port, no_browser=no_browser)
 
 
 @app.command()
 def lab(folder: Folder = None, no_browser: NoBrowser = False, port: Port = None) -> None:
     """Open the same notebooks in JupyterLab."""
-    _serve(folder, True, port, no_browser)
+    _serve(folder, lab=True, port=port, no_browser=no_browser)
 
 
 @app.command()
 def init(folder: Folder = None) -> None:
     """Lay out the notebooks and examples in a folder. Your own files are never overwritten."""
     print(f"The notebooks and examples are in {_prepare(folder)}")
+
+
+@app.command()
+def site(folder: Annotated[Path, typer.Argument(help="A new or empty folder, or one with an earlier build.")]) -> None:
+    """Build a static site of the whole product, for those who will install nothing. Needs npm and the network."""
+    from .site.build import build_site
+
+    build_site(folder.expanduser())
 
 
 @app.command()
@@ -92,8 +106,11 @@ def run(
 ) -> None:
     """Play a scenario file and print its account, its data or a chart page."""
     timeline = simulate(load(file, system))
-    writers = {"json": timeline.to_json, "csv": timeline.to_csv, "html": timeline.to_html}
-    print((writers[format]() if format in writers else account.as_text(timeline, working)).rstrip("\n"))
+    if format == "text":
+        text = account.as_text(timeline, working)
+    else:
+        text = {"json": timeline.to_json, "csv": timeline.to_csv, "html": timeline.to_html}[format]()
+    print(text.rstrip("\n"))
 
 
 @app.command()
@@ -113,13 +130,8 @@ def roster(file: Path, format: TableFormat = TableFormat.text) -> None:
         print(roster_csv(people), end="")
     else:
         for who in people:
-            actions = actions_in_words(who)
-            parts = (
-                who.side,
-                actions and f"Combat Actions {actions}",
-                who.weapon.name if who.weapon else "",
-                details(who),
-            )
+            actions, weapon = actions_in_words(who), who.weapon.name if who.weapon else ""
+            parts = (who.side, actions and f"Combat Actions {actions}", weapon, details(who))
             print(f"{who.name}: {', '.join(filter(None, parts))}")
 
 
@@ -127,7 +139,7 @@ def roster(file: Path, format: TableFormat = TableFormat.text) -> None:
 def sweep(
     file: Path,
     vary: Annotated[list[str], typer.Option(help='A number and its range, such as "Crowe actions=1..12". Up to two.')],
-    measure: Annotated[str, typer.Option(help='A step, mark or time, such as "Crowe step 3".')],
+    measure: Annotated[str, typer.Option(help='A step, mark or time, such as "Crowe step 3"; or "Crowe standing".')],
     against: Annotated[str | None, typer.Option(help="A second moment: adds the margin over it.")] = None,
     chance: Annotated[bool, typer.Option("--chance", help="Add the measured shot's chance to hit.")] = False,
     format: TableFormat = TableFormat.text,
@@ -143,9 +155,23 @@ def sweep(
     elif format == "csv":
         print(to_csv(header, rows), end="")
     else:
-        widths = [max(len(heading), 8) for heading in header]
         for row in (header, *rows):
-            print("  ".join(f"{'' if c is None else c!s:{n}}" for c, n in zip(row, widths, strict=True)).rstrip())
+            texts = ("" if value is None else str(value) for value in row)
+            padded = (text.ljust(max(len(heading), 8)) for text, heading in zip(texts, header, strict=True))
+            print("  ".join(padded).rstrip())
+
+
+@app.command("outcomes")
+def left_standing(
+    file: Path,
+    until: Annotated[str | None, typer.Option(help='A time, step or mark, such as "6 s" (default: the end).')] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same sampled answer.")] = 0,
+    format: AnswerFormat = AnswerFormat.text,
+    system: System = None,
+) -> None:
+    """Say who is left standing, when every unrolled shot hits or misses by its chance."""
+    found = outcomes(load(file, system), until, seed)
+    print(found.to_json() if format == "json" else found)
 
 
 def main() -> None:
@@ -159,7 +185,6 @@ def main() -> None:
         print(error, file=sys.stderr)
         sys.exit(2)
     except OSError as error:
-        print(
-            f"{error.filename or 'rulescore'}: {error.strerror}. Check the name and its permissions.", file=sys.stderr
-        )
+        name = error.filename or "rulescore"
+        print(f"{name}: {error.strerror}. Check the name and its permissions.", file=sys.stderr)
         sys.exit(2)

@@ -56,6 +56,45 @@ def fights(draw, systems=("phases", "rounds")):
         figures = {"athletics": 3, "running": 1, "skill": 4, "quickdraw": draw(st.booleans())}
         people.append(person(name, *plan, actions=actions, weapon=weapon, allocate=allocate, **figures))
     events = draw(st.lists(happenings(lengths, moments(lengths)), max_size=4))
-    events += [f"{names[-1]} arrives at {draw(TIMES)} s"] * (draw(st.integers(0, 5)) == 0)
+    if draw(st.integers(0, 5)) == 0:
+        events.append(f"{names[-1]} arrives at {draw(TIMES)} s")
     system, clock = draw(st.sampled_from(systems)), draw(st.sampled_from(["even", "impulses"]))
+    return scenario(*people, events=events, system=system, clock=clock)
+
+
+def firefight_steps(others):
+    target = st.sampled_from(others)
+    whom = st.one_of(target, st.just("the enemy"))
+    way = st.sampled_from(["toward", "away from"])
+    stated = st.sampled_from([0, 25, 60, 100])
+    return st.one_of(
+        st.sampled_from(["go prone", "kneel", "duck", "take a firing stance", "look around cover", "wait 1 s"]),
+        st.builds("aim {} at {} ({}%)".format, st.integers(1, 4), target, stated),
+        st.builds("keep firing at {} with aim {} (40%)".format, whom, st.integers(1, 3)),
+        st.builds("keep firing at {} with aim 2 (30%) until {} s".format, whom, TIMES),
+        st.builds("move {} m {} {}".format, st.integers(1, 25), way, target),
+        st.builds("move to {}".format, target),
+        st.builds("attack {} (50%) while moving 9 m toward {}".format, target, target),
+    )
+
+
+@st.composite
+def firefights(draw):
+    """Small enough to count, with positions, cover and a chance on every shot."""
+    names = ["Crowe", "Guard", "Vega", "Zoë"][: draw(st.integers(2, 4))]
+    people = []
+    for index, name in enumerate(names):
+        plan = draw(st.lists(firefight_steps([other for other in names if other != name]), min_size=1, max_size=3))
+        figures = {
+            "actions": draw(st.integers(1, 6)),
+            "side": ("Squad", "Raiders")[index % 2],
+            "position": f"{draw(st.integers(0, 4)) * 8} m",
+            "cover": draw(st.booleans()),
+            "falls": draw(st.sampled_from(["50%", "100%"])),
+            "weapon": {"name": "M16", "loaded": draw(st.integers(1, 3))},
+        }
+        people.append(person(name, *plan, **figures))
+    happening = st.sampled_from(["out of sight", "in cover", "fires", "back up", "arrives", "drops the task"])
+    events = draw(st.lists(st.builds("{} {} at {} s".format, st.sampled_from(names), happening, TIMES), max_size=2))
+    system, clock = draw(st.sampled_from(["phases", "rounds"])), draw(st.sampled_from(["even", "impulses"]))
     return scenario(*people, events=events, system=system, clock=clock)

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 import rulescore
+from rulescore.model.steps import Unread
+from rulescore.notation.spelling import respell
+from rulescore.notation.steps import read_step
 
 CASES = Path(__file__).parent / "cases"
 AWKWARD_NAMES = ["No", "007", "1-2", "Zoë", "Guard 2", "<b>", "$a$", "=1+1", "1.10", "null", "A (left)", "Go to town"]
@@ -49,6 +52,12 @@ def statuses(timeline, name="Crowe"):
 
 def said(step):
     return " ".join(note.words for note in step.notes)
+
+
+def understood(text, words):
+    step = read_step(text, words)
+    assert not isinstance(step.act, Unread)
+    return respell(step, words).text
 
 
 def complaint(action, *values, **named):

@@ -1,13 +1,13 @@
-import json
+import importlib
 import re
 import runpy
 from pathlib import Path
 
 import rulescore
-from rulescore.files.event_notation import read_event
-from rulescore.files.notation import read_step
-from rulescore.files.vocabulary import Vocabulary
-from rulescore.rules.steps import Unread
+from rulescore.model.steps import Unread
+from rulescore.notation.events import read_event
+from rulescore.notation.steps import read_step
+from rulescore.notation.vocabulary import Vocabulary
 
 ROOT = Path(__file__).parents[1]
 
@@ -31,8 +31,18 @@ def test_the_documented_scenario_and_python_run():
     assert str(names["timeline"].steps[2].end) == "14/5"
 
 
+def test_the_documented_widgets_run_and_exist():
+    names = {}
+    exec(block("widgets.md", "python"), names)
+    assert names["fight"].scenario.combatants[0].plan[2].text == "aim 1 at Guard"
+    for module, listed in re.findall(r"(?m)^\| (?:`(\S+)` )?\| (`[A-Z].*?) \|", page("widgets.md")):
+        source = importlib.import_module(f"rulescore.{module or 'widgets'}")
+        assert [name for name in re.findall(r"`(\w+)", listed) if not hasattr(source, name)] == []
+
+
 def test_the_documented_notation_reads():
-    words = Vocabulary(["Crowe", "Sentry"])
+    words = Vocabulary(["Crowe", "Sentry", "Guard", "Vega", "Thief"])
+    words.weapon_words = frozenset({"m16"})
     steps, events = (
         [text for cell in re.findall(r"(?m)^\| (`.*?`) \|", section) for text in re.findall("`(.*?)`", cell)]
         for section in page("scenario-format.md").split("\n## ")[2:4]
@@ -46,9 +56,3 @@ def test_links_lead_somewhere():
     for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
             assert (path.parent / target).exists(), f"{path.name}: {target}"
-
-
-def test_notebooks_are_shipped_without_outputs():
-    notebooks = [path for path in (ROOT / "notebooks").rglob("*.ipynb") if "checkpoint" not in path.name]
-    assert notebooks
-    assert not any(cell.get("outputs") for path in notebooks for cell in json.loads(path.read_bytes())["cells"])

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: After you
 notes: Each waits for the other.
 combatants:

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Aim on the move
 notes: Crowe aims as he goes. Vega stops first.
 combatants:

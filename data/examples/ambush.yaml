@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Ambush
 notes: The runner is making for cover. Crowe fires with what he has, Vega holds, and Park is late.
 combatants:

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Room breach
 notes: The guard starts to react when the door goes in.
 combatants:

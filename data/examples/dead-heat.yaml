@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Dead heat
 notes: Two shots end at the same instant.
 combatants:

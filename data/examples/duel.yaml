@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Quick-draw duel
 notes: Only Ash has Quickdraw.
 system: rounds

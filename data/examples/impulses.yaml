@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: The impulse clock
 notes: Actions fall in four half-second impulses.
 clock: impulses

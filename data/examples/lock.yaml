@@ -1,6 +1,6 @@
-format: 1
+format: 2
 title: A lock picked under covering fire
-notes: Crowe and Vega keep the sentry busy while Park works.
+notes: Crowe and Vega keep the sentry busy while Park works. The chances are the GM's own.
 system: rounds
 combatants:
   - name: Park
@@ -16,7 +16,7 @@ combatants:
     actions: 5
     weapon: M16
     plan:
-      - attack Sentry 4 times
+      - attack Sentry 4 times (10%)
       - wait for Park
       - walk 8 m
   - name: Vega
@@ -24,11 +24,11 @@ combatants:
     actions: 7
     weapon: {name: MP5, loaded: 2}
     plan:
-      - attack Sentry 2 times
+      - attack Sentry 2 times (10%)
       - reload
-      - attack Sentry 2 times
+      - attack Sentry 2 times (10%)
       - wait for Park
-      - attack Sentry while walking 8 m
+      - attack Sentry (5%) while walking 8 m
   - name: Sentry
     side: Guards
     actions: 4
@@ -36,6 +36,6 @@ combatants:
     plan:
       - unsling a weapon
       - walk 20 m
-      - attack Crowe 2 times
+      - attack Crowe 2 times (30%)
 events:
   - mark The door is open at Park step 4

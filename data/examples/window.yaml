@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Through the window
 notes: The window costs more than one Phase can pay.
 combatants:

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Wounded
 notes: A wound costs Crowe some Combat Actions.
 combatants:

@@ -4,33 +4,32 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..files import disk
-from ..files.document import Document
-from ..files.scenario_reader import FORMAT, MAX_MEGABYTES, read_costs
-from ..files.scenario_writer import costs_data, to_yaml
-from ..rules import figures
+from ..files.action_table import read_action_table, write_action_table
+from ..model import figures
+from ..model.steps import ListedAct
 from ..rules.acts import GM_TABLE, override
-from ..rules.problems import ScenarioError
-from ..rules.steps import Cost
-from ..rules.words import act_key
+from .library import newest_first, stamped_path
 
 FILE = "action-table.yaml"
+EARLIER = "earlier action tables"
 
 
-def own_rows(folder: Path) -> dict[str, Cost]:
-    path = folder / FILE
-    if not path.exists():
-        return {}
-    document = Document(disk.decode(disk.read(path, MAX_MEGABYTES, "an action table"), FILE), FILE)
-    rows = read_costs(document, document.mapping(document.root, "", ("format", "costs")).get("costs"), "costs")
-    if document.problems:
-        raise ScenarioError(document.placed())
-    return {act_key(row.name): row for row in rows}
+def own_rows(folder: Path) -> dict[str, ListedAct]:
+    return read_action_table(folder / FILE)
 
 
-def save_own_rows(folder: Path, rows: dict[str, Cost]) -> None:
-    disk.write(folder / FILE, to_yaml({"format": FORMAT, "costs": costs_data(tuple(rows.values()))}).encode())
+def earlier_tables(folder: Path) -> list[Path]:
+    return newest_first(folder / EARLIER)
 
 
-def whole_table(own: dict[str, Cost]) -> dict[str, Cost]:
+def save_own_rows(folder: Path, rows: dict[str, ListedAct]) -> None:
+    """The table as it was is kept. One that cannot be read, or is in a newer format, is refused and left alone."""
+    if (folder / FILE).exists():
+        own_rows(folder)
+        disk.write(stamped_path(folder / EARLIER, "action table"), (folder / FILE).read_bytes())
+    write_action_table(folder / FILE, rows)
+
+
+def whole_table(own: dict[str, ListedAct]) -> dict[str, ListedAct]:
     shipped = figures.actions()
     return shipped | {key: override(shipped.get(key), replace(row, source=GM_TABLE)) for key, row in own.items()}

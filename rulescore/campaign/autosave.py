@@ -1,16 +1,18 @@
 """The open scenario on disk, shared by every page and tab of a campaign."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from ..files import disk
-from ..files.scenario_reader import MAX_MEGABYTES, read_draft
+from ..files.scenario_reader import MAX_MEGABYTES, read_saved
 from ..files.scenario_writer import dumps
-from ..rules.problems import ScenarioError
-from ..rules.scenario import Scenario
+from ..model.problems import ScenarioError
+from ..model.scenario import Scenario
 from .folder import STATE
 from .library import Library, unused_path
+
+AUTOSAVE = f"{STATE}/autosave.yaml"
+FROM_ANOTHER_TAB = "From another tab"  # its name in the bin
 
 
 class Damaged(Exception):
@@ -22,43 +24,41 @@ class Damaged(Exception):
 
 
 def set_aside(path: Path, folder: Path, error: ScenarioError) -> Damaged:
-    """Move an unreadable file to where the user can find it."""
-    return Damaged(path.rename(unused_path(folder, f"damaged {path.stem}", path.suffix)), error)
+    """Move an unreadable file to where the user can find it. One that cannot be moved cannot be overwritten."""
+    with suppress(OSError):
+        path = path.rename(unused_path(folder, f"damaged {path.stem}", path.suffix))
+    return Damaged(path, error)
 
 
 class Autosave:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.path = folder / STATE / "autosave.yaml"
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = FileLock(self.path.with_suffix(".lock"))
+        self.path = folder / AUTOSAVE
         self._seen: bytes | None = None
         self._spare: Path | None = None
 
     def _on_disk(self) -> bytes | None:
-        return self.path.read_bytes() if self.path.exists() else None
+        return disk.read(self.path, MAX_MEGABYTES, "a scenario") if self.path.exists() else None
 
     def changed_elsewhere(self) -> bool:
         return self._on_disk() not in (None, self._seen)
 
     def read(self) -> Scenario | None:
         """Raises Damaged, having kept the file, if it cannot be read."""
-        with self._lock:
+        try:
             self._seen, self._spare = self._on_disk(), None
-            try:
-                return None if self._seen is None else read_draft(self._seen, self.path.name)
-            except ScenarioError as error:
-                raise set_aside(self.path, self.folder, error) from None
+            return None if self._seen is None else read_saved(self._seen, self.path.name)
+        except ScenarioError as error:
+            raise set_aside(self.path, self.folder, error) from None
 
     def write(self, scenario: Scenario) -> bool:
         """False if another tab has written since this one looked. The scenario then goes to the bin instead."""
         data = dumps(scenario).encode()
         disk.within(len(data), MAX_MEGABYTES, "a scenario", "The autosave")
-        with self._lock:
-            if self.changed_elsewhere():
-                self._spare = self._spare or Library(self.folder).bin_path("From another tab")
-                disk.write(self._spare, data)
-                return False
-            disk.write(self.path, data)
-            self._seen = data
-            return True
+        if self.changed_elsewhere():
+            self._spare = self._spare or Library(self.folder).bin_path(FROM_ANOTHER_TAB)
+            disk.write(self._spare, data)
+            return False
+        disk.write(self.path, data)
+        self._seen = data
+        return True

@@ -1,38 +1,23 @@
-"""Variants that are being explored. They are no part of any scenario yet, but they outlive the page."""
+"""Migrates a format 1 campaign, which kept unfinished variants apart from their scenario."""
 
 import json
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import replace
 
-from ..files import disk
-from ..files.scenario_reader import read_draft
-from ..files.scenario_writer import dumps
-from ..rules.problems import Mistake
-from ..rules.scenario import Scenario
-from .autosave import set_aside
-from .folder import STATE
+from ..files.scenario_reader import read_saved
+from ..model.problems import Mistake
+from .library import Library
 
 
-class Draft(NamedTuple):
-    scenario: Scenario
-    name: str
-    editing: str | None  # the kept variant that it will replace
-
-
-def _path(folder: Path) -> Path:
-    return folder / STATE / "variant-drafts.json"
-
-
-def read_drafts(folder: Path) -> dict[str, Draft]:
-    """By the scenario that each was forked from. Raises Damaged, having kept the file, if it cannot be read."""
-    path = _path(folder)
+def shelve_drafts(library: Library) -> list[str]:
+    """Makes each an encounter, since the file does not say whose variant it was. Returns their names."""
+    path = library.state / "variant-drafts.json"
+    if not path.exists():
+        return []
     try:
-        saved = json.loads(path.read_bytes()) if path.exists() else {}
-        return {source: Draft(read_draft(text.encode(), path.name), *rest) for source, (text, *rest) in saved.items()}
-    except (ValueError, TypeError, AttributeError):
-        raise set_aside(path, folder, Mistake("it is damaged", "Fork the variant again.")) from None
-
-
-def save_drafts(folder: Path, drafts: dict[str, Draft]) -> None:
-    saved = {source: [dumps(draft.scenario), draft.name, draft.editing] for source, draft in drafts.items()}
-    disk.write(_path(folder), json.dumps(saved, indent=1).encode())
+        saved = json.loads(path.read_bytes()).values()
+        drafts = [(read_saved(text.encode(), path.name), name) for text, name, _ in saved]
+        names = [library.add(replace(draft, title=f"{draft.title} ({name})")).stem for draft, name in drafts]
+        path.unlink()
+    except (ValueError, TypeError, AttributeError, OSError):
+        raise Mistake("it is damaged, or cannot be moved", "Mend it or delete it.", place=str(path)) from None
+    return names

@@ -11,6 +11,7 @@ from ..paths import EXAMPLES, NOTEBOOKS
 
 FOLDER_VARIABLE = "RULESCORE_FOLDER"
 STATE = ".rulescore"
+MANIFEST = f"{STATE}/laid-out.json"
 
 
 def default_folder() -> Path:
@@ -40,19 +41,29 @@ def _shipped() -> dict[str, Path]:
     return {name: path for name, path in sorted((notebooks | examples).items()) if "checkpoint" not in name}
 
 
+def _laid_out(folder: Path) -> dict[str, str]:
+    """Without a readable manifest, every file there counts as the user's own."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / MANIFEST).read_bytes()))
+    return {}
+
+
 def lay_out(folder: Path) -> list[str]:
     """Copy in what is missing and renew what the user has not edited. Returns what they should be told."""
-    manifest_path = folder / STATE / "laid-out.json"
-    laid: dict[str, str] = {}
-    # Without a readable manifest, every file there counts as the user's own.
-    with suppress(OSError, ValueError, TypeError):
-        laid = dict(json.loads(manifest_path.read_bytes()))
-    remarks = []
-    for name, source in _shipped().items():
+    laid = _laid_out(folder)
+    remarks, before = [], dict(laid)
+    shipped = _shipped()
+    for name in laid.keys() - shipped.keys():
+        withdrawn = folder / name
+        ours = withdrawn.resolve().is_relative_to(folder.resolve()) and withdrawn.is_file()
+        if ours and _fingerprint(withdrawn.read_bytes(), withdrawn.suffix) == laid[name]:
+            withdrawn.unlink()
+    for name, source in shipped.items():
         data, target = source.read_bytes(), folder / name
         new = _fingerprint(data, source.suffix)
         present = _fingerprint(target.read_bytes(), source.suffix) if target.is_file() else None
-        if present is None or (present == laid.get(name) != new):
+        unedited, outdated = present == laid.get(name), present != new
+        if present is None or (unedited and outdated):
             disk.write(target, data)
         elif new not in (present, laid.get(name)):
             beside = target.with_stem(f"{target.stem}-new-{new[:6]}")
@@ -60,5 +71,13 @@ def lay_out(folder: Path) -> list[str]:
                 disk.write(beside, data)
             remarks.append(f"Kept your {name}. The new version is beside it, as {beside.name}.")
         laid[name] = new
-    disk.write(manifest_path, json.dumps(laid, indent=1).encode())
+    if laid != before:
+        disk.write(folder / MANIFEST, json.dumps(laid, indent=1).encode())
     return remarks
+
+
+def as_shipped(folder: Path) -> set[str]:
+    """The names of the notebooks and examples that were laid out there, and have not been edited since."""
+    laid = _laid_out(folder)
+    present = {name: folder / name for name in laid if (folder / name).is_file()}
+    return {name for name, path in present.items() if _fingerprint(path.read_bytes(), path.suffix) == laid[name]}

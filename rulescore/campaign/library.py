@@ -1,20 +1,25 @@
 """Saved encounters, and the bin that anything deleted or replaced goes to."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from ..files import disk
-from ..files.scenario_reader import load, open_draft
-from ..files.scenario_writer import dumps, save
-from ..paths import EXAMPLES
-from ..rules.problems import Mistake
-from ..rules.scenario import Scenario
-from ..rules.words import suggest, tidy
+import yaml
 
+from ..files import disk
+from ..files.scenario_reader import loads, open_draft
+from ..files.scenario_writer import dumps
+from ..model.problems import Mistake, ScenarioError
+from ..model.scenario import Scenario
+from ..model.words import name_key, suggest, tidy
+from ..paths import EXAMPLES
+from .folder import STATE
+
+MAX_STEM_BYTES = 180  # leaves room for a date, within a file name's 255
 STAMP = r" \(\d{4}-\d\d-\d\d \d\d\.\d\d\)( \d+)?$"
 
 
@@ -27,25 +32,49 @@ def example(name: str) -> Scenario:
     """One of the shipped examples, such as "window" or "breach"."""
     if name not in example_names():
         raise Mistake(f'no example called "{name}"', suggest(name, example_names()))
-    return load(EXAMPLES / f"{name}.yaml")
+    return loads(_example_text(name), f"{name}.yaml")
+
+
+def _example_text(name: str) -> str:
+    return (EXAMPLES / f"{name}.yaml").read_text(encoding="utf-8")
+
+
+def example_title(name: str) -> str:
+    """For a list of them all. Reading each one whole would hold up the first page."""
+    line = next(line for line in _example_text(name).splitlines() if line.startswith("title:"))
+    return str(yaml.safe_load(line)["title"])
 
 
 def is_own_work(scenario: Scenario) -> bool:
     """Whether replacing it would lose anything: it is neither empty nor an example as shipped."""
     unplayed = replace(scenario, now=Fraction(0))
-    return bool(scenario.combatants) and all(example(name) != unplayed for name in example_names())
+    written = scenario.combatants or scenario.notes or scenario.events or scenario.variants
+    return bool(written) and all(example(name) != unplayed for name in example_names())
 
 
 def file_stem(title: str) -> str:
     """A title as a file name that every system accepts."""
-    stem = tidy(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", title))[:60].strip(". ") or "Untitled"
-    return f"{stem}_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem) else stem
+    stem = tidy(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", title))[:60]
+    stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore").strip(". ") or "Untitled"
+    # Windows reserves these names, whatever follows a dot.
+    return re.sub(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?= *\.|$)", r"\1_", stem)
 
 
 def unused_path(folder: Path, stem: str, suffix: str = ".yaml") -> Path:
     taken = {path.name.casefold() for path in folder.glob("*")}
-    names = (f"{stem}{f' {n}' if n > 1 else ''}{suffix}" for n in range(1, len(taken) + 2))
-    return folder / next(name for name in names if name.casefold() not in taken)
+    name, number = f"{stem}{suffix}", 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem} {number}{suffix}"
+    return folder / name
+
+
+def stamped_path(folder: Path, stem: str) -> Path:
+    return unused_path(folder, f"{stem} ({datetime.now():%Y-%m-%d %H.%M})")
+
+
+def newest_first(folder: Path) -> list[Path]:
+    return sorted(_listed(folder), key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
 def _listed(folder: Path) -> list[Path]:
@@ -53,31 +82,64 @@ def _listed(folder: Path) -> list[Path]:
 
 
 class Library:
+    """An encounter's name is its file's. It is opened under that title, and so saved back to that file."""
+
     def __init__(self, folder: Path) -> None:
+        self.state = folder / STATE
         self.shelf = folder / "encounters"
         self.bin = self.shelf / "bin"
+        self._opened = self.state / "opened.txt"
 
     def saved(self) -> list[Path]:
         return _listed(self.shelf)
 
     def binned(self) -> list[Path]:
-        return sorted(_listed(self.bin), key=lambda path: path.stat().st_mtime, reverse=True)
+        return newest_first(self.bin)
 
-    def _holding(self, title: str) -> Path | None:
-        return next((p for p in self.saved() if p.stem.casefold() == file_stem(title).casefold()), None)
+    def holding(self, title: str) -> Path | None:
+        stems = (name_key(title), name_key(file_stem(title)))
+        return next((path for stem in stems for path in self.saved() if name_key(path.stem) == stem), None)
+
+    def named(self, name: str) -> Path:
+        if path := self.holding(name):
+            return path
+        raise Mistake(f'no encounter called "{name}"', suggest(name, [path.stem for path in self.saved()]))
+
+    def read(self, path: Path) -> Scenario:
+        scenario = open_draft(path)
+        if scenario.title and self.holding(scenario.title) == path:
+            return scenario
+        return replace(scenario, title=path.stem)
+
+    def note_opened(self, path: Path) -> None:
+        # Without the note, saving only asks one question more.
+        with suppress(ScenarioError):
+            disk.write(self._opened, path.name.encode())
+
+    def was_opened(self, path: Path) -> bool:
+        return self._opened.exists() and self._opened.read_bytes() == path.name.encode()
 
     def bin_path(self, stem: str) -> Path:
-        return unused_path(self.bin, f"{stem} ({datetime.now():%Y-%m-%d %H.%M})")
+        return stamped_path(self.bin, stem)
 
-    def save(self, scenario: Scenario) -> tuple[Path, bool]:
-        """Save under its title. Also says whether a different file of that name went to the bin."""
-        data, path = dumps(scenario).encode(), self._holding(scenario.title)
-        replaced = path is not None and path.read_bytes() != data
-        if path and replaced:
+    def _write(self, scenario: Scenario, path: Path) -> None:
+        data = dumps(scenario).encode()
+        if path.exists() and path.read_bytes() != data:
             disk.write(self.bin_path(path.stem), path.read_bytes())
-        path = path or self.shelf / f"{file_stem(scenario.title)}.yaml"
         disk.write(path, data)
-        return path, replaced
+
+    def save(self, scenario: Scenario) -> Path:
+        """Save under its title. A different file of that name goes to the bin."""
+        path = self.holding(scenario.title) or self.shelf / f"{file_stem(scenario.title)}.yaml"
+        self._write(scenario, path)
+        self.note_opened(path)
+        return path
+
+    def add(self, scenario: Scenario) -> Path:
+        """Save under its title, with a number after it if that is taken."""
+        path = unused_path(self.shelf, file_stem(scenario.title))
+        self._write(replace(scenario, title=path.stem), path)
+        return path
 
     def keep_safe(self, scenario: Scenario) -> bool:
         """Put work that is about to leave the screen in the bin, unless it can be opened from elsewhere."""
@@ -88,21 +150,17 @@ class Library:
         return True
 
     def duplicate(self, path: Path) -> Path:
-        copy = unused_path(self.shelf, f"{path.stem[:50]} copy")
-        save(replace(open_draft(path), title=copy.stem), copy)
-        return copy
+        return self.add(replace(open_draft(path), title=f"{path.stem[:50]} copy"))
 
     def rename(self, path: Path, title: str) -> Path:
+        """Only the file's name changes, so one typed by hand keeps its comments."""
         if not title.strip():
             raise Mistake("the name is empty", "Give a name.")
-        if self._holding(title) not in (None, path):
+        if self.holding(title) not in (None, path):
             raise Mistake(f'there is already an encounter called "{tidy(title)}"', "Choose another name.")
-        scenario = open_draft(path)
-        # A file typed by hand has comments, which saving would drop.
-        if path.read_bytes() != dumps(scenario).encode():
-            disk.write(self.bin_path(path.stem), path.read_bytes())
         renamed = path.rename(self.shelf / f"{file_stem(title)}.yaml")
-        save(replace(scenario, title=tidy(title)), renamed)
+        if self.was_opened(path):
+            self.note_opened(renamed)
         return renamed
 
     def delete(self, path: Path) -> None:

@@ -1,17 +1,17 @@
 """Changing steps, allocations and events."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 
-from ..files.event_notation import read_event
-from ..files.notation import read_step, read_steps
-from ..files.spelling import respell, respell_event
-from ..files.vocabulary import Vocabulary
-from ..rules.check import too_many
-from ..rules.problems import MAX_STEPS
-from ..rules.scenario import Event, Scenario
-from ..rules.steps import Load, Price, Step
+from ..model.problems import MAX_STEPS, Mistake
+from ..model.scenario import Event, Scenario
+from ..model.steps import Gait, Load, Price, Step
+from ..notation import fields
+from ..notation.events import read_event
+from ..notation.spelling import respell_event, spelled
+from ..notation.steps import read_step, read_steps
+from ..notation.vocabulary import Vocabulary
+from ..rules.limits import too_many
 from .references import follow_steps, with_combatant
 
 
@@ -42,16 +42,21 @@ def _numbered(scenario: Scenario, index: int) -> list[tuple[int | None, Step]]:
     return list(enumerate(scenario.combatants[index].plan))
 
 
-def add_steps(scenario: Scenario, index: int, text: str, at: int | None = None) -> Scenario:
+def insert_steps(scenario: Scenario, index: int, steps: Iterable[Step], at: int | None = None) -> Scenario:
+    """Any step whose text does not say what it means is spelled anew."""
     plan, words = _numbered(scenario, index), Vocabulary.of(scenario)
     at = len(plan) if at is None else at
-    plan[at:at] = [(None, step) for step in read_steps(text, words)]
+    plan[at:at] = [(None, spelled(step, words)) for step in steps]
     return _arranged(scenario, index, plan)
+
+
+def add_steps(scenario: Scenario, index: int, text: str, at: int | None = None) -> Scenario:
+    return insert_steps(scenario, index, read_steps(text, Vocabulary.of(scenario)), at)
 
 
 def put_step(scenario: Scenario, index: int, position: int, step: Step) -> Scenario:
     plan = _numbered(scenario, index)
-    plan[position] = (position, step)
+    plan[position] = (position, spelled(step, Vocabulary.of(scenario)))
     return _arranged(scenario, index, plan)
 
 
@@ -62,29 +67,31 @@ def set_step(scenario: Scenario, index: int, position: int, text: str) -> Scenar
 def set_plans(scenario: Scenario, written: Mapping[int, Sequence[str]]) -> Scenario:
     """Whole new plans, by combatant. Steps that are still there keep their allocations and events."""
     words = Vocabulary.of(scenario)
-    read = cache(lambda line: read_step(line, words))
-    new = {index: tuple(map(read, lines)) for index, lines in written.items()}
+    new = {index: tuple(read_step(line, words) for line in lines) for index, lines in written.items()}
     for index, plan in new.items():
-        if scenario.combatants[index].plan not in ((), plan):
-            scenario = _replanned(scenario, index, plan)
+        who = scenario.combatants[index]
+        if who.plan != plan and scenario.steps_of(who.name):
+            scenario = _arranged(scenario, index, list(zip(_sources(who.plan, plan), plan, strict=True)))
     # Set again at the end: the new plans' own waits already mean the new step numbers.
     people = (replace(who, plan=new[i]) if i in new else who for i, who in enumerate(scenario.combatants))
     return replace(scenario, combatants=tuple(people))
 
 
-def _replanned(scenario: Scenario, index: int, steps: Sequence[Step]) -> Scenario:
-    unclaimed = _numbered(scenario, index)
-    plan: list[tuple[int | None, Step]] = []
-    for step in steps:
-        same = next((pair for pair in unclaimed if pair[1] == step), (None, step))
-        unclaimed = [pair for pair in unclaimed if pair is not same]
-        plan.append(same)
-    spare = {position for position, _ in unclaimed}
-    return _arranged(
-        scenario,
-        index,
-        [(place if old is None and place in spare else old, step) for place, (old, step) in enumerate(plan)],
-    )
+def _sources(old: Sequence[Step], new: Sequence[Step]) -> list[int | None]:
+    """For each new step, the position of the old one that it is, if any."""
+    sources: list[int | None] = [None] * len(new)
+    unclaimed = dict(enumerate(old))
+    in_place = [place for place in range(min(len(old), len(new))) if old[place] == new[place]]
+    for place in in_place if len(old) == len(new) else ():
+        sources[place] = place
+        del unclaimed[place]
+    for place, step in enumerate(new):
+        if sources[place] is None:
+            same = sources[place] = next((position for position in unclaimed if unclaimed[position] == step), None)
+            if same is not None:
+                del unclaimed[same]
+    # A new step in the very place of one that has gone is that step, changed.
+    return [place if source is None and place in unclaimed else source for place, source in enumerate(sources)]
 
 
 def delete_step(scenario: Scenario, index: int, position: int) -> Scenario:
@@ -98,12 +105,12 @@ def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenari
 
 
 def _timed(step: Step, price: Price) -> Step:
-    """With the time of a dodge, a drive or a load stated, which Phases cannot work out."""
-    if step.move and step.move.gait in ("dodge", "drive") and not step.move.price:
-        step = replace(step, move=replace(step.move, price=price))
-    elif isinstance(step.act, Load):
-        step = replace(step, act=replace(step.act, price=price))
-    return respell(step)
+    """With the time of a dodge, a drive or a load stated, which Phases cannot work out and Rounds do not read."""
+    if step.move and step.move.gait in (Gait.DODGE, Gait.DRIVE) and not step.move.price:
+        return replace(step, move=replace(step.move, price=price))
+    if isinstance(step.act, Load):
+        return replace(step, act=replace(step.act, phase_price=price))
+    return step
 
 
 def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
@@ -113,7 +120,7 @@ def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Sc
 def give_order_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
     event = scenario.events[index]
     steps = tuple(_timed(step, price) if n == position else step for n, step in enumerate(event.steps))
-    return put_event(scenario, index, respell_event(replace(event, steps=steps)))
+    return put_event(scenario, index, replace(event, steps=steps))
 
 
 def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int] | None) -> Scenario:
@@ -125,8 +132,18 @@ def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int
     return with_combatant(scenario, index, replace(who, allocate=tuple(sorted(rows.items()))))
 
 
+def set_conditions(scenario: Scenario, names: Iterable[str]) -> Scenario:
+    """Those that apply to every shot."""
+    return replace(scenario, conditions=fields.read_shared_conditions(names))
+
+
+def _spelled_event(scenario: Scenario, event: Event) -> Event:
+    words = Vocabulary.of(scenario)
+    return event if read_event(event.text, words) == event else respell_event(event, words)
+
+
 def append_event(scenario: Scenario, event: Event) -> Scenario:
-    return replace(scenario, events=(*scenario.events, respell_event(event)))
+    return replace(scenario, events=(*scenario.events, _spelled_event(scenario, event)))
 
 
 def add_event(scenario: Scenario, text: str) -> Scenario:
@@ -136,24 +153,56 @@ def add_event(scenario: Scenario, text: str) -> Scenario:
 def _with_events(scenario: Scenario, events: Sequence[tuple[int, Event]]) -> Scenario:
     """`events` pairs each with its old position. Orders are numbered steps, so references follow them."""
 
-    def numbering(name: str, listed: Sequence[tuple[int, Event]]) -> list[tuple[int, int]]:
-        plan = [(-1, place) for place in range(len(scenario.combatant(name).plan))]
-        return plan + [(old, n) for old, e in listed if e.subject == name for n in range(len(e.steps))]
-
     after = replace(scenario, events=tuple(event for _, event in events))
-    for name in {event.subject for event in scenario.events if event.steps} & set(scenario.names):
-        places = {key: number for number, key in enumerate(numbering(name, events), 1)}
-        was = numbering(name, list(enumerate(scenario.events)))
-        after = follow_steps(scenario, after, name, {n: places.get(key) for n, key in enumerate(was, 1)}.get)
+    ordered = {event.subject for event in (*scenario.events, *after.events) if event.steps}
+    for name in sorted(ordered & set(scenario.names)):
+        was = _order_numbers(scenario, name, list(enumerate(scenario.events)))
+        moved = {number: number for number in range(1, len(scenario.combatant(name).plan) + 1)}
+        moved |= {
+            was[source]: number for source, number in _order_numbers(scenario, name, events).items() if source in was
+        }
+        after = follow_steps(scenario, after, name, moved.get)
     return after
 
 
+def _order_numbers(
+    scenario: Scenario, name: str, events: Sequence[tuple[int, Event]]
+) -> dict[tuple[int, int | None], int]:
+    """The step number of each of their orders, by where it is in `scenario`: its event, and its place there."""
+    numbers = {}
+    number = len(scenario.combatant(name).plan)
+    for position, event in events:
+        if event.subject == name:
+            for source in _sources(scenario.events[position].steps, event.steps):
+                number += 1
+                numbers[position, source] = number
+    return numbers
+
+
 def put_event(scenario: Scenario, position: int, event: Event) -> Scenario:
-    return _with_events(scenario, [(n, event if n == position else e) for n, e in enumerate(scenario.events)])
+    events = list(enumerate(scenario.events))
+    events[position] = (position, _spelled_event(scenario, event))
+    return _with_events(scenario, events)
 
 
 def set_event(scenario: Scenario, position: int, text: str) -> Scenario:
     return put_event(scenario, position, read_event(text, Vocabulary.of(scenario)))
+
+
+def put_numbered_step(scenario: Scenario, name: str, number: int, step: Step) -> Scenario:
+    """Replace one of their steps, whether it is in their plan or in orders given later."""
+    index = scenario.position(name)
+    who, place = scenario.combatants[index], number - 1
+    if place < len(who.plan):
+        return put_step(scenario, index, place, step)
+    place -= len(who.plan)
+    for position, event in enumerate(scenario.events):
+        if event.subject == who.name:
+            if place < len(event.steps):
+                steps = (*event.steps[:place], step, *event.steps[place + 1 :])
+                return put_event(scenario, position, replace(event, steps=steps))
+            place -= len(event.steps)
+    raise Mistake(f"{who.name} has no step {number}", "Choose one of their steps.")
 
 
 def delete_event(scenario: Scenario, position: int) -> Scenario:

@@ -1,15 +1,16 @@
-"""Keeping targets, waits and events pointing at the same people and steps."""
+"""Keeping targets, waits, events and results pointing at the same people and steps."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..files.event_notation import read_event
-from ..files.notation import read_step
-from ..files.spelling import respell, respell_event
-from ..files.vocabulary import Vocabulary
-from ..rules.problems import Mistake
-from ..rules.scenario import DELETED_STEP, Combatant, Event, Scenario
-from ..rules.steps import Moment, Shot, Step, Wait
+from ..model.problems import Mistake
+from ..model.scenario import DELETED_STEP, Combatant, Event, EventKind, Scenario
+from ..model.steps import Moment, Step
+from ..notation.events import read_event
+from ..notation.spelling import respell, respell_event
+from ..notation.steps import read_step
+from ..notation.vocabulary import Vocabulary
+from . import results
 
 
 def with_combatant(scenario: Scenario, index: int, who: Combatant) -> Scenario:
@@ -27,13 +28,11 @@ def reread(scenario: Scenario) -> Scenario:
 
 
 def _rewrite(scenario: Scenario, moment: Callable[[Moment], Moment], name: Callable[[str], str]) -> Scenario:
+    words = Vocabulary.of(scenario)
+
     def step(old: Step) -> Step:
-        act = old.act
-        if isinstance(act, Shot):
-            act = replace(act, target=name(act.target))
-        elif isinstance(act, Wait) and act.until:
-            act = Wait(when(act.until))
-        return old if act == old.act else respell(replace(old, act=act))
+        new = old.referring(name, when)
+        return old if new is old else respell(new, words)
 
     def when(old: Moment) -> Moment:
         if old.who is None:
@@ -41,7 +40,8 @@ def _rewrite(scenario: Scenario, moment: Callable[[Moment], Moment], name: Calla
         return moment(replace(old, who=name(old.who), like=old.like and step(old.like)))
 
     def event(old: Event) -> Event:
-        return replace(old, subject=old.subject if old.kind == "mark" else name(old.subject), at=when(old.at))
+        subject = old.subject if old.kind == EventKind.MARK else name(old.subject)
+        return replace(old, subject=subject, at=when(old.at))
 
     return rewrite_steps(scenario, step, event)
 
@@ -50,17 +50,19 @@ def rewrite_steps(
     scenario: Scenario, step: Callable[[Step], Step], heading: Callable[[Event], Event] = lambda same: same
 ) -> Scenario:
     """Change every step, in plans and in orders, and optionally the rest of each event."""
+    words = Vocabulary.of(scenario)
 
     def event(old: Event) -> Event:
         new = replace(heading(old), steps=tuple(map(step, old.steps)))
-        return old if new == old else respell_event(new)
+        return old if new == old else respell_event(new, words)
 
     combatants = tuple(replace(who, plan=tuple(map(step, who.plan))) for who in scenario.combatants)
     return replace(scenario, combatants=combatants, events=tuple(map(event, scenario.events)))
 
 
 def follow_name(scenario: Scenario, old: str, new: str) -> Scenario:
-    return _rewrite(scenario, lambda moment: moment, lambda name: new if name == old else name)
+    renamed = _rewrite(scenario, lambda moment: moment, lambda name: new if name == old else name)
+    return results.following_name(renamed, old, new)
 
 
 def follow_steps(before: Scenario, after: Scenario, name: str, moved: Callable[[int], int | None]) -> Scenario:
@@ -81,4 +83,4 @@ def follow_steps(before: Scenario, after: Scenario, name: str, moved: Callable[[
         new = moved(old) or DELETED_STEP
         return moment if meant(after, moment) == new else replace(moment, step=new, like=None)
 
-    return _rewrite(after, follow, lambda same: same)
+    return results.following_steps(_rewrite(after, follow, lambda same: same), name, moved)

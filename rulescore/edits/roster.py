@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..files import fields
-from ..files.spelling import respell
-from ..rules.acts import cost_of
+from ..model.problems import MAX_COMBATANTS, Mistake
+from ..model.scenario import Combatant, EventKind, Scenario, Weapon
+from ..model.steps import Act, Effect, Step, Unread
+from ..model.words import name_key
+from ..notation import fields
+from ..notation.spelling import respell, spelled
+from ..notation.vocabulary import Vocabulary
+from ..rules.acts import cost_of, effect_of
 from ..rules.character import known_actions
-from ..rules.check import too_many
-from ..rules.problems import MAX_COMBATANTS, Mistake
-from ..rules.scenario import Combatant, Scenario
-from ..rules.steps import Act, Step
-from ..rules.words import name_key
+from ..rules.limits import too_many
 from .references import follow_name, reread, rewrite_steps, with_combatant
 
 
@@ -41,10 +42,33 @@ def clone(scenario: Scenario, index: int, copies: int = 1) -> Scenario:
 
 
 def remove(scenario: Scenario, index: int) -> Scenario:
-    """Their own events go with them. What others aimed at them or waited for becomes a mistake to mend."""
+    """Their own events and results go with them. What others aimed at them or waited for becomes a mistake to mend."""
     name = scenario.names[index]
-    events = tuple(event for event in scenario.events if event.kind == "mark" or event.subject != name)
-    return replace(scenario, combatants=scenario.combatants[:index] + scenario.combatants[index + 1 :], events=events)
+    events = tuple(event for event in scenario.events if event.kind == EventKind.MARK or event.subject != name)
+    others = scenario.combatants[:index] + scenario.combatants[index + 1 :]
+    results = tuple((shot, roll) for shot, roll in scenario.results if shot.who != name)
+    return _keeping_meanings(scenario, replace(scenario, combatants=others, events=events, results=results))
+
+
+def _keeping_meanings(before: Scenario, after: Scenario) -> Scenario:
+    """Without the Colt or the Guard, "reload the Colt" and "move 6 ft toward Guard" must not read as something else."""
+    words, anyone = Vocabulary.of(after), Combatant("")
+
+    def kept(step: Step) -> Step:
+        effect = effect_of(before, anyone, step)
+        if isinstance(step.act, Act) and effect not in (Effect.NONE, effect_of(after, anyone, step)):
+            step = replace(step, act=replace(step.act, effect=effect))
+        # A plain act is left to be read again: it may now name a weapon.
+        plain = isinstance(step.act, Unread) or (isinstance(step.act, Act) and effect == Effect.NONE)
+        return step if plain else spelled(step, words)
+
+    return reread(rewrite_steps(after, kept))
+
+
+def arm(scenario: Scenario, index: int, weapon: Weapon | None) -> Scenario:
+    return _keeping_meanings(
+        scenario, with_combatant(scenario, index, replace(scenario.combatants[index], weapon=weapon))
+    )
 
 
 def rename(scenario: Scenario, index: int, text: str) -> Scenario:
@@ -66,14 +90,15 @@ def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:
         extra = dict(who.extra) | {detail: text.strip()}
         who = replace(who, extra=tuple(pair for pair in extra.items() if pair[1]))
     elif key == "weapon":
-        who = replace(who, weapon=fields.weapon_named(text) if text.strip() else None)
+        return arm(scenario, index, fields.renamed(who.weapon, text) if text.strip() else None)
     elif group == "weapon":
         if who.weapon is None:
             raise Mistake(f"{who.name} has no weapon", "Name one first.")
         who = replace(who, weapon=fields.with_figure(who.weapon, detail, text))
     else:
         who = replace(who, **{key: fields.COMBATANT[key].value(text)})
-    return affordable(with_combatant(scenario, index, who), index)
+    changed = affordable(with_combatant(scenario, index, who), index)
+    return reread(changed) if key == "side" else changed
 
 
 def field_text(who: Combatant, key: str) -> str:
@@ -81,7 +106,9 @@ def field_text(who: Combatant, key: str) -> str:
     group, _, detail = key.partition(".")
     if group == "extra":
         return dict(who.extra).get(detail, "")
-    return fields.as_text(getattr(who.weapon, detail, None) if detail else getattr(who, key))
+    if group == "weapon":
+        return fields.as_text(getattr(who.weapon, detail, None) if detail else who.weapon)
+    return fields.COMBATANT[key].text(getattr(who, key))
 
 
 def affordable(scenario: Scenario, index: int) -> Scenario:
@@ -94,30 +121,33 @@ def affordable(scenario: Scenario, index: int) -> Scenario:
     def trimmed(row: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(max(0, min(amount, most - sum(row[:place]))) for place, amount in enumerate(row))
 
-    return with_combatant(scenario, index, replace(who, allocate=tuple((t, trimmed(r)) for t, r in who.allocate)))
+    allocate = tuple((turn, trimmed(row)) for turn, row in who.allocate)
+    return with_combatant(scenario, index, replace(who, allocate=allocate))
 
 
 def merge(scenario: Scenario, other: Scenario) -> Scenario:
-    """Add another scenario's people, events and costs. Names already taken get a number."""
+    """Add another scenario's people, events, results and costs. Names already taken get a number."""
     for index, name in enumerate(other.names):
         if free_name(name, scenario.names) != name:
             other = rename(other, index, free_name(name, scenario.names + other.names))
-    priced = scenario.own_costs.keys() | scenario.table_costs.keys()
+    priced = scenario.own_costs.keys() | scenario.pinned_costs.keys()
     combined = replace(
         scenario,
         costs=scenario.costs + tuple(cost for key, cost in other.own_costs.items() if key not in priced),
-        table=tuple((other.table_costs | scenario.table_costs).values()),
+        pinned=tuple((other.pinned_costs | scenario.pinned_costs).values()),
     )
 
     def at_own_cost(step: Step) -> Step:
         """Where the two price an act differently, the newcomer's step states its own."""
-        if not isinstance(act := step.act, Act) or act.key not in other.own_costs | other.table_costs:
+        if not isinstance(act := step.act, Act) or act.key not in other.own_costs | other.pinned_costs:
             return step
         own, here = cost_of(other, act), cost_of(combined, act)
-        if (own.price, own.uses) == (here.price, here.uses):
+        if (own.price, own.uses, own.effect) == (here.price, here.uses, here.effect):
             return step
         uses = act.uses if own.uses == here.uses else own.uses or frozenset()
-        return respell(replace(step, act=Act(act.name, own.price, uses)))
+        effect = act.effect or (None if own.effect == here.effect else own.effect or Effect.NONE)
+        return respell(replace(step, act=Act(act.name, own.price, uses, effect)), Vocabulary.of(other))
 
     other = rewrite_steps(other, at_own_cost)
-    return add(replace(combined, events=scenario.events + other.events), other.combatants)
+    combined = replace(combined, events=scenario.events + other.events, results=scenario.results + other.results)
+    return add(combined, other.combatants)

@@ -1,1 +1,1 @@
-"""Reading and writing: the notation, scenario files, spreadsheets and the campaign folder."""
+"""Scenario files, in and out."""

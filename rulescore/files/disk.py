@@ -4,11 +4,10 @@ import os
 import tempfile
 from pathlib import Path
 
-import charset_normalizer
-
-from ..rules.problems import Mistake
+from ..model.problems import Mistake
 
 MEGABYTE = 1024 * 1024
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 def within(size: int, megabytes: int, what: str, name: str) -> None:
@@ -28,11 +27,15 @@ def read(path: Path, megabytes: int, what: str) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
+    """Text that another program may have saved."""
+    import chardet
+
     # Left to guess freely, the detector misreads short files.
-    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
-        raise Mistake("this is not a text file that can be read", "Save it as UTF-8 text.", place=name)
-    return str(best)
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise Mistake("this is not a text file that can be read", "Save it as UTF-8 text.", place=name) from None
 
 
 def write(path: Path, data: bytes) -> None:

@@ -1,37 +1,55 @@
 """Scenario files, in."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from yaml import MappingNode, Node, ScalarNode
+from yaml import Node, ScalarNode, SequenceNode
 
-from ..rules.check import check, too_many
-from ..rules.problems import MAX_COMBATANTS, MAX_SECONDS, MAX_STEPS, Field, Mistake, ScenarioError, past_the_hour
-from ..rules.scenario import Allocations, Combatant, Scenario, Weapon
-from ..rules.steps import Cost
-from ..rules.systems import SYSTEMS
-from ..rules.words import act_key, name_key, tidy
-from . import disk, fields, quantities
-from .document import Document, is_blank, line_of_text
-from .event_notation import read_event
-from .notation import read_cost, read_step
+from ..model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, past_the_hour
+from ..model.scenario import ClockName, Roll, Scenario, ShotName, SystemName, Weapon
+from ..model.words import tidy
+from ..notation import fields, quantities
+from ..notation.events import read_events
+from ..notation.hints import with_hints
+from ..notation.phrases import matching
+from ..notation.results import read_roll, read_shot_name
+from ..notation.steps import read_step
+from ..notation.vocabulary import Vocabulary
+from ..rules.check import check
+from ..rules.limits import MAX_STEPS_IN_ALL
+from . import disk, upgrading
+from .action_table import read_costs
+from .combatant_reader import read_combatant
+from .document import Document, is_empty, value_of
 from .pinning import pinned
-from .vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 MAX_MEGABYTES = 5
 MAX_VARIANTS = 20
-FIGHT_KEYS = ("title", "system", "clock", "notes", "combatants", "events", "costs", "table", "now")
-COMBATANT_KEYS = (*fields.COMBATANT, "weapon", "extra", "plan", "allocate")
+MAX_EVENTS = 10_000
+MAX_LINES = 6_000
+FIGHT_KEYS = (
+    "title",
+    "system",
+    "clock",
+    "notes",
+    "conditions",
+    "combatants",
+    "events",
+    "results",
+    "costs",
+    "table",
+    "now",
+)
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
-CLOCKS = {"even": "even", "impulses": "impulses"}
 
 
-def read_system(text: str) -> str:
-    return fields.read_choice(text, {name: name for name in SYSTEMS}, "system")
+def read_system(text: str) -> SystemName:
+    return fields.read_choice(text, {name: name for name in SystemName}, "system")
 
 
 def load(path: str | Path, system: str | None = None) -> Scenario:
@@ -45,27 +63,47 @@ def load(path: str | Path, system: str | None = None) -> Scenario:
 
 def loads(text: str, name: str = "scenario", system: str | None = None) -> Scenario:
     """As `load`, from text."""
-    return _read(text, name, system and read_system(system), draft=False)
+    return _read(text, name, read_system(system) if system else None, draft=False)
 
 
 def read_draft(data: bytes, name: str) -> Scenario:
     """A scenario that may still have mistakes of the kind that the workbench shows beside a field."""
     disk.within(len(data), MAX_MEGABYTES, "a scenario", name)
-    return _read(disk.decode(data, name), name, None, draft=True)
+    return _read(disk.decode(data, name), name, draft=True)
+
+
+def read_saved(data: bytes, name: str) -> Scenario:
+    """As `read_draft`, for what only Rulescore writes, such as the autosave."""
+    try:
+        return _read(data.decode("utf-8"), name, draft=True, ours=True)
+    except UnicodeDecodeError:
+        raise Mistake("this is not UTF-8 text", "Open it as a scenario file instead.", place=name) from None
 
 
 def open_draft(path: Path) -> Scenario:
-    return read_draft(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name)
+    """A file of the library. Whatever was saved there opens, however many lines it has."""
+    text = disk.decode(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name)
+    return _read(text, path.name, draft=True, ours=True)
 
 
-def _read(text: str, name: str, system: str | None, draft: bool) -> Scenario:
+def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool, ours: bool = False) -> Scenario:
     disk.within(len(text), MAX_MEGABYTES, "a scenario", name)
     document = Document(text, name)
     if document.root is None or isinstance(document.root, ScalarNode):
         raise Mistake("there is no scenario in this file", 'Start it with "combatants:".', place=name)
+    version = document.version(FORMAT) or FORMAT
     top = document.mapping(document.root, "", (*FIGHT_KEYS, "format", "variants"))
-    _refuse_newer(document, top.get("format"))
-    scenario = replace(_fight(document, top), variants=_variants(document, top.get("variants")))
+    variants = document.mapping(top.get("variants"), "variants")
+    document.refuse_past(MAX_VARIANTS, len(variants), "variants", top.get("variants", document.root), "variants")
+    if not ours:
+        _refuse_too_many_lines(document, [document.root, *variants.values()])
+    # A variant's mistakes are shown when it is opened, so the main fight is read last and its lines are kept.
+    others = tuple(
+        (tidy(name), _fight(document, document.mapping(node, f"variant {name}", FIGHT_KEYS), version))
+        for name, node in variants.items()
+    )
+    document.lines.clear()
+    scenario = replace(_fight(document, top, version), variants=others)
     if "combatants" not in top and not document.problems:
         document.report(document.root, "", Mistake("there are no combatants", 'Add a "combatants:" list.'))
     scenario = replace(scenario, system=system or scenario.system)
@@ -79,145 +117,110 @@ def _read(text: str, name: str, system: str | None, draft: bool) -> Scenario:
     ]
     twins = any(problem.field[2:] == ("name",) for problem in problems)
     if document.problems or twins or (problems and not draft):
-        for problem in problems:
+        for problem in with_hints(scenario, problems):
             document.add(problem)
-        raise ScenarioError(document.placed())
+        raise document.refusal()
     return scenario
 
 
-def _refuse_newer(document: Document, node: Node | None) -> None:
-    version = node and document.scalar(node, "format", lambda text: quantities.whole(text, 1, 10**9, "format"))
-    if node and version and version > FORMAT:
-        why = f"this file has format {version}, which is newer than this Rulescore reads ({FORMAT})"
-        place = f"{document.name} line {node.start_mark.line + 1}"
-        raise Mistake(why, "Upgrade Rulescore. The file has not been changed.", place=place)
+def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
+    """Before any is read, since that takes time. A line is read once, however often its fight repeats it."""
+    different = 0
+    for fight in fights:
+        people = _items(value_of(fight, "combatants"))
+        steps = [step for who in people for step in _items(value_of(who, "plan"))]
+        document.refuse_past(MAX_STEPS_IN_ALL, len(steps), "steps in one fight", fight, "combatants")
+        events = _items(value_of(fight, "events"))
+        document.refuse_past(MAX_EVENTS, len(events), "events", fight, "events")
+        lines = set()
+        for node in steps + events:
+            with suppress(Mistake):  # reported when it is read
+                lines.update(document.line(node).split(";"))
+        different += len(lines)
+    document.refuse_past(MAX_LINES, different, "different steps and events", fights[0], "")
 
 
-def _limited(document: Document, node: Node | None, place: str, limit: int, what: str) -> list[Node]:
-    items = document.sequence(node, place)
-    if node and len(items) > limit:
-        document.report(node, place, too_many(len(items), limit, what))
-        raise ScenarioError(document.placed())
-    return items
+def _items(node: Node | None) -> list[Node]:
+    return node.value if isinstance(node, SequenceNode) else []
 
 
-def _now(text: str) -> Fraction:
-    if (now := quantities.duration(text)) > MAX_SECONDS:
+def _clock(text: str) -> ClockName:
+    return fields.read_choice(text, {name: name for name in ClockName}, "clock")
+
+
+def _table_clock(text: str) -> Fraction:
+    in_seconds = matching(rf"({quantities.NUMBER}) s", text)
+    played = abs(quantities.any_number(in_seconds[1])) if in_seconds else quantities.duration(text)
+    if played > MAX_SECONDS:
         raise past_the_hour()
-    return now
+    return played
 
 
-def _fight(document: Document, top: dict[str, Node]) -> Scenario:
-    readers: dict[str, Any] = {
-        "title": tidy,
-        "notes": str.strip,
-        "system": read_system,
-        "clock": lambda text: fields.read_choice(text, CLOCKS, "clock"),
-        "now": _now,
-    }
-    given = {key: document.scalar(top[key], key, read) for key, read in readers.items() if _given(top, key)}
-    nodes = _limited(document, top.get("combatants"), "combatants", MAX_COMBATANTS, "combatants")
-    people = [_combatant(document, node, index) for index, node in enumerate(nodes)]
-    costs, table = (read_costs(document, top.get(key), key) for key in ("costs", "table"))
-    words = Vocabulary([who.name for who, _ in people], (*table, *costs))
-    combatants = tuple(replace(who, plan=tuple(read_step(text, words) for text in plan)) for who, plan in people)
-    lines = _lines(document, document.sequence(top.get("events"), "events"), "events", ("events",))
-    events = tuple(read_event(line, words) for line in lines)
-    settings = {key: value for key, value in given.items() if value is not None}
-    return pinned(Scenario(combatants=combatants, events=events, costs=costs, table=table, **settings))
+def _settings(document: Document, top: dict[str, Node]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    readers: dict[str, Callable[[str], Any]] = {"system": read_system, "clock": _clock, "now": _table_clock}
+    for key, read in readers.items():
+        if key in top and not is_empty(top[key]):
+            given[key] = document.scalar(top[key], key, read)
+    readers = {"title": tidy, "notes": str}
+    for key, read in readers.items():
+        if key in top and not document.is_blank(top[key]):
+            given[key] = document.text(top[key], key, read)
+    return {key: value for key, value in given.items() if value is not None}
 
 
-def _given(entries: dict[str, Node], key: str) -> bool:
-    return key in entries and not is_blank(entries[key])
+def _weapon_as_written(name: str) -> Weapon:
+    return replace(fields.weapon_named(name), name=name)
 
 
-def _lines(document: Document, nodes: list[Node], place: str, field: Field) -> list[str]:
-    lines: list[str] = []
-    for node in nodes:
-        where = (*field, len(lines))
-        document.locate(where, node)
-        if (line := line_of_text(node)) is None:
-            document.report(node, place, Mistake("one line of text belongs here", "Check its indentation."), where)
-        lines.append(line or "")
-    return lines
-
-
-def _combatant(document: Document, node: Node, index: int) -> tuple[Combatant, list[str]]:
-    field: Field = ("combatants", index)
-    document.locate(field, node)
-    pairs = node.value if isinstance(node, MappingNode) else ()
-    named = next((value for key, value in pairs if name_key(str(key.value)) == "name"), None)
-    name = f"combatant {index + 1}"
-    if named:
-        name = document.scalar(named, name, fields.read_name, (*field, "name")) or name
-    else:
-        document.report(node, name, Mistake("it has no name", 'Start it with "- name: Crowe", say.'), field)
-    entries = document.mapping(node, name, COMBATANT_KEYS) if pairs else {}
-    values: dict[str, Any] = {}
-    for key, value in entries.items():
-        document.locate((*field, key), value)
-        if key in fields.COMBATANT and key != "name" and not is_blank(value):
-            values[key] = document.scalar(value, f"{name}, {key}", fields.COMBATANT[key].value, (*field, key))
-    if _given(entries, "weapon"):
-        values["weapon"] = _weapon(document, entries["weapon"], f"{name}, weapon", (*field, "weapon"))
-    extra = document.mapping(entries.get("extra"), f"{name}, extra")
-    values["extra"] = tuple((key, document.scalar(value, name, str) or "") for key, value in extra.items())
-    values["allocate"] = _allocations(document, entries.get("allocate"), name, (*field, "allocate"))
-    steps = _limited(document, entries.get("plan"), f"{name}, plan", MAX_STEPS, "steps in a plan")
-    who = Combatant(name, **{key: value for key, value in values.items() if value is not None})
-    return who, _lines(document, steps, f"{name}, plan", (*field, "plan"))
-
-
-def _weapon(document: Document, node: Node, place: str, field: Field) -> Weapon | None:
-    if isinstance(node, ScalarNode):
-        return document.scalar(node, place, fields.listed_weapon, field)
-    entries = document.mapping(node, place, fields.WEAPON)
-    named = entries.pop("name", None)
-    weapon = (named and document.scalar(named, place, fields.weapon_named, field)) or Weapon("weapon")
-    for key, value in entries.items():
-        document.locate((*field, key), value)
-        if not is_blank(value):
-            figure = document.scalar(value, f"{place} {key}", fields.WEAPON[key].value, (*field, key))
-            weapon = weapon if figure is None else replace(weapon, **{key: figure})
-    return weapon
-
-
-def _allocations(document: Document, node: Node | None, name: str, field: Field) -> Allocations:
-    allocations: dict[int, tuple[int, ...]] = {}
-    for key, value in document.mapping(node, f"{name}, allocate").items():
-        try:
-            turn = fields.read_phase(key, allocations)
-        except Mistake as mistake:
-            document.report(value, f"{name}, allocate", mistake)
-            continue
-        place = f"{name}, Phase {turn}"
-        document.locate((*field, turn), value)
-        allocations[turn] = tuple(
-            document.scalar(item, place, fields.read_allowance) or 0
-            for item in _limited(document, value, place, MAX_STEPS, "steps in a plan")
-        )
-    return tuple(sorted(allocations.items()))
-
-
-def read_costs(document: Document, node: Node | None, place: str) -> tuple[Cost, ...]:
-    costs: dict[str, Cost] = {}
-    for name, value in document.mapping(node, place).items():
-        if act_key(name) in costs:
-            document.report(value, place, Mistake(f'"{name}" is given twice', "Keep one of them."))
-        elif cost := document.scalar(value, f"{place}, {name}", partial(read_cost, name)):
-            costs[act_key(name)] = cost
-    return tuple(costs.values())
-
-
-def _variants(document: Document, node: Node | None) -> tuple[tuple[str, Scenario], ...]:
-    entries = document.mapping(node, "variants")
-    if node and len(entries) > MAX_VARIANTS:
-        document.report(node, "variants", too_many(len(entries), MAX_VARIANTS, "variants"))
-        return ()
-    lines, document.lines = document.lines, {}
-    variants = tuple(
-        (tidy(name), _fight(document, document.mapping(value, f"variant {name}", FIGHT_KEYS)))
-        for name, value in entries.items()
+def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
+    nodes = document.limited(top.get("combatants"), "combatants", MAX_COMBATANTS, "combatants")
+    weapon_named = upgrading.weapon_named if version == 1 else _weapon_as_written
+    people = [read_combatant(document, node, index, weapon_named) for index, node in enumerate(nodes)]
+    plans = [lines for _, lines in people]
+    events = document.lines_of(
+        document.limited(top.get("events"), "events", MAX_EVENTS, "events"), "events", ("events",)
     )
-    document.lines = lines
-    return variants
+    scenario = Scenario(
+        combatants=tuple(who for who, _ in people),
+        costs=read_costs(document, top.get("costs"), "costs"),
+        pinned=read_costs(document, top.get("table"), "table"),
+        conditions=_conditions(document, top.get("conditions")),
+        **_settings(document, top),
+    )
+    if version == 1:
+        scenario, plans, events = upgrading.from_format_1(scenario, plans, events)
+    words = Vocabulary.of(scenario)
+    combatants = tuple(
+        replace(who, plan=tuple(read_step(line, words) for line in lines))
+        for who, lines in zip(scenario.combatants, plans, strict=True)
+    )
+    results = _results(document, top.get("results"), words)
+    return pinned(replace(scenario, combatants=combatants, events=read_events(events, words), results=results))
+
+
+def _conditions(document: Document, node: Node | None) -> tuple[str, ...]:
+    if node is None or is_empty(node):
+        return ()
+    items = [node] if isinstance(node, ScalarNode) else document.sequence(node, "conditions")
+    written = ",".join(document.scalar(item, "conditions", str) or "" for item in items)
+    try:
+        return fields.read_shared_conditions(written.split(","))
+    except Mistake as mistake:
+        document.report(node, "conditions", mistake)
+        return ()
+
+
+def _results(document: Document, node: Node | None, words: Vocabulary) -> tuple[tuple[ShotName, Roll], ...]:
+    results: dict[ShotName, Roll] = {}
+    for name, value in document.mapping(node, "results").items():
+        try:
+            if (shot := read_shot_name(name, words)) in results:
+                raise Mistake(f"{shot} has two results", "Keep one of them.")
+        except Mistake as mistake:
+            document.report(value, "results", mistake)
+            continue
+        if roll := document.scalar(value, f"results, {shot}", read_roll):
+            document.locate(("results", len(results)), value)
+            results[shot] = roll
+    return tuple(results.items())

@@ -3,38 +3,33 @@
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from ..rules import figures
-from ..rules.scenario import Combatant, Scenario, Weapon
-from ..rules.steps import Cost
-from ..rules.words import act_key, exact
-from . import disk, fields
+from ..model.scenario import Combatant, Scenario, Weapon
+from ..model.words import exact
+from ..notation import fields
+from . import disk
+from .action_table import costs_data
+from .combatant_reader import NO_FIGURE
+from .dumping import to_yaml
 from .scenario_reader import FORMAT
-from .spelling import write_cost
-
-NO_WRAPPING = 10**6
-
-
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
-# Allocations are the only tuples, and read best on one line.
-_Dumper.add_representer(
-    tuple, lambda dumper, row: dumper.represent_sequence("tag:yaml.org,2002:seq", row, flow_style=True)
-)
 
 
 def _set_fields(value: Combatant | Weapon, specs: dict[str, fields.Spec]) -> dict[str, Any]:
-    held = ((key, getattr(value, key)) for key in specs)
-    return {key: fields.as_data(each) for key, each in held if each != specs[key].blank}
+    data = {}
+    for key, spec in specs.items():
+        if (held := getattr(value, key)) != spec.blank:
+            data[key] = spec.write(held) if spec.write else fields.as_data(held)
+    return data
 
 
 def _weapon(weapon: Weapon) -> object:
-    listed = figures.weapons().get(act_key(weapon.name))
-    return weapon.name if weapon == listed else _set_fields(weapon, fields.WEAPON)
+    listed = fields.weapon_named(weapon.name)
+    if weapon == listed and listed != Weapon(weapon.name):
+        return weapon.name
+    # The table would otherwise supply a figure that this weapon lacks, or has at its default.
+    differing = (key for key in fields.WEAPON if getattr(weapon, key) != getattr(listed, key))
+    overruled = {key: fields.as_data(getattr(weapon, key)) for key in differing}
+    written = _set_fields(weapon, fields.WEAPON) | overruled
+    return {key: NO_FIGURE if value == "" else value for key, value in written.items()}
 
 
 def _without_blanks(entries: dict[str, Any]) -> dict[str, Any]:
@@ -52,26 +47,24 @@ def combatant_data(who: Combatant) -> dict[str, Any]:
     )
 
 
-def costs_data(costs: tuple[Cost, ...]) -> dict[str, object]:
-    written = {cost.name: write_cost(cost) for cost in costs}
-    return {name: int(text) if text.isdecimal() else text for name, text in written.items()}
-
-
 def _fight(scenario: Scenario) -> dict[str, Any]:
-    head = {"title": scenario.title, "system": scenario.system, "clock": scenario.clock, "notes": scenario.notes}
+    head = {
+        "title": scenario.title,
+        "system": str(scenario.system),
+        "clock": str(scenario.clock),
+        "notes": scenario.notes,
+        "conditions": scenario.conditions,
+    }
     tail = {
         "events": [event.text for event in scenario.events],
+        "results": {str(shot): roll for shot, roll in scenario.results},
         "costs": costs_data(scenario.costs),
-        "table": costs_data(scenario.table),
-        "now": scenario.now and f"{exact(scenario.now)} s",
+        "table": costs_data(scenario.pinned),
+        "now": f"{exact(scenario.now)} s" if scenario.now else None,
         "variants": {name: _fight(variant) for name, variant in scenario.variants},
     }
     combatants = [combatant_data(who) for who in scenario.combatants]
     return _without_blanks(head) | {"combatants": combatants} | _without_blanks(tail)
-
-
-def to_yaml(data: object) -> str:
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=NO_WRAPPING)
 
 
 def dumps(scenario: Scenario) -> str:

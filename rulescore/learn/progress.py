@@ -7,46 +7,66 @@ from pathlib import Path
 from ..campaign.autosave import set_aside
 from ..campaign.folder import STATE
 from ..files import disk
-from ..rules.problems import Mistake
+from ..model.problems import Mistake
 
 FORMAT = 1
 OWED_PER_MISS, MOST_OWED = 2, 6
-
-
-def progress_path(folder: Path) -> Path:
-    return folder / STATE / "learner.json"
+COUNTS, TEXTS = ("lessons", "right", "wrong", "owed"), ("character", "answers")
 
 
 @dataclass
-class Progress:
-    lessons: dict[str, int] = field(default_factory=dict)  # how often each was finished
+class Learner:
+    lessons: dict[str, int] = field(default_factory=dict)  # finished before their answers were kept
     right: dict[str, int] = field(default_factory=dict)
     wrong: dict[str, int] = field(default_factory=dict)
     owed: dict[str, int] = field(default_factory=dict)  # right answers needed before a topic stops coming back
     character: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)  # as typed, by each question's key
 
     def record(self, topic: str, right: bool) -> None:
         tally = self.right if right else self.wrong
         tally[topic] = tally.get(topic, 0) + 1
-        self.owed[topic] = max(0, min(MOST_OWED, self.owed.get(topic, 0) + (-1 if right else OWED_PER_MISS)))
+        owed = self.owed.get(topic, 0) + (-1 if right else OWED_PER_MISS)
+        self.owed[topic] = max(0, min(MOST_OWED, owed))
+
+    def reset(self) -> None:
+        for record in (self.lessons, self.right, self.wrong, self.owed, self.answers):
+            record.clear()
 
 
-def read_progress(folder: Path) -> Progress:
-    """Raises Damaged, having kept the file, if it cannot be read."""
-    path = progress_path(folder)
-    if not path.exists():
-        return Progress()
+def learner_path(folder: Path) -> Path:
+    return folder / STATE / "learner.json"
+
+
+def _parse(path: Path) -> Learner | None:
     try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > FORMAT:
-            raise ValueError("a newer format")
-        tallies = {key: {k: int(v) for k, v in data[key].items()} for key in ("lessons", "right", "wrong", "owed")}
-        return Progress(character={key: str(value) for key, value in data["character"].items()}, **tallies)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise set_aside(
-            path, folder, Mistake("it is damaged, or from a newer Rulescore", "Progress starts afresh.")
-        ) from None
+        data = {"answers": {}} | json.loads(path.read_bytes())
+        counts = {key: {name: int(value) for name, value in data[key].items()} for key in COUNTS}
+        texts = {key: {name: str(value) for name, value in data[key].items()} for key in TEXTS}
+        return Learner(**counts, **texts) if data["format"] <= FORMAT else None  # type: ignore[arg-type]
+    except (FileNotFoundError, NotADirectoryError):
+        return Learner()
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        return None
 
 
-def save_progress(folder: Path, progress: Progress) -> None:
-    disk.write(progress_path(folder), json.dumps({"format": FORMAT} | asdict(progress), indent=1).encode())
+def peek(folder: Path) -> Learner:
+    """As much as can be read, with nothing said or moved."""
+    return _parse(learner_path(folder)) or Learner()
+
+
+def read_learner(folder: Path) -> Learner:
+    """Raises Damaged, having kept the file, if it cannot be read."""
+    path = learner_path(folder)
+    if learner := _parse(path):
+        return learner
+    why = "it is damaged, or from a newer Rulescore"
+    try:
+        damaged = set_aside(path, folder, Mistake(why, "Progress starts afresh."))
+    except OSError:
+        raise Mistake(why, "Move it away, and check that the folder can be written to.", place=str(path)) from None
+    raise damaged
+
+
+def save_learner(folder: Path, learner: Learner) -> None:
+    disk.write(learner_path(folder), json.dumps({"format": FORMAT} | asdict(learner), indent=1).encode())

@@ -1,120 +1,202 @@
-"""A prediction about a scenario, and the marking of an answer to it."""
+"""A prediction about a scenario. Its answer is always read from the Timeline."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from ..edits.numbers import Number
-from ..rules.notes import Note
-from ..rules.scenario import Scenario
-from ..rules.simulate import simulate
-from ..rules.timeline import StepResult, Timeline
+from ..model.notes import Note, ruling
+from ..model.scenario import Scenario
+from ..model.words import count, listing, number
+from ..rules.outcomes import Outcomes, outcomes
+from ..rules.timeline import Status, StepResult, Timeline
 from ..rules.working import working
-from ..views.redaction import for_players
-from ..views.sentences import outcome
+from ..views.sentences import outcome, shot_words
+from ..what_if import races
+from ..what_if.moments import find_point
 
-Measure = Callable[[Timeline], int | None]
-NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-ANSWER = re.compile(
-    r"(?:in )?(?:phase|round|aim|action)? ?(\d{1,4}|[a-z]+)(?: ?(?:actions?|phases?|rounds?|m|cartridges?))?\.?"
-)
+TIE = "A tie"
 
-SLIPS = {
-    "saving": "saving Actions for later. Whatever a Phase does not use is lost.",
-    "trigger": "paying to pull the trigger. The shot is part of the last Action of aim.",
-    "moving": "aiming past 2 on the move. No more than 2 Actions of aim count while moving.",
-    "draw": "firing in the round of the draw. Only Quickdraw allows that.",
-    "packing": "packing more than 3 seconds into a round. Short steps go in whole, or wait for the next.",
+
+class Find(StrEnum):
+    """What can be asked, as a lesson writes it."""
+
+    TURN = "turn"
+    LEFT = "left"
+    AIM = "aim"
+    COST = "cost"
+    POOL = "pool"
+    PAID = "paid"
+    FIRST = "first"
+    STANDING = "standing"
+
+
+# The question, and its answer as a sentence.
+WORDS = {
+    Find.TURN: ("In which {turn} does {who} finish {step}?", "That happens in {turn} {answer}."),
+    Find.LEFT: (
+        "When {who} finishes {step}, how many Actions of that Phase are left?",
+        "When it is done, {who} has {amount} left.",
+    ),
+    Find.AIM: ("How many Actions of aim count when {who} fires in {step}?", "The shot has aim {answer}."),
+    Find.COST: ("How many {unit}s does {who} pay in all, to the end of {step}?", "{who} pays {amount} in all."),
+    Find.POOL: ("How many Actions can {who} spend in {during}?", "In {during}, {who} has {amount}."),
+    Find.PAID: (
+        "How many Actions does {who} put into {step}, in {during}?",
+        "In {during}, {who} puts {amount} into {step}.",
+    ),
+    Find.FIRST: ("Who is first: {who} with {step}, or {rival}?", ""),
+    Find.STANDING: (
+        "What is the chance, in percent, that {who} is left standing?",
+        "{who} is left standing {answer}% of the time.",
+    ),
 }
+
+
+class StepName(NamedTuple):
+    who: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.who} step {self.number}"
+
+
+class Dial(NamedTuple):
+    """A number to slide once the question is answered, and the question at each value of it."""
+
+    label: str
+    value: Fraction
+    low: Fraction
+    high: Fraction
+    step: Fraction
+    question_at: Callable[[Fraction], Question]
 
 
 @dataclass(frozen=True)
 class Question:
-    rule: str
-    scenario: Scenario
-    story: str
-    prompt: str
-    measure: Measure
-    says: str  # the answer as a sentence, with "#" for the number
-    who: str
-    step: int  # the step whose working explains it
-    slider: Number | None = None
-    least: int = 0  # an answer below this makes no sense
-    slips: tuple[tuple[str, int | None], ...] = ()  # the answer that each usual mistake leads to
-
-    @cached_property
-    def timeline(self) -> Timeline:
-        return for_players(simulate(self.scenario))
+    timeline: Timeline
+    find: Find
+    about: StepName
+    rule: str = ""
+    story: str = ""
+    wording: str = ""  # in place of the usual question
+    turn: int = 1  # for POOL and PAID
+    rival: StepName | None = None  # for FIRST
+    dial: Dial | None = None
 
     @property
-    def answer(self) -> int | None:
-        return self.measure(self.timeline)
+    def scenario(self) -> Scenario:
+        return self.timeline.scenario
 
     @property
     def result(self) -> StepResult:
-        return self.timeline.lane(self.who).steps[self.step - 1]
+        return self.timeline.step(*self.about)
 
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """Empty where the answer is a number."""
+        return (self.about.who, self.rival.who, TIE) if self.rival else ()
+
+    @cached_property
+    def _race(self) -> races.Race:
+        points = (find_point(self.scenario, str(name)) for name in (self.about, self.rival))
+        return races.run_race(self.timeline, *points)
+
+    @cached_property
+    def _outcomes(self) -> Outcomes:
+        return outcomes(self.scenario)
+
+    @cached_property
+    def answer(self) -> int | str | None:
+        """None if what is asked about never happens."""
+        step, lane = self.result, self.timeline.lane(self.about.who)
+        done = step.status is Status.DONE
+        match self.find:
+            case Find.TURN:
+                return step.phase if done else None
+            case Find.LEFT:
+                return lane.left_after(step.spans[-1]) if done and step.spans else None
+            case Find.AIM:
+                return step.aim
+            case Find.COST:
+                return sum(each.spent for each in lane.steps[: step.step]) if done else None
+            case Find.POOL:
+                return lane.granted(self.turn)
+            case Find.PAID:
+                return step.paid_in(self.turn)
+            case Find.FIRST:
+                winners = (races.Winner.FIRST, races.Winner.SECOND, races.Winner.TIE)
+                return dict(zip(winners, self.choices, strict=True)).get(self._race.winner)
+            case Find.STANDING:
+                return round(100 * self._outcomes.up[self.about.who])
+
+    def _worded(self, words: str) -> str:
+        system, answer = self.timeline.system, self.answer
+        return words.format(
+            who=self.about.who,
+            step=f"step {self.about.number}, “{self.result.text}”",
+            rival=self.rival and f"{self.rival.who} with “{self.timeline.step(*self.rival).text}”",
+            turn=system.turn,
+            unit=system.unit,
+            during=system.turn_name(self.turn),
+            answer=answer,
+            amount=count(answer, system.unit) if isinstance(answer, int) else "",
+        )
+
+    @property
+    def prompt(self) -> str:
+        return self.wording or self._worded(WORDS[self.find][0])
+
+    @property
     def solution(self) -> str:
+        if self.rival:
+            return races.answer(self._race)
+        step = self.result
         if self.answer is None:
-            return outcome(self.timeline, self.result)
-        before, _, after = self.says.rpartition("#")
-        return f"{before}{self.answer}{after.replace(' Actions', ' Action', 1) if self.answer == 1 else after}"
-
-    def aftermath(self) -> str:
-        """The solution and, if its step is cut short, the reason: a slider may have brought that about."""
-        if self.answer is None or self.result.status not in ("stopped", "wasted"):
-            return self.solution()
-        return f"{self.solution()} {outcome(self.timeline, self.result)} {self.result.notes[-1].words}"
+            return outcome(self.timeline, step)
+        words = self._worded(WORDS[self.find][1])
+        if step.status in (Status.STOPPED, Status.WASTED) and step.why:
+            return f"{words} {outcome(self.timeline, step)} {step.why.words}"
+        return words
 
     def working(self) -> list[Note]:
-        """Of its step and, when it is one of a few, of those that lead up to it."""
-        steps = self.timeline.lane(self.who).steps[: self.step]
-        steps = steps if len(steps) <= 3 else steps[-1:]
+        """Of the steps asked about and, where they are few, of those that lead up to them."""
+        if self.find is Find.STANDING:
+            return self._endings()
+        notes = []
+        for name in filter(None, (self.about, self.rival)):
+            steps = self.timeline.lane(name.who).steps[: name.number]
+            shown = steps if len(steps) <= 3 else steps[-1:]
+            for step in shown:
+                label = f"Step {step.step}: " if len(shown) > 1 else ""
+                if self.rival:
+                    label = f"{step.combatant}’s step {step.step}: "
+                notes += [note._replace(words=label + note.words) for note in self._bearing_on(step, shown[-1])]
+        return notes
+
+    def _endings(self) -> list[Note]:
+        notes = [ruling("S4", shot_words(self.timeline, shot)) for shot in self.timeline.shots]
+        endings, who = self._outcomes.endings, self.about.who
+        for down, chance in endings.items():
+            fallen = listing(sorted(down)) or "nobody"
+            notes.append(ruling("S7", f"It ends with {fallen} down {number(100 * chance)}% of the time."))
+        spared = [f"{number(100 * chance)}%" for down, chance in endings.items() if who not in down]
+        if len(spared) > 1:
+            notes.append(ruling("S7", f"So {who} is up in {' + '.join(spared)}."))
+        return notes
+
+    def _bearing_on(self, step: StepResult, last: StepResult) -> list[Note]:
+        asides = set(step.bill.flags) - set(step.bill.working)
+        # Only a race turns on the exact second, and no question on the odds.
+        beside_the_point = {"B8"} if self.rival else {"B8", "P4"}
+        if step is not last:
+            beside_the_point |= {"P4", "R1"}
         return [
-            note._replace(words=f"Step {step.step}: " * (len(steps) > 1) + note.words)
-            for step in steps
-            for note in working(self.timeline, step if step is steps[-1] else step._replace(refused=()))
-            if note.rule not in ("P4", "B8")  # no question turns on the exact second, or on the odds
-            and (note.rule == self.rule or note not in step.pricing.flags or note in step.pricing.working)
+            note
+            for note in working(self.timeline, step)
+            if note.rule == self.rule or (note.rule not in beside_the_point and note not in asides)
         ]
-
-    def varied(self, value: Fraction) -> "Question":
-        return replace(self, scenario=self.slider.put(self.scenario, value)) if self.slider else self
-
-
-class Marked(NamedTuple):
-    right: bool | None  # None: there was no answer to mark
-    words: str
-
-
-def read_answer(text: str) -> int | None:
-    match = ANSWER.fullmatch(" ".join(text.casefold().split()))
-    word = "zero" if match and match[1] == "none" else match[1] if match else ""
-    return int(word) if word.isdecimal() else NUMBER_WORDS.index(word) if word in NUMBER_WORDS else None
-
-
-def mark(question: Question, text: str) -> Marked:
-    given = read_answer(text)
-    if given is None or given < question.least:
-        return Marked(None, f"Type a whole number{' from 1 up' * question.least}, then check it.")
-    if given == question.answer:
-        return Marked(True, f"Right. {question.solution()}")
-    slip = next((name for name, leads_to in question.slips if leads_to == given), None)
-    usual = f" Your {given} comes from a usual mistake: {SLIPS[slip]}" if slip else ""
-    return Marked(False, f"Not quite. {question.solution()}{usual}")
-
-
-def finishing_turn(who: str, step: int) -> Measure:
-    def measure(timeline: Timeline) -> int | None:
-        result = timeline.lane(who).steps[step - 1]
-        return timeline.clock.turn_ending(result.end) if result.status == "done" and result.end is not None else None
-
-    return measure
-
-
-def of_step(who: str, step: int, figure: str) -> Measure:
-    """`figure` is aim, cost or spent."""
-    return lambda timeline: getattr(timeline.lane(who).steps[step - 1], figure)

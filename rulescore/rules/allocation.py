@@ -1,12 +1,17 @@
 """What each step may be allocated in one Phase, and why not more (P5, P6)."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
-from . import phases
-from .notes import Note, ruling, text
-from .steps import Shot, Wait
+from ..model.notes import Note, ruling, text
+from ..model.problems import ScenarioError
+from ..model.scenario import Scenario
+from ..model.steps import Wait
+from ..model.words import count
+from .engine.openings import Opening, openings, paid_in
 from .timeline import Lane, StepResult, Timeline
-from .words import count
 
 
 class Offer(NamedTuple):
@@ -19,47 +24,45 @@ class Offer(NamedTuple):
 def offers(timeline: Timeline, name: str, turn: int) -> list[Offer]:
     lane = timeline.lane(name)
     steps = lane.steps[: len(lane.who.plan)]
-    fixed = dict(lane.who.allocate).get(turn)
-    values = [step.paid_in(turn) for step in steps] if fixed is None else [*fixed, *[0] * len(steps)]
+    values = _allowances(lane, turn)
     free = max(0, lane.granted(turn) - sum(values))
-    start, end = timeline.clock.start(turn), timeline.clock.start(turn + 1)
-    holder: dict[str, StepResult] = {}
-    waiting = None
-    result = []
-    for step, value in zip(steps, values, strict=False):
-        bar = _closed(lane, step, start) or waiting or _held(timeline, step, holder, turn)
-        owed = max(1, step.cost - step.paid_before(turn))
-        limit = value if bar else max(value, min(owed, value + free))
-        crowded = limit == value == step.paid_in(turn) < min(owed, lane.granted(turn))
-        if not bar and (limit == 0 or crowded):
-            bar = text("P1", f"All {count(lane.granted(turn), 'Action')} are taken. Lower another slider first.")
-        result.append(Offer(step, value, limit, bar))
-        if isinstance(step.source.act, Wait):
-            if not step.over_by(start) and (step.moment is None or step.moment >= end):
-                waiting = phases.BEHIND_A_WAIT
-        elif not step.over_by(end):
-            for use in step.uses:
-                holder.setdefault(use, step)
-    return result
+    found = openings(timeline.scenario, lane.name, turn, values)
+    offered = []
+    for step, value in zip(steps, values, strict=True):
+        opening = found.get(step.step) or Opening(bar=_closed(timeline, lane, step, turn))
+        limit = max(value, min(opening.room, value + free))
+        why = opening.bar
+        if value == limit and opening.wants_more_than(value):
+            taken = "The Actions that it could use" if free else f"All {count(lane.granted(turn), 'Action')}"
+            why = text("P1", f"{taken} are taken. Lower another slider first.")
+        offered.append(Offer(step, value, limit, why))
+    return offered
 
 
-def _closed(lane: Lane, step: StepResult, start: int) -> Note | None:
+def allocation_to_keep(scenario: Scenario, name: str, turn: int, values: Sequence[int]) -> tuple[int, ...] | None:
+    """`values`, or None if they are what the Phase would do by default."""
+    who = scenario.combatant(name)
+    released = replace(who, allocate=tuple(row for row in who.allocate if row[0] != turn))
+    roster = tuple(released if each.name == who.name else each for each in scenario.combatants)
+    try:
+        default = paid_in(replace(scenario, combatants=roster), who.name, turn)
+    except ScenarioError:
+        return tuple(values)
+    same = all(value == paid for value, paid in zip_longest(values, default, fillvalue=0))
+    return None if same else tuple(values)
+
+
+def _allowances(lane: Lane, turn: int) -> tuple[int, ...]:
+    steps = lane.steps[: len(lane.who.plan)]
+    if (fixed := lane.fixed.get(turn)) is None:
+        return tuple(step.paid_in(turn) for step in steps)
+    return fixed + (0,) * (len(steps) - len(fixed))
+
+
+def _closed(timeline: Timeline, lane: Lane, step: StepResult, turn: int) -> Note:
+    """Why no Action of the Phase even comes to the step."""
     if isinstance(step.source.act, Wait):
         return ruling("B1", "A wait costs nothing.")
-    if lane.down is not None and lane.down <= start:
-        return ruling("B4", f"{lane.name} is down.")
-    if step.over_by(start):
-        return text("P2", "Already paid for.") if step.status == "done" else step.notes[-1]
-    return None
-
-
-def _held(timeline: Timeline, step: StepResult, holder: dict[str, StepResult], turn: int) -> Note | None:
-    if earlier := next((holder[use] for use in sorted(step.uses) if use in holder), None):
-        return phases.clash(step.source, earlier.source, earlier.uses & step.uses)
-    shot = step.source.act
-    if isinstance(shot, Shot) and step.paid_before(turn) >= step.pricing.move_cost:
-        start, end = timeline.clock.start(turn), timeline.clock.start(turn + 1)
-        unseen = timeline.lane(shot.target).unseen
-        if any(since <= start and (until is None or until >= end) for since, until in unseen):
-            return phases.unseen(shot.target)
-    return None
+    if step.over_by(timeline.clock.start(turn + 1)):
+        return step.why or text("P2", "Already paid for.")
+    return ruling("B6", f"{lane.name} has no Actions in this Phase.")

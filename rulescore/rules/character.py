@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from . import figures
-from .notes import Note, ruling
-from .problems import Mistake
-from .scenario import Combatant
-from .words import listing, number
+from ..model import figures
+from ..model.notes import Note, ruling
+from ..model.problems import Mistake
+from ..model.scenario import Combatant
+from ..model.words import listing, number
 
 ATTRIBUTES = ("strength", "intelligence", "agility", "skill", "load")
 

@@ -1,77 +1,138 @@
-"""The chance that one shot hits (B8)."""
+"""The chance that one shot hits (B8, S4)."""
 
+from bisect import bisect_left
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from math import ceil, floor
 from typing import NamedTuple
 
-from . import figures
+from ..model import figures
+from ..model.notes import Note, ruling
+from ..model.problems import Mistake
+from ..model.scenario import Combatant
+from ..model.steps import HEX, Measure
+from ..model.words import act_key, count, listing, number
 from .character import accuracy
-from .notes import Note, ruling
-from .problems import Mistake
-from .scenario import Combatant
-from .steps import HEX, Shot
-from .words import act_key, count, listing, number
+from .phases import MOVING_AIM
+from .pose import starting_pose
 
 SHOOTER_MOVING, TARGET_MOVING = -10, -5
+STATE_IT = "state the shot's chance in its step, as in (40%)"
 
 
-class Odds(NamedTuple):
-    chance: int  # percent
-    target_moving: bool
-    working: tuple[Note, ...]
+class Scene(NamedTuple):
+    """All that the table reads."""
+
+    shooter: Combatant
+    aim: int
+    range: Measure | None
+    conditions: tuple[str, ...] = ()  # of two in one group, the later wins
+    moving: bool = False
+    target_moving: bool = False
 
 
-def odds(shooter: Combatant, shot: Shot, aim: int, moving: bool, target_moving: bool) -> Odds:
+@dataclass(frozen=True)
+class Odds:
+    probability: Fraction
+    scene: Scene | None = None  # None where the GM stated the chance
+
+    @property
+    def stated(self) -> bool:
+        return self.scene is None
+
+    @property
+    def target_moving(self) -> bool:
+        return self.scene is not None and self.scene.target_moving
+
+    @cached_property
+    def chance(self) -> float:
+        """In percent, and an int if it is whole."""
+        percent = self.probability * 100
+        return int(percent) if percent.denominator == 1 else round(float(percent), 2)
+
+    @property
+    def roll(self) -> int | None:
+        """It hits on this or under, on 00 to 99. None if it cannot."""
+        faces = floor(self.probability * 100 + Fraction(1, 2))
+        return faces - 1 if faces else None
+
+    @cached_property
+    def working(self) -> tuple[Note, ...]:
+        to_hit = "No roll hits" if self.roll is None else f"Roll {self.roll:02} or under on 00–99"
+        if self.scene is None:
+            return (ruling("S4", f"The step states its chance. {to_hit}: {self.chance}% to hit."),)
+        terms = _terms(self.scene)
+        sums = ", ".join(f"{figure:+} for {name}" for name, figure in terms)
+        level = sum(figure for _, figure in terms)
+        return (ruling("B8", f"Accuracy level {level}: {sums}. {to_hit}: {self.chance}% to hit."),)
+
+    def with_aim(self, aim: int) -> float:
+        """The chance of the same shot after another aim. A stated chance stays as stated."""
+        if self.scene is None:
+            return self.chance
+        return table_odds(self.scene._replace(aim=min(aim, MOVING_AIM) if self.scene.moving else aim)).chance
+
+
+def table_odds(scene: Scene) -> Odds:
     """Raises Mistake, naming what is missing, rather than guess a figure."""
-    weapon = shooter.weapon
-    if shooter.skill is None or not (weapon and weapon.aim) or shot.range is None:
-        raise _lacking(shooter, shot)
-    ranges = figures.pairs("range")
-    hexes = shot.range.metric / HEX
-    row = min((limit for limit in ranges if limit >= hexes), default=None)
-    if row is None:
-        why = f"the range table has no figure for {shot.range}: it ends at {max(ranges) * 6} ft"
-        raise Mistake(why, "Shorten the range, or rule on this shot yourself.")
-    aimed = [modifier for actions, modifier in weapon.aim if actions <= aim]
+    rolls = figures.pairs("odds")
+    level = sum(figure for _, figure in _terms(scene))
+    return Odds(Fraction(rolls.get(min(level, max(rolls)), -1) + 1, 100), scene)
+
+
+def own_chance(who: Combatant, aim: int, range: Measure, conditions: tuple[str, ...] = ()) -> Odds:
+    """From the posture that they start in, at someone standing still in good light, unless `conditions` differ."""
+    return table_odds(Scene(who, aim, range, (starting_pose(who).stance, *conditions)))
+
+
+def _terms(scene: Scene) -> list[tuple[str, int]]:
+    shooter, weapon = scene.shooter, scene.shooter.weapon
+    if missing := lacking(shooter, scene.range is not None):
+        raise missing
+    assert shooter.skill is not None and weapon and scene.range
+    rows, hexes = sorted(figures.pairs("range")), scene.range.metric / HEX
+    distance = f"{number(scene.range.amount)} {scene.range.unit}"
+    if (row := bisect_left(rows, ceil(hexes))) == len(rows):
+        why = f"the range table has no figure for {distance}: it ends at {rows[-1] * 6} ft"
+        raise Mistake(why, f"Shorten the range, or {STATE_IT}.")
+    aimed = [modifier for actions, modifier in weapon.aim if actions <= scene.aim]
     if not aimed:
-        raise Mistake(f"{weapon.name} has no figure for {count(aim, 'Action')} of aim", "Add one to it.")
-    conditions = {entry.group: entry for entry in figures.shot_conditions().values() if entry.default}
-    for name in shot.conditions:
-        named = figures.shot_conditions()[act_key(name)]
-        conditions[named.group] = named
+        raise Mistake(f"{weapon.name} has no figure for {count(scene.aim, 'Action')} of aim", "Add one to it.")
     terms = [
         (f"skill {shooter.skill}", accuracy(shooter.skill)),
-        (f"the {weapon.name} with aim {aim}", aimed[-1]),
-        (f"{shot.range} ({number(hexes)} hexes)", ranges[row]),
-        *(
-            (entry.name + " (assumed)" * (entry.name not in shot.conditions), entry.figure)
-            for entry in conditions.values()
-        ),
+        (f"the {weapon.name} with aim {scene.aim}", aimed[-1]),
+        (f"{distance} ({number(hexes)} hexes)", figures.pairs("range")[rows[row]]),
+        *_conditions(scene.conditions),
     ]
-    if moving:
+    if scene.moving:
         terms.append(("a moving shot", SHOOTER_MOVING))
-    elif target_moving:
+    elif scene.target_moving:
         terms.append(("a moving target", TARGET_MOVING))
-    level = sum(figure for _, figure in terms)
-    rolls = figures.pairs("odds")
-    roll = rolls.get(min(level, max(rolls)))
-    chance = 0 if roll is None else roll + 1
-    outcome = "That is below the table" if roll is None else f"Roll {roll:02} or under on 00–99"
-    sums = ", ".join(f"{figure:+} for {name}" for name, figure in terms)
-    words = f"Accuracy level {level}: {sums}. {outcome}: {chance}% to hit."
-    if conditions["stance"].name not in shot.conditions:
-        words += " For another stance, name it in the step: (prone)."
-    return Odds(chance, target_moving, (ruling("B8", words),))
+    return terms
 
 
-def _lacking(shooter: Combatant, shot: Shot) -> Mistake:
+@cache
+def _conditions(names: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
+    listed = figures.shot_conditions()
+    by_group = {entry.group: (f"{entry.name} (assumed)", entry.figure) for entry in listed.values() if entry.default}
+    for name in names:
+        entry = listed[act_key(name)]
+        by_group[entry.group] = (entry.name, entry.figure)
+    return tuple(by_group.values())
+
+
+def lacking(shooter: Combatant, has_range: bool) -> Mistake | None:
     weapon = shooter.weapon
-    needs = {
-        f"a gun skill for {shooter.name}": shooter.skill is None,
-        f"aim figures for {weapon.name}" if weapon else "a weapon": not (weapon and weapon.aim),
-        f'a range ("at {shot.target} from 40 m")': shot.range is None,
-    }
-    missing = listing(need for need, lacking in needs.items() if lacking)
-    fix = "Add what is missing; nothing is guessed."
-    if not (weapon and weapon.aim):
-        listed = (each.name for each in figures.weapons().values() if each.aim)
-        fix += f" These weapons come with aim figures: {listing(listed)}."
-    return Mistake(f"the odds need {missing}", fix)
+    missing = []
+    if shooter.skill is None:
+        missing.append(f"a gun skill for {shooter.name}")
+    if weapon is None:
+        missing.append("a weapon from the table")
+    elif not weapon.aim:
+        missing.append(f"aim figures for {weapon.name}")
+    if not has_range:
+        missing.append('a range (a position for both, or "from 40 m")')
+    if not missing:
+        return None
+    return Mistake(f"the odds need {listing(missing)}", f"Add what is missing, or {STATE_IT}.")

@@ -1,13 +1,24 @@
 """Where everyone stands at one moment of a Timeline."""
 
+from enum import StrEnum
 from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from .phases import MOVING_AIM
-from .steps import Shot
-from .timeline import Lane, StepResult, Timeline
-from .working import paid_by
+from ..model.steps import Posture
+from .pose import Cover
+from .timeline import Lane, Status, StepResult, Timeline
+
+INSTANT = Fraction(1, 10**9)  # less than lies between any two Actions' ends
+
+
+class Need(StrEnum):
+    """Why someone needs orders."""
+
+    IDLE = "idle"
+    BLOCKED = "blocked"
+    EMPTY = "empty"
+    TARGET_DOWN = "target down"
 
 
 class Deed(NamedTuple):
@@ -28,37 +39,79 @@ class Standing(NamedTuple):
     aim: int  # what would count if they fired now
     cartridges: int | None
     next_deed: Deed | None  # their next attack or finished step, as things stand
+    posture: Posture
+    cover: Cover | None
+    position: Fraction | None  # in metres
+    need: Need | None
+
+    @property
+    def in_cover(self) -> bool:
+        return self.cover is not None
 
 
 def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
     turn = timeline.clock.turn_at(now)
-    present = lane.arrived is not None and lane.arrived <= now
-    down = lane.down is not None and lane.down <= now
+    present = lane.has_arrived(now)
+    down = lane.is_down(now)
     granted = lane.granted(turn) if present else 0
-    near = timeline.steps_around(lane, float(now), float(now))
-    over = {step.step for step in near if step.over_by(now)}
-    later = (step for step in timeline.steps_around(lane, float(now), inf) if step.step not in over)
-    planned = len(lane.who.plan) if present else 0
-    pending = [step for step in later if step.step <= planned or (step.given is not None and step.given <= now)]
-    begun = [(step, paid_by(timeline, step, now)) for step in near if step.step not in over]
+    pending = _pending(timeline, lane, now)
+    begun = [(step, timeline.paid_by(step, now)) for step in pending if step.spans]
     doing = [pair for pair in begun if pair[1]] or [(step, 0) for step in pending[:1]]
     under_way = {step.step for step, _ in doing}
-    wounds = (h for h in timeline.happenings if h.event.kind == "actions" and h.event.subject == lane.name)
-    changes = [happening.event.actions for happening in wounds if happening.at <= now]
     return Standing(
-        lane,
-        present,
-        down,
-        lane.in_sight(now),
-        granted,
-        changes[-1] if changes else timeline.system.grant(lane.who),
-        0 if down else _left(timeline, lane, granted, now),
-        tuple(doing),
-        tuple(step for step in pending if step.step not in under_way),
-        max((_aim(step, paid, now) for step, paid in doing), default=0) * timeline.system.has_actions,
-        lane.cartridges_at(now),
-        _next_deed(pending, now),
+        lane=lane,
+        present=present,
+        down=down,
+        in_sight=lane.in_sight(now),
+        granted=granted,
+        actions=lane.actions_at(now),
+        left=0 if down else _left(timeline, lane, granted, now),
+        doing=tuple(doing),
+        queued=tuple(step for step in pending if step.step not in under_way),
+        aim=max((step.aim_at(now) for step, _ in doing), default=0),
+        cartridges=lane.cartridges_at(now),
+        next_deed=_next_deed(pending, now),
+        posture=lane.posture_at(now),
+        cover=lane.cover_at(now),
+        position=lane.position_at(now),
+        need=need(timeline, lane, now),
     )
+
+
+def _pending(timeline: Timeline, lane: Lane, now: Fraction) -> list[StepResult]:
+    """What they have been given to do and is not over, in the order that it was given."""
+    steps = timeline.steps_around(lane, float(now), inf)
+    pending = [step for step in steps if step.given is not None and step.given <= now and not step.over_by(now)]
+    return sorted(pending, key=lambda step: float(step.given or 0))
+
+
+def need(timeline: Timeline, lane: Lane, now: Fraction) -> Need | None:
+    if not lane.has_arrived(now) or lane.is_down(now):
+        return None
+    if pending := _pending(timeline, lane, now):
+        step = pending[0]
+        target = step.source.target
+        if target is not None and not step.standing_order and timeline.lane(target).is_down(now):
+            return Need.TARGET_DOWN
+        stuck = step.closed is None and not (step.spans and step.spans[-1].end > now)
+        return Need.BLOCKED if stuck else None
+    if lane.cartridges_at(now) == 0:
+        return Need.EMPTY
+    over = [step for step in lane.steps if step.over_by(now)]
+    last = max(reversed(over), key=lambda step: step.closed or 0, default=None)
+    return Need.BLOCKED if last and last.status is Status.BLOCKED else Need.IDLE
+
+
+def has_new_need(timeline: Timeline, lane: Lane, now: Fraction) -> bool:
+    needed = need(timeline, lane, now)
+    return needed is not None and needed is not need(timeline, lane, now - INSTANT)
+
+
+def is_a_stop(timeline: Timeline, time: Fraction) -> bool:
+    """Whether play should stop then: a shot awaits its result, or someone newly needs orders."""
+    if any(shot.needs_roll for shot in timeline.shots_at(time)):
+        return True
+    return any(has_new_need(timeline, lane, time) for lane in timeline.lanes)
 
 
 def _left(timeline: Timeline, lane: Lane, granted: int, now: Fraction) -> int:
@@ -73,18 +126,12 @@ def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:
         # Comparing whole turns first spares a long plan most comparisons of fractions.
         if not step.spans or (best and step.spans[0].turn > best.step.spans[-1].turn):
             continue
-        at = next((shot.at for shot in step.shots if shot.at > now), step.closed if step.status == "done" else None)
+        at = next(
+            (shot.at for shot in step.shots if shot.at > now), step.closed if step.status is Status.DONE else None
+        )
         if at is not None and (best is None or at < best.at):
             best = Deed(at, step)
     return best
-
-
-def _aim(step: StepResult, paid: int, now: Fraction) -> int:
-    if not isinstance(step.source.act, Shot):
-        return 0
-    aim = max(0, paid - step.pricing.move_cost - sum(shot.at <= now for shot in step.shots))
-    moving = step.moving_since is not None and step.moving_since <= now
-    return min(aim, MOVING_AIM) if moving else aim
 
 
 def moments(timeline: Timeline) -> list[Fraction]:
@@ -94,4 +141,6 @@ def moments(timeline: Timeline) -> list[Fraction]:
         times.update(shot.at for shot in step.shots)
         if step.closed is not None:
             times.add(step.closed)
+        elif step.spans:
+            times.add(step.spans[-1].end)
     return sorted(times)

@@ -1,66 +1,201 @@
-"""All that differs between the two systems. Everything else asks here rather than branching."""
+"""All that differs between the two systems, outside the scheduler. Everything else asks here rather than branching."""
 
-from __future__ import annotations
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from fractions import Fraction
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
+from ..model.clock import TURN_SECONDS, Clock
+from ..model.scenario import ClockName, Combatant, EventKind, Scenario, SystemName
+from ..model.steps import Gait, Measure, Price, Step
+from ..model.words import count, listing, number, seconds
 from . import phases, rounds
-from .acts import Pricing
-from .character import combat_actions
-from .clock import TURN_SECONDS, Clock
-from .scenario import Combatant, Scenario
-from .state import Attack, Fighter, Slot, Task
-from .steps import Act, Step, Wait
+from .acts import Bill
+from .character import ATTRIBUTES, combat_actions, known_actions
 
-if TYPE_CHECKING:
-    from .fight import Fight
+BOTH_READ = frozenset({"capacity", "loaded", "feed", "drawn", "burst", "posture", "cover", "position", "falls"})
 
 
-@dataclass(frozen=True)
-class System:
-    name: str
+class System(ABC):
+    name: SystemName
     turn: str  # what a turn is called
     unit: str  # what steps are paid in
-    has_actions: bool  # whether a turn is split into Combat Actions, with their aim, allocation and odds
-    grant: Callable[[Combatant], int]
-    price: Callable[[Scenario, Combatant, Step, int | None], Pricing]
-    spend: Callable[[Fight, Fighter, Slot], None]
-    sighting: Callable[[Task], bool]
-    judge: Callable[[Task, Attack], None]
+    action: str  # what a turn grants
+    timing_rule: str  # the rule that says when a step is done
+    distance_name: str
+    short_move: Measure  # a likely first move, in the system's own unit
+    gaits: tuple[Gait, ...]
+    clocks: tuple[ClockName, ...]
+    event_kinds: frozenset[EventKind]  # those that can change anything
+    reads: frozenset[str]  # the fields of a combatant, or of a weapon, that can change a result
+    slides: tuple[str, ...]  # the kinds of number most worth a slider
+    splits_turns: bool  # whether things end at different times within a turn
+    has_aim: bool
+    has_odds: bool  # whether a table gives the chance to hit
+    has_allocation: bool
+    has_action_table: bool
 
     @property
     def title(self) -> str:
         return self.name.capitalize()
 
+    @property
+    def distance_unit(self) -> str:
+        return self.short_move.unit
+
     def clock(self, scenario: Scenario) -> Clock:
-        return Clock(TURN_SECONDS[self.turn.lower()], self.has_actions and scenario.clock == "impulses")
+        impulses = scenario.clock == ClockName.IMPULSES and scenario.clock in self.clocks
+        return Clock(TURN_SECONDS[self.turn.lower()], impulses)
+
+    def turn_name(self, turn: int) -> str:
+        return f"{self.turn.capitalize()} {turn}"
+
+    def amount(self, units: int) -> str:
+        return count(units, self.unit)
+
+    @abstractmethod
+    def grant(self, who: Combatant) -> int:
+        """What each turn gives them to spend. Raises Mistake if that is not known."""
+
+    @abstractmethod
+    def bill(self, scenario: Scenario, who: Combatant, step: Step, loaded: int | None) -> Bill:
+        """Raises Mistake if a figure is missing."""
+
+    @abstractmethod
+    def cost_words(self, price: Price) -> str:
+        """`6 Actions` or `3 s`."""
+
+    @abstractmethod
+    def granted_words(self, who: Combatant) -> str:
+        """`5 Combat Actions`, or nothing where there is nothing to tell."""
+
+    @abstractmethod
+    def margin_words(self, units: int, who: str) -> str:
+        """`2 of Crowe’s Actions` or `2 rounds`."""
+
+    @abstractmethod
+    def progress_words(self, bill: Bill, paid: int) -> str:
+        """`5 of 6 Actions`, `6 of 7 s` or `20 of 25 m`."""
+
+    @abstractmethod
+    def ending_words(self, turn: int, action: int, left: int) -> str:
+        """Where in its turn something ends."""
+
+    @abstractmethod
+    def lost_words(self, lost: Mapping[str, int]) -> str:
+        """Who left how much of a turn unspent."""
 
 
-SYSTEMS = {
-    "phases": System(
-        "phases", "Phase", "Action", True,
-        combat_actions, phases.price, phases.spend, phases.sighting, phases.judge,
-    ),
-    "rounds": System(
-        "rounds", "round", "round", False,
-        lambda _: 1, rounds.price, rounds.spend, rounds.sighting, rounds.judge,
-    ),
-}  # fmt: skip
+class Phases(System):
+    name = SystemName.PHASES
+    turn = "Phase"
+    unit = "Action"
+    action = "Action"
+    timing_rule = "P2"
+    distance_name = "feet"
+    short_move = Measure(Fraction(12), "ft")
+    gaits = (Gait.MOVE,)
+    clocks = (ClockName.EVEN, ClockName.IMPULSES)
+    event_kinds = frozenset(EventKind)
+    reads = frozenset({"actions", *ATTRIBUTES, "reload", "aim"}) | BOTH_READ
+    slides = ("actions", "aim")
+    splits_turns = has_aim = has_odds = has_allocation = has_action_table = True
+
+    def grant(self, who: Combatant) -> int:
+        return combat_actions(who)
+
+    def bill(self, scenario: Scenario, who: Combatant, step: Step, loaded: int | None) -> Bill:
+        return phases.bill(scenario, who, step, loaded)
+
+    def cost_words(self, price: Price) -> str:
+        return self.amount(price.actions)
+
+    def granted_words(self, who: Combatant) -> str:
+        actions = known_actions(who)
+        return "" if actions is None else count(actions, "Combat Action")
+
+    def margin_words(self, units: int, who: str) -> str:
+        return f"{units} of {who}’s Actions"
+
+    def progress_words(self, bill: Bill, paid: int) -> str:
+        # P8 can drop a shot's cost below what has already been paid.
+        return f"{paid} of {self.amount(bill.cost)}" if paid <= bill.cost else self.amount(paid)
+
+    def ending_words(self, turn: int, action: int, left: int) -> str:
+        return f"on Action {action} of Phase {turn}, with {self.amount(left)} left"
+
+    def lost_words(self, lost: Mapping[str, int]) -> str:
+        losses = (f"{actions} by {name}" for name, actions in lost.items())
+        return f"Actions lost: {'; '.join(losses)}."
 
 
-class Prices:
-    """Each step's price in one scenario, worked out once."""
+class Rounds(System):
+    name = SystemName.ROUNDS
+    turn = "round"
+    unit = "round"
+    action = "action"
+    timing_rule = "R1"
+    distance_name = "metres"
+    short_move = Measure(Fraction(10), "m")
+    gaits = (Gait.WALK, Gait.JOG, Gait.SPRINT, Gait.DODGE, Gait.DRIVE)
+    clocks = (ClockName.EVEN,)
+    event_kinds = frozenset(EventKind) - {EventKind.ACTIONS, EventKind.FIRE}
+    reads = frozenset({"athletics", "running", "quickdraw", "rate"}) | BOTH_READ
+    slides = ("athletics", "running", "loaded", "distance", "speed", "time", "cartridges", "attacks")
+    splits_turns = has_aim = has_odds = has_allocation = has_action_table = False
+
+    def grant(self, who: Combatant) -> int:
+        return 1
+
+    def bill(self, scenario: Scenario, who: Combatant, step: Step, loaded: int | None) -> Bill:
+        return rounds.bill(scenario, who, step, loaded)
+
+    def cost_words(self, price: Price) -> str:
+        return seconds(price.seconds)
+
+    def granted_words(self, who: Combatant) -> str:
+        return ""
+
+    def margin_words(self, units: int, who: str) -> str:
+        return self.amount(units)
+
+    def progress_words(self, bill: Bill, paid: int) -> str:
+        if bill.metres:
+            return f"{number(covered(bill, paid))} of {number(bill.metres)} m"
+        if bill.seconds is not None:
+            return f"{number(min(bill.seconds, Fraction(paid * rounds.ROUND)))} of {seconds(bill.seconds)}"
+        return f"{paid} of {self.amount(bill.cost)} spent"
+
+    def ending_words(self, turn: int, action: int, left: int) -> str:
+        return f"as round {turn} ends"
+
+    def lost_words(self, lost: Mapping[str, int]) -> str:
+        return f"No action: {listing(lost)}."
+
+
+SYSTEMS: dict[SystemName, System] = {system.name: system for system in (Phases(), Rounds())}
+
+
+def covered(bill: Bill, paid: int) -> Fraction:
+    """Metres moved after `paid` Actions or rounds."""
+    return min(bill.metres, bill.pace * paid)
+
+
+class Billing:
+    """Each step's bill in one scenario, worked out once."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self._known: dict[object, Pricing] = {}
+        self.system = SYSTEMS[scenario.system]
+        self._known: dict[tuple[str, int, int | None], Bill] = {}
+        # Only these figures change a bill, so people who have the same ones share their bills.
+        kits: dict[object, int] = {}
+        self.kits = {
+            who.name: kits.setdefault((who.weapon, who.athletics, who.running), len(kits))
+            for who in scenario.combatants
+        }
 
-    def of(self, who: Combatant, step: Step) -> Pricing:
-        # Only these depend on who does them: an act from the table costs everyone the same.
-        personal = step.move is not None or not isinstance(step.act, Act | Wait)
-        key = (step.text, id(who) if personal else None)
+    def of(self, who: Combatant, step: Step, loaded: int | None = None) -> Bill:
+        key = (step.text, self.kits[who.name], loaded)
         if key not in self._known:
-            self._known[key] = SYSTEMS[self.scenario.system].price(self.scenario, who, step, None)
+            self._known[key] = self.system.bill(self.scenario, who, step, loaded)
         return self._known[key]

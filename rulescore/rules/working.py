@@ -1,34 +1,34 @@
 """How a step came out as it did, rule by rule, and how far along it was at any time."""
 
-from fractions import Fraction
 from itertools import pairwise
 
-from .clock import TURN_SECONDS
-from .notes import Note, ruling, text
-from .timeline import StepResult, Timeline
-from .words import count, listing, number, seconds
+from ..model.notes import Note, ruling, text
+from ..model.words import count, listing, seconds
+from .timeline import Status, StepResult, Timeline
 
 
 def working(timeline: Timeline, step: StepResult) -> list[Note]:
-    lines = [*step.pricing.working, *step.reasons]
-    if step.moment is not None:
+    lines = [*step.bill.working, *step.reasons]
+    if step.moment is not None and not step.standing_order:
         unit = timeline.system.unit
         words = f"A wait costs nothing. Later steps use only {unit}s that begin at or after {seconds(step.moment)}."
         lines.append(ruling("B1", words))
-    if timeline.system.has_actions:
-        lines += _payments(timeline, step)
-    else:
-        lines += [why._replace(words=f"Not in round {turn}: {why.words}") for turn, why in step.refused]
-        if step.spans and step.status == "done" and step.end:
-            words = f"It takes effect when round {step.spans[-1].turn} ends, at {seconds(step.end)}."
-            lines.append(ruling("R1", words))
+    lines += _in_phases(timeline, step) if timeline.system.splits_turns else _in_rounds(timeline, step)
     lines += step.notes
     for shot in step.shots:
         lines += shot.odds.working if shot.odds else ()
     return list(dict.fromkeys(lines))
 
 
-def _payments(timeline: Timeline, step: StepResult) -> list[Note]:
+def _in_rounds(timeline: Timeline, step: StepResult) -> list[Note]:
+    lines = [why._replace(words=f"Not in round {turn}: {why.words}") for turn, why in step.refused]
+    if step.spans and step.status is Status.DONE and step.end == step.spans[-1].end:
+        words = f"It takes effect when round {step.spans[-1].turn} ends, at {seconds(step.spans[-1].end)}."
+        lines.append(ruling("R1", words))
+    return lines
+
+
+def _in_phases(timeline: Timeline, step: StepResult) -> list[Note]:
     if not step.spans:
         return []
     lane, last = timeline.lane(step.combatant), step.spans[-1]
@@ -37,7 +37,7 @@ def _payments(timeline: Timeline, step: StepResult) -> list[Note]:
     if len(turns) > 8:
         paid = f"{step.spent} over Phases {turns[0]} to {turns[-1]}"
     lines = [text("P2", f"{step.combatant} pays {paid}.")]
-    for turn, allowances in lane.who.allocate:
+    for turn, allowances in lane.fixed.items():
         if step.step <= len(lane.who.plan) and turns[0] <= turn <= turns[-1]:
             allowed = allowances[step.step - 1] if step.step <= len(allowances) else 0
             lines.append(text("P5", f"In Phase {turn}, {lane.name} chooses to give it {allowed} at most."))
@@ -56,26 +56,8 @@ def _payments(timeline: Timeline, step: StepResult) -> list[Note]:
     return lines
 
 
-def paid_by(timeline: Timeline, step: StepResult, time: Fraction) -> int:
-    lane, paid = timeline.lane(step.combatant), 0
-    for span in step.spans:
-        if span.end <= time:
-            paid += span.size
-        elif span.start < time:
-            paid += max(0, timeline.clock.ended(span.turn, lane.granted(span.turn), time) - span.first + 1)
-    return paid
-
-
-def covered(step: StepResult, paid: int) -> Fraction:
-    """Metres moved after `paid` Actions or rounds."""
-    return min(step.pricing.metres, step.pricing.pace * paid)
-
-
 def progress(timeline: Timeline, step: StepResult, paid: int) -> str:
     """`5 of 6 Actions`, `6 of 7 s` or `20 of 25 m`."""
-    if not timeline.system.has_actions:
-        if step.source.move:
-            return f"{number(covered(step, paid))} of {number(step.pricing.metres)} m"
-        if (length := step.pricing.seconds) is not None:
-            return f"{number(min(length, Fraction(paid * TURN_SECONDS['round'])))} of {seconds(length)}"
-    return f"{paid} of {count(step.cost, timeline.system.unit)}" + " spent" * (not timeline.system.has_actions)
+    if step.open_ended:
+        return timeline.system.amount(paid)
+    return timeline.system.progress_words(step.bill, paid)

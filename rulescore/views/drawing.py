@@ -4,11 +4,10 @@ import html
 from math import ceil
 from typing import Any
 
-Figure = dict[str, Any]
+Chart = dict[str, Any]
 
 # Pale fills under dark text, and mid-tone lines, read on both light and dark pages.
 FILLS = {"move": "#9ccbee", "act": "#f6d68b", "shot": "#f5aba0", "load": "#b3dfae", "wasted": "#d5d5d5"}
-GLYPHS = {"move": "→", "act": "•", "shot": "◎", "load": "↻", "wasted": "⊘"}
 ON_FILL, GREY, FAINT = "#1c1c1c", "#8a8f98", "rgba(138,143,152,0.25)"
 RED, PURPLE, BLUE = "#dd4433", "#a06cd5", "#2f86d6"
 LINES = (BLUE, "#e07b22", "#2ca05a", PURPLE, RED, "#1aa5a5")
@@ -39,6 +38,10 @@ def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     return {"title": {"text": safe(title)}, "gridcolor": FAINT, "zeroline": False, "automargin": False} | settings
 
 
+def seconds_title(cut_short: bool) -> str:
+    return "seconds (standing orders go on after this)" if cut_short else "seconds"
+
+
 def row_axis(labels: dict[float, str], top: float, bottom: float) -> dict[str, Any]:
     """Rows are numbered, so that no name can be taken for a date or a number."""
     ticks: dict[str, Any] = {"tickvals": [*labels], "ticktext": [safe(label) for label in labels.values()]}
@@ -49,7 +52,7 @@ def label_margin(labels: list[str]) -> int:
     return 18 + int(7.6 * max(map(len, labels), default=4))
 
 
-def figure(data: list[dict[str, Any]], height: int, left: int = 60, **layout: Any) -> Figure:
+def chart(data: list[dict[str, Any]], height: int, left: int = 60, **layout: Any) -> Chart:
     base = {
         "height": height,
         "margin": {"l": left, "r": 14, "t": 30, "b": 42},
@@ -86,10 +89,10 @@ def line(name: str, index: int, x: list[Any], y: list[Any], shape: str = "linear
     }
 
 
-def message(words: str) -> Figure:
+def message(words: str) -> Chart:
     """In place of a chart with nothing to show."""
     note = {"text": safe(words), "showarrow": False, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
-    return figure([], 130, xaxis={"visible": False}, yaxis={"visible": False}, annotations=[note])
+    return chart([], 130, xaxis={"visible": False}, yaxis={"visible": False}, annotations=[note])
 
 
 class Series:

@@ -1,75 +1,93 @@
 """Pages to print: the encounter sheet, character cards and a rules reference."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
-from ..rules import figures
-from ..rules.steps import Cost
+from markupsafe import Markup
+
+from ..model import figures
+from ..model.scenario import SystemName
+from ..model.steps import ListedAct
+from ..model.words import act_key, number
 from ..rules.systems import SYSTEMS
-from ..rules.timeline import Lane, Timeline
-from ..rules.words import count, seconds
+from ..rules.timeline import Timeline
 from . import markup
-from .people import actions_in_words, details, roster_table
-from .redaction import for_players
-from .report import chart_page
-from .sentences import turn_name
+from .cards import card
+from .cues import cues, last_planned_turn
+from .drawing import Chart
+from .markup import tag
+from .people import roster_table
+from .report import CHART_CONFIG
+from .sharing import is_stand_in
 from .timeline_chart import stacked_chart
 
 PRINT_WIDTH = 680
 LANES_A_PAGE = 20
-ACTS_A_PAGE = 72
+Acts = Mapping[str, ListedAct]
 
 
-def encounter_sheet(timeline: Timeline, players: bool = False) -> str:
-    timeline = for_players(timeline) if players else timeline
-    charts = []
+class Handout(NamedTuple):
+    """The preview and the file are made of the same `parts`."""
+
+    title: str  # of the encounter, if that is given
+    parts: list[Markup | Chart]
+    css: str = ""
+
+    def page(self) -> str:
+        """One HTML file that works offline."""
+        parts = [part if isinstance(part, Markup) else _for_print(part) for part in self.parts]
+        plotly = "" if all(isinstance(part, Markup) for part in parts) else Markup(markup.plotly_script())
+        return markup.page("handout", title=self.title or "Handout", parts=parts, css=self.css, plotly=plotly)
+
+
+def _for_print(chart: Chart) -> Chart:
+    layout = chart["layout"] | {"width": PRINT_WIDTH}
+    return chart | {"layout": layout, "config": CHART_CONFIG | {"staticPlot": True}}
+
+
+def _without_stand_ins(timeline: Timeline) -> Timeline:
+    return replace(timeline, lanes=tuple(lane for lane in timeline.lanes if not is_stand_in(lane.who)))
+
+
+def encounter_sheet(timeline: Timeline, players: bool = False) -> Handout:
+    """For `players`, the timeline must be that of a scenario from `given_out`."""
+    timeline = _without_stand_ins(timeline) if players else timeline
+    scenario, system, last = timeline.scenario, timeline.system, last_planned_turn(timeline)
+    kind = "Players’ sheet" if players else "GM sheet"
+    about = [kind, system.title] if scenario.title else [system.title]
+    about += scenario.conditions
+    if players:
+        about.append("as planned, if nothing else interrupts")
+    elif any(shot.result is None for shot in timeline.shots):
+        about.append("as rolled so far" if scenario.results else "as planned, before any shot is rolled")
+    parts: list[Markup | Chart] = [tag("h1", scenario.title or kind), markup.para(" · ".join(about), "rs-quiet")]
+    if scenario.notes:
+        parts.append(markup.para(scenario.notes, "rs-gm-notes"))
     for first in range(0, len(timeline.lanes), LANES_A_PAGE):
-        some = Timeline(timeline.scenario, timeline.lanes[first : first + LANES_A_PAGE], timeline.happenings)
-        chart = stacked_chart([("", some)], PRINT_WIDTH, (0, timeline.clock.start(timeline.last_turn + 1)))
-        chart["layout"]["width"] = PRINT_WIDTH
-        charts.append(("Timeline" + ", continued" * bool(first), chart))
-    sections = [
-        ("Roster", roster_table(timeline.scenario.combatants)),
-        (f"Cues, {timeline.system.turn} by {timeline.system.turn}", markup.account_html(timeline, timeline.last_turn)),
+        some = replace(timeline, lanes=timeline.lanes[first : first + LANES_A_PAGE])
+        parts.append(stacked_chart([("", some)], PRINT_WIDTH, (0, timeline.clock.start(last + 1))))
+    parts += [
+        roster_table([lane.who for lane in timeline.lanes]),
+        markup.heading(f"Cues, {system.turn} by {system.turn}"),
+        cues(timeline),
     ]
-    subtitle = f"{'Players’' if players else 'GM'} sheet · {timeline.system.title}"
-    title = timeline.scenario.title or "Untitled"
-    return chart_page(title, subtitle, timeline.scenario.notes, charts, sections, {"staticPlot": True})
+    return Handout(scenario.title, parts)
 
 
-def _card(timeline: Timeline, lane: Lane) -> dict[str, object]:
-    who, system = lane.who, timeline.system
-    rows = [
-        (
-            step.text,
-            (step.spent if step.status == "done" else step.cost) or "",
-            f"{turn_name(timeline, timeline.clock.turn_ending(step.end))}, {seconds(step.end)}"
-            if step.status == "done" and step.end is not None
-            else step.status,
-        )
-        for step in lane.steps
-    ]
-    weapon = who.weapon.name if who.weapon else ""
-    if who.weapon and who.weapon.reload and system.has_actions:
-        weapon += f", reloads in {count(who.weapon.reload, 'Action')}"
-    return {
-        "who": who,
-        "actions": actions_in_words(who) if system.has_actions else "",
-        "details": details(who),
-        "weapon": weapon,
-        "cartridges": lane.cartridges,
-        "plan": markup.table(["Step", f"{system.unit.capitalize()}s", "Done"], rows) if rows else "",
-    }
+def character_cards(timeline: Timeline, players: bool = False, acts: Acts | None = None) -> Handout:
+    """`acts` is the campaign's action table."""
+    timeline = _without_stand_ins(timeline) if players else timeline
+    cards = (card(timeline, lane, acts or {}) for lane in timeline.lanes)
+    return Handout(timeline.scenario.title, [tag("div", *cards, css="rs-cards")])
 
 
-def character_cards(timeline: Timeline, players: bool = False) -> str:
-    timeline = for_players(timeline) if players else timeline
-    cards = [_card(timeline, lane) for lane in timeline.lanes]
-    return markup.page("cards", title=f"{timeline.scenario.title or 'Untitled'}: cards", cards=cards)
-
-
-def rules_reference(system: str, table: Mapping[str, Cost] | None = None) -> str:
-    """`table` is the campaign's action table, of which as much is printed as fits on the page."""
-    rules = [rule for rule in figures.rulebook().values() if rule.system in (system, "both") and rule.id[0] in "PRB"]
-    acts = [(row.name, row.price.actions) for row in (table or figures.actions()).values()]
-    acts = acts[:ACTS_A_PAGE] if SYSTEMS[system].has_actions else []
-    return markup.page("reference", title=f"{SYSTEMS[system].title} on one page", rules=rules, acts=acts)
+def rules_reference(name: SystemName, acts: Acts | None = None) -> Handout:
+    system = SYSTEMS[name]
+    groups = {act_key(line["action"]): line["group"] for line in figures.rows("actions")}
+    costs: dict[str, list[tuple[str, str]]] = {}
+    for key, act in (acts or figures.actions()).items():
+        cost = act.price.actions if system.has_action_table else act.price.seconds
+        costs.setdefault(groups.get(key, "the GM’s own"), []).append((act.name, number(cost)))
+    body = markup.part(f"reference.{name}", costs, figures.hard_going().values())
+    return Handout("", [tag("h1", f"{system.title} on one page"), body], css="rs-reference")

@@ -1,13 +1,19 @@
 """A combatant's figures in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from markupsafe import Markup
 
-from ..files import fields
-from ..files.headings import LABELS
+from ..model.problems import ScenarioError
+from ..model.scenario import Combatant, Scenario
+from ..model.steps import Posture, Step
+from ..model.words import percent
+from ..notation import fields
 from ..rules.character import generated
-from ..rules.scenario import Combatant
+from ..rules.simulate import simulate
+from ..rules.timeline import StepResult
+from ..sheets.headings import LABELS
 from . import markup
 
 DETAILS = ("athletics", "running", "strength", "intelligence", "agility", "skill", "load")
@@ -23,8 +29,40 @@ def actions_in_words(who: Combatant) -> str:
 
 def details(who: Combatant) -> str:
     parts = [f"{LABELS[key]} {fields.as_text(value)}" for key in DETAILS if (value := getattr(who, key)) is not None]
-    parts += ["Quickdraw"] * who.quickdraw + ["hidden"] * who.hidden
-    return ", ".join(parts + [f"{heading}: {value}" for heading, value in who.extra])
+    if who.quickdraw:
+        parts.append("Quickdraw")
+    if who.position is not None:
+        parts.append(f"at {who.position}")
+    if who.posture != Posture.STANDING:
+        parts.append(who.posture)
+    if who.cover:
+        parts.append("in cover")
+    if who.falls != 1:
+        parts.append(f"falls {percent(who.falls)}")
+    if who.hidden:
+        parts.append("hidden")
+    return ", ".join(parts + [f"{heading}: {value}" for heading, value in who.extra if value])
+
+
+def done_alone(setting: Scenario, who: Combatant, step: Step) -> StepResult | None:
+    """How one step goes from the start of a turn, at that scenario's costs. None if it cannot be played."""
+    alone = Scenario(
+        system=setting.system,
+        clock=setting.clock,
+        costs=setting.costs,
+        pinned=setting.pinned,
+        combatants=(replace(who, plan=(step,), allocate=()),),
+    )
+    try:
+        return simulate(alone).steps[0]
+    except ScenarioError:
+        return None
+
+
+def filled_columns(columns: dict[str, list[str]]) -> Markup:
+    """A table of those that hold anything."""
+    used = {heading: cells for heading, cells in columns.items() if any(cells)}
+    return markup.table([*used], zip(*used.values(), strict=True))
 
 
 def roster_table(people: Sequence[Combatant]) -> Markup:
@@ -35,7 +73,6 @@ def roster_table(people: Sequence[Combatant]) -> Markup:
         "Weapon": [fields.as_text(who.weapon) for who in people],
         "Also": [details(who) for who in people],
         "Plan": ["; ".join(step.text for step in who.plan) for who in people],
-        "GM notes": [who.notes for who in people],
+        "Notes": [who.notes for who in people],
     }
-    used = {heading: cells for heading, cells in columns.items() if any(cells)}
-    return markup.table([*used], zip(*used.values(), strict=True))
+    return filled_columns(columns)

@@ -3,31 +3,52 @@
 import json
 from typing import Any
 
-from ..files.sheets import to_csv
-from ..rules.timeline import Timeline
-from ..rules.words import plain
+from ..model.words import plain
+from ..rules.timeline import LedgerRow, StepResult, Timeline
+from ..sheets.cells import to_csv
 
 STEP_COLUMNS = (
-    "combatant", "step", "text", "status", "cost", "spent", "start", "end", "aim", "hit_chance", "notes",
-)  # fmt: skip
+    "combatant",
+    "step",
+    "text",
+    "status",
+    "cost",
+    "spent",
+    "start",
+    "end",
+    "aim",
+    "hit_chance",
+    "notes",
+    "side",
+    "target",
+    "phase",
+)
+LEDGER_COLUMNS = (*LedgerRow._fields, "side")
+
+
+def _step_record(step: StepResult, side: str) -> dict[str, Any]:
+    derived = {"status": step.status.value, "notes": [str(note) for note in step.notes], "side": side}
+    return {column: derived[column] if column in derived else plain(getattr(step, column)) for column in STEP_COLUMNS}
 
 
 def step_records(timeline: Timeline) -> list[dict[str, Any]]:
-    return [
-        {column: plain(getattr(step, column)) for column in STEP_COLUMNS} | {"notes": [*map(str, step.notes)]}
-        for step in timeline.steps
-    ]
+    return [_step_record(step, lane.who.side) for lane in timeline.lanes for step in lane.steps]
 
 
 def step_rows(timeline: Timeline) -> list[list[Any]]:
-    return [[*(record | {"notes": " ".join(record["notes"])}).values()] for record in step_records(timeline)]
+    flat = (record | {"notes": " ".join(record["notes"])} for record in step_records(timeline))
+    return [list(record.values()) for record in flat]
+
+
+def ledger_records(timeline: Timeline) -> list[dict[str, Any]]:
+    return [row._asdict() | {"side": timeline.lane(row.combatant).who.side} for row in timeline.ledger]
 
 
 def to_json(timeline: Timeline) -> str:
     data = {
         "system": timeline.system.name,
         "steps": step_records(timeline),
-        "ledger": [row._asdict() for row in timeline.ledger],
+        "ledger": ledger_records(timeline),
         "marks": [{"label": mark.label, "at": plain(mark.at)} for mark in timeline.marks],
     }
     return json.dumps(data, indent=1, ensure_ascii=False)

@@ -1,12 +1,9 @@
 """A page of charts and words that works offline."""
 
-from collections.abc import Sequence
-
 from markupsafe import Markup
 
 from ..rules.timeline import Timeline
 from . import markup
-from .drawing import Figure
 from .progress_charts import progress_chart
 from .timeline_chart import timeline_chart
 
@@ -14,30 +11,22 @@ CHART_CONFIG = {"displayModeBar": False, "typesetMath": False}
 SCREEN_WIDTH = 1000
 
 
-def chart_page(
-    title: str,
-    subtitle: str,
-    notes: str,
-    charts: Sequence[tuple[str, Figure]],
-    sections: Sequence[tuple[str, Markup]],
-    config: dict[str, bool],
-) -> str:
-    configured = [(heading, chart | {"config": CHART_CONFIG | config}) for heading, chart in charts]
-    plotly = Markup(markup.plotly_script())
-    return markup.page(
-        "report", title=title, subtitle=subtitle, notes=notes, plotly=plotly, charts=configured, sections=sections
-    )
-
-
 def report_page(timeline: Timeline) -> str:
+    settings = {"config": CHART_CONFIG | {"responsive": True}}
     charts = [
-        ("Timeline", timeline_chart(timeline, SCREEN_WIDTH)),
-        ("Progress", progress_chart(timeline, SCREEN_WIDTH)),
+        ("Timeline", timeline_chart(timeline, SCREEN_WIDTH) | settings),
+        ("Progress", progress_chart(timeline, SCREEN_WIDTH) | settings),
     ]
     sections = [
-        ("Account", markup.account_html(timeline, turns=timeline.last_turn)),
-        ("Ledger", markup.ledger_html(timeline, turns=timeline.last_turn)),
+        ("Account", markup.account_html(timeline, whole=True)),
+        ("Ledger", markup.ledger_html(timeline, whole=True)),
         ("Working", markup.part("workings", timeline, timeline.steps)),
     ]
-    title = timeline.scenario.title or "Untitled"
-    return chart_page(title, timeline.system.title, "", charts, sections, {"responsive": True})
+    return markup.page(
+        "report",
+        title=timeline.scenario.title or "Untitled",
+        subtitle=timeline.system.title,
+        plotly=Markup(markup.plotly_script()),
+        charts=charts,
+        sections=sections,
+    )

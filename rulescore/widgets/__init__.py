@@ -1,1 +1,43 @@
-"""The live pages. They show the Store and ask it for changes."""
+"""Widgets that stand alone. Each is one call in a cell, and those on the same live scenario follow each other."""
+
+from ..campaign.open_scenario import campaign, live
+from .charts import BothSystems, Cartridges, Positions, Progress, TimelineChart
+from .combatants import Combatants, Details, Setting
+from .importer import Importer
+from .layout import Columns, Stack, Tabs
+from .library import Library
+from .mistakes import Mistakes
+from .plans import Events, Plan
+from .sliders import Allocations, Figures, Slider
+from .toolbar import Toolbar
+from .words import Account, Headline, Ledger, Shots, Working
+
+__all__ = [
+    "Account",
+    "Allocations",
+    "BothSystems",
+    "Cartridges",
+    "Columns",
+    "Combatants",
+    "Details",
+    "Events",
+    "Figures",
+    "Headline",
+    "Importer",
+    "Ledger",
+    "Library",
+    "Mistakes",
+    "Plan",
+    "Positions",
+    "Progress",
+    "Setting",
+    "Shots",
+    "Slider",
+    "Stack",
+    "Tabs",
+    "TimelineChart",
+    "Toolbar",
+    "Working",
+    "campaign",
+    "live",
+]

@@ -1,252 +1,320 @@
-"""Making a page's controls, so that each reports its errors on the page and all close together."""
+"""Buttons, fields and sliders as HTML. Each knows what it acts on, so input can never land on something else."""
 
-import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeVar
 
-import ipywidgets as w
-from anywidget import AnyWidget
 from markupsafe import Markup
 
 from ..files import disk
-from ..rules.problems import ScenarioError
-from ..views import markup
-from .browser import Chart, Entry, PlotlyLibrary, Sliders, Upload
-from .grid import Grid
+from ..model.problems import Problem
+from ..views.drawing import Chart
+from ..views.markup import tag
+from .identities import Identities
 
 T = TypeVar("T")
-Options = Sequence[tuple[str, Any]] | Sequence[str]
-log = logging.getLogger("rulescore")
+Name = TypeVar("Name", bound=str)
+Options = Sequence[tuple[str, T]]
+UPLOAD_MEGABYTES = 20
 
 
-class Pane(Protocol):
-    box: w.Widget
-
-    def draw(self) -> None: ...
-
-
-Panes = Mapping[str, Callable[[], Pane]]
-
-
-def mark(widget: w.DOMWidget, style: str, on: object) -> None:
-    assert not isinstance(widget, AnyWidget), "an anywidget ignores changes of class: put it in a box"
-    (widget.add_class if on else widget.remove_class)(style)
+@dataclass(frozen=True)
+class Control:
+    kind: str
+    name: str  # what a screen reader calls it
+    act: Callable[..., object]
+    value: str = ""  # what it showed
+    explains: bool = False  # whether it has room for a refusal beside it
 
 
-def reveal(widget: w.DOMWidget, shown: object) -> None:
-    mark(widget, "rs-hidden", not shown)
+@dataclass(frozen=True)
+class Refusal:
+    typed: Any
+    problem: Problem
+    value: str  # the refusal lasts while the control would show this
 
 
-def fill(html: w.HTML, content: Markup | None) -> None:
-    """Only Markup is taken, so that unescaped text cannot reach a page."""
-    html.value = str(content or "")
-    reveal(html, content)
+def same(names: Iterable[Name]) -> list[tuple[str, Name]]:
+    """Options that stand for themselves."""
+    return [(name, name) for name in names]
 
 
-def offer(chooser: w.Dropdown, options: Sequence[tuple[str, T]], value: T | None = None) -> T | None:
-    """Set a chooser's options, keeping its choice where that is still among them."""
-    wanted = chooser.value if value is None else value
-    values = [each for _, each in options]
-    with chooser.hold_sync():
-        if tuple(chooser.options) != tuple(options):
-            chooser.options = tuple(options)
-        chooser.value = wanted if wanted in values else next(iter(values), None)
-    return chooser.value  # type: ignore[no-any-return]
+def row(*parts: object, css: str = "") -> Markup:
+    return tag("div", *parts, css=f"rs-row {css}")
+
+
+def stack(*parts: object, css: str = "") -> Markup:
+    return tag("div", *parts, css=f"rs-stack {css}")
+
+
+def _options(labels: Iterable[str]) -> list[Markup]:
+    return [tag("option", label, value=label) for label in labels]
+
+
+def _label_of(options: Options[T], value: T) -> str:
+    return next((label for label, each in options if each == value), "")
 
 
 class Controls:
-    def __init__(self, report: Callable[[Markup | None], None], redraw: Callable[[], None]) -> None:
-        self.report, self.redraw = report, redraw
-        self.faults: list[Exception] = []
-        self.made: list[w.Widget] = []
-        self._quiet = self._acting = False
-        self._plotly: PlotlyLibrary | None = None
-        # Each widget would otherwise open two more, and slow the page's opening.
-        self._shared: dict[type, w.Widget] = {}
+    """Makes the controls of one drawing. Given a `name`, a control is called that, and its `label` is not shown."""
 
-    def _one(self, kind: type) -> w.Widget:
-        if kind not in self._shared:
-            self._shared[kind] = kind()
-            self.made.append(self._shared[kind])
-        return self._shared[kind]
+    def __init__(self, identities: Identities, refusals: Mapping[str, Refusal]) -> None:
+        self.made: dict[str, Control] = {}
+        self._identities, self._refusals = identities, refusals
+        self._scope = self._subject = ""
 
-    def make(self, kind: Callable[..., T], *values: Any, css: str = "", **settings: Any) -> T:
-        style = getattr(getattr(kind, "style", None), "klass", None)
-        shared = {"layout": self._one(w.Layout)} | ({"style": self._one(style)} if style else {})
-        widget = kind(*values, _dom_classes=tuple(css.split()), **shared, **settings)
-        self.made.append(widget)
-        return widget
+    def add(self, label: str, control: Control) -> str:
+        key = f"{self._scope}/{label}"
+        while key in self.made:
+            key += "+"
+        self.made[key] = control
+        return key
 
-    def close(self) -> None:
-        for widget in self.made:
-            widget.close()
+    def each(self, name: str, items: Sequence[T], draw: Callable[[int, T], Markup]) -> list[Markup]:
+        """Draw a list. An item's controls stay its own when it is moved, changed, or others go."""
+        keys = self._identities.of(f"{self._scope}/{name}", items)
+        return [
+            self.about(str(getattr(item, "name", place)), partial(draw, place, item), key=f"{name}#{keys[place]}")
+            for place, item in enumerate(items)
+        ]
 
-    @contextmanager
-    def quietly(self) -> Iterator[None]:
-        """Values set by a redraw are not the user's doing."""
-        before, self._quiet = self._quiet, True
-        try:
-            yield
-        finally:
-            self._quiet = before
+    def about(self, subject: str, draw: Callable[[], Markup], key: str = "") -> Markup:
+        """Draw controls that belong to one thing, and are told from others by its name."""
+        outer = self._scope, self._subject
+        self._scope, self._subject = f"{self._scope}/{key or subject}", f"{self._subject}/{subject}"
+        drawn = draw()
+        self._scope, self._subject = outer
+        return drawn
 
-    def guard(self, action: Callable[..., object], *values: Any) -> None:
-        """ipywidgets swallows what a callback raises."""
-        try:
-            action(*values)
-        except ScenarioError as error:
-            self.report(markup.part("notice", "Nothing was changed.", error.problems))
-        except OSError as error:
-            self.report(markup.part("notice", f"{error.filename or 'A file'} cannot be used: {error.strerror}."))
-        except Exception as error:
-            self.faults.append(error)
-            log.debug("A control failed", exc_info=True)
-            words = f"Rulescore hit a fault of its own ({type(error).__name__}). Undo, or reload: your work is saved."
-            self.report(markup.part("notice", words))
+    def keyed(self, element: str, *parts: object, css: str = "") -> Markup:
+        """Within `each`: the element that holds one item."""
+        return tag(element, *parts, css=css, data_key=self._scope)
 
-    def act(self, action: Callable[..., object], *values: Any) -> None:
-        """Something the user did, which makes the last message old news."""
-        if self._quiet:
-            return
-        outermost, self._acting = not self._acting, True
-        if outermost:
-            self.report(None)
-        self.guard(action, *values)
-        self._acting = not outermost
+    def grid(
+        self,
+        name: str,
+        items: Sequence[T],
+        cells: Callable[[int, T], Sequence[object]],
+        header: Sequence[str] = (),
+        css: str = "",
+    ) -> Markup:
+        def draw(place: int, item: T) -> Markup:
+            return self.keyed("tr", *(tag("td", cell) for cell in cells(place, item)))
 
-    def _watched(self, widget: T, change: Callable[[Any], object] | None) -> T:
-        if change:
-            widget.observe(lambda event: self.act(change, event["new"]), "value")  # type: ignore[attr-defined]
-        return widget
+        head = tag("thead", tag("tr", *(tag("th" if text else "td", text) for text in header))) if header else None
+        return tag("div", tag("table", head, tag("tbody", *self.each(name, items, draw))), css=f"rs-grid {css}")
 
-    def column(self, *children: w.Widget, css: str = "") -> w.VBox:
-        return self.make(w.VBox, children, css=css)
+    def button(
+        self,
+        label: str,
+        action: Callable[[], object] | None,
+        *,
+        name: str = "",
+        primary: bool = False,
+        pressed: bool | None = None,
+        repeats: bool = False,
+        css: str = "",
+    ) -> Markup:
+        """With no `action` it is disabled. Unless it `repeats`, a double-click is one click."""
+        if action is None:
+            return tag("button", label, type="button", disabled=True, aria_label=name or None, css=css)
+        return tag(
+            "button",
+            label,
+            type="button",
+            css=f"rs-primary {css}" if primary else css,
+            aria_label=name or None,
+            aria_pressed=None if pressed is None else str(pressed).lower(),
+            data_key=self.add(label, Control("button", name or label, action)),
+            data_on="repeat" if repeats else "click",
+        )
 
-    def row(self, *children: w.Widget, css: str = "") -> w.HBox:
-        return self.make(w.HBox, children, css=css)
+    def toggles(
+        self, label: str, options: Options[T], value: T, change: Callable[[T], object], css: str = ""
+    ) -> Markup:
+        def toggle(words: str, each: T) -> Markup:
+            key = self.add(f"{label}/{words}", Control("button", words, partial(change, each)))
+            pressed = "true" if each == value else "false"
+            return tag("button", words, type="button", aria_pressed=pressed, data_key=key, data_on="click")
 
-    def html(self, content: Markup | None = None, css: str = "") -> w.HTML:
-        return self.make(w.HTML, str(content or ""), css=css if content else f"{css} rs-hidden")
+        return tag(
+            "div", *(toggle(*option) for option in options), css=f"rs-toggles {css}", role="group", aria_label=label
+        )
 
-    def hint(self, words: str) -> w.HTML:
-        return self.html(markup.para(words, "rs-quiet"))
+    def checkbox(self, label: str, value: bool, change: Callable[[bool], object], *, name: str = "") -> Markup:
+        key = self.add(label, Control("checkbox", name or label, change, str(value)))
+        box = tag(
+            "input", type="checkbox", aria_label=name or label, data_key=key, data_on="change", data_value=str(value)
+        )
+        return tag("label", box, None if name else label, css="rs-check")
 
-    def heading(self, words: str) -> w.HTML:
-        return self.html(markup.heading(words))
+    def select(
+        self, label: str, options: Options[T], value: T, change: Callable[[T], object], *, name: str = "", css: str = ""
+    ) -> Markup:
+        choices, shown = dict(options), _label_of(options, value)
 
-    def button(self, label: str, click: Callable[[], object], primary: bool = False) -> w.Button:
-        button = self.make(w.Button, description=label, button_style="primary" if primary else "")
-        button.on_click(lambda _: self.act(click))
-        return button
+        def choose(picked: str) -> None:
+            if picked in choices:
+                change(choices[picked])
 
-    def text(
-        self, label: str, change: Callable[[str], object] | None = None, kind: type = w.Text, **settings: Any
-    ) -> w.Text:
-        settings = {"continuous_update": False, "css": "rs-grow", **settings}
-        return self._watched(self.make(kind, description=label, **settings), change)
+        key = self.add(label, Control("select", name or label, choose, shown))
+        chooser = tag(
+            "select", *_options(choices), aria_label=name or label, data_key=key, data_on="change", data_value=shown
+        )
+        return tag("label", None if name else tag("span", label), chooser, css=f"rs-field {css}")
 
-    def entry(self, label: str, button: str, take: Callable[[str], object], placeholder: str, css: str = "") -> Entry:
-        """A line that `take` refuses, by raising or by saying False, goes back in the box to be mended."""
-        entry = self.make(Entry, description=label, button=button, placeholder=placeholder, css=css)
+    def field(
+        self,
+        label: str,
+        value: str,
+        change: Callable[[str], object],
+        *,
+        name: str = "",
+        problem: Problem | None = None,
+        note: str = "",
+        placeholder: str = "",
+        suggestions: Sequence[str] = (),
+        lines: int = 1,
+        as_typed: bool = False,
+        css: str = "",
+    ) -> Markup:
+        """Text handed over on Enter or on leaving it or, with `as_typed`, at each pause. Refused text stays."""
+        key = self.add(label, Control("field", name or label, change, value, explains=True))
+        if (refusal := self._refusals.get(key)) and refusal.value == value:
+            value, problem = refusal.typed, refusal.problem
+        box = self._box(key, name or label, value, placeholder, suggestions, lines, "typing" if as_typed else "leave")
+        caption = None if name else tag("span", label)
+        below = self.explain(problem, change) if problem else tag("small", note) if note else None
+        return tag("div", tag("label", caption, box), below, css=f"rs-field {css} {'rs-wrong' if problem else ''}")
 
-        def receive(text: str) -> None:
-            taken = False
-            try:
-                taken = take(text) is not False
-            finally:
-                if not taken:
-                    entry.give_back(text)
+    def _box(
+        self, key: str, name: str, value: str, hint: str, suggestions: Sequence[str], lines: int, on: str
+    ) -> Markup:
+        box = tag(
+            "textarea" if lines > 1 else "input",
+            rows=lines if lines > 1 else None,
+            autocomplete="off",
+            placeholder=hint or None,
+            aria_label=name,
+            data_key=key,
+            data_on=on,
+            data_value=value,
+            data_subject=self._subject,
+        )
+        return box + tag("datalist", *_options(suggestions)) if suggestions else box
 
-        entry.on_msg(lambda _, line, __: self.act(receive, line["text"]))
-        return entry
+    def explain(self, problem: Problem, accept: Callable[[str], object] | None = None) -> Markup:
+        """Why, what to do and, if there is somewhere to put them, a button for each hint."""
+        hints = [self.button(f"Use “{hint}”", partial(accept, hint)) for hint in problem.hints] if accept else []
+        return tag("div", tag("p", problem.advice, role="alert"), row(*hints) if hints else None, css="rs-error")
 
-    def dropdown(
-        self, label: str, options: Options = (), change: Callable[[Any], object] | None = None, css: str = "rs-grow"
-    ) -> w.Dropdown:
-        return self._watched(self.make(w.Dropdown, description=label, options=options, css=css), change)
+    def form(
+        self,
+        name: str,
+        questions: Mapping[str, str | Options[Any]],
+        button: str,
+        submit: Callable[[dict[str, Any]], object],
+        css: str = "",
+    ) -> Markup:
+        """Each question is a text box's starting value, or options. Only Enter or the button hands them over."""
 
-    def toggles(self, options: Options, change: Callable[[Any], object]) -> w.ToggleButtons:
-        return self._watched(self.make(w.ToggleButtons, options=options), change)
+        def take(sent: dict[str, str]) -> None:
+            answers = {}
+            for label, asked in questions.items():
+                given = sent.get(label, "").strip()
+                answers[label] = given if isinstance(asked, str) else dict(asked).get(given, asked[0][1])
+            submit(answers)
 
-    def checkbox(self, label: str, change: Callable[[bool], object] | None = None) -> w.Checkbox:
-        return self._watched(self.make(w.Checkbox, description=label, indent=False), change)
+        key = self.add(name, Control("form", button, take, explains=True))
+        asked = [self._question(f"{key}/{label}", label, each) for label, each in questions.items()]
+        send = tag("button", button, type="submit", css="rs-primary")
+        return self._form(key, row(*asked, send, css="rs-questions"), css)
 
-    def grid(self, css: str = "") -> Grid:
-        return self.make(Grid, self.act, self.redraw, css=css)
+    def _question(self, key: str, label: str, asked: str | Options[Any]) -> Markup:
+        if isinstance(asked, str):
+            box = self._box(key, label, asked, "", (), 1, "submit")
+        else:
+            labels = [words for words, _ in asked]
+            box = tag(
+                "select", *_options(labels), aria_label=label, data_key=key, data_on="submit", data_value=labels[0]
+            )
+        return tag("label", tag("span", label), box, css="rs-field")
 
-    def sliders(self) -> Sliders:
-        return self.make(Sliders, self.act)
+    def entry(
+        self,
+        label: str,
+        button: str,
+        take: Callable[[str], object],
+        *,
+        placeholder: str = "",
+        suggestions: Sequence[str] = (),
+        css: str = "",
+    ) -> Markup:
+        """A line to type and hand over. The box empties, unless `take` refuses the line."""
+        key = self.add(label, Control("entry", label, lambda sent: take(sent[label].strip()), explains=True))
+        box = self._box(f"{key}/text", label, "", placeholder, suggestions, 1, "submit")
+        caption = tag("label", tag("span", label), box, css="rs-field rs-grow")
+        return self._form(key, row(caption, tag("button", button, type="submit")), f"rs-entry {css}", take)
 
-    def chart(self, click: Callable[[float, float], object] | None = None) -> Chart:
-        if self._plotly is None:
-            self._plotly = PlotlyLibrary()
-            self.made += [self._plotly, self._plotly.layout]
-        chart = self.make(Chart)
-        chart.observe(lambda _: self.guard(self.redraw), "width")
-        if click:
-            chart.on_msg(lambda _, point, __: self.act(click, point["x"], point["y"]))
-        return chart
+    def _form(self, key: str, content: Markup, css: str, accept: Callable[[str], object] | None = None) -> Markup:
+        refusal = self._refusals.get(key)
+        return tag("form", content, refusal and self.explain(refusal.problem, accept), css=css, data_key=key)
 
-    def upload(self, label: str, accept: str, take: Callable[[bytes, str], object]) -> Upload:
-        upload = self.make(Upload, description=label, accept=accept)
+    def slider(
+        self,
+        label: str,
+        move: Callable[[Fraction, object], object],
+        *,
+        value: Fraction | int,
+        shown: str,
+        low: Fraction | int,
+        high: Fraction | int,
+        step: Fraction | int = 1,
+        limit: Fraction | int | None = None,
+        note: str = "",
+        key: str = "",
+    ) -> Markup:
+        """`move` is given the value and the drag that it is part of. The handle stops at `limit`, short of `high`."""
+        most = high if limit is None else limit
 
-        def receive(file: dict[str, Any], buffers: list[memoryview]) -> None:
-            disk.within(file["size"], upload.limit // disk.MEGABYTE, "an upload", file["name"])
-            take(b"".join(buffers), file["name"])
+        def slide(sent: dict[str, float]) -> None:
+            amount = Fraction(sent["amount"]).limit_denominator(1000)
+            move(min(amount, Fraction(most)), (key or label, sent["gesture"]))
 
-        upload.on_msg(lambda _, file, buffers: self.act(receive, file, buffers))
-        return upload
+        handle = tag(
+            "input",
+            type="range",
+            min=float(low),
+            max=float(high),
+            step=float(step),
+            disabled=most == low,
+            aria_label=label,
+            aria_valuetext=shown,
+            data_key=self.add(key or label, Control("slider", label, slide, str(value))),
+            data_on="slide",
+            data_value=float(value),
+            data_limit=float(most),
+        )
+        return tag("div", tag("label", label, handle), tag("b", shown), tag("small", note), css="rs-slider")
 
+    def upload(self, label: str, accept: str, take: Callable[[bytes, str], object]) -> Markup:
+        """A file past the limit is never sent: so large a message would drop the connection."""
 
-class Tabs:
-    """Panes that are built when first shown, and drawn only while shown."""
+        def receive(file: dict[str, Any], data: bytes = b"") -> None:
+            disk.within(file["size"], UPLOAD_MEGABYTES, "an upload", file["name"])
+            take(data, file["name"])
 
-    def __init__(self, ui: Controls, panes: Panes, css: str = "") -> None:
-        self._makers = panes
-        self.built: dict[str, Pane] = {}
-        self.picker = ui.toggles(list(panes), lambda _: ui.redraw())
-        self.picker.add_class("rs-tabs")
-        self.holder = ui.column(css=css)
-        self.box = ui.column(self.picker, self.holder)
+        key = self.add(label, Control("upload", label, receive))
+        limit = UPLOAD_MEGABYTES * disk.MEGABYTE
+        chooser = tag("input", type="file", accept=accept, hidden=True, data_key=key, data_on="file", data_limit=limit)
+        return tag("span", tag("button", label, type="button", data_on="browse"), chooser)
 
-    def draw(self) -> None:
-        name = self.picker.value
-        if name not in self.built:
-            self.built[name] = self._makers[name]()
-        try:
-            self.built[name].draw()
-        finally:
-            self.holder.children = (self.built[name].box,)
-
-
-class TextField:
-    """A text box with its mistake beside it. Text that is refused stays in the box to be mended."""
-
-    def __init__(
-        self, ui: Controls, label: str, change: Callable[[str], object], css: str = "", **settings: Any
-    ) -> None:
-        self._ui, self._change = ui, change
-        self._owner: object = None
-        self.refused = ""
-        self.input = ui.text(label, self._typed, css="", **settings)
-        self._error = ui.html()
-        self.box = ui.column(self.input, self._error, css=f"rs-field {css}")
-
-    def _typed(self, text: str) -> None:
-        self.refused = ""
-        try:
-            self._change(text)
-        except ScenarioError as error:
-            self.refused = error.problems[0].advice
-            self._ui.redraw()
-
-    def show(self, value: str, problem: str = "", owner: object = None) -> None:
-        """A refusal lasts until the field is mended, or comes to show something else."""
-        if (owner, value) != self._owner:
-            self._owner, self.refused = (owner, value), ""
-        if not self.refused:
-            self.input.value = value
-        error = self.refused or problem
-        fill(self._error, markup.para(error, "rs-error") if error else None)
-        mark(self.box, "rs-wrong", error)
+    def chart(self, chart: Chart, label: str, click: Callable[[float, float], object] | None = None) -> Markup:
+        """`click` is given where on the axes the pointer was."""
+        key = self.add("chart", Control("chart", label, lambda point: click and click(point["x"], point["y"])))
+        data = Markup(json.dumps(chart, separators=(",", ":")).replace("<", "\\u003c"))
+        content = tag("script", data, type="application/json")
+        return tag("div", content, css="rs-chart", role="img", aria_label=label, data_key=key, data_click=bool(click))

@@ -1,113 +1,147 @@
 """Showing what was understood of a spreadsheet, before anything is changed."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..edits.importing import Imported, try_roster
-from ..files.headings import LABELS
-from ..files.roster_reader import KEEP, Roster, find_roster, read_roster
-from ..files.roster_shapes import Found
-from ..files.scenario_reader import SPREADSHEETS
-from ..files.sheets import NO_SAVED_VALUE, Sheet
-from ..files.workbooks import read_sheets
-from ..rules.problems import ScenarioError
-from ..rules.scenario import Scenario
-from ..rules.words import count, name_key
+from markupsafe import Markup
+
+from ..campaign.library import example, example_names
+from ..campaign.live import Live
+from ..campaign.open_scenario import OpenScenario
+from ..model.problems import ScenarioError
+from ..model.scenario import Scenario
+from ..model.words import count, name_key
+from ..sheets.cells import NO_SAVED_VALUE, Sheet, from_text
+from ..sheets.headings import LABELS
+from ..sheets.importing import Imported, try_roster
+from ..sheets.roster_reader import KEEP, Roster, find_roster, read_roster
+from ..sheets.roster_shapes import Found
+from ..sheets.workbooks import SUFFIXES, read_sheets
 from ..views import markup
 from ..views.drawing import clipped
+from ..views.markup import tag
 from ..views.people import roster_table
-from . import grid
-from .controls import fill, reveal
-from .grid import Row
-from .page import ScenarioPage
+from .controls import Controls, row, stack
+from .view import FightView
 
-SHEETS = ",".join([*SPREADSHEETS, ".txt"])
 READ_AS = [*((label, key) for key, label in LABELS.items()), ("Only keep it", KEEP)]
+PASTED = "Pasted cells"
+WELCOME = (
+    "Bring in the group’s characters from an xlsx, xls, ods, csv or tsv file. It needs names, with Combat Actions or "
+    "attributes: one character to a row, a column or a sheet. You see what was understood first."
+)
 
 
-class Importer:
-    def __init__(self, page: ScenarioPage, applied: Callable[[], None] = lambda: None) -> None:
-        self._page, self._applied = page, applied
-        self._found: Found | None = None
-        self._corrections: dict[str, str] = {}
-        self.box = page.ui.column(css="rs-card rs-hidden")
+@dataclass
+class _Pending:
+    found: Found
+    corrections: dict[str, str] = field(default_factory=dict)
+    lenient: bool = False  # whether rows with problems are left out
 
-    def _build(self) -> None:
-        ui = self._page.ui
-        self._columns, self._preview, self._remarks = ui.grid(), ui.html(), ui.html()
-        self._lenient = ui.checkbox("Leave out the rows with problems", lambda _: ui.redraw())
-        self._add = ui.button("Add to the roster", partial(self._apply, False), primary=True)
-        self._replace = ui.button("Replace the roster", partial(self._apply, True))
-        columns = ui.column(self._columns, css="rs-import-columns")
-        self.box.children = (
-            ui.heading("Check what was understood. Nothing has changed yet."),
-            ui.row(self._add, self._replace, ui.button("Cancel the import", self._close), self._lenient),
-            ui.row(columns, ui.column(self._remarks, self._preview, css="rs-main"), css="rs-columns"),
-        )
+
+class Importer(FightView):
+    """Reads a roster from a spreadsheet. If `quiet`, it shows nothing until it is given a file to `take`."""
+
+    def __init__(self, fight: Live, quiet: bool = False) -> None:
+        self._quiet = quiet
+        self._pasted = ""
+        self._pending: _Pending | None = None
+        super().__init__(fight)
 
     def take(self, data: bytes, name: str) -> None:
-        self.take_sheets(read_sheets(data, name), name)
+        self._take_sheets(read_sheets(data, name), name)
 
-    def take_sheets(self, sheets: list[Sheet], name: str) -> None:
+    def _take_sheets(self, sheets: list[Sheet], name: str) -> None:
         found = find_roster(sheets, name)
         read_roster(found)  # refuses one past the limits before it is shown
-        if not self.box.children:
-            self._build()
-        self._found, self._corrections = found, {}
-        with self._page.ui.quietly():
-            self._lenient.value = False
-        self._page.redraw()
+        self._pending = _Pending(found)
+        self.fight.choose(None, tab="Import")
+        self.bring_into_view(".rs-import")
 
-    def _close(self) -> None:
-        self._found = None
-        self._page.redraw()
+    def _paste(self) -> None:
+        self._take_sheets([from_text(self._pasted, PASTED)], PASTED)
 
-    def _attempt(self, replacing: bool) -> tuple[Roster, Imported]:
-        assert self._found
-        read, store = read_roster(self._found, self._corrections), self._page.store
+    def _attempt(self, pending: _Pending, replacing: bool) -> tuple[Roster, Imported]:
+        read = read_roster(pending.found, pending.corrections)
         # Plans may use any act of the campaign's table, which is cut down again to those that they do.
-        scenario: Scenario = replace(store.scenario, table=tuple((store.table | store.scenario.table_costs).values()))
+        acts = self.fight.acts | self.fight.scenario.pinned_costs
+        scenario = replace(self.fight.scenario, pinned=tuple(acts.values()))
         result = try_roster(scenario, read, replacing)
-        if self._lenient.value:
+        if pending.lenient:
             read = replace(read, entries=[entry for entry in read.entries if entry.who.name not in result.faulty])
             result = result._replace(scenario=try_roster(scenario, read, replacing).scenario)
         return read, result
 
-    def _apply(self, replacing: bool) -> None:
-        read, result = self._attempt(replacing)
-        if result.problems and not self._lenient.value:
+    def _apply(self, pending: _Pending, replacing: bool) -> None:
+        read, result = self._attempt(pending, replacing)
+        if result.problems and not pending.lenient:
             raise ScenarioError(result.problems)
-        if replacing:
-            self._page.store.library.keep_safe(self._page.scenario)
-        self._found = None
-        self._page.store.edit(lambda _: result.scenario)
-        self._applied()
-        self._page.say(f"Imported {count(len(read.entries), 'character')}. Undo takes that back.")
+        if replacing and isinstance(self.fight, OpenScenario):
+            self.fight.library.keep_safe(self.fight.scenario)
+        self._pending = None
+        self.fight.edit(lambda _: _as_own(result.scenario) if replacing else result.scenario)
+        # A question about the edit is asked here, and would be missed from another tab.
+        if self.fight.notice is None:
+            self.fight.choose(None, tab="Roster")
+        self.say(f"Imported {count(len(read.entries), 'character')}. Undo takes that back.")
 
-    def draw(self) -> None:
-        reveal(self.box, self._found)
-        if self._found is None:
-            return
-        read, result = self._attempt(replacing=False)
-        rows = [
-            Row(
-                heading,
-                [
-                    grid.text(heading, clipped(read.samples.get(heading, "").replace(NO_SAVED_VALUE, "a formula"), 24)),
-                    grid.select(key, f"Read {heading} as", READ_AS, partial(self._corrections.__setitem__, heading)),
-                ],
-            )
-            for heading, key in read.columns.items()
-        ]
-        self._columns.show(rows, ["Column", "Read as"])
-        here = {name_key(name) for name in self._page.scenario.names}
+    def draw(self, ui: Controls) -> Markup:
+        if self._pending:
+            return self._preview(ui, self._pending)
+        if self._quiet:
+            return Markup()
+        label = "Or paste cells here, headings included"
+        return stack(
+            markup.para(WELCOME, "rs-quiet"),
+            row(ui.upload("Upload a spreadsheet…", ",".join(SUFFIXES), self.take)),
+            ui.field(label, self._pasted, partial(setattr, self, "_pasted"), lines=6),
+            row(ui.button("Read the pasted cells", self._paste)),
+            css="rs-library",
+        )
+
+    def _preview(self, ui: Controls, pending: _Pending) -> Markup:
+        read, result = self._attempt(pending, replacing=False)
         people = [result.scenario.combatant(entry.who.name) for entry in read.entries]
+        here = {name_key(name) for name in self.fight.scenario.names}
         updated = sum(name_key(who.name) in here for who in people)
         summary = f"{count(len(people), 'character')}: {len(people) - updated} new, {updated} already here and updated."
-        fill(self._preview, markup.para(summary, "rs-event") + markup.scrolling("Characters", roster_table(people)))
-        wrong = markup.part("notice", "Mend these in the sheet, or correct a column.", result.problems)
-        remarks = markup.part("notice", "Worth knowing:", read.remarks, "") if read.remarks else None
-        fill(self._remarks, (wrong + (remarks or "")) if result.problems else remarks)
-        reveal(self._lenient, result.problems)
-        self._add.disabled = self._replace.disabled = not people or (bool(result.problems) and not self._lenient.value)
+        ready = people and (pending.lenient or not result.problems)
+
+        choices = [
+            ui.button("Add to the roster", partial(self._apply, pending, False) if ready else None, primary=True),
+            ui.button("Replace the roster", partial(self._apply, pending, True) if ready else None),
+            ui.button("Cancel the import", partial(setattr, self, "_pending", None)),
+        ]
+        findings = []
+        if result.problems:
+            lenient = partial(setattr, pending, "lenient")
+            choices.append(ui.checkbox("Leave out the rows with problems", pending.lenient, lenient))
+            findings.append(markup.part("notice", "Correct a column here, or mend the sheet.", result.problems))
+        if read.remarks:
+            findings.append(markup.part("notice", "Worth knowing:", read.remarks, ""))
+        if people:
+            findings += [markup.para(summary, "rs-event"), markup.scrolling("Characters", roster_table(people))]
+        return stack(
+            markup.heading("Check what was understood. Nothing has changed yet."),
+            row(*choices),
+            tag("div", stack(*findings), _corrector(ui, read, pending.corrections), css="rs-import-panes"),
+            css="rs-card rs-import",
+        )
+
+
+def _as_own(scenario: Scenario) -> Scenario:
+    """An example's title and notes are not true of another roster."""
+    for shipped in map(example, example_names()):
+        if scenario.notes and scenario.notes == shipped.notes:
+            return replace(scenario, notes="", title="" if scenario.title == shipped.title else scenario.title)
+    return scenario
+
+
+def _corrector(ui: Controls, read: Roster, corrections: dict[str, str]) -> Markup:
+    def cells(_: int, heading: str) -> list[Markup]:
+        sample = clipped(read.samples.get(heading, "").replace(NO_SAVED_VALUE, "a formula"), 24)
+        correct = partial(corrections.__setitem__, heading)
+        chooser = ui.select("Read as", READ_AS, read.columns[heading], correct, name=f"Read {heading} as")
+        return [heading + tag("small", sample), chooser]
+
+    return ui.grid("columns", list(read.columns), cells, ["Column", "Read as"])

@@ -1,61 +1,106 @@
-"""The list of what stops a scenario from being played. A missing figure can be given on the spot."""
+"""What stops a scenario from being played. A missing figure can be given, and a hint taken, on the spot."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from markupsafe import Markup
+
+from ..campaign.live import Live
 from ..edits import plans, roster
-from ..files import fields, quantities
-from ..rules.problems import Problem
-from ..rules.words import capitalised
+from ..model.problems import Problem
+from ..model.words import capitalised
+from ..notation import quantities
 from ..views import markup
-from . import grid
-from .controls import fill, reveal
-from .grid import Row
-from .page import ScenarioPage
+from ..views.markup import tag
+from .bases import label_of
+from .controls import Controls, row
+from .view import FightView
 
 MOST_SHOWN = 20
+TABS = {"plan": "Plan", "allocate": "Sliders"}
 
 
-class Mistakes:
-    def __init__(self, page: ScenarioPage, go_to: Callable[[Problem], None] | None = None) -> None:
-        self._page, self._go_to = page, go_to
-        self._heading, self._grid = page.ui.html(), page.ui.grid("rs-needs")
-        self.box = page.ui.column(self._heading, self._grid, css="rs-notice rs-bad")
+class Item(NamedTuple):
+    name: str
+    problem: Problem
+    answer: Callable[[str], object] | None = None  # takes the figure that is missing
 
-    def show(self, heading: str, problems: Sequence[Problem]) -> None:
-        reveal(self.box, heading)
-        more = f" These are the first {MOST_SHOWN} of {len(problems)}." if len(problems) > MOST_SHOWN else ""
-        fill(self._heading, markup.para(heading + more, "rs-event") if heading else None)
-        rows = {row.key: row for problem in problems[:MOST_SHOWN] for row in self._rows(problem)}
-        self._grid.show(list(rows.values()))
 
-    def _rows(self, problem: Problem) -> Iterator[Row]:
-        page, need = self._page, problem.need
-        if not need or need == ("load",) or (problem.field[0] != "combatants" and problem.order is None):
-            go = [grid.button("Show", f"Show {problem.place}", partial(self._go_to, problem))] if self._go_to else []
-            yield Row(str(problem), [grid.text(problem), *go])
-            return
-        scenario, owner = page.scenario, int(problem.field[1])
-        index = owner if problem.order is None else scenario.position(scenario.events[owner].subject)
-        who = scenario.combatants[index]
-        if need == ("time",):
-            if problem.order is None:
-                position = int(problem.field[3])
-                step, give = who.plan[position], partial(page.edit, plans.give_time, owner, position)
-            else:
-                step = scenario.events[owner].steps[problem.order]
-                give = partial(page.edit, plans.give_order_time, owner, problem.order)
-            label = f"Seconds for {who.name}’s “{step.text}”"
-            yield self._asking(label, problem, lambda text: give(quantities.price(quantities.with_unit(text, "s"))))
-            return
-        skills = [key for key in ("athletics", "running") if getattr(who, key) is None]
-        for key in skills if need[0] in skills else [".".join(map(str, need))]:
-            spec = (fields.WEAPON if need[0] == "weapon" else fields.COMBATANT)[key.split(".")[-1]]
-            unit = " in Actions" * (key == "weapon.reload")
-            yield self._asking(
-                f"{spec.label}{unit} for {who.name}", problem, partial(page.edit, roster.set_field, index, key)
-            )
+def _items(fight: Live, problem: Problem) -> Iterator[Item]:
+    need, scenario = problem.need, fight.scenario
+    if not need or need == ("load",) or (problem.field[0] != "combatants" and problem.order is None):
+        yield Item(str(problem), problem)
+        return
+    owner = int(problem.field[1])
+    index = owner if problem.order is None else scenario.position(scenario.events[owner].subject)
+    who = scenario.combatants[index]
+    if need == ("time",):
+        if problem.order is None:
+            position = int(problem.field[3])
+            step, give = who.plan[position], partial(fight.edit, plans.give_time, owner, position)
+        else:
+            step = scenario.events[owner].steps[problem.order]
+            give = partial(fight.edit, plans.give_order_time, owner, problem.order)
+        label = f"Seconds for {who.name}’s “{step.text}”"
+        yield Item(label, problem, lambda text: give(quantities.price(quantities.with_unit(text, "s"))))
+        return
+    skills = [key for key in ("athletics", "running") if getattr(who, key) is None]
+    for key in skills if need[0] in skills else [".".join(map(str, need))]:
+        unit = " in Actions" if key == "weapon.reload" else ""
+        yield Item(f"{label_of(key)}{unit} for {who.name}", problem, partial(fight.edit, roster.set_field, index, key))
 
-    def _asking(self, label: str, problem: Problem, answer: Callable[[str], None]) -> Row:
-        why = f"{capitalised(problem.why)}."
-        return Row(label, [grid.text(label, why), grid.entry("", label, answer)])
+
+def _ways_out(ui: Controls, fight: Live, problem: Problem, with_editors: bool) -> list[Markup]:
+    accept: Callable[[str], None] | None
+    match problem.field:
+        case ("combatants", int(index), "plan", int(position)):
+            accept = partial(fight.edit, plans.set_step, index, position)
+        case ("events", int(position)):
+            accept = partial(fight.edit, plans.set_event, position)
+        case _:
+            accept = None
+    buttons = [ui.button(f"Use “{hint}”", partial(accept, hint)) for hint in problem.hints] if accept else []
+    match problem.field:
+        case ("combatants", int(index), str(part), *_):
+            show = partial(fight.choose, fight.scenario.names[index], TABS.get(part, "Details"))
+        case ("events", *_):
+            show = partial(fight.choose, None, "Events")
+        case _:
+            return buttons
+    return [*buttons, ui.button("Show", show, name=f"Show {problem.place}")] if with_editors else buttons
+
+
+def mistakes(ui: Controls, fight: Live, heading: str, problems: Sequence[Problem], with_editors: bool = True) -> Markup:
+    if not problems:
+        return Markup()
+    if len(problems) > MOST_SHOWN:
+        heading += f" These are the first {MOST_SHOWN} of {len(problems)}."
+    items = {item.name: item for problem in problems[:MOST_SHOWN] for item in _items(fight, problem)}
+
+    def draw(_: int, item: Item) -> Markup:
+        if item.answer:
+            words = tag("div", item.name, tag("small", f"{capitalised(item.problem.why)}."), css="rs-grow")
+            return ui.keyed("li", row(words, ui.field(item.name, "", item.answer, name=item.name)))
+        return ui.keyed(
+            "li", row(tag("div", item.name, css="rs-grow"), *_ways_out(ui, fight, item.problem, with_editors))
+        )
+
+    listed = tag("ul", *ui.each("mistakes", list(items.values()), draw), css="rs-mistakes")
+    return tag("div", markup.para(heading, "rs-event"), listed, css="rs-notice rs-bad")
+
+
+class Mistakes(FightView):
+    """`with_editors` offers to show each mistake in the tab that edits it."""
+
+    def __init__(self, fight: Live, with_editors: bool = False) -> None:
+        self._with_editors = with_editors
+        super().__init__(fight)
+
+    def draw(self, ui: Controls) -> Markup:
+        heading = (
+            "The results are out of date until this is mended."
+            if self.fight.timeline
+            else "To play this out, mend this."
+        )
+        return mistakes(ui, self.fight, heading, self.fight.problems, self._with_editors)

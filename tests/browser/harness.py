@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import psutil
+from playwright.sync_api import expect
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
@@ -22,13 +23,14 @@ class Server(NamedTuple):
         return re.match(r"http://[^/]+", self.address)[0]
 
     def page(self, notebook):
-        return f"{self.base}/voila/render/notebooks/{notebook}.ipynb?{self.address.partition('?')[2]}"
+        return f"{self.address}#{notebook}"
 
     def kernels(self):
         found = []
         for child in self.process.children():
             with suppress(psutil.NoSuchProcess):
-                found += [child] * ("ipykernel_launcher" in child.cmdline())
+                if "ipykernel_launcher" in child.cmdline():
+                    found.append(child)
         return found
 
 
@@ -38,9 +40,11 @@ def free_port():
 
 
 @contextmanager
-def serving(command, folder):
+def serving(command, folder, through=(), **settings):
     words = [sys.executable, "-m", "rulescore", command, str(folder), "--no-browser", "--port", str(free_port())]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL, text=True) as process:
+    with subprocess.Popen(
+        [*through, *words], stdout=subprocess.PIPE, stdin=subprocess.DEVNULL, text=True, **settings
+    ) as process:
         try:
             address = next(found[0] for line in process.stdout if (found := re.search(r"http://\S+", line)))
             yield Server(address, psutil.Process(process.pid))
@@ -54,18 +58,18 @@ def click(page, *names):
 
 
 def enter(page, label, text):
-    box = page.get_by_label(label, exact=True)
+    box = page.get_by_label(label, exact=True).filter(visible=True)
     box.fill(text)
     box.press("Enter")
 
 
 def choose(page, label, option):
-    # ipywidgets puts no-break spaces in its options.
-    chooser = page.get_by_label(label, exact=True)
-    wanted = chooser.locator("option", has_text=re.compile("^" + r"\s".join(map(re.escape, option.split())))).first
+    chooser = page.get_by_role("combobox", name=label, exact=True)
+    wanted = chooser.locator("option", has_text=re.compile("^" + re.escape(option))).first
     chooser.select_option(value=wanted.get_attribute("value"))
 
 
 def follow(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name, exact=True).click()
+    link = page.get_by_role("navigation").get_by_role("link", name=name)
+    link.click()
+    expect(link).to_have_attribute("aria-current", "page")

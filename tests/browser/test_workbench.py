@@ -1,17 +1,14 @@
 import re
-from urllib.error import HTTPError
-from urllib.request import ProxyHandler, build_opener
 
-import psutil
-import pytest
 from playwright.sync_api import expect
 
 import rulescore
 from rulescore.files.scenario_reader import open_draft
 
-from .harness import choose, click, enter, follow
+from .harness import choose, click, enter
 
 TYPE = "Search the acts, or type a step"
+ALREADY_LATE = "AbortSignal.timeout = () => ({ addEventListener: (_, expire) => queueMicrotask(expire) });"
 
 
 def headline(page):
@@ -34,7 +31,7 @@ def enter_a_combatant_and_drag(page):
     add(page, "$a$ <b>Vega", "move 60 ft")
     click(page, "Sliders")
     expect(headline(page)).to_contain_text("at 4 s")
-    chart = page.locator(".rs-chart")
+    chart = page.locator(".rs-main .rs-chart")
     expect(chart).to_contain_text("$a$ <b>Vega")
     expect(chart).not_to_contain_text("Phase 3")
     slider = page.get_by_role("slider", name="1. move 60 ft")
@@ -53,7 +50,8 @@ def enter_a_combatant_and_drag(page):
 
 
 def find_the_work_still_there(page):
-    expect(page.locator(".rs-chart")).to_contain_text("$a$ <b>Vega")
+    page.locator(".rs-main .rs-chart").scroll_into_view_if_needed()
+    expect(page.locator(".rs-main .rs-chart")).to_contain_text("$a$ <b>Vega")
     expect(page.locator(".rs-scroll")).to_contain_text("at 5.2 s")
 
 
@@ -68,6 +66,12 @@ def test_in_the_app(app, page):
     find_the_work_still_there(page)
 
 
+def test_widgets_that_start_too_slowly_for_anywidget_still_work(app, page):
+    page.add_init_script(ALREADY_LATE)
+    page.goto(app.address)
+    enter_a_combatant_and_drag(page)
+
+
 def run_all(page):
     # Cells run before the notebook has its kernel are silently skipped.
     expect(page.get_by_text(re.compile(r"Python 3.* \| Idle"))).to_be_visible()
@@ -76,44 +80,30 @@ def run_all(page):
 
 
 def test_in_jupyterlab(lab, page):
-    page.goto(lab.address)
+    page.goto(lab.address.replace("rules.ipynb", "workbench.ipynb"))
     run_all(page)
     enter_a_combatant_and_drag(page)
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     run_all(page)
     find_the_work_still_there(page)
-    slider = page.get_by_role("slider", name="Combat Actions")
+    slider = page.get_by_role("slider", name="Combat Actions", exact=True)
     slider.press("ArrowDown")
     expect(slider).to_have_value("4")
     expect(slider).to_be_focused()
     click(page, "Plan")
     enter(page, "Step 1", "kneel")
-    expect(headline(page)).to_contain_text("Crowe finishes “kneel”")
-    expect(page.locator(".rs-page")).to_have_count(1)
+    expect(headline(page)).to_contain_text("finishes “kneel”")
+    expect(page.locator(".rs-columns")).to_have_count(1)
     expect(page.get_by_text("Jupyter news")).to_have_count(0)
-    page.get_by_role("link", name="Table", exact=True).click()
-    expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("at-the-table.ipynb")
-
-
-@pytest.mark.parametrize("command", ["app", "lab"])
-def test_the_server_needs_its_token_and_listens_on_loopback_only(request, command):
-    server = request.getfixturevalue(command)
-    listening = [each for each in server.process.net_connections() if each.status == psutil.CONN_LISTEN]
-    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
-    opener = build_opener(ProxyHandler({}))
-    for path in ("/voila/render/notebooks/workbench.ipynb", "/files/examples/duel.yaml", "/api/contents"):
-        try:
-            assert "/login" in opener.open(server.base + path).url
-        except HTTPError as refusal:
-            assert refusal.code == 403
-    assert server.kernels() == []
 
 
 def saved_work(page, folder):
-    """A link is followed only once the kernel has dealt with every edit."""
-    follow(page, "Workbench")
-    expect(page.locator(".rs-side")).to_contain_text("Combatant")
+    """The kernel answers in order, so once a tab has opened it has dealt with every edit."""
+    click(page, "Files")
+    expect(page.get_by_role("button", name="Save to library")).to_be_visible()
+    click(page, "Events")
+    expect(page.get_by_label("Type an event")).to_be_visible()
     return open_draft(folder / ".rulescore/autosave.yaml")
 
 

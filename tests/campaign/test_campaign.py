@@ -5,13 +5,17 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import rulescore
+from rulescore.campaign import action_table
 from rulescore.campaign import folder as campaign
-from rulescore.campaign.library import Library
-from rulescore.campaign.store import Store
+from rulescore.campaign.library import Library, file_stem
+from rulescore.campaign.live import Live, Variant
+from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.edits import roster
-from rulescore.learn.progress import read_progress
+from rulescore.learn.progress import read_learner
 
 from ..story import CASES, complaint
 
@@ -19,7 +23,11 @@ BREACH = rulescore.example("breach")
 
 
 def set_actions(store, actions, gesture=None):
-    store.edit(lambda fight: roster.set_field(fight, 0, "actions", str(actions)), gesture)
+    store.edit(roster.set_field, 0, "actions", str(actions), gesture=gesture)
+
+
+def trouble(store):
+    return " ".join(f"{each.words} {each.items}" for each in store.troubles())
 
 
 def actions(store):
@@ -31,12 +39,12 @@ def binned(folder):
 
 
 def test_work_survives_a_restart(tmp_path):
-    set_actions(Store(tmp_path), 9)
-    assert actions(Store(tmp_path)) == 9
+    set_actions(OpenScenario(tmp_path), 9)
+    assert actions(OpenScenario(tmp_path)) == 9
 
 
 def test_one_drag_is_one_undo(tmp_path):
-    store = Store(tmp_path)
+    store = OpenScenario(tmp_path)
     for value, drag in ((6, "first"), (7, "first"), (8, "second"), (9, "second")):
         set_actions(store, value, drag)
     store.undo()
@@ -44,11 +52,11 @@ def test_one_drag_is_one_undo(tmp_path):
     store.undo()
     assert (actions(store), len(store.past)) == (5, 0)
     store.redo()
-    assert actions(Store(tmp_path)) == 7
+    assert actions(OpenScenario(tmp_path)) == 7
 
 
 def test_a_failed_write_leaves_the_old_save_whole_and_says_so(tmp_path, monkeypatch):
-    store = Store(tmp_path)
+    store = OpenScenario(tmp_path)
     set_actions(store, 6)
 
     def disk_full(_):
@@ -56,42 +64,44 @@ def test_a_failed_write_leaves_the_old_save_whole_and_says_so(tmp_path, monkeypa
 
     monkeypatch.setattr(os, "fsync", disk_full)
     set_actions(store, 7)
-    assert "No space left" in str(store.unsaved)
-    assert actions(Store(tmp_path)) == 6
+    assert "No space left" in trouble(store)
+    assert actions(OpenScenario(tmp_path)) == 6
 
 
 @pytest.mark.parametrize("keep_mine", [True, False])
 def test_two_tabs_lose_neither_version(tmp_path, keep_mine):
-    one, other = Store(tmp_path), Store(tmp_path)
+    one, other = OpenScenario(tmp_path), OpenScenario(tmp_path)
     set_actions(one, 6)
     set_actions(other, 7)
-    assert (other.conflict, actions(Store(tmp_path))) == (True, 6)
+    assert ("Another tab" in trouble(other), actions(OpenScenario(tmp_path))) == (True, 6)
     other.settle(keep_mine)
-    assert (other.conflict, actions(Store(tmp_path))) == (False, 7 if keep_mine else 6)
+    assert (trouble(other), actions(OpenScenario(tmp_path))) == ("", 7 if keep_mine else 6)
     assert (6 if keep_mine else 7) in [fight.combatants[0].actions for fight in binned(tmp_path)]
 
 
 def test_an_idle_tab_catches_up(tmp_path):
-    one, other = Store(tmp_path), Store(tmp_path)
+    one, other = OpenScenario(tmp_path), OpenScenario(tmp_path)
     set_actions(one, 6)
-    assert other.catch_up()
+    other.catch_up()
+    assert actions(other) == 6
     other.undo()
-    assert actions(Store(tmp_path)) == 6
+    assert actions(OpenScenario(tmp_path)) == 6
     set_actions(other, 7)
-    assert (other.conflict, actions(Store(tmp_path))) == (False, 7)
+    assert (trouble(other), actions(OpenScenario(tmp_path))) == ("", 7)
 
 
 @pytest.mark.parametrize("damage", [b"combatants: [{name: Cro", b"", b"\0\0\0", b"format: 99\ncombatants: []"])
 def test_a_damaged_save_is_kept_and_reported(tmp_path, damage):
-    Store(tmp_path).autosave.path.write_bytes(damage)
-    store = Store(tmp_path)
+    (tmp_path / ".rulescore").mkdir()
+    OpenScenario(tmp_path).autosave.path.write_bytes(damage)
+    store = OpenScenario(tmp_path)
     set_actions(store, 6)
-    assert "damaged autosave.yaml" in store.trouble[0]
+    assert "damaged autosave.yaml" in trouble(store)
     assert (tmp_path / "damaged autosave.yaml").read_bytes() == damage
 
 
 def test_unsaved_work_goes_to_the_bin_when_something_else_is_opened(tmp_path):
-    store = Store(tmp_path)
+    store = OpenScenario(tmp_path)
     set_actions(store, 9)
     mine = store.scenario
     store.open(BREACH)
@@ -100,15 +110,15 @@ def test_unsaved_work_goes_to_the_bin_when_something_else_is_opened(tmp_path):
 
 def test_the_library_never_loses_a_file(tmp_path):
     library = Library(tmp_path)
-    path, _ = library.save(BREACH)
+    path = library.save(BREACH)
     quicker = rulescore.vary(BREACH, {"Crowe actions": 9})
-    assert (library.save(quicker), binned(tmp_path)) == ((path, True), [BREACH])
+    assert (library.save(quicker), binned(tmp_path)) == (path, [BREACH])
     copy = library.duplicate(path)
     assert "already an encounter" in complaint(library.rename, copy, "room breach")
     library.delete(library.rename(copy, "../Plan: B"))
     assert library.saved() == [path]
     restored = library.restore(next(each for each in library.binned() if "Plan" in each.name))
-    assert (restored.parent, rulescore.load(restored)) == (library.shelf, replace(quicker, title="../Plan: B"))
+    assert (restored.parent, library.read(restored)) == (library.shelf, replace(quicker, title="Plan B"))
 
 
 def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path, monkeypatch):
@@ -118,20 +128,21 @@ def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path, m
     shipped, home = tmp_path / "shipped", tmp_path / "home"
     shipped.mkdir()
     monkeypatch.setattr(campaign, "NOTEBOOKS", shipped)
-    for name in ("run", "edited"):
+    for name in ("run", "edited", "withdrawn"):
         (shipped / f"{name}.ipynb").write_text(notebook("old"))
     campaign.lay_out(home)
     (home / "notebooks/run.ipynb").write_text(notebook("old", ["an output"]))
     (home / "notebooks/edited.ipynb").write_text(notebook("mine"))
     (home / "examples/window.yaml").write_text("mine")
-    set_actions(Store(home), 9)
+    set_actions(OpenScenario(home), 9)
+    (shipped / "withdrawn.ipynb").unlink()
     for name in ("run", "edited", "added"):
         (shipped / f"{name}.ipynb").write_text(notebook("new"))
     (remark,) = campaign.lay_out(home)
     texts = {path.stem[:10]: path.read_text() for path in (home / "notebooks").iterdir()}
     assert texts == dict.fromkeys(["run", "added", "edited-new"], notebook("new")) | {"edited": notebook("mine")}
     assert "Kept your notebooks/edited.ipynb" in remark
-    assert ((home / "examples/window.yaml").read_text(), actions(Store(home)), campaign.lay_out(home)) == (
+    assert ((home / "examples/window.yaml").read_text(), actions(OpenScenario(home)), campaign.lay_out(home)) == (
         "mine",
         9,
         [],
@@ -141,14 +152,62 @@ def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path, m
 def test_a_campaign_saved_in_format_1_opens_whole(tmp_path):
     saved = CASES / "saved-format-1"
     shutil.copytree(saved, tmp_path / "campaign")
-    store = Store(tmp_path / "campaign")
-    assert (store.trouble, store.problems) == (None, ())
-    assert rulescore.dumps(store.scenario) == (saved / ".rulescore/autosave.yaml").read_text(encoding="utf-8")
-    assert (store.scenario.now, store.table["cutfence"].price.actions) == (Fraction(14, 3), 12)
+    store = OpenScenario(tmp_path / "campaign")
+    assert (store.troubles(), store.problems) == ([], ())
+    written = (saved / ".rulescore/autosave.yaml").read_text(encoding="utf-8")
+    assert rulescore.dumps(store.scenario).splitlines()[1:] == written.splitlines()[1:]
+    assert (store.scenario.now, store.acts["cutfence"].price.actions) == (Fraction(14, 3), 12)
     assert [step.end and round(float(step.end), 2) for step in store.timeline.lane("Crowe").steps] == [
         0.8,
         2.4,
         3.0,
         4.0,
     ]
-    assert read_progress(store.folder).owed == {"Gaits": 2}
+    assert read_learner(store.folder).owed == {"Gaits": 2}
+
+
+def test_unkept_variants_of_format_1_become_encounters(tmp_path):
+    drafts = tmp_path / ".rulescore/variant-drafts.json"
+    drafts.parent.mkdir()
+    drafts.write_text(json.dumps({"Your open scenario": [(CASES / "phases/breach.yaml").read_text(), "Closer", None]}))
+    store = OpenScenario(tmp_path)
+    (path,) = store.library.saved()
+    assert (store.library.read(path).names, drafts.exists()) == (("Crowe", "Guard"), False)
+    assert "Closer" in path.stem and path.stem in trouble(store)
+
+
+@pytest.mark.parametrize(
+    ("title", "stem"), [("con.txt", "con_.txt"), ("NUL", "NUL_"), ("com1 .x", "com1_ .x"), ("Console", "Console")]
+)
+def test_no_title_keeps_a_name_that_windows_reserves(title, stem):
+    assert file_stem(title) == stem
+
+
+@given(st.text(min_size=50))
+def test_any_title_makes_a_file_name_with_room_for_a_date(title):
+    assert 0 < len(f"{file_stem(title)} (2026-12-31 23.59) 99.yaml".encode()) < 255
+
+
+def test_every_action_table_that_is_replaced_is_kept(tmp_path):
+    typed = "# ours\ncosts:\n  dig: 4\n"
+    (tmp_path / "action-table.yaml").write_text(typed)
+    store = OpenScenario(tmp_path)
+    store.set_own_acts({})
+    assert [path.read_text() for path in action_table.earlier_tables(tmp_path)] == [typed]
+
+
+def test_an_action_table_in_a_newer_format_is_left_untouched(tmp_path):
+    newer = "format: 99\ncosts:\n  dig: 4\n"
+    (tmp_path / "action-table.yaml").write_text(newer)
+    store = OpenScenario(tmp_path)
+    assert "newer" in complaint(store.set_own_acts, {})
+    assert ((tmp_path / "action-table.yaml").read_text(), "newer" in trouble(store)) == (newer, True)
+
+
+def test_a_variant_is_edited_and_undone_through_its_scenario():
+    whole = Live(replace(BREACH, variants=(("Quick", BREACH),)))
+    variant = Variant(whole, "Quick")
+    set_actions(variant, 9)
+    assert (actions(whole), actions(variant), whole.scenario.variants[0][1]) == (5, 9, variant.scenario)
+    whole.undo()
+    assert variant.scenario == BREACH

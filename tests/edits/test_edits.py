@@ -1,3 +1,6 @@
+from dataclasses import replace
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -99,3 +102,22 @@ def test_numbers_are_found_by_name_or_suggested(name, hint):
         assert hint in complaint(find_number, BREACH, name)
     else:
         assert find_number(BREACH, name).name == "Crowe step 1 cost"
+
+
+def test_renaming_a_weapon_keeps_its_figures_and_its_steps():
+    weapon = {"name": "Colt Pyton", "capacity": 6, "loaded": 1, "feed": "single", "reload": 12, "drawn": "no"}
+    fight = scenario(crowe("draw the Colt (1 s)", "reload the Colt", "attack Sentry", weapon=weapon), sentry())
+    for name in ("Colt Python", "Betsy"):
+        renamed = rulescore.loads(rulescore.dumps(roster.set_field(fight, 0, "weapon", name)))
+        assert renamed.combatants[0].weapon == replace(fight.combatants[0].weapon, name=name)
+        assert ends(rulescore.simulate(renamed)) == ends(rulescore.simulate(fight)) == [0.8, 4.8, 5.2]
+
+
+def test_naming_a_weapon_of_the_table_picks_it():
+    assert roster.set_field(scenario(crowe(weapon="M16")), 0, "weapon", "uzi").combatants[0].weapon.capacity == 32
+
+
+def test_a_number_in_orders_can_be_varied():
+    fight = scenario(crowe("kneel"), events=["Crowe has more orders at 1 s: duck; move 6 ft"])
+    changed = find_number(fight, "Crowe step 3 distance").put(fight, Fraction(18))
+    assert changed.events[0].text == "Crowe has more orders at 1 s: duck; move 18 ft"

@@ -50,7 +50,7 @@ def test_every_problem_is_listed_at_once_with_its_line():
         ("", "no scenario"),
         ("- a\n- b", "keys and values belong here"),
         ("title: x", "no combatants"),
-        ("format: 2\nwhatever: 1", "newer than this Rulescore"),
+        ("format: 3\nwhatever: 1", "newer than this Rulescore"),
         ("combatants:\n\t- name: A", "line 2: the layout cannot be read"),
         ("combatants: Crowe", "a list belongs here"),
         ("combatants: [Crowe]", "has no name"),
@@ -120,3 +120,19 @@ def test_a_slip_in_typing_a_file_gets_the_right_advice(rest, advice):
 
 def test_a_spreadsheet_is_not_taken_for_a_scenario():
     assert "rulescore roster" in complaint(rulescore.load, CASES / "rosters/titled.xlsx")
+
+
+def test_text_pasted_with_its_code_fence_is_read():
+    assert rulescore.loads("```yaml\ncombatants: [{name: A, actions: 1}]\n```\n").names == ("A",)
+
+
+def test_a_tab_is_named_as_the_cause():
+    assert "indented with a tab" in complaint(rulescore.loads, "combatants:\n\t- name: A")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("plan: [move 6 ft (uphill, sand)]", "a comma ends the step"), ("loaded: 3", "It belongs to the weapon")],
+)
+def test_a_slip_in_hand_written_yaml_is_named_by_its_cause(line, advice):
+    assert advice in complaint(rulescore.loads, f"combatants:\n  - name: Crowe\n    actions: 5\n    {line}\n")

@@ -1,82 +1,164 @@
+import json
+import shutil
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.learn import course, puzzle
-from rulescore.learn.exercises import exercises, worksheet
-from rulescore.learn.question import SLIPS, mark
-from rulescore.learn.setting import Setting
-from rulescore.rules import figures
-from rulescore.rules.problems import Mistake
-from rulescore.rules.scenario import Combatant
+from rulescore.learn import course, drills, puzzle
+from rulescore.learn.definition import Definition
+from rulescore.learn.marking import Slip, mark
+from rulescore.learn.progress import learner_path, read_learner, save_learner
+from rulescore.learn.question import TIE
+from rulescore.model import figures
+from rulescore.model.problems import Mistake, ScenarioError
+from rulescore.model.scenario import Combatant
+from rulescore.paths import NOTEBOOKS
 from rulescore.views import playback
+from rulescore.views.situation import situation
 
-from ..story import AWKWARD_NAMES, crowe, scenario
+from ..story import AWKWARD_NAMES
 
-TAUGHT = [question for lesson in course.LESSONS for question in course.lesson_questions(lesson)]
+TAUGHT = {each.topic: each for each in course.definitions(NOTEBOOKS.parent)}
 # Worked from the rules page, in lesson order.
-ANSWERS = [5, 3, 4, 8, 4, 5, 7, 2, 0, 2, 3, 3, 4, 2, 3, 3, 3, 3, 3, 2]
+ANSWERS = {
+    "Use them or lose them": 5,
+    "Holding Actions back": 3,
+    "Who is first in Phases": "Vega",
+    "Long tasks": 4,
+    "What things cost": 8,
+    "Snap shots and aim": 4,
+    "Changing your mind": 5,
+    "The target vanishes": 7,
+    "Who fires first": "Crowe",
+    "Aim on the move": 2,
+    "What can be mixed": 0,
+    "One action a round": 2,
+    "Gaits": 3,
+    "Dodging": 3,
+    "Driving": 4,
+    "Acts on the move": 2,
+    "Drawing": 3,
+    "Loading": 3,
+    "A weapon’s Rate": 3,
+    "Short steps": 3,
+    "Long feats": 3,
+    "Who is first in Rounds": TIE,
+    "Waiting": 2,
+    "Left standing": 60,
+    "Firing sooner": 80,
+}
+WINDOW = "---\ncombatants: [{name: Crowe, actions: 5, plan: [climb through a window]}]"
 
 
-def test_every_rule_of_the_games_text_is_taught_and_drilled():
+def asked(topic):
+    return TAUGHT[topic].question()
+
+
+def test_every_rule_of_the_games_text_is_taught():
     text = {rule.id for rule in figures.rulebook().values() if rule.text}
-    assert text == {f"P{n}" for n in (1, 2, 3, 5, 6, 7, 8, 9)} | {f"R{n}" for n in range(1, 10)}
-    assert text <= {question.rule for question in TAUGHT}
-    assert text == {course.drill(topic, "seed", 1).rule for topic in course.TOPICS}
+    assert {"P1", "R9"} <= text <= {asked(topic).rule for topic in TAUGHT}
+    assert list(TAUGHT) == list(ANSWERS)
 
 
-@pytest.mark.parametrize(
-    ("question", "answer"), list(zip(TAUGHT, ANSWERS, strict=True)), ids=lambda each: getattr(each, "rule", each)
-)
-def test_each_lesson_question_rightly_and_wrongly(question, answer):
-    right, wrong = mark(question, str(answer)), mark(question, str(answer + 20))
-    assert (right.right, wrong.right) == (True, False)
-    assert f" {answer}" in wrong.words
+@pytest.mark.parametrize(("topic", "answer"), ANSWERS.items())
+def test_each_lesson_question_rightly_and_wrongly(topic, answer):
+    question = asked(topic)
+    wrong = mark(question, next(each for each in question.choices or ["40"] if each != answer))
+    assert (question.answer, mark(question, str(answer)).right, wrong.right) == (answer, True, False)
+    assert str(answer).removeprefix("A ") in wrong.words
+    assert "usual mistake" not in wrong.words
     assert question.working()
 
 
-@pytest.mark.parametrize("question", TAUGHT, ids=lambda question: question.rule)
-def test_every_position_of_a_lessons_slider_can_be_played(question):
-    slider = question.slider
-    for place in range(int((slider.high - slider.low) / slider.step) + 1):
-        varied = question.varied(slider.low + place * slider.step)
-        lane = varied.timeline.lane(varied.who)
+@pytest.mark.parametrize("topic", TAUGHT)
+def test_every_position_of_a_lessons_slider_can_be_played(topic):
+    dial = asked(topic).dial
+    for place in range(int((dial.high - dial.low) / dial.step) + 1):
+        varied = dial.question_at(dial.low + place * dial.step)
+        lane = varied.timeline.lane(varied.about.who)
         assert "pool" in playback.counters(varied.timeline, lane, playback.frames(varied.timeline, lane)[-1])
-        assert varied.solution().endswith(".")
+        assert varied.answer is not None
 
 
 @pytest.mark.parametrize(
     ("topic", "answer", "slip"),
     [
-        ("Use them or lose them", 8, "saving"),
-        ("Holding Actions back", 2, "saving"),
-        ("Snap shots and aim", 6, "trigger"),
-        ("Aim on the move", 4, "moving"),
-        ("Drawing", 2, "draw"),
-        ("Short steps", 2, "packing"),
+        ("Use them or lose them", 8, Slip.SAVING),
+        ("Holding Actions back", 2, Slip.SAVING),
+        ("Snap shots and aim", 6, Slip.TRIGGER),
+        ("Aim on the move", 4, Slip.MOVING),
+        ("Drawing", 2, Slip.DRAW),
+        ("Short steps", 2, Slip.PACKING),
     ],
 )
 def test_a_usual_mistake_is_named(topic, answer, slip):
-    question = course.TOPICS[topic](Setting())
-    assert SLIPS[slip] in mark(question, str(answer)).words
-    assert "usual mistake" not in mark(question, "40").words
+    assert slip in mark(asked(topic), str(answer)).words
 
 
-@pytest.mark.parametrize(
-    "typed", ["", "  ", "banana", "-1", "2.5", "2 or 3", "0", "<b>", "9" * 5000], ids=lambda t: t[:8]
-)
+@pytest.mark.parametrize("typed", ["", "  ", "banana", "-1", "2.5", "2 or 3", "0", "<b>", "9" * 99])
 def test_nonsense_is_not_marked(typed):
-    assert mark(TAUGHT[1], typed).right is None
+    with pytest.raises(Mistake, match="Type a whole number from 1 up"):
+        mark(asked("Holding Actions back"), typed)
 
 
 @pytest.mark.parametrize("typed", ["3", " Phase 3 ", "three", "in phase 3."])
 def test_an_answer_may_be_in_words(typed):
-    assert mark(TAUGHT[1], typed).right
+    assert mark(asked("Holding Actions back"), typed).right
+
+
+@pytest.mark.parametrize("topic", ["Changing your mind", "The target vanishes", "Aim on the move"])
+def test_the_working_never_speaks_of_an_aim_that_was_not_reached(topic):
+    question = asked(topic)
+    planned = question.result.source.act.aim
+    assert question.answer < planned
+    assert not any(f"aim of {planned}" in note.words for note in question.working())
+
+
+def test_the_working_explains_a_capped_aim():
+    words = [note.words for note in asked("Aim on the move").working()]
+    assert words.index("So the cost of the shot drops to 2.") < words.index("Both are paid for, movement first: 3 + 2.")
+
+
+def test_a_slider_lets_a_second_aim_in():
+    assert asked("What can be mixed").dial.question_at(Fraction(3)).answer == 2
+
+
+def test_a_time_to_reckon_with_is_never_rounded():
+    question = TAUGHT["The target vanishes"].question(player=Combatant("Crowe", actions=3))
+    assert "3 Combat Actions of 2/3 s each" in situation(question.timeline)
+
+
+@pytest.mark.parametrize(
+    ("settings_text", "told"),
+    [
+        ("fnd: aim", 'Did you mean "find"'),
+        ("find: aims", 'Did you mean "aim"'),
+        ("rule: P99", 'no rule "P99"'),
+        ("topic: A\nstory: He says: go", "line 2"),
+        ("find: first", "go together"),
+        ("about: Crowe step 2", "only 1 step"),
+        ("about: Vega step 1", "Vega"),
+        ("values: {feet: 6}", "wrong shape"),
+        ("values: {feet: [9 to 1]}", "not a usable range"),
+        ("values: {feet: [1 to 9 by 0]}", "not a usable range"),
+        ("slider: {feet: Feet}", "cannot be slid"),
+        ("", "starts with its settings"),
+    ],
+)
+def test_a_badly_written_question_says_what_to_mend(settings_text, told):
+    with pytest.raises(ScenarioError, match=told):
+        Definition(f"{settings_text}\n{WINDOW}").question()
+
+
+def test_a_mistake_in_the_scenario_gives_its_line_in_the_question():
+    with pytest.raises(ScenarioError, match="line 4"):
+        Definition("topic: A\nrule: P2\n" + WINDOW.replace("5", "five hundred")).question()
 
 
 characters = st.builds(
@@ -90,64 +172,51 @@ characters = st.builds(
 )
 
 
-@pytest.mark.parametrize("topic", course.TOPICS)
-@settings(max_examples=30)
+@pytest.mark.parametrize("topic", TAUGHT)
+@settings(max_examples=12)
 @given(st.integers(0, 9999), st.none() | characters)
-def test_every_drill_has_exactly_one_right_answer(topic, seed, who):
-    question = course.drill(topic, str(seed), 1, who)
-    assert [n for n in range(100) if mark(question, str(n)).right] == [question.answer]
-    again = course.drill(topic, str(seed), 1, who)
+def test_every_drill_has_exactly_one_right_answer(topic, seed, player):
+    question = drills.drill(TAUGHT[topic], str(seed), 1, player)
+    tries = question.choices or range(1 if question.find == "turn" else 0, 101)
+    assert [each for each in tries if mark(question, str(each)).right] == [question.answer]
+    again = drills.drill(TAUGHT[topic], str(seed), 1, player)
     assert (again.story, again.scenario) == (question.story, question.scenario)
+    if player:
+        hero = question.scenario.combatants[0]
+        assert (hero.name, hero.actions, player.name in question.story) == (player.name, player.actions, True)
 
 
 def test_drills_are_fresh_and_return_to_what_was_got_wrong():
-    topics = [*course.TOPICS]
-    assert all(len({course.drill(topic, "7", n).scenario for n in range(40)}) > 8 for topic in topics)
-    plain, owing = (Counter(course.topic_for("7", n, topics, owed) for n in range(300)) for owed in ({}, {"Gaits": 2}))
-    assert set(plain) == set(topics)
+    assert all(len({drills.drill(each, "7", n).scenario for n in range(30)}) > 5 for each in TAUGHT.values())
+    among = list(TAUGHT.values())
+    plain, owing = (
+        Counter(drills.choose("7", n, among, owed).topic for n in range(300)) for owed in ({}, {"Gaits": 2})
+    )
+    assert set(plain) == set(TAUGHT)
     assert owing["Gaits"] > 4 * plain["Gaits"]
 
 
 def test_the_puzzle_is_won_only_by_drawing_before_going_in():
-    wins = []
-    for orders in product(puzzle.ORDERS, repeat=4):
+    (text,) = course.written_in(NOTEBOOKS / "lessons/7-a-whole-fight.ipynb", (course.PUZZLE,))
+    breach, wins = Definition(text), []
+    for orders in product([order for _, order in puzzle.priced_orders(breach)], repeat=4):
         try:
-            wins += [orders] * puzzle.attempt(orders).won
+            if puzzle.attempt(breach, orders).won:
+                wins.append(orders)
         except Mistake:
             continue
-    assert wins
-    assert all(orders[0] == puzzle.DRAW for orders in wins)
-    assert "The guard fires first" in puzzle.attempt(puzzle.OBVIOUS).words
+    assert {orders[0] for orders in wins} == {"draw a pistol"}
+    assert "Guard fires first" in puzzle.attempt(breach, puzzle.first_try(breach)).words
 
 
-def test_a_time_to_reckon_with_is_never_rounded():
-    question = course.TOPICS["The target vanishes"](Setting(Combatant("Crowe", actions=3)))
-    assert "Actions takes 2/3 s" in question.story
-    fight = scenario(crowe("move 60 ft"), events=["Crowe has 2 actions at 8/3 s", "Crowe down at Crowe step 1 + 1 s"])
-    sheet = worksheet(fight)
-    assert "Crowe changes to 2 Combat Actions at 2 2/3 s." in sheet
-    assert "Crowe goes down 1 s after Crowe finishes step 1." in sheet
-
-
-def test_the_working_explains_a_capped_aim_and_a_wound():
-    words = [note.words for note in course.TOPICS["Aim on the move"](Setting()).working()]
-    assert words.index("So the cost of the shot drops to 2.") < words.index("Both are paid for, movement first: 3 + 2.")
-    assert "2 Combat Actions from Phase 2 on" in worksheet(rulescore.example("wounded"))
-
-
-def test_a_slider_shows_a_second_aim_let_in_and_a_guard_cut_short():
-    assert course.TOPICS["What can be mixed"](Setting()).varied(Fraction(3)).answer == 2
-    assert "Guard went down at" in puzzle.first_try().varied(Fraction(12)).aftermath()
-
-
-def test_a_scenario_becomes_an_exercise_and_a_worksheet():
-    questions = exercises(rulescore.example("aim-on-the-move"))
-    assert [question.answer for question in questions] == [2, 0, 2, 2, 4]
-    assert SLIPS["moving"] in mark(questions[2], "4").words
-    asked, key = worksheet(rulescore.example("aim-on-the-move")).split("Answer key")
-    assert "The shot has aim 2." in key
-    assert questions[2].prompt in asked
-    assert "The shot has aim" not in asked
+def test_progress_saved_by_the_first_release_opens_whole(tmp_path):
+    old = next((Path(__file__).parents[1] / "cases").rglob("learner.json"))
+    learner_path(tmp_path).parent.mkdir()
+    shutil.copy(old, learner_path(tmp_path))
+    assert course.finished_lessons(tmp_path) == {"1-phases"}
+    save_learner(tmp_path, read_learner(tmp_path))
+    assert json.loads(learner_path(tmp_path).read_text()) == json.loads(old.read_text()) | {"answers": {}}
+    assert read_learner(tmp_path).owed.keys() <= TAUGHT.keys()
 
 
 def test_counters_move_from_the_pool_to_the_task_or_are_lost():

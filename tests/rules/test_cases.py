@@ -21,9 +21,21 @@ def test_worked_case(path):
 def test_the_json_of_a_step_is_as_documented():
     step = json.loads(rulescore.simulate(rulescore.example("breach")).to_json())["steps"][2]
     assert step == {
-        "combatant": "Crowe", "step": 3, "text": "aim 3 at Guard", "status": "done", "cost": 3, "spent": 3,
-        "start": 1.6, "end": 2.8, "aim": 3, "hit_chance": None, "notes": [],
-    }  # fmt: skip
+        "combatant": "Crowe",
+        "step": 3,
+        "text": "aim 3 at Guard",
+        "status": "done",
+        "cost": 3,
+        "spent": 3,
+        "start": 1.6,
+        "end": 2.8,
+        "aim": 3,
+        "hit_chance": None,
+        "notes": [],
+        "side": rulescore.example("breach").combatants[0].side,
+        "target": "Guard",
+        "phase": 2,
+    }
 
 
 @pytest.mark.parametrize("name", example_names())
@@ -33,4 +45,4 @@ def test_every_step_of_every_example_gives_its_working(name):
         notes = timeline.working(step.combatant, step.step)
         assert notes
         for note in notes:
-            assert getattr(rulescore.rules.figures.rulebook()[note.rule], note.kind), note
+            assert getattr(rulescore.model.figures.rulebook()[note.rule], note.kind), note

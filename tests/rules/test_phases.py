@@ -14,12 +14,23 @@ def test_leftover_actions_go_to_the_next_step():
 @pytest.mark.parametrize(
     ("step", "cost"),
     [
-        ("move 6 ft", 1), ("move 6.1 ft", 2), ("move 2 yd", 1), ("move 5.5 m", 4), ("sprint 18 ft", 3),
-        ("move 18 ft (low crouch, uphill)", 12), ("move 7 ft (sand)", 4), ("wave (3 s)", 6), ("wave (1.2 s)", 3),
-        ("climb through a window (2 actions)", 2), ("draw", 3), ("attack Sentry 3 times", 3), ("dodge (1.5 s)", 3),
-        ("load 5 cartridges into a magazine", 20), ("wave (1 s) while moving 12 ft", 4),
+        ("move 6 ft", 1),
+        ("move 6.1 ft", 2),
+        ("move 2 yd", 1),
+        ("move 5.5 m", 4),
+        ("sprint 18 ft", 3),
+        ("move 18 ft (low crouch, uphill)", 12),
+        ("move 7 ft (sand)", 4),
+        ("wave (3 s)", 6),
+        ("wave (1.2 s)", 3),
+        ("climb through a window (2 actions)", 2),
+        ("draw", 3),
+        ("attack Sentry 3 times", 3),
+        ("dodge (1.5 s)", 3),
+        ("load 5 cartridges into a magazine", 20),
+        ("wave (1 s) while moving 12 ft", 4),
     ],
-)  # fmt: skip
+)
 def test_what_a_step_costs(step, cost):
     assert play(crowe(step), sentry()).steps[0].spent == cost
 

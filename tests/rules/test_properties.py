@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 import rulescore
 from rulescore.edits import plans, roster
+from rulescore.model.scenario import Combatant
 from rulescore.paths import PACKAGE
 from rulescore.rules.allocation import offers
-from rulescore.rules.scenario import Combatant
-from rulescore.rules.working import paid_by, working
-from rulescore.views.progress_charts import distances
+from rulescore.rules.working import working
 
 from ..fights import TIMES, fights, happenings
 from ..story import crowe, rounds, sentry
@@ -25,7 +24,7 @@ def test_granted_is_spent_plus_lost(fight):
     for row in timeline.ledger:
         lane = timeline.lane(row.combatant)
         paid = [step.paid_in(row.turn) for step in lane.steps]
-        spent = sum(paid) if timeline.system.has_actions else max(paid)
+        spent = sum(paid) if timeline.system.splits_turns else max(paid)
         lost = sum(last - first + 1 for first, last in lane.lost(row.turn))
         assert (row.spent, row.lost, row.granted) == (spent, lost, spent + lost)
 
@@ -56,7 +55,7 @@ def past(timeline, names, before):
         facts.append((lane.cartridges_at(just_before), lane.in_sight(just_before)))
         facts += [lane.row(turn) for turn in range(1, timeline.clock.turn_at(just_before))]
         for step in lane.steps[:steps]:
-            facts.append((paid_by(timeline, step, just_before), [shot for shot in step.shots if shot.at < before]))
+            facts.append((timeline.paid_by(step, just_before), [shot for shot in step.shots if shot.at < before]))
             facts.append(step.over_by(just_before) and (step.status, step.start, step.closed))
     return facts
 
@@ -93,11 +92,11 @@ def test_nobody_outruns_their_gait(fight):
     timeline, metres = rulescore.simulate(fight), {"move": 10, "jog": 14, "sprint": 34, "dodge": 20}
     for lane in timeline.lanes:
         gaits = {span.end: step.source.move.gait for step in lane.steps if step.source.move for span in step.spans}
-        for (start, before), (end, after) in pairwise(distances(timeline, lane)):
+        for (start, before), (end, after) in pairwise(lane.travel):
             assert after == before or (end - start == 3 and after - before <= metres[gaits[end]])
         for step in lane.steps:
             if step.source.move and step.status == "done":
-                assert step.spent * metres[step.source.move.gait] >= step.pricing.metres
+                assert step.spent * metres[step.source.move.gait] >= step.bill.metres
 
 
 @given(fights(systems=["phases"]))
@@ -116,14 +115,14 @@ def test_every_result_can_be_told_and_drawn(fight):
     timeline = rulescore.simulate(fight)
     assert all(working(timeline, step) for step in timeline.steps)
     assert timeline.account().startswith("Untitled")
-    for chart in rulescore.api.CHARTS.values():
+    for chart in rulescore.api.results.CHARTS.values():
         assert "layout" in chart(timeline)
 
 
 def test_the_rules_import_only_the_standard_library():
-    for path in (PACKAGE / "rules").glob("*.py"):
+    for path in (PACKAGE / "rules").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 assert all(alias.name in sys.stdlib_module_names for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level != 1:
-                assert node.module == "paths" or node.module.split(".")[0] in sys.stdlib_module_names
+            elif isinstance(node, ast.ImportFrom) and node.level == 0:
+                assert node.module.split(".")[0] in sys.stdlib_module_names

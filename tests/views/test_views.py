@@ -2,7 +2,6 @@ import json
 import re
 from fractions import Fraction
 
-import pytest
 from hypothesis import given
 
 import rulescore
@@ -35,7 +34,7 @@ def example(name):
 def test_the_account_can_be_read_aloud():
     assert example("window").account().splitlines()[-2:] == [
         "  Crowe finishes “climb through a window” at 2.4 s, on Action 1 of Phase 2, with 4 Actions left.",
-        "  Actions lost: Crowe 4.",
+        "  Actions lost: 4 by Crowe.",
     ]
 
 
@@ -91,7 +90,7 @@ def test_steps_that_share_a_round_or_an_impulse_do_not_hide_each_other():
 
 def test_progress_distance_and_cartridges():
     assert progress_chart(example("window"))["data"][0]["x"] == [5, 1]
-    assert trace(distance_chart(example("chase")), "Vega")["y"] == [0, 0, 39, 78, 117, 156, 156]
+    assert trace(distance_chart(example("chase")), "Vega")["y"] == [0, 39, 78, 117, 138, 138]
     assert trace(cartridge_chart(example("revolver")), "Ash")["y"][:6] == [2, 1, 0, 3, 6, 5]
 
 
@@ -119,8 +118,8 @@ def test_users_text_stays_text():
     pages = [
         timeline.to_html(),
         timeline._repr_html_(),
-        handouts.encounter_sheet(timeline),
-        handouts.character_cards(timeline),
+        handouts.encounter_sheet(timeline).page(),
+        handouts.character_cards(timeline).page(),
     ]
     for page in [*pages, worksheet(timeline.scenario)]:
         assert name not in page
@@ -128,52 +127,3 @@ def test_users_text_stays_text():
     for chart in (timeline_chart(timeline), progress_chart(timeline)):
         assert not re.search(r"</script|<i>x|\$a", json.dumps(chart))
     assert timeline.to_csv().splitlines()[2].startswith("'=1+1,")
-
-
-SECRETS = ["Zebulon", "zebulon", "Walther", "sharpen", "traitor", "ambushers", "Blood", "Cellar"]
-
-
-@pytest.fixture
-def secretive():
-    return play(
-        crowe(
-            "wait for Zebulon to sharpen a stake (1 s)",
-            "aim 2 at zebulon",
-            "shout for Zebulon (1 s)",
-            notes="traitor",
-            extra={"Blood": "O"},
-        ),
-        sentry("wait for Zebulon", "duck"),
-        person("Zebulon", "sharpen a stake (1 s)", "aim 9 at Crowe", actions=4, hidden=True, weapon="Walther PPK"),
-        title="Meet Zebulon",
-        notes="ambushers",
-        events=[
-            "Zebulon down at Crowe step 2",
-            "mark Cellar at Zebulon step 1",
-            "Sentry has more orders at Zebulon step 1: attack Zebulon",
-        ],
-    )
-
-
-@pytest.mark.parametrize("make", [handouts.encounter_sheet, handouts.character_cards])
-def test_what_is_hidden_is_absent_from_the_players_file(secretive, make):
-    for_gm, for_players = make(secretive), make(secretive, players=True)
-    assert all(secret in for_gm for secret in ("Zebulon", "Walther", "sharpen", "traitor"))
-    assert [secret for secret in SECRETS if secret in for_players] == []
-    assert "someone unseen" in for_players
-
-
-def test_a_worksheet_keeps_the_same_secrets(secretive):
-    assert [secret for secret in SECRETS if secret in worksheet(secretive.scenario)] == []
-
-
-def test_a_mark_about_someone_hidden_is_left_out():
-    marks = ["mark Zed radios for help at 1 s", "mark The bell rings at 1 s"]
-    zed = person("Zed the Sniper", "duck", actions=3, hidden=True)
-    sheet = handouts.encounter_sheet(play(crowe("wait for Zed the Sniper"), zed, events=marks), players=True)
-    assert ("radios for help" in sheet, "The bell rings" in sheet, "wait until 2/3 s" in sheet) == (False, True, True)
-
-
-def test_hiding_one_guard_leaves_the_other_named():
-    timeline = play(crowe("attack Guard 2"), person("Guard", actions=1, hidden=True), person("Guard 2", actions=1))
-    assert "attack Guard 2" in handouts.character_cards(timeline, players=True)

@@ -1,25 +1,41 @@
 import pytest
 
-from rulescore.campaign.autosave import Autosave
+import rulescore
+from rulescore.app.notebooks import run_notebook
+from rulescore.campaign.open_scenario import campaign, open_scenario
+from rulescore.paths import NOTEBOOKS
 
-from .driver import Driver
+from .driver import Driver, views_in
 
 
 @pytest.fixture
-def visit(tmp_path):
-    """Opens pages on a scratch campaign, and fails the test if any of their callbacks raised."""
-    pages = []
+def drive(tmp_path, monkeypatch):
+    """Drives widgets, on a scratch campaign. Fails the test if any of them raised."""
+    monkeypatch.setenv("RULESCORE_FOLDER", str(tmp_path))
+    shown = []
 
-    def open_page(kind, *values, on=None):
+    def start(*widgets):
+        shown.extend(widgets)
+        return Driver(*widgets)
+
+    yield start
+    open_scenario.cache_clear()
+    for widget in shown:
+        for view in views_in(widget, hidden_too=True):
+            for fault in view.faults:
+                raise fault
+
+
+@pytest.fixture
+def visit(drive, tmp_path):
+    """Opens a notebook as the app would after a reload, `on` an open scenario. Its `fight` is the campaign's."""
+
+    def start(notebook, on=None):
         if on:
-            autosave = Autosave(tmp_path)
-            autosave.read()
-            autosave.write(on)
-        pages.append(kind(*values, folder=tmp_path))
-        return Driver(pages[-1])
+            rulescore.save(on, tmp_path / ".rulescore/autosave.yaml")
+        open_scenario.cache_clear()
+        page = drive(*run_notebook(NOTEBOOKS / f"{notebook}.ipynb"))
+        page.fight = campaign()
+        return page
 
-    yield open_page
-    for page in pages:
-        page.close()
-        for fault in page.ui.faults:
-            raise fault
+    return start

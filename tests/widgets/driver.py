@@ -1,95 +1,121 @@
-"""Working a page by its labels, through the messages that a browser would send."""
+"""Working widgets by their labels, through the messages that a browser would send."""
 
 import json
+import re
 from itertools import count
 
-import ipywidgets as w
 from markupsafe import Markup
 
-from rulescore.widgets.browser import Chart, Entry, Sliders, Upload
-from rulescore.widgets.grid import Grid
+from rulescore.widgets.view import View
 
-_moves = count(1)
+_gestures = count(1)
+CHART = re.compile(r'<script type="application/json">(.*?)</script>')
+
+
+def views_in(widget, hidden_too=False):
+    if isinstance(widget, View):
+        yield widget
+    elif hidden_too or "rs-hidden" not in widget._dom_classes:
+        for child in getattr(widget, "children", ()):
+            yield from views_in(child, hidden_too)
 
 
 class Driver:
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, *widgets):
+        self.widgets = widgets
         self.downloads = {}
-        page.bridge.download = self.downloads.__setitem__
 
-    def shown(self, kind, widget=None):
-        widget = widget or self.page.box
-        if "rs-hidden" not in widget._dom_classes:
-            if isinstance(widget, kind):
-                yield widget
-            for child in getattr(widget, "children", ()):
-                yield from self.shown(kind, child)
+    @property
+    def views(self):
+        return [view for widget in self.widgets for view in views_in(widget)]
 
-    def _cells(self):
-        for grid in self.shown(Grid):
-            for row in json.loads(grid.content)["rows"]:
-                yield from ((grid, row["key"], cell) for cell in row["cells"])
+    def find(self, name, *kinds):
+        """The view, key and control. A message's buttons come first, as they lie over the page."""
+        found = [
+            (view, key, control)
+            for view in self.views
+            for key, control in view.controls.items()
+            if control.name == name and (not kinds or control.kind in kinds)
+        ]
+        assert found, f"no {' or '.join(kinds) or 'control'} is called {name!r}; there are {self.names}"
+        return next((each for each in found if each[0].notice and name in each[0].notice.answers), found[0])
 
-    def cell(self, label):
-        return next(cell for _, _, cell in self._cells() if cell["label"] == label)
+    @property
+    def names(self):
+        """Of the controls that can be used: a disabled button is not among them."""
+        return [control.name for view in self.views for control in view.controls.values()]
 
-    def _tell_grid(self, label, value=None):
-        found = [each for each in self._cells() if each[2]["label"] == label]
-        assert found, f"nothing on the page is labelled {label!r}"
-        grid, key, cell = found[0]
-        assert not cell["disabled"], f"{label!r} is disabled"
-        grid._handle_custom_msg({"row": key, "column": cell["column"], "value": value}, [])
+    def send(self, view, key, *value, buffers=()):
+        for other in self.views:
+            if other is not view and other.notice:
+                other.act(lambda: None)
+        view.download = self.downloads.__setitem__
+        view.receive({"key": key} | ({"value": value[0]} if value else {}), list(buffers))
 
-    def control(self, label, kind=w.DOMWidget):
-        return next((each for each in self.shown(kind) if getattr(each, "description", "") == label), None)
+    def click(self, *names):
+        for name in names:
+            view, key, _ = self.find(name, "button")
+            self.send(view, key)
 
-    def click(self, *labels):
-        for label in labels:
-            toggles = next((each for each in self.shown(w.ToggleButtons) if label in each._options_labels), None)
-            if button := self.control(label, w.Button):
-                assert not button.disabled, f"{label!r} is disabled"
-                button.click()
-            elif toggles:
-                toggles.label = label
-            else:
-                self._tell_grid(label)
+    def enter(self, name, value):
+        """Type in a field, tick a box, or pick the shortest option that starts with `value`."""
+        view, key, control = self.find(name, "field", "entry", "select", "checkbox")
+        if control.kind == "select":
+            value = self._option(view, key, value)
+        self.send(view, key, {name: value} if control.kind == "entry" else value)
 
-    def enter(self, label, value):
-        control = self.control(label, (w.Text, w.Textarea, w.Dropdown, w.Checkbox, Entry))
-        if isinstance(control, Entry):
-            control._handle_custom_msg({"text": value}, [])
-        elif isinstance(control, w.Dropdown):
-            control.label = next(each for each in sorted(control._options_labels, key=len) if each.startswith(value))
-        elif control:
-            control.value = value
-        else:
-            self._tell_grid(label, value)
+    def options(self, name):
+        view, key, _ = self.find(name, "select")
+        return self._options(view, key)
 
-    def slider(self, label):
-        return next(
-            item | {"bank": bank}
-            for bank in self.shown(Sliders)
-            for item in bank.state["items"]
-            if item["label"].startswith(label)
-        )
+    def _options(self, view, key):
+        listed = re.search(rf'data-key="{re.escape(Markup.escape(key))}"[^>]*>(.*?)</select>', view.content.decode())
+        return [Markup(label).unescape() for label in re.findall('<option value="(.*?)">', listed[1])]
 
-    def drag(self, label, *values):
-        slider, gesture = self.slider(label), next(_moves)
+    def _option(self, view, key, start):
+        return min((label for label in self._options(view, key) if label.startswith(start)), key=len)
+
+    def submit(self, button, answers=None):
+        """Fill in a form. What `answers` leaves out stays as the form shows it."""
+        view, key, _ = self.find(button, "form")
+        pattern = rf'<(\w+) [^>]*data-key="{re.escape(Markup.escape(key))}/(.*?)" data-on="submit" data-value="(.*?)"'
+        sent, answers = {}, dict(answers or {})
+        for element, label, shown in re.findall(pattern, view.content.decode()):
+            label = Markup(label).unescape()
+            sent[label] = answers.pop(label, Markup(shown).unescape())
+            if element == "select":
+                sent[label] = self._option(view, f"{key}/{label}", sent[label])
+        assert not answers, f"the form asks only {list(sent)}"
+        self.send(view, key, sent)
+
+    def value(self, name):
+        return self.find(name, "field", "select", "checkbox", "slider")[2].value
+
+    def drag(self, start_of_name, *values):
+        gesture = next(_gestures)
+        name = next(name for name in self.names if name.startswith(start_of_name))
+        view, key, _ = self.find(name, "slider")
         for value in values:
-            slider["bank"].moved = {slider["key"]: {"value": value, "gesture": gesture, "number": next(_moves)}}
+            self.send(view, key, {"amount": value, "gesture": gesture})
 
-    def upload(self, name, data, size=None):
-        next(self.shown(Upload))._handle_custom_msg({"name": name, "size": size or len(data)}, [memoryview(data)])
+    def upload(self, name, data, size=None, button=None):
+        button = button or next(c.name for view in self.views for c in view.controls.values() if c.kind == "upload")
+        view, key, _ = self.find(button, "upload")
+        self.send(view, key, {"name": name, "size": size or len(data)}, buffers=[memoryview(data)])
+
+    def click_chart(self, x, y, place=0):
+        charts = [(view, key) for view in self.views for key, c in view.controls.items() if c.kind == "chart"]
+        self.send(*charts[place], {"x": x, "y": y})
+
+    @property
+    def html(self):
+        return "".join(view.content.decode() for view in self.views)
 
     @property
     def charts(self):
-        return [json.loads(chart.figure) for chart in self.shown(Chart)]
+        return [json.loads(source) for source in CHART.findall(self.html)]
 
     @property
     def text(self):
-        words = [Markup(html.value.replace("<", " <")).striptags() for html in self.shown(w.HTML)]
-        return " ".join(words + [f"{cell['value']} {cell['note']} {cell['error']}" for _, _, cell in self._cells()])
-
-    def plan(self, name):
-        return [step.text for step in self.page.scenario.combatant(name).plan]
+        words = re.sub(r"<(script|select|datalist)\b.*?</\1>", "", self.html)
+        return Markup(words.replace("<", " <")).striptags()

@@ -1,89 +1,220 @@
+import json
+import shutil
+
 import pytest
 
 import rulescore
-from rulescore.learn.course import LESSONS, lesson_questions
-from rulescore.learn.progress import progress_path, read_progress
-from rulescore.widgets.learn import Drills, Exercises, Lesson
+from rulescore.app.notebooks import run_notebook
+from rulescore.learn import course
+from rulescore.learn.progress import learner_path, read_learner
+from rulescore.model import figures
+from rulescore.paths import NOTEBOOKS
+from rulescore.widgets.learn import Drills, Exercises, Prediction
 
 ANSWER = "Your prediction"
+SEED = "Seed: the same one gives the same questions"
+AMBUSH = """
+title: The sniper in the tower
+notes: He is behind the bell.
+combatants:
+  - {name: Crowe, side: Squad, actions: 5, plan: [move 60 ft, aim 2 at Raider]}
+  - {name: Raider, side: Raiders, actions: 4, plan: [link an ammunition belt]}
+  - {name: Sniper, side: Raiders, hidden: yes, actions: 4, plan: [aim 6 at Crowe]}
+events: [Crowe down at Sniper step 1]
+"""
 
 
-@pytest.mark.parametrize("number", range(1, 7))
-@pytest.mark.parametrize("error", [0, 30])
-def test_a_lesson_answered_rightly_and_wrongly(visit, tmp_path, number, error):
-    lesson = visit(Lesson, number)
-    for place, question in enumerate(lesson_questions(LESSONS[number - 1])):
-        lesson.click(*["Next question"] * bool(place))
-        assert "The rule" not in lesson.text
-        lesson.enter(ANSWER, str(question.answer + error))
-        assert f"{'Not quite' if error else 'Right'}. {question.solution()}" in lesson.text
-        assert (question.working()[0].words in lesson.text) == bool(error)
-        assert f"{question.rule} · game text" in lesson.text
-    assert f"Lesson {number} is done" in lesson.text
-    assert LESSONS[number - 1].notebook in read_progress(tmp_path).lessons
+def predict(page, answer):
+    """Answers the first open question."""
+    if "Check" in page.names:
+        page.submit("Check", {ANSWER: str(answer)})
+    else:
+        page.click(answer)
+
+
+def predictions(page):
+    return [view for view in page.views if isinstance(view, Prediction)]
+
+
+@pytest.mark.parametrize("notebook", sorted(path.stem for path in NOTEBOOKS.glob("lessons/[1-68]*")))
+@pytest.mark.parametrize("rightly", [True, False])
+def test_a_lesson_answered_rightly_and_wrongly(visit, drive, tmp_path, notebook, rightly):
+    for view in predictions(visit(f"lessons/{notebook}")):
+        card, question = drive(view), view.question
+        assert "The rule" not in card.text
+        assert course.finished_lessons(tmp_path) == set()
+        wrong = next(each for each in question.choices or [40] if each != question.answer)
+        predict(card, question.answer if rightly else wrong)
+        assert f"{'Right' if rightly else 'Not quite'}. {question.solution}" in card.text
+        assert (question.working()[0].words in card.text) != rightly
+        assert f"The rule {question.rule} · " in card.text
+    assert "That finishes this lesson." in card.text
+    assert course.finished_lessons(tmp_path) == {notebook}
     assert not (tmp_path / ".rulescore/autosave.yaml").exists()
 
 
 def test_nonsense_gets_a_prompt_then_the_counters_and_slider_work(visit, tmp_path):
-    lesson = visit(Lesson, 2)
-    lesson.click("Check")
-    lesson.enter(ANSWER, "dunno")
+    lesson = visit("lessons/2-long-tasks")
+    predict(lesson, "dunno")
     assert "Type a whole number" in lesson.text
-    assert read_progress(tmp_path).wrong == {}
-    lesson.enter(ANSWER, "4")
+    assert read_learner(tmp_path).wrong == {}
+    predict(lesson, 4)
     lesson.click(*["Next Action"] * 7)
     assert "Action 1 of Phase 2 goes to “climb through a window”" in lesson.text
     lesson.drag("Combat Actions", 4)
     assert "When it is done, Crowe has 2 Actions left." in lesson.text
 
 
-def test_the_last_lesson_is_won_by_better_orders(visit):
-    lesson = visit(Lesson, 7)
-    lesson.enter(ANSWER, "2")
-    lesson.click("On to the puzzle")
-    assert "The guard fires first" in lesson.text
-    lesson.enter("First", "draw")
-    assert "never gets in" in lesson.text
-    assert lesson.charts == []
-    lesson.enter("Second", "kick")
-    lesson.enter("Third", "move")
+def test_a_lesson_resumes_where_it_was_left(visit, tmp_path):
+    predict(visit("lessons/3-aim-and-fire"), 6)
+    lesson = visit("lessons/3-aim-and-fire")
+    assert "You said “6”. Not quite." in lesson.text
+    assert [b"data-resume" in view.content for view in predictions(lesson)] == [False, True, False, False]
+    lesson.click("Try it again")
+    predict(lesson, 4)
+    assert "You said “4”. Right." in visit("lessons/3-aim-and-fire").text
+
+
+def test_the_last_lesson_is_won_by_better_orders(visit, tmp_path):
+    lesson = visit("lessons/7-a-whole-fight")
+    predict(lesson, 2)
+    assert "Guard fires first" in lesson.text
+    lesson.enter("Order 1", "draw")
+    assert "must enter, cross and fire" in lesson.text
+    assert (lesson.charts, course.finished_lessons(tmp_path)) == ([], set())
+    lesson.enter("Order 2", "kick")
+    lesson.enter("Order 3", "move")
     assert "You win" in lesson.text
-    assert "Lesson 7 is done" in lesson.text
+    assert course.finished_lessons(tmp_path) == {"7-a-whole-fight"}
+    assert "You win" in visit("lessons/7-a-whole-fight").text
+
+
+def test_a_gm_writes_a_lesson_by_copying_one(drive, tmp_path):
+    lessons = shutil.copytree(NOTEBOOKS / "lessons", tmp_path / "notebooks/lessons")
+    text = (lessons / "2-long-tasks.ipynb").read_text(encoding="utf-8")
+    text = text.replace("Long tasks", "Armour").replace("[climb through a window, ", "[put on body armor, ")
+    (lessons / "9-armour.ipynb").write_text(text.replace("cut the wire", "buckle a strap"), encoding="utf-8")
+
+    lesson = drive(*run_notebook(lessons / "9-armour.ipynb"))
+    assert "Crowe sets out to put on body armor" in lesson.text
+    predict(lesson, 1)
+    predict(lesson, 8)
+    assert lesson.text.count("Right.") == 2
+    assert course.finished_lessons(tmp_path) == {"9-armour"}
+
+    drills = drive(Drills())
+    drills.enter("Drill", "Armour")
+    assert "Crowe sets out to" in drills.text
+
+
+def test_a_broken_lesson_does_not_stop_the_drills(drive, tmp_path):
+    lessons = shutil.copytree(NOTEBOOKS / "lessons", tmp_path / "notebooks/lessons")
+    (lessons / "1-phases.ipynb").write_text("{")
+    gaits = lessons / "5-moving-in-rounds.ipynb"
+    gaits.write_text(gaits.read_text(encoding="utf-8").replace("rule: R2", "rule: R99"), encoding="utf-8")
+    topics = drive(Drills()).options("Drill")
+    assert ("Driving" in topics, "Gaits" in topics) == (True, False)
 
 
 def test_drills_remember_repeat_and_reset(visit, tmp_path):
     def first_question():
-        drills = visit(Drills)
-        drills.enter("Seed: the same one gives the same questions", "forty-two")
+        drills = visit("lessons/drills")
+        drills.enter("Drill", "Gaits")
+        drills.enter(SEED, "forty-two")
         return drills, drills.text.partition("Question 1")[2].partition("?")[0]
 
     drills, question = first_question()
-    drills.enter(ANSWER, "99")
+    predict(drills, 99)
     drills.click("Next question")
     assert "Question 2" in drills.text
     drills, again = first_question()
-    assert (again, sum(read_progress(tmp_path).wrong.values())) == (question, 1)
+    assert (again, read_learner(tmp_path).wrong) == (question, {"Gaits": 1})
     drills.enter("Use my own character", True)
     drills.enter("Name", "Zoë")
     drills.enter("Combat Actions", "0")
     assert "cannot be 0" in drills.text
     assert "Zoë" in drills.text.partition("Question 1")[2]
     drills.click("Reset my progress", "Reset")
-    assert (read_progress(tmp_path).wrong, read_progress(tmp_path).character) == ({}, {"name": "Zoë"})
+    assert (read_learner(tmp_path).wrong, read_learner(tmp_path).character) == ({}, {"name": "Zoë"})
 
 
-def test_damaged_progress_is_kept_and_reported(visit, tmp_path):
-    progress_path(tmp_path).parent.mkdir()
-    progress_path(tmp_path).write_text("{")
-    assert "damaged learner.json" in visit(Drills).text
-    assert (tmp_path / "damaged learner.json").read_text() == "{"
+def test_drills_with_a_character_from_a_link(drive, tmp_path):
+    drills = drive(Drills(character=rulescore.loads("combatants: [{name: Zoë, actions: 7}]")))
+    assert drills.value("Drill") == "Phases"
+    assert "Zoë 7 Combat Actions" in drills.text
+    assert not learner_path(tmp_path).exists()
 
 
-def test_the_open_scenario_as_an_exercise(visit):
-    page = visit(Exercises, on=rulescore.example("duel"))
-    for place, answer in enumerate("112"):
-        page.click(*["Next question"] * bool(place))
-        page.enter(ANSWER, answer)
-    assert "You got 2 of 3" in page.text
+@pytest.mark.parametrize("owed", ['{"Gaits": 1e999}', '{"Gaits": NaN}', "[", "[]"])
+def test_damaged_progress_is_kept_and_reported(visit, tmp_path, owed):
+    text = (
+        json.dumps({"format": 1, "lessons": {}, "right": {}, "wrong": {}, "character": {}})[:-1] + f', "owed": {owed}}}'
+    )
+    learner_path(tmp_path).parent.mkdir()
+    learner_path(tmp_path).write_text(text)
+    assert course.finished_lessons(tmp_path) == set()
+    assert "damaged learner.json" in visit("lessons/drills").text
+    assert (tmp_path / "damaged learner.json").read_text() == text
+
+
+def test_a_lesson_goes_on_where_nothing_can_be_saved(visit, tmp_path):
+    # A file in the way stops even the superuser, whom permissions do not.
+    (tmp_path / ".rulescore").write_text("")
+    lesson = visit("lessons/2-long-tasks")
+    predict(lesson, 4)
+    assert "Your progress is not being saved" in lesson.text
+    assert "Right." in lesson.text
+
+
+def test_an_example_as_an_exercise(visit):
+    page = visit("lessons/exercises")
+    page.enter("Scenario", "Example: Quick-draw duel")
+    for answer in (1, 1, 2):
+        predict(page, answer)
+        page.click("Next question")
+    predict(page, "Ash")
+    assert "You got 3 of 4" in page.text
     page.click("Download the worksheet and key")
-    assert "Answer key" in page.downloads["Quick-draw duel - worksheet.html"]
+    assert "Answer key" in page.downloads["Quick-draw duel worksheet.html"]
+
+
+def test_exercises_and_worksheets_hold_only_what_is_given_out(visit):
+    page = visit("lessons/exercises", on=rulescore.loads(AMBUSH))
+    page.click("Download the worksheet and key")
+    ((name, sheet),) = page.downloads.items()
+    preview = page.text.partition("Preview the worksheet")[2]
+    for shown in (name + sheet.partition("<main>")[2], preview):
+        assert "aim 2 at Raider" in shown
+        assert not any(secret in shown.casefold() for secret in ("sniper", "tower", "bell", "belt", "crowe goes down"))
+
+
+def test_an_exercise_from_a_link_offers_nothing_else(drive):
+    page = drive(Exercises(scenario=rulescore.example("window")))
+    assert "Scenario" not in page.names
+    predict(page, 2)
+    assert "You got 1 of 1" in page.text
+
+
+def test_the_rules_notebook_quotes_every_rule_and_every_slider_does_something(visit, drive):
+    page = visit("rules")
+    text = page.text
+    assert [rule.id for rule in figures.rulebook().values() if rule.text not in text or rule.ruling not in text] == []
+    playgrounds = [drive(box) for box in page.widgets if hasattr(box, "children")]
+    assert len(playgrounds) > 20
+    for playground in playgrounds:
+        view, key, _ = next(each for each in map(playground.find, playground.names) if each[2].kind == "slider")
+        limits = view.content.decode().partition('type="range" min="')[2].split('"')
+        shown = set()
+        for end in (limits[0], limits[2]):
+            playground.send(view, key, {"amount": float(end), "gesture": end})
+            assert view.notice is None
+            shown.add(playground.views[-1].content)
+        assert len(shown) == 2
+
+
+def test_the_best_aim_is_the_one_that_the_lesson_names(visit):
+    lesson = visit("lessons/8-aim-or-fire")
+    assert "With 4 Actions of aim Crowe fires at 1.6 s" in lesson.text
+    assert "Aim 4 gives Crowe the best chance" in lesson.text
+    lesson.drag("Guard: Combat Actions", 7)
+    assert "Aim 5 gives Crowe the best chance" in lesson.text

@@ -1,122 +1,224 @@
 import asyncio
+from dataclasses import replace
+
+import pytest
 
 import rulescore
-from rulescore.widgets.what_if import WhatIf, stage
+from rulescore.widgets import live
+from rulescore.widgets.jobs import Pace
+from rulescore.widgets.what_if import AimOrShoot, BreakEven, Compare, Race, Sweep
+from rulescore.widgets.what_if.question import Question
 
 from ..story import crowe, scenario, sentry
 
 MINE = scenario(crowe("move 18 ft", "aim 2 at Sentry"), sentry("draw", "snap shot at Crowe"), title="Mine")
+BREACH = rulescore.example("breach")
 
 
-def test_the_three_worked_questions(visit):
-    page = visit(WhatIf)
+@pytest.fixture
+def one_run_a_slice(monkeypatch):
+    monkeypatch.setattr(Question, "pace", Pace(at_once=1e-9, lull=0, slice=0, rest=0, report=0))
+
+
+async def until(page, words):
+    for _ in range(20_000):
+        if words in page.text:
+            return
+        await asyncio.sleep(0)
+    raise AssertionError(f"{words!r} never came: {page.text}")
+
+
+def saved(page):
+    return rulescore.load(page.fight.autosave.path)
+
+
+def test_the_worked_questions_save_nothing(visit):
+    page = visit("what-if")
     assert "Crowe fires first, at 2.8 s" in page.text
-    page.click("The ambush: aim or shoot?")
+    page.click("Aim longer or fire now?")
+    assert "Aim 4 gives Crowe the best chance of being left standing: 76%" in page.text
+    page.click("What would save Slow?")
+    assert "Slow finishes first if Slow has 18 ft to cover" in page.text
+    assert not page.fight.autosave.path.exists()
+
+
+@pytest.mark.parametrize(
+    ("question", "example", "answer"),
+    [
+        (Race, "breach", "Crowe fires first, at 2.8 s"),
+        (Compare, "breach", "Fork the scenario"),
+        (Sweep, "breach", "Over 144 runs, Crowe fires first in 70"),
+        (BreakEven, "breach", "Guard fires first if"),
+        (AimOrShoot, "ambush", "one shot of aim 6"),
+    ],
+)
+def test_each_question_stands_alone(drive, question, example, answer):
+    assert answer in drive(question(live(rulescore.example(example)))).text
+
+
+def test_the_best_aim_for_the_time_there_is(drive):
+    page = drive(AimOrShoot(live(rulescore.example("ambush"))))
     assert "one shot of aim 6: 68% to hit" in page.text
     assert "harder to hit, throughout. This leaves out recoil and wounds" in page.text
     page.drag("Time available", 4)
     assert "one shot of aim 4: 54% to hit" in page.text
-    page.click("The grenade: what would save Slow?")
-    assert "Slow finishes first if Slow has 18 ft to cover" in page.text
-    assert not page.page.store.autosave.path.exists()
 
 
 def test_the_open_scenario_goes_along_and_can_be_tried_under_rounds(visit):
-    page = visit(WhatIf, on=MINE)
+    page = visit("what-if", on=MINE)
     assert "It is a tie: both come at 2 s" in page.text
     page.enter("Against this one", "A time")
     assert "Crowe fires first, by 1 s" in page.text
     page.click("Rounds", "Aim or shoot?")
     assert "Rounds gives no odds" in page.text
     assert page.charts == []
-    assert page.page.scenario == MINE
+    assert page.fight.scenario == MINE
 
 
-def test_exploring_changes_nothing_until_a_variant_is_kept(visit):
-    page = visit(WhatIf, on=MINE)
+def test_what_if_follows_a_scenario_opened_in_another_tab(visit):
+    page = visit("what-if", on=MINE)
+    page.enter("This moment", "Sentry step 1")
+    rulescore.save(rulescore.example("revolver"), page.fight.autosave.path)
+    page.views[1].receive({"returned": True}, [])
+    assert "It is a tie: both come at 3 s" in page.text
+    assert page.value("This moment").startswith("Ash step 1, first shot")
+    assert page.value("Against this one").startswith("Gunner step 1, first shot")
+    page.enter("This moment", "Ash step 1, all done")
+    assert "comes first, by 3 s (1 round)" in page.text
+
+
+def test_a_change_to_ones_own_scenario_turns_the_page_to_it(visit):
+    page = visit("what-if")
+    page.fight.open(MINE)
+    assert "It is a tie: both come at 2 s" in page.text
+
+
+def test_a_step_never_races_itself(drive):
+    page = drive(Race(live(MINE)))
+    page.enter("This moment", "Sentry step 2")
+    assert page.value("Against this one").startswith("Crowe step 2")
+    page.enter("Against this one", "Sentry step 2")
+    assert "cannot race itself" in page.text
+
+
+def test_a_variant_is_saved_from_its_fork_and_leaves_the_scenario_alone(visit):
+    page = visit("what-if", on=MINE)
     page.click("Compare", "Fork a variant")
     page.enter("Variant’s name", "Closer")
     page.enter("Step 1", "move 6 ft")
-    page = visit(WhatIf)
+    page = visit("what-if")
     page.click("Compare")
     assert "2 s in “As it stands” and 1.2 s in “Closer”" in page.text
-    assert page.page.scenario == MINE
-    page.click("Keep variant")
-    saved = rulescore.load(page.page.store.autosave.path)
-    assert (saved.combatants, saved.variants[0][1].combatants[0].plan[0].text) == (MINE.combatants, "move 6 ft")
+    assert saved(page).combatants == MINE.combatants
     page.click("Adopt Closer")
-    assert page.plan("Crowe")[0] == "move 6 ft"
+    assert saved(page).combatant("Crowe").plan[0].text == "move 6 ft"
+    assert dict(saved(page).variants)["Before Closer"].combatants == MINE.combatants
 
 
-def test_undo_works_on_the_variant_being_edited_and_never_on_what_is_out_of_view(visit):
-    page = visit(WhatIf, on=MINE)
-    page.click("Compare", "Fork a variant", "Keep variant", "Fork a variant")
+def test_discarding_a_variant_can_be_undone(visit):
+    page = visit("what-if", on=MINE)
+    page.click("Compare", "Fork a variant")
+    page.enter("Step 1", "move 6 ft")
+    for way_back in ("Bring it back", "Undo"):
+        page.click("Discard Variant")
+        assert (saved(page).variants, "Step 1" in page.names) == ((), False)
+        page.click(way_back)
+        assert page.value("Step 1") == "move 6 ft"
+
+
+def test_a_variant_stays_with_its_own_scenario(visit):
+    page = visit("what-if", on=MINE)
+    page.click("Compare", "Fork a variant")
+    page.fight.open(replace(BREACH, title="Another"))
+    assert (saved(page).variants, "Step 1" in page.names) == ((), False)
+    assert [len(rulescore.load(path).variants) for path in page.fight.library.binned()] == [1]
+
+
+def test_undo_never_works_on_what_is_out_of_view(visit):
+    page = visit("what-if", on=MINE)
+    page.click("Compare", "Fork a variant")
     page.enter("Step 1", "move 6 ft")
     page.click("Undo")
-    assert (page.cell("Step 1")["value"], page.control("Undo").disabled) == ("move 18 ft", True)
+    assert page.value("Step 1") == "move 18 ft"
     page.click("Redo")
-    assert page.cell("Step 1")["value"] == "move 6 ft"
-    page.click("The breach: does Crowe fire first?")
-    assert page.control("Undo").disabled
-    assert len(page.page.scenario.variants) == 1
+    assert page.value("Step 1") == "move 6 ft"
+    page.click("Does Crowe fire first?")
+    assert "Undo" not in page.names
+    assert len(page.fight.scenario.variants) == 1
+
+
+def test_a_variant_of_a_worked_question_replaces_no_work_unasked(visit):
+    page = visit("what-if", on=MINE)
+    page.click("Does Crowe fire first?", "Compare", "Fork a variant")
+    assert "are not saved" in page.text
+    assert saved(page) == MINE
+    page.click("Make it mine")
+    assert (saved(page).title, len(saved(page).variants)) == (BREACH.title, 1)
+    assert [rulescore.load(path) for path in page.fight.library.binned()] == [MINE]
 
 
 def test_a_sweep_starts_on_the_racers_and_remembers_what_was_picked(visit):
-    page = visit(WhatIf)
-    page.click("The grenade: what would save Slow?", "Sweep")
-    assert (page.control("Vary").value, page.control("And").value) == ("Slow actions", "Slow step 2 distance")
+    page = visit("what-if")
+    page.click("What would save Slow?", "Sweep")
+    assert page.value("Vary") == "Slow: Combat Actions"
+    assert page.value("And").startswith("Slow: Distance")
     page.enter("And", "Fast: Combat Actions")
     page.click("Rounds", "Phases")
     page.enter("And: to", "7")
     page.enter("Vary", "Slow: Distance")
-    assert (page.control("And").value, page.control("And: to").value) == ("Fast actions", "7")
-    page.click("The breach: does Crowe fire first?", "Sweep")
+    assert (page.value("And"), page.value("And: to")) == ("Fast: Combat Actions", "7")
+    page.click("Does Crowe fire first?", "Sweep")
     page.enter("Vary", "Crowe: Distance")
-    assert page.control("And").value == "Guard actions"
+    assert page.value("And") == "Guard: Combat Actions"
 
 
-def test_a_race_starts_on_the_first_shots(visit):
-    page = visit(WhatIf, on=scenario(crowe("aim 2 at Sentry", "go prone"), sentry("aim 2 at Crowe", "duck")))
-    assert "Crowe fires first, by 0.2 s" in page.text
-
-
-def test_keeping_a_variant_of_a_worked_question_asks_before_replacing_work(visit):
-    page = visit(WhatIf, on=MINE)
-    page.click("The breach: does Crowe fire first?", "Compare", "Fork a variant", "Keep variant")
-    assert page.page.scenario == MINE
-    page.click("Open it")
-    assert [rulescore.load(path) for path in page.page.store.library.binned()] == [MINE]
-
-
-def test_clicking_a_cell_shows_its_timeline(visit):
-    page = visit(WhatIf)
-    page.click("Sweep")
-    assert page.charts[0]["data"][0]["z"][3][4] == 2.8
-    page.page.stage.chart._handle_custom_msg({"x": 5, "y": 6}, [])
+def test_a_sweep_is_coloured_by_who_wins_and_a_click_opens_that_cell(drive):
+    fight = live(BREACH)
+    page = drive(Sweep(fight))
+    grid, *over = page.charts[0]["data"]
+    assert (grid["z"][3][4], grid["z"][5][4]) == (0, 1)
+    assert [trace["name"] for trace in over if "name" in trace] == [
+        "Crowe fires first",
+        "Guard fires first",
+        "It is a tie",
+    ]
+    page.click_chart(5.4, 5.6)
     assert "With Crowe actions 5, Guard actions 6 Guard fires first" in page.text
     assert len(page.charts) == 2
     page.click("Keep this cell as a variant")
-    assert page.page.scenario.variants[0][1].combatant("Guard").actions == 6
+    assert fight.scenario.variants[0][1].combatant("Guard").actions == 6
+    page.enter("Plot", "Time of the first moment")
+    assert page.charts[0]["data"][0]["z"][3][4] == 2.8
     page.enter("Vary: to", "0")
     assert "is empty" in page.text
 
 
-def test_a_long_sweep_shows_progress_and_can_be_stopped(visit, monkeypatch):
-    monkeypatch.setattr(stage, "AT_ONCE", 0)
-    monkeypatch.setattr(stage, "SLICE", 0)
-
+def test_a_long_sweep_shows_progress_and_can_be_stopped(drive, one_run_a_slice):
     async def use():
-        page = visit(WhatIf)
-        page.click("Sweep")
+        page = drive(Sweep(live(BREACH)))
         assert "1 of 144" in page.text
-        while "3 of 144" not in page.text:
-            await asyncio.sleep(0)
+        await until(page, "3 of 144")
         page.click("Stop")
-        await asyncio.sleep(0.05)
-        assert "Over the 3 of 144 runs made" in page.text
-        monkeypatch.setattr(stage, "AT_ONCE", 60)
-        page.click("Run again")
-        assert None not in page.charts[0]["data"][0]["z"][4]
-        assert "Run again" not in page.text
+        await asyncio.sleep(0.01)
+        assert "Unfinished: over the first 3 of 144 runs" in page.text
+        page.click("Carry on")
+        await until(page, "Over 144 runs")
+        assert "Carry on" not in page.names
+
+    asyncio.run(use())
+
+
+def test_a_break_even_left_part_way_says_so_and_goes_on_when_shown_again(visit, one_run_a_slice):
+    async def use():
+        page = visit("what-if")
+        page.click("Break-even", "Race")
+        await asyncio.sleep(0.01)
+        page.click("Break-even")
+        assert "Unfinished: 0 of" in page.text
+        await until(page, "other numbers flipped nothing")
+        while "Stop" in page.names:
+            await asyncio.sleep(0)
+        assert "Unfinished" not in page.text
+        assert "Guard fires first if" in page.text
 
     asyncio.run(use())

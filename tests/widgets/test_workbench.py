@@ -1,223 +1,360 @@
-import ipywidgets as w
 import pytest
 
 import rulescore
+from rulescore import widgets as w
 from rulescore.campaign.library import example_names
-from rulescore.widgets.workbench import Workbench
+from rulescore.model.steps import Act
 
-from ..story import CASES, crowe, scenario, sentry
+from ..story import complaint, crowe, ends, person, scenario, sentry
 
 BREACH = rulescore.example("breach")
 TYPE = "Search the acts, or type a step"
 
 
-def test_it_opens_on_crowe_and_the_window_and_offers_the_lessons(visit):
-    bench = visit(Workbench)
-    assert "on Action 1 of Phase 2, with 4 Actions left" in bench.text
-    assert "Take the lessons" in bench.text
+@pytest.fixture
+def bench(visit):
+    return lambda on=None: visit("workbench", on)
 
 
-def test_a_slider_fixes_its_phase_and_one_click_resets_it(visit):
-    bench = visit(Workbench)
-    chart = bench.charts
-    bench.drag("1. climb", 4, 3, 2)
-    assert "2 spent , 3 lost" in bench.text
-    assert "at 3.6 s" in bench.text
-    assert (bench.charts != chart, len(bench.page.store.past)) == (True, 1)
-    bench.click("Reset this Phase")
-    assert bench.charts == chart
+def plan(page, name="Crowe"):
+    return [step.text for step in page.fight.scenario.combatant(name).plan]
 
 
-def test_a_slider_cannot_overspend_and_a_stuck_one_says_why(visit):
-    bench = visit(Workbench, on=scenario(crowe("move 36 ft", "aim 4 at Sentry", "kneel"), sentry()))
-    assert "Lower another slider" in bench.slider("2. aim")["note"]
-    assert "same legs" in bench.slider("3. kneel")["note"]
-    bench.drag("1. move", 3)
-    bench.drag("2. aim", 5)
-    assert bench.page.scenario.combatants[0].allocate == ((1, (3, 2, 0)),)
-    bench.drag("Combat Actions", 4, 1, 4)
-    assert bench.page.scenario.combatants[0].allocate == ((1, (3, 1, 0)),)
-    bench.drag("Aim of step 2", 7)
-    assert bench.plan("Crowe")[1] == "aim 7 at Sentry"
+def allocated(page):
+    return page.fight.scenario.combatants[0].allocate
 
 
-def test_a_slider_stopped_at_its_limit_says_why_and_fixes_nothing(visit):
-    bench = visit(Workbench, on=scenario(crowe("move 18 ft", "aim 4 at Sentry"), sentry()))
-    bench.drag("2. aim", 4)
-    assert bench.page.scenario.combatants[0].allocate == ()
-    assert "Lower another slider" in bench.slider("2. aim")["note"]
+def test_it_opens_on_crowe_and_the_window_and_offers_the_lessons(bench):
+    page = bench()
+    assert "on Action 1 of Phase 2, with 4 Actions left" in page.text
+    assert '<a href="#lessons/1-phases">the lessons</a>' in page.html
 
 
-def test_removing_someone_says_which_events_go_too(visit):
-    bench = visit(Workbench, on=BREACH)
-    bench.enter("Combatant", "Guard")
-    bench.click("Remove")
-    assert "with these events. Undo takes that back. Guard down at Crowe step 3" in bench.text
+def test_widgets_on_one_scenario_follow_each_other_and_python(drive, tmp_path):
+    fight = w.live(rulescore.example("window"))
+    page = drive(w.Slider(fight, "Crowe actions"), w.Account(fight), w.Progress(fight))
+    page.drag("Crowe: Combat Actions", 6)
+    assert (fight.scenario.combatants[0].actions, page.charts[0]["data"][0]["x"]) == (6, [6])
+    fight.scenario = rulescore.vary(fight.scenario, {"Crowe actions": 2})
+    assert (page.value("Crowe: Combat Actions"), "at 6 s" in page.text) == ("2", True)
+    assert list(tmp_path.iterdir()) == []
 
 
-def test_a_plan_and_its_events_can_be_made_by_picking(visit):
-    bench = visit(Workbench, on=scenario(crowe(), sentry("duck")))
-    bench.click("Plan")
-    bench.enter(TYPE, "kick open a door")
-    for kind, answers in {
-        "An act": {"Act": "go prone —"},
-        "A move": {"Distance (ft)": "18", "Slope": "uphill"},
-        "A shot": {"Aim (Actions)": "3", "If the target vanishes": "hold"},
-        "An unlisted": {"What they do": "pick the lock", "Seconds": "2", "It uses": "hands"},
-        "A wait": {"Until": "Sentry step 1", "Plus seconds": "1"},
-    }.items():
-        bench.enter("Or pick a step", kind)
-        for label, value in answers.items():
-            bench.enter(label, value)
-        bench.click("Add step")
-    bench.click("Move step 2 up", "Delete step 2")
-    assert bench.plan("Crowe") == [
-        "go prone", "move 18 ft (uphill)", "aim 3 at Sentry or hold", "pick the lock (2 s, hands)",
+@pytest.mark.parametrize("name", sorted(set(w.__all__) - {"Columns", "Stack", "Tabs", "Slider", "campaign", "live"}))
+def test_each_widget_stands_alone_on_any_scenario(drive, name):
+    fight = w.live(rulescore.Scenario())
+    page = drive(getattr(w, name)(fight))
+    drawn = {page.html}
+    for each in (*map(rulescore.example, example_names()), rulescore.vary(BREACH, {"Crowe": ["fly"]})):
+        fight.scenario = each
+        drawn.add(page.html)
+    assert len(drawn) > 1 or name in ("Importer", "Library")
+    assert not any("cannot be shown" in html for html in drawn)
+
+
+def test_shots_lists_a_fights_opening_and_records_a_result(drive):
+    fight = w.live(rulescore.example("trail-ambush"))
+    timeline, page = fight.playable(), drive(w.Shots(fight))
+    first, last = timeline.shots[0], timeline.shots[-1]
+    assert "Standing orders go on" in page.text
+    assert f"Result of {last.name}" not in page.html
+    page.enter(f"Result of {first.name}", "down")
+    assert fight.playable().lane(first.target).down == first.at
+
+
+def test_a_slider_for_no_number_says_so_in_its_cell():
+    assert 'Did you mean "Crowe actions"' in complaint(w.Slider, w.live(BREACH), "Crow actions")
+
+
+def test_a_slider_fixes_its_phase_and_one_click_resets_it(bench):
+    page = bench()
+    chart = page.charts
+    page.drag("1. climb", 4, 3, 2)
+    assert "2 spent , 3 lost" in page.text
+    assert "at 3.6 s" in page.text
+    assert (page.charts != chart, len(page.fight.past)) == (True, 1)
+    page.click("Reset this Phase")
+    assert page.charts == chart
+
+
+def test_a_phase_slid_away_and_back_is_not_fixed(bench):
+    page = bench()
+    page.drag("1. climb", 2)
+    page.drag("1. climb", 5)
+    assert allocated(page) == ()
+
+
+def test_a_slider_cannot_overspend_and_a_stuck_one_says_why(bench):
+    page = bench(scenario(crowe("move 36 ft", "aim 4 at Sentry", "kneel"), sentry()))
+    assert "Lower another slider" in page.text
+    assert "same legs" in page.text
+    page.drag("2. aim", 4)
+    assert allocated(page) == ()
+    page.drag("1. move", 3)
+    page.drag("2. aim", 5)
+    assert allocated(page) == ((1, (3, 2, 0)),)
+    page.drag("Combat Actions", 4, 1, 4)
+    assert allocated(page) == ((1, (3, 1, 0)),)
+    page.drag("Aim of step 2", 7)
+    assert plan(page)[1] == "aim 7 at Sentry"
+
+
+@pytest.mark.parametrize(("moved", "aim"), [(0, 4), (1, 2)])
+def test_aim_can_be_slid_as_far_as_it_would_count(bench, moved, aim):
+    page = bench(scenario(crowe("move 42 ft", "aim 4 at Sentry"), sentry()))
+    page.drag("1. move", moved)
+    page.drag("2. aim", 5)
+    assert allocated(page) == ((1, (moved, aim)),)
+
+
+def test_removing_someone_says_which_events_go_too(bench):
+    page = bench(BREACH)
+    page.enter("Combatant", "Guard")
+    page.click("Remove")
+    assert "with these events. Undo takes that back. Guard down at Crowe step 3" in page.text
+
+
+def pick(page, kind, answers=None):
+    page.enter("Or pick a step", kind)
+    page.submit("Add step", answers)
+
+
+def test_a_plan_and_its_events_can_be_made_by_picking(bench):
+    page = bench(scenario(crowe(), sentry("duck")))
+    page.click("Plan")
+    page.enter(TYPE, "kick open a door")
+    pick(page, "An act", {"Act": "go prone —"})
+    pick(page, "A move", {"Distance (ft)": "18", "Slope": "uphill"})
+    pick(page, "A shot", {"Aim (Actions)": "3", "If the target vanishes": "hold"})
+    pick(page, "An unlisted", {"What they do": "pick the lock", "Seconds": "2", "It uses": "hands"})
+    pick(page, "A wait", {"Until": "Sentry step 1", "Plus seconds": "1"})
+    page.click("Move step 2 up", "Delete step 2")
+    assert plan(page) == [
+        "go prone",
+        "move 18 ft (uphill)",
+        "aim 3 at Sentry or hold",
+        "pick the lock (2 s, hands)",
         "wait until Sentry step 1 + 1 s",
-    ]  # fmt: skip
-    assert "The whole plan: 18 Actions, over at 7.2 s." in bench.text
-    bench.click("Events")
-    assert bench.control("Add event") is None
-    bench.enter("Or pick an event", "Goes down")
-    bench.enter("Who", "Sentry")
-    bench.enter("When", "Crowe step 3")
-    bench.click("Add event")
-    assert (bench.cell("Event 1")["value"], bench.cell("Event 1")["note"]) == (
-        "Sentry down at Crowe step 3",
-        "at 5.6 s",
-    )
+    ]
+    assert "The whole plan: 18 Actions, over at 7.2 s." in page.text
+    page.click("Events")
+    assert "Add event" not in page.names
+    page.enter("Or pick an event", "Goes down")
+    page.submit("Add event", {"Who": "Sentry", "When": "Crowe step 3"})
+    assert page.value("Event 1") == "Sentry down at Crowe step 3"
+    assert "at 5.6 s" in page.text
+
+
+@pytest.mark.parametrize("name", ["wait for the signal", "move 2 crates", "open door; look in", "aim 3 at Sentry"])
+def test_the_form_for_an_unlisted_act_makes_an_act_of_that_name(bench, name):
+    page = bench(scenario(crowe(), sentry()))
+    page.click("Plan")
+    pick(page, "An unlisted", {"What they do": name})
+    (step,) = bench().fight.scenario.combatants[0].plan
+    assert (type(step.act), step.act.name, step.act.price.seconds) == (Act, name, 3)
+
+
+def test_a_form_refuses_a_bad_number_in_the_form(bench):
+    page = bench(scenario(crowe(), sentry()))
+    page.click("Plan")
+    pick(page, "A shot", {"Aim (Actions)": "lots"})
+    assert (plan(page), page.fight.problems) == ([], ())
+    assert '"lots" is not a number' in page.text
 
 
 @pytest.mark.parametrize("system", ["phases", "rounds"])
-def test_every_form_writes_a_line_that_plays(visit, system):
-    bench = visit(Workbench, on=scenario(crowe(), sentry("duck"), system=system))
+def test_every_form_makes_something_that_plays(bench, system):
+    rifle = {"weapon": "M16", "position": "0 m"}
+    page = bench(scenario(crowe(**rifle), sentry("duck", **rifle), system=system))
     for tab, chooser, button in (("Plan", "Or pick a step", "Add step"), ("Events", "Or pick an event", "Add event")):
-        bench.click(tab)
-        for kind in bench.control(chooser)._options_labels[1:]:
-            bench.enter(chooser, kind)
-            if bench.control("What they do"):
-                bench.enter("What they do", "wave")
-            bench.click(button)
-    assert bench.page.store.problems == ()
-    assert len(bench.plan("Crowe")) >= 6
-    assert len(bench.page.scenario.events) >= 5
+        page.click(tab)
+        for kind in page.options(chooser)[1:]:
+            page.enter(chooser, kind)
+            page.submit(button, {"What they do": "wave"} if kind == "An unlisted act" else None)
+    assert page.fight.problems == ()
+    assert len(plan(page)) >= 6
+    assert len(page.fight.scenario.events) >= 5
 
 
-def test_a_mistake_is_shown_beside_its_field_and_the_last_chart_stays(visit):
-    bench = visit(Workbench, on=BREACH)
-    chart = bench.charts
-    bench.click("Plan")
-    bench.enter("Step 2", "move 12")
-    assert "has no unit" in bench.cell("Step 2")["error"]
-    assert "out of date" in bench.text
-    assert bench.charts == chart
-    assert visit(Workbench).plan("Crowe")[1] == "move 12"
+def test_a_mistake_is_shown_beside_its_field_and_the_last_chart_stays(bench):
+    page = bench(BREACH)
+    chart = page.charts
+    page.click("Plan")
+    page.enter("Step 2", "move 12")
+    assert page.text.count("has no unit") == 2
+    assert "out of date" in page.text
+    assert page.charts == chart
+    assert plan(bench())[1] == "move 12"
 
 
-def test_a_refused_figure_stays_in_its_box(visit):
-    bench = visit(Workbench, on=BREACH)
-    bench.click("Details")
-    bench.enter("Combat Actions", "lots")
-    bench.enter("Side", "Bandits")
-    assert bench.control("Combat Actions").value == "lots"
-    assert '"lots" is not a number' in bench.text
-    assert "out of date" in bench.text
-    bench.enter("Combat Actions", "6")
-    assert "out of date" not in bench.text
+def test_one_click_accepts_a_hint(bench):
+    page = bench(BREACH)
+    page.click("Plan")
+    page.enter("Step 1", "kick open a dor")
+    page.click("Use “kick open a door”")
+    assert (plan(page)[0], page.fight.problems) == ("kick open a door", ())
 
 
-def test_one_undo_brings_back_someone_removed(visit):
-    bench = visit(Workbench, on=BREACH)
-    bench.click("Remove")
-    assert 'no combatant called "Crowe"' in bench.text
-    bench.click("Undo")
-    assert bench.page.scenario == BREACH
-    bench.click("Redo", "Remove")
-    assert "Nobody is here yet" in bench.text
+def test_a_refused_figure_stays_in_its_box_until_the_box_is_gone(bench):
+    page = bench(BREACH)
+    page.click("Details")
+    page.enter("Combat Actions", "lots")
+    page.enter("Side", "Bandits")
+    assert 'data-value="lots"' in page.html
+    assert '"lots" is not a number' in page.text
+    page.click("Rounds", "Phases")
+    assert ("lots" in page.html, "rs-stale" in page.html) == (False, False)
 
 
-def test_opening_something_offers_to_add_to_the_party(visit):
-    bench = visit(Workbench)
-    bench.click("Clone")
-    bench.enter("Open an example", "Room breach")
-    assert bench.page.scenario.names == ("Crowe", "Crowe 2")
-    bench.click("Add to them")
-    assert bench.page.scenario.names == ("Crowe", "Crowe 2", "Crowe 3", "Guard")
+def test_an_answer_lands_on_whom_it_was_typed_for_though_the_rows_have_moved(bench):
+    page = bench(scenario(person("A"), person("B"), person("C"), system="rounds"))
+    page.click("Phases")
+    view, second, _ = page.find("Combat Actions for B")
+    page.enter("Combat Actions for A", "3")
+    page.send(view, second, "4")
+    assert [who.actions for who in page.fight.scenario.combatants] == [3, 4, None]
 
 
-def test_running_the_cell_twice_doubles_nothing(visit):
-    visit(Workbench).click("Clone")
-    widgets = len(w.widgets.widget._instances)
-    again = visit(Workbench)
-    assert (again.page.scenario.names, len(again.charts)) == (("Crowe", "Crowe 2"), 1)
-    assert len(w.widgets.widget._instances) <= widgets
+def test_a_button_pressed_twice_acts_on_its_own_step_only(bench):
+    page = bench(scenario(crowe("go prone", "kneel", "duck", "turn")))
+    page.click("Plan")
+    view, up, _ = page.find("Move step 4 up")
+    _, delete, _ = page.find("Delete step 1")
+    for key in (delete, delete, up, up):
+        page.send(view, key)
+    assert plan(page) == ["turn", "kneel", "duck"]
 
 
-def test_two_tabs_are_asked_which_to_keep(visit, tmp_path):
-    bench = visit(Workbench)
-    rulescore.save(BREACH, bench.page.store.autosave.path)
-    bench.drag("Combat Actions", 7)
-    assert "Another tab has changed" in bench.text
-    bench.click("Use the other tab’s")
-    assert (bench.page.scenario, "Another tab" in bench.text) == (BREACH, False)
+def test_one_undo_brings_back_someone_removed(bench):
+    page = bench(BREACH)
+    page.click("Remove")
+    assert 'no combatant called "Crowe"' in page.text
+    page.click("Undo")
+    assert page.fight.scenario == BREACH
+    page.click("Redo", "Remove")
+    assert "Nobody is here yet" in page.text
 
 
-def test_saving_opening_uploading_and_downloading(visit):
-    bench = visit(Workbench, on=BREACH)
-    bench.click("Files", "Save to library", "Download scenario", "Chart page", "Steps as CSV", "New scenario")
-    assert rulescore.loads(bench.downloads["Room breach.yaml"]) == BREACH
-    assert "Crowe fires at Guard" in bench.downloads["Room breach.html"]
-    bench.upload("bad.yaml", b"combatants: [{nme: A}]")
-    assert 'bad.yaml line 1, combatant 1: unknown key "nme"' in bench.text
-    bench.upload("huge.yaml", b"", size=10**9)
-    assert "past the limit" in bench.text
-    bench.click("Open Room breach")
-    assert bench.page.scenario == BREACH
-    bench.upload("clean.csv", (CASES / "rosters/clean.csv").read_bytes())
-    bench.click("Add to the roster")
-    assert bench.page.scenario.names == ("Crowe", "Guard", "Vega", "Sørensen", "Sentry")
+def test_opening_something_offers_to_add_to_the_party(bench):
+    page = bench()
+    page.click("Clone")
+    page.enter("Open an example", "Room breach")
+    assert page.fight.scenario.names == ("Crowe", "Crowe 2")
+    page.click("Add to them")
+    assert page.fight.scenario.names == ("Crowe", "Crowe 2", "Crowe 3", "Guard")
 
 
-def test_switching_system_asks_for_just_what_is_missing_and_loses_nothing(visit):
+def test_two_tabs_are_asked_which_to_keep(bench):
+    page = bench()
+    rulescore.save(BREACH, page.fight.autosave.path)
+    page.drag("Combat Actions", 7)
+    assert "Another tab has changed" in page.text
+    page.click("Use the other tab’s")
+    assert (page.fight.scenario, "Another tab" in page.text) == (BREACH, False)
+
+
+def test_saving_opening_uploading_and_downloading(bench):
+    page = bench(BREACH)
+    page.click("Files", "Save to library", "Download scenario", "Chart page", "Steps as CSV", "New scenario")
+    assert rulescore.loads(page.downloads["Room breach.yaml"]) == rulescore.encounter("room breach") == BREACH
+    assert "Crowe fires at Guard" in page.downloads["Room breach.html"]
+    assert page.fight.scenario.notes == ""
+    page.upload("bad.yaml", b"combatants: [{nme: A}]")
+    assert 'bad.yaml line 1, combatant 1: unknown key "nme"' in page.text
+    page.upload("huge.yaml", b"", size=10**9)
+    assert "past the limit" in page.text
+    page.click("Open Room breach")
+    assert page.fight.scenario == BREACH
+    assert 'Did you mean "Room breach"' in complaint(rulescore.encounter, "Room breech")
+
+
+def saved_actions(page):
+    library = page.fight.library
+    return {path.stem: library.read(path).combatants[0].actions for path in library.saved()}
+
+
+def test_save_goes_to_the_encounter_that_was_opened(bench):
+    page = bench(scenario(crowe(), title="Docks"))
+    page.click("Files", "Save to library", "Sliders")
+    page.drag("Combat Actions", 6)
+    page.click("Files", "Save to library")
+    page.click(f"Restore {page.fight.library.binned()[0].stem}", "Open Docks 2", "Replace them", "Sliders")
+    page.drag("Combat Actions", 7)
+    page.click("Files", "Save to library")
+    assert saved_actions(page) == {"Docks": 6, "Docks 2": 7}
+    page.enter("Name of Docks 2", "Pier")
+    page.click("Save to library")
+    assert saved_actions(page) == {"Docks": 6, "Pier": 7}
+    page.enter("Scenario", "Docks")
+    page.click("Save to library")
+    assert saved_actions(page) == {"Docks": 6, "Pier": 7}
+    page.click("Keep both")
+    assert saved_actions(page) == {"Docks": 6, "Docks 2": 7, "Pier": 7}
+
+
+def test_delete_after_a_rename_deletes_the_one_renamed(bench):
+    page = bench(BREACH)
+    page.click("Files", "Save to library", "Copy Room breach")
+    view, delete, _ = page.find("Delete Room breach")
+    page.enter("Name of Room breach", "Zoo")
+    page.send(view, delete)
+    assert list(saved_actions(page)) == ["Room breach copy"]
+
+
+def test_switching_system_asks_for_just_what_is_missing_and_loses_nothing(bench):
     before = scenario(crowe("sprint 30 m", allocate={1: [2]}), sentry("walk 5 m"))
-    bench = visit(Workbench, on=before)
-    bench.click("Rounds")
-    assert "for Sentry" not in bench.text
-    bench.click("Phases")
-    assert bench.page.scenario == before
-    bench.click("Rounds")
-    bench.enter("Athletics for Crowe", "6")
-    bench.enter("Running for Crowe", "3")
-    assert "at 3 s, as round 1 ends" in bench.text
-    bench.click("Plan")
-    bench.enter(TYPE, "dodge")
-    bench.click("Phases")
-    bench.enter("Seconds for Crowe’s “dodge”", "2")
-    assert (bench.plan("Crowe")[1], bench.page.store.problems) == ("dodge (2 s)", ())
-    assert bench.page.scenario.combatants[0].allocate == ((1, (2, 0)),)
+    page = bench(before)
+    page.click("Rounds")
+    assert "for Sentry" not in page.text
+    page.click("Phases")
+    assert page.fight.scenario == before
+    page.click("Rounds")
+    page.enter("Athletics for Crowe", "6")
+    page.enter("Running for Crowe", "3")
+    assert "at 3 s, as round 1 ends" in page.text
+    page.click("Plan")
+    page.enter(TYPE, "dodge")
+    page.click("Phases")
+    page.enter("Seconds for Crowe’s “dodge”", "2")
+    assert (plan(page)[1], page.fight.problems) == ("dodge (2 s)", ())
+    assert allocated(page) == ((1, (2, 0)),)
 
 
-def test_a_round_shows_what_fills_it_and_what_did_not_fit(visit):
-    bench = visit(Workbench, on=scenario(crowe("first bolt (2 s)", "second bolt (2 s)"), system="rounds"))
-    assert "“second bolt (2 s)” did not fit. 2 s + 2 s is more than 3 s" in bench.text
-    bench.drag("Time of step 2", 1)
-    assert "first bolt (2 s): 2 s second bolt (1 s): 1 s" in bench.text
+def test_a_round_shows_what_fills_it_and_what_did_not_fit(bench):
+    page = bench(scenario(crowe("first bolt (2 s)", "second bolt (2 s)"), system="rounds"))
+    assert "“second bolt (2 s)” did not fit. 2 s + 2 s is more than 3 s" in page.text
+    page.drag("Time of step 2", 1)
+    assert "first bolt (2 s): 2 s second bolt (1 s): 1 s" in page.text
 
 
-@pytest.mark.parametrize("name", example_names())
-def test_every_view_of_every_example_draws(visit, name):
-    bench = visit(Workbench, on=rulescore.example(name))
-    drawn = []
-    for view in ("Working", "Ledger", "Timeline", "Progress", "Distance", "Cartridges", "Both systems"):
-        bench.click(view)
-        drawn += [str(bench.charts)]
-    assert len(set(drawn)) >= 4
-    assert "Phases Rounds" in bench.text or "The other system needs this first" in bench.text
+def test_a_change_during_play_applies_from_the_clock_unless_the_user_says_otherwise(bench):
+    page = bench(scenario(crowe("move 90 ft"), now="4 s"))
+    page.drag("Combat Actions", 1)
+    assert ends(page.fight.current) == [14]
+    page.click("Change the past too")
+    assert (ends(page.fight.current), page.fight.scenario.events) == ([30], ())
 
 
-def test_a_fault_in_a_callback_is_shown_without_a_traceback(visit, monkeypatch):
-    bench = visit(Workbench)
+def test_a_change_that_can_only_rewrite_the_past_waits_to_be_confirmed(bench):
+    before = scenario(crowe("move 90 ft"), now="4 s")
+    page = bench(before)
+    page.click("Rounds", "Cancel")
+    assert page.fight.scenario == before
+    page.click("Rounds", "Change the past")
+    assert page.fight.scenario.system == "rounds"
+
+
+def test_a_hidden_tab_is_not_drawn_until_it_is_shown_again(bench):
+    page = bench()
+    page.click("Progress")
+    page.drag("Combat Actions", 2)
+    page.click("Timeline")
+    assert "Phase 3" in str(page.charts)
+
+
+def test_a_fault_in_a_callback_is_shown_without_a_traceback(bench, monkeypatch):
     monkeypatch.setattr("rulescore.edits.roster.clone", lambda *_: 1 / 0)
-    bench.click("Clone")
-    assert "fault of its own" in bench.text
-    assert isinstance(bench.page.ui.faults.pop(), ZeroDivisionError)
+    page = bench()
+    page.click("Clone")
+    assert "fault of its own" in page.text
+    assert isinstance(page.find("Clone")[0].faults.pop(), ZeroDivisionError)

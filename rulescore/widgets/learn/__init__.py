@@ -1,7 +1,7 @@
-"""The lessons, the drills, and exercises from a GM's own scenarios."""
+"""The lessons' questions, the drills, and exercises from a GM's own scenarios."""
 
 from .drills import Drills
 from .exercises import Exercises
-from .lesson import Lesson
+from .lesson import Prediction, Puzzle
 
-__all__ = ["Drills", "Exercises", "Lesson"]
+__all__ = ["Drills", "Exercises", "Prediction", "Puzzle"]

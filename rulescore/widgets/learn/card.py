@@ -1,130 +1,113 @@
-"""One question: the situation, a prediction, the playback, a slider, and the rule."""
+"""One question: the situation and a prediction, and then the playback, a slider and the rule."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from markupsafe import Markup
 
-from ...learn.question import Marked, Question, mark
-from ...rules import figures
-from ...rules.problems import ScenarioError
-from ...rules.timeline import Timeline
+from ...learn.marking import Marked, mark
+from ...learn.question import Find, Question
+from ...model.words import number
 from ...views import markup, playback
-from ..browser import number_slider
-from ..controls import fill, reveal
-from ..page import Page
+from ...views.markup import tag
+from ...views.rule_text import rule
+from ...views.situation import situation
+from ...views.timeline_chart import timeline_chart
+from ..controls import Controls, row, stack
+from ..view import View
 
-
-class Player:
-    """Steps through one combatant's counters."""
-
-    def __init__(self, page: Page) -> None:
-        self._page, ui = page, page.ui
-        self.place, self._last = 0, 0
-        self._board = ui.html(css="rs-live")
-        self._on = ui.button("Next Action", lambda: self._go(self.place + 1), primary=True)
-        self._on.add_class("rs-play")
-        self._back = ui.button("Back", lambda: self._go(self.place - 1))
-        buttons = (
-            self._on,
-            self._back,
-            ui.button("From the start", lambda: self._go(0)),
-            ui.button("To the end", self._finish),
-        )
-        self.box = ui.column(ui.row(*buttons), self._board, css="rs-player")
-
-    def _go(self, place: int) -> None:
-        self.place = max(0, min(place, self._last))
-        self._page.redraw()
-        self._page.bridge.bring_into_view(".rs-player")
-
-    def _finish(self) -> None:
-        self._go(self._last)
-
-    def show(self, timeline: Timeline, name: str, at_end: bool = False) -> None:
-        lane = timeline.lane(name)
-        frames = playback.frames(timeline, lane)
-        self._last = len(frames) - 1
-        self.place = self._last if at_end else min(self.place, self._last)
-        self._on.description = f"Next {timeline.system.unit}"
-        fill(self._board, playback.counters(timeline, lane, frames[self.place]))
+ANSWER = "Your prediction"
 
 
 class Card:
-    def __init__(self, page: Page, answered: Callable[[bool], object]) -> None:
-        self._page, self._answered = page, answered
-        ui = page.ui
-        self._question: Question | None = None
-        self._varied: tuple[Fraction, Question] | None = None
-        self._just_varied = False
-        self._marked: Marked | None = None
-        self._situation, self._feedback, self._outcome, self._rule = (
-            ui.html(css="rs-situation"),
-            ui.html(css="rs-live"),
-            ui.html(css="rs-live"),
-            ui.html(),
-        )
-        self._answer = ui.text("Your prediction", self._check, css="rs-answer")
-        self._check_button = ui.button("Check", lambda: self._check(self._answer.value), primary=True)
-        self._player, self._slider = Player(page), ui.sliders()
-        self._changing = ui.column(ui.heading("Change it"), self._slider, self._outcome)
-        self._after = ui.column(ui.heading("See it"), self._player.box, self._changing, self._rule)
-        self.box = ui.column(self._situation, ui.row(self._answer, self._check_button), self._feedback, self._after)
+    """Part of a `view`, which is told of the answer: as typed, and whether it was right."""
 
-    @property
-    def answered(self) -> bool:
-        return self._marked is not None and self._marked.right is not None
+    def __init__(self, view: View, question: Question, name: str, answered: Callable[[str, bool], object]) -> None:
+        self._view, self._answered = view, answered
+        self.name = name  # keeps a half-typed answer with its own question
+        self.question = self._shown = question
+        self._value = question.dial.value if question.dial else Fraction(0)
+        self.typed = ""
+        self.marked: Marked | None = None
+        self._place: int | None = 0  # in the playback; None is its end
 
-    def ask(self, question: Question, focus: bool = True) -> None:
-        self._question, self._varied, self._marked, self._player.place = question, None, None, 0
-        with self._page.ui.quietly():
-            self._answer.value = ""
-        if focus:
-            self._page.redraw()
-            self._page.bridge.focus_on(".rs-answer input")
-            self._page.bridge.bring_into_view(".rs-situation")
+    def recall(self, typed: str) -> Marked:
+        self.marked, self.typed = mark(self.question, typed), typed
+        return self.marked
 
-    def _check(self, text: str) -> None:
-        if self._question and not self.answered:
-            self._marked = mark(self._question, text)
-            if self._marked.right is not None:
-                self._answered(self._marked.right)
-            self._page.redraw()
-            self._page.bridge.focus_on(".rs-play" if self.answered else ".rs-answer input")
+    def focus(self) -> None:
+        self._view.focus_on(self.question.choices[0] if self.question.choices else ANSWER)
+
+    def _check(self, typed: str) -> None:
+        if self.marked:
+            return
+        self._answered(typed, self.recall(typed).right)
+        self._view.focus_on(f"Next {self.question.timeline.system.unit}")
 
     def _vary(self, value: Fraction, _gesture: object) -> None:
-        if self._question:
-            self._varied, self._just_varied = (value, self._question.varied(value)), True
-            self._page.redraw()
+        assert self.question.dial
+        self._shown = self.question.dial.question_at(value)
+        self._value, self._place = value, None
 
-    def draw(self) -> None:
-        if (question := self._question) is None:
-            return
-        story = markup.para(question.story) if question.story else Markup("")
-        situation = playback.situation(question.timeline, whole=not question.story)
-        fill(self._situation, story + situation + markup.para(question.prompt, "rs-headline"))
-        marked = self._marked
-        feedback = marked and markup.part(
-            "notice", marked.words, (), {True: "rs-good", False: "rs-bad", None: ""}[marked.right]
+    def _go(self, place: int | None) -> None:
+        self._place = place
+        self._view.bring_into_view(".rs-player")
+
+    def draw(self, ui: Controls) -> Markup:
+        return ui.each(self.name, [self], lambda *_: ui.keyed("div", *self._parts(ui), css="rs-stack rs-question"))[0]
+
+    def _parts(self, ui: Controls) -> list[Markup | None]:
+        question = self.question
+        asked = [
+            markup.para(question.story) if question.story else None,
+            situation(question.timeline),
+            markup.para(question.prompt, "rs-headline"),
+        ]
+        if self.marked is None:
+            return [*asked, self._answer_box(ui)]
+        return [
+            *asked,
+            self.verdict(),
+            None if self.marked.right else markup.part("notes", question.working()),
+            self._playback(ui),
+            self._slider(ui),
+            stack(tag("h3", "The rule"), rule(question.rule)._repr_html_()) if question.rule else None,
+        ]
+
+    def verdict(self) -> Markup:
+        assert self.marked
+        words = f"You said “{self.typed}”. {self.marked.words}"
+        return markup.part("notice", words, (), "rs-good" if self.marked.right else "rs-bad")
+
+    def _answer_box(self, ui: Controls) -> Markup:
+        if choices := self.question.choices:
+            return row(*(ui.button(choice, partial(self._check, choice)) for choice in choices))
+        return ui.form("answer", {ANSWER: ""}, "Check", lambda sent: self._check(sent[ANSWER]), css="rs-answer")
+
+    def _playback(self, ui: Controls) -> Markup:
+        timeline = self._shown.timeline
+        if self._shown.find in (Find.FIRST, Find.STANDING):
+            return ui.chart(timeline_chart(timeline, self._view.width), self._shown.solution)
+        lane = timeline.lane(self._shown.about.who)
+        frames = playback.frames(timeline, lane)
+        last = len(frames) - 1
+        place = last if self._place is None else min(self._place, last)
+        buttons = row(
+            ui.button(f"Next {timeline.system.unit}", partial(self._go, place + 1), primary=True, repeats=True),
+            ui.button("Back", partial(self._go, max(0, place - 1)), repeats=True),
+            ui.button("From the start", partial(self._go, 0)),
+            ui.button("To the end", partial(self._go, None)),
         )
-        if marked and feedback and marked.right is False:
-            feedback += markup.part("notes", question.working())
-        fill(self._feedback, feedback)
-        self._answer.disabled = self._check_button.disabled = self.answered
-        reveal(self._after, self.answered)
-        if self.answered:
-            self._draw_playback(question)
+        board = tag("div", playback.counters(timeline, lane, frames[place]), aria_live="polite")
+        return stack(tag("h3", "See it"), buttons, board, css="rs-player")
 
-    def _draw_playback(self, question: Question) -> None:
-        reveal(self._changing, question.slider)
-        value, shown = self._varied or (question.slider.value if question.slider else Fraction(0), question)
-        if question.slider:
-            self._slider.show([number_slider(replace(question.slider, value=value), self._vary)])
-        try:
-            self._player.show(shown.timeline, shown.who, self._just_varied)
-            fill(self._outcome, markup.para(shown.aftermath()))
-        except ScenarioError:
-            fill(self._outcome, markup.para("The scenario cannot be played with that figure.", "rs-error"))
-        self._just_varied = False
-        fill(self._rule, markup.heading("The rule") + markup.part("rule_line", figures.rulebook()[question.rule]))
+    def _slider(self, ui: Controls) -> Markup | None:
+        dial = self.question.dial
+        if dial is None:
+            return None
+        value = self._value
+        slider = ui.slider(
+            dial.label, self._vary, value=value, shown=number(value), low=dial.low, high=dial.high, step=dial.step
+        )
+        return stack(tag("h3", "Change it"), slider, tag("p", self._shown.solution, aria_live="polite"))

@@ -1,96 +1,109 @@
-"""Any saved scenario as a predict-then-see exercise."""
+"""Any scenario as predict-then-see exercises, and as a worksheet."""
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from markupsafe import Markup
 
-from ...campaign.autosave import Autosave
-from ...campaign.library import Library, example, example_names, file_stem
-from ...files.scenario_reader import load
+from ...campaign.library import example, example_names, example_title, file_stem
+from ...campaign.open_scenario import campaign
 from ...learn.exercises import exercises, worksheet
 from ...learn.question import Question
-from ...rules.problems import ScenarioError
-from ...rules.scenario import Scenario
+from ...model.problems import ScenarioError
+from ...model.scenario import Scenario
 from ...views import markup
-from ..controls import fill, reveal
+from ...views.markup import tag
+from ...views.sharing import Share, given_out
+from ...views.situation import situation
+from ..controls import Controls, row, same
+from ..prep.share_picker import SharePicker
+from ..view import View
 from .card import Card
-from .page import LearnPage
+
+OPEN, EXAMPLE = "The open scenario", "Example: "
 
 
-class Exercises(LearnPage):
-    def __init__(self, folder: str | Path | None = None) -> None:
-        super().__init__("exercises", folder)
-        ui = self.ui
-        autosave = Autosave(self.folder).path
-        self._sources: dict[str, Callable[[], Scenario]] = (
-            {"The open scenario": partial(load, autosave)} if autosave.exists() else {}
-        )
-        self._sources |= {f"Library: {path.stem}": partial(load, path) for path in Library(self.folder).saved()}
-        self._sources |= {
-            f"Example: {example(name).title}": partial(example, name)
-            for name in sorted(example_names(), key=lambda n: n != "breach")
-        }
-        self._questions: list[Question] = []
-        self._place = self._score = 0
-        self._source = ui.dropdown("Scenario", list(self._sources), lambda _: self._start())
-        self._print = ui.button("Download the worksheet and key", self._download)
-        self.card = Card(self, self._answered)
-        self._next, self._count, self._ending = (
-            ui.button("Next question", self._advance, primary=True),
-            ui.html(),
-            ui.html(),
-        )
-        head = Markup("<h1>Exercises</h1>") + markup.para(
-            "Any scenario, as predictions. Hidden combatants and GM notes are left out."
-        )
-        self.lay_out(
-            ui.html(head),
-            ui.row(self._source, self._print),
-            self._count,
-            self.card.box,
-            ui.row(self._next),
-            self._ending,
-        )
-        ui.guard(self._start)
+def _sources() -> dict[str, Callable[[], Scenario]]:
+    fight = campaign()
+    saved = {f"Library: {path.stem}": partial(fight.library.read, path) for path in fight.library.saved()}
+    shipped = {EXAMPLE + example_title(name): partial(example, name) for name in example_names()}
+    return {OPEN: lambda: fight.scenario, **saved, **shipped}
 
-    def _start(self) -> None:
-        self._questions, self._place, self._score = [], 0, 0
-        try:
-            self._questions = exercises(self._sources[self._source.value]())
-        except ScenarioError as error:
-            self.ui.report(markup.part("notice", "Mend this scenario in the Workbench first.", error.problems))
-        if self._questions:
-            self.card.ask(self._questions[0], focus=False)
-        self.redraw()
 
-    def _answered(self, right: bool) -> None:
-        self._score += right
+class Exercises(View):
+    """Given a `scenario`, which must hold nothing secret, it asks about that alone."""
 
-    def _advance(self) -> None:
-        if self._place + 1 < len(self._questions):
-            self._place += 1
-            self.card.ask(self._questions[self._place])
+    def __init__(self, scenario: Scenario | None = None) -> None:
+        self._fixed, self._picker = scenario, SharePicker()
+        self._source, self._chosen = OPEN, Scenario()
+        self._given = Scenario()
+        self._begin([])
+        super().__init__(None if scenario else campaign())
+
+    def _choose(self, source: str) -> None:
+        self._chosen, self._source = _sources()[source](), source
+
+    def _whole(self) -> Scenario:
+        return campaign().scenario if self._source == OPEN else self._chosen
+
+    def _give_out(self) -> Scenario:
+        whole = self._whole()
+        # The examples have no secrets.
+        is_example = self._source.startswith(EXAMPLE)
+        return given_out(whole, Share.everything(whole) if is_example else self._picker.share(whole))
+
+    def _begin(self, questions: list[Question]) -> None:
+        self._questions, self._place, self._score = questions, 0, 0
+        if questions:
+            self._ask()
+
+    def _ask(self) -> None:
+        question = self._questions[self._place]
+        self._card = Card(self, question, question.prompt, self._answered)
+
+    def _answered(self, _typed: str, right: bool) -> None:
+        if right:
+            self._score += 1
+
+    def _next(self) -> None:
+        self._place += 1
+        self._ask()
+        self._card.focus()
+        self.bring_into_view("h2")
 
     def _download(self) -> None:
-        question = self._questions[0]
-        self.bridge.download(
-            f"{file_stem(question.timeline.scenario.title)} - worksheet.html", worksheet(question.scenario)
-        )
+        self.download(f"{file_stem(f'{self._given.title} worksheet')}.html", worksheet(self._given))
 
-    def draw(self) -> None:
+    def draw(self, ui: Controls) -> Markup:
+        choosing = Markup() if self._fixed else self._choosing(ui)
+        try:
+            given = self._fixed or self._give_out()
+            if given != self._given:
+                self._begin(exercises(given))
+                self._given = given
+        except ScenarioError as error:
+            return choosing + markup.part("notice", "Mend this scenario in the Workbench first.", error.problems)
+        if not self._questions:
+            return choosing + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
         total = len(self._questions)
-        self.card.draw()
-        reveal(self.card.box, total)
-        self._print.disabled = not total
-        fill(
-            self._count,
-            markup.heading(
-                f"Question {self._place + 1} of {total}" if total else "Nothing gets done here to ask about."
-            ),
-        )
-        over = self._place + 1 >= total
-        reveal(self._next, self.card.answered and not over)
-        score = markup.part("notice", f"You got {self._score} of {total}.", (), "rs-good")
-        fill(self._ending, score if total and over and self.card.answered else None)
+        asking = markup.heading(f"Question {self._place + 1} of {total}") + self._card.draw(ui)
+        if self._card.marked and self._place + 1 < total:
+            asking += row(ui.button("Next question", self._next, primary=True))
+        elif self._card.marked:
+            asking += markup.part("notice", f"You got {self._score} of {total}.", (), "rs-good")
+            asking += row(ui.button("Start again", partial(self._begin, self._questions)))
+        return choosing + self._printing(ui) + asking
+
+    def _choosing(self, ui: Controls) -> Markup:
+        chooser = row(ui.select("Scenario", same(_sources()), self._source, self._choose))
+        if self._source.startswith(EXAMPLE):
+            return chooser
+        # Folded, since it lists what is kept back, and a player may be looking.
+        picker = self._picker.draw(ui, self._whole())
+        return chooser + tag("details", tag("summary", "For the GM: choose what is given out"), picker)
+
+    def _printing(self, ui: Controls) -> Markup:
+        prompts = tag("ol", *(tag("li", question.prompt) for question in self._questions))
+        sheet = tag("div", tag("h3", self._given.title), situation(self._questions[0].timeline), prompts, css="rs-card")
+        preview = tag("details", tag("summary", "Preview the worksheet"), sheet)
+        return preview + row(ui.button("Download the worksheet and key", self._download))

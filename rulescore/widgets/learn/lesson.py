@@ -1,108 +1,115 @@
-"""A lesson page."""
+"""What a lesson's cells show. Each is given its question as text: see `learn.definition`."""
 
-from pathlib import Path
+from contextlib import suppress
+from functools import partial
 
 from markupsafe import Markup
 
-from ...learn import puzzle
-from ...learn.course import LESSONS, lesson_questions
-from ...rules.problems import Mistake
+from ...learn import course, puzzle
+from ...learn.definition import Definition
+from ...learn.progress import Learner
+from ...model.problems import Mistake
 from ...views import markup
+from ...views.markup import tag
 from ...views.timeline_chart import timeline_chart
-from .. import navigation
-from ..controls import fill, reveal
+from ..controls import Controls, row
+from ..view import View
 from .card import Card
-from .page import LearnPage
-
-PLACES = ("First", "Second", "Third", "Fourth")
+from .record import Record
 
 
-class Puzzle:
-    def __init__(self, page: "Lesson") -> None:
-        self._page = page
-        ui = page.ui
-        orders = puzzle.priced_orders()
-        self._orders = [ui.dropdown(place, orders, lambda _: self._changed()) for place in PLACES]
-        self._orders[0].add_class("rs-first-order")
-        with ui.quietly():
-            for chooser, order in zip(self._orders, puzzle.OBVIOUS, strict=True):
-                chooser.value = order
-        self._verdict, self._chart = ui.html(css="rs-live"), ui.chart()
-        self._frame = ui.column(self._chart)
-        goal = ui.html(markup.para(puzzle.GOAL) + markup.para("Find orders that win it.", "rs-headline"))
-        hint = ui.html(markup.part("folded", "A hint", puzzle.HINT))
-        self.box = ui.column(goal, ui.row(*self._orders, css="rs-pairs"), self._verdict, hint, self._frame)
+class Prediction(View):
+    """A question to answer, and then to watch played out. One answered on an earlier visit is folded up."""
 
-    def _attempt(self) -> puzzle.Attempt | Mistake:
-        try:
-            return puzzle.attempt([chooser.value for chooser in self._orders])
-        except Mistake as mistake:
-            return mistake
+    def __init__(self, text: str) -> None:
+        self._definition = Definition(text)
+        self.question = self._definition.question()
+        if self.question.answer is None:
+            raise Mistake("this question has no answer", f"{self.question.solution} Ask about something that happens.")
+        self._record = Record()
+        self._recall()
+        self._resume = course.left_off_at(self._record.folder, self._record.learner, self._definition.key)
+        super().__init__()
 
-    def _changed(self) -> None:
-        if isinstance(attempt := self._attempt(), puzzle.Attempt) and attempt.won:
-            self._page.finish()
-        self._page.redraw()
+    def _saved(self) -> str:
+        return self._record.learner.answers.get(self._definition.key, "")
 
-    def draw(self) -> None:
-        attempt = self._attempt()
-        reveal(self._frame, isinstance(attempt, puzzle.Attempt))
-        if isinstance(attempt, Mistake):
-            fill(self._verdict, markup.part("notice", attempt.problems[0].advice, (), ""))
-        else:
-            fill(self._verdict, markup.part("notice", attempt.words, (), "rs-good" if attempt.won else ""))
-            self._chart.show(timeline_chart(attempt.timeline, self._chart.width), attempt.words)
+    def _ask(self) -> None:
+        self._card = Card(self, self.question, self._definition.key, self._answered)
+        self._folded = False
 
+    def _recall(self) -> None:
+        self._ask()
+        with suppress(Mistake):
+            if self._saved():
+                self._card.recall(self._saved())
+                self._folded = True
 
-class Lesson(LearnPage):
-    def __init__(self, number: int, folder: str | Path | None = None) -> None:
-        if number not in range(1, len(LESSONS) + 1):
-            raise Mistake(f"there is no lesson {number}", f"Choose from 1 to {len(LESSONS)}.")
-        self._number, self._lesson = number, LESSONS[number - 1]
-        super().__init__(self._lesson.notebook, folder)
-        ui = self.ui
-        self._questions, self._place, self._finished = lesson_questions(self._lesson), 0, False
-        self._puzzle: Puzzle | None = None
-        self.card = Card(self, self._answered)
-        self.card.ask(self._questions[0], focus=False)
-        self._part, self._ending = ui.html(), ui.html()
-        self._next = ui.button(
-            "Next question" if self._lesson.topics else "On to the puzzle", self._advance, primary=True
-        )
-        self._holder = ui.column(self.card.box)
-        head = Markup("<h1>{}. {}</h1>").format(number, self._lesson.title) + markup.para(self._lesson.primer)
-        self.lay_out(ui.html(head), self._part, self._holder, ui.row(self._next), self._ending)
-
-    def _answered(self, right: bool) -> None:
-        if topics := self._lesson.topics:
-            self.remember(lambda progress: progress.record(topics[self._place], right))
-            if self._place == len(topics) - 1:
-                self.finish()
-
-    def finish(self) -> None:
-        self._finished, name = True, self._lesson.notebook
-        self.remember(lambda progress: progress.lessons.update({name: progress.lessons.get(name, 0) + 1}))
-
-    def _advance(self) -> None:
-        if self._place + 1 < len(self._questions):
-            self._place += 1
-            self.card.ask(self._questions[self._place])
-        elif not self._lesson.topics:
-            self._puzzle = self._puzzle or Puzzle(self)
-            self._holder.children = (self._puzzle.box,)
+    def wake(self, awake: bool) -> None:
+        """The drills can reset all progress while this is out of sight."""
+        before = self._saved()
+        if awake and not self.awake:
+            self._record.read()
+        if self._saved() != before:
+            self._recall()
             self.redraw()
-            self.bridge.focus_on(".rs-first-order select")
+        super().wake(awake)
 
-    def draw(self) -> None:
-        (self._puzzle or self.card).draw()
-        topics = self._lesson.topics
-        fill(self._part, markup.heading(f"Question {self._place + 1} of {len(topics)}") if topics else None)
-        reveal(self._next, self.card.answered and not self._finished and not self._puzzle)
-        following = LESSONS[self._number : self._number + 1]
-        onward = (
-            navigation.link(following[0].title, f"lessons/{following[0].notebook}")
-            if following
-            else navigation.link("the drills", "lessons/drills")
-        )
-        words = Markup("Lesson {} is done. Next: {}.").format(self._number, onward)
-        fill(self._ending, markup.part("notice", words, (), "rs-good") if self._finished else None)
+    def _answered(self, typed: str, right: bool) -> None:
+        def note(learner: Learner) -> None:
+            learner.answers[self._definition.key] = typed
+            learner.record(self._definition.topic, right)
+
+        self._record.remember(note)
+
+    def _unfold(self) -> None:
+        self._folded = False
+
+    def _again(self) -> None:
+        self._ask()
+        self._card.focus()
+
+    def draw(self, ui: Controls) -> Markup:
+        if self._folded:
+            buttons = row(ui.button("See it again", self._unfold), ui.button("Try it again", self._again))
+            return markup.para(f"{self.question.story} {self.question.prompt}") + self._card.verdict() + buttons
+        card = tag("div", self._card.draw(ui), data_resume=self._resume)
+        return self._record.trouble + card + self._record.praise
+
+
+class Puzzle(View):
+    """A race to win by choosing the orders: see `learn.puzzle`."""
+
+    def __init__(self, text: str) -> None:
+        self._puzzle, self._record = Definition(text), Record()
+        self._orders = puzzle.first_try(self._puzzle)
+        self._offers = puzzle.priced_orders(self._puzzle)
+        won_with = self._record.learner.answers.get(self._puzzle.key, "").splitlines()
+        if len(won_with) == len(self._orders) and set(won_with) <= {order for _, order in self._offers}:
+            self._orders = won_with
+        super().__init__()
+
+    def _order(self, place: int, order: str) -> None:
+        self._orders[place] = order
+        with suppress(Mistake):
+            if puzzle.attempt(self._puzzle, self._orders).won:
+                won = {self._puzzle.key: "\n".join(self._orders)}
+                self._record.remember(lambda learner: learner.answers.update(won))
+
+    def draw(self, ui: Controls) -> Markup:
+        choosers = [
+            ui.select(f"Order {place + 1}", self._offers, order, partial(self._order, place))
+            for place, order in enumerate(self._orders)
+        ]
+        hint = self._puzzle.settings.get("hint")
+        folded_hint = tag("details", tag("summary", "A hint"), markup.para(hint)) if hint else ""
+        orders = row(*choosers, css="rs-orders-to-pick") + folded_hint
+        return self._record.trouble + orders + self._outcome(ui) + self._record.praise
+
+    def _outcome(self, ui: Controls) -> Markup:
+        try:
+            attempt = puzzle.attempt(self._puzzle, self._orders)
+        except Mistake as mistake:
+            return markup.part("notice", mistake.problems[0].advice, (), "")
+        verdict = markup.part("notice", attempt.words, (), "rs-good" if attempt.won else "")
+        return verdict + ui.chart(timeline_chart(attempt.question.timeline, self.width), attempt.words)

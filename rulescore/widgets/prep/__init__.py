@@ -1,5 +1,8 @@
 """From the group's spreadsheet to a printed encounter."""
 
-from .page import Prep
+from .action_table import ActionTable
+from .combat_actions import CombatActions
+from .handouts import Handouts
+from .roster import Roster
 
-__all__ = ["Prep"]
+__all__ = ["ActionTable", "CombatActions", "Handouts", "Roster"]

@@ -1,166 +1,213 @@
 """The campaign's action table: search it, see what each act takes, and change it."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
 
 from ...campaign import action_table
+from ...campaign.live import Live, Notice
+from ...campaign.open_scenario import OpenScenario
 from ...files import pinning
-from ...files.cost_sheets import read_cost_table
-from ...files.notation import read_cost
-from ...files.quantities import with_unit
-from ...files.spelling import write_cost
-from ...files.workbooks import read_sheets
-from ...rules import figures
-from ...rules.problems import Mistake, ScenarioError
-from ...rules.scenario import Combatant, Scenario
-from ...rules.simulate import simulate
-from ...rules.steps import Act, Cost, Step
-from ...rules.words import act_key, count, listing, seconds
+from ...files.action_table import read_action_table
+from ...model import figures
+from ...model.problems import Mistake
+from ...model.scenario import ClockName, Combatant, Scenario, SystemName
+from ...model.steps import HANDS, LEGS, Act, Effect, ListedAct, Step
+from ...model.words import act_key, count, seconds
+from ...notation.quantities import with_unit
+from ...notation.terms import read_cost, write_cost
+from ...rules.acts import effect_of, override
+from ...sheets.cost_sheets import read_cost_table
+from ...sheets.workbooks import SUFFIXES, read_sheets
 from ...views import markup
 from ...views.drawing import clipped
-from .. import grid
-from ..controls import fill, reveal
-from ..grid import Row
-from ..importer import SHEETS
-from ..page import ScenarioPage
-from ..pickers import USES
+from ...views.markup import tag
+from ...views.people import done_alone
+from ..controls import Controls, row, same, stack
+from ..view import FightView
 
 MOST_SHOWN = 150
+MOST_EARLIER = 10
+NEW_ACT: dict[str, Any] = {
+    "New act": "",
+    "It takes": "",
+    "In": [("seconds", "s"), ("Actions", "actions")],
+    "It uses": [("neither", None), ("hands", HANDS), ("legs", LEGS), ("hands and legs", HANDS | LEGS)],
+    "Its effect": [("as its name says", None), *same(Effect)],
+}
+Acts = dict[str, ListedAct]
 
 
-@lru_cache(maxsize=4096)
-def _takes(system: str, clock: str, actions: int, row: Cost) -> str:
-    """From the start of a turn, doing nothing else."""
-    who = Combatant("anyone", actions=actions, plan=(Step(row.name, Act(row.name)),))
-    try:
-        end = simulate(Scenario(system=system, clock=clock, combatants=(who,), table=(row,))).steps[0].end
-    except ScenarioError:
-        return "over an hour"
-    return "never" if end is None else seconds(end)
+class ActionTable(FightView):
+    """Every act's cost and each character's time for it. Any change can be taken back."""
 
+    def __init__(self, fight: Live) -> None:
+        self._search = ""
+        super().__init__(fight)
 
-class ActionTablePane:
-    def __init__(self, page: ScenarioPage) -> None:
-        self._page = page
-        ui = page.ui
-        self._search = ui.text("Search the acts", lambda _: ui.redraw(), continuous_update=True)
-        self._name, self._amount = ui.text("New act"), ui.text("It takes", css="rs-short")
-        self._unit = ui.dropdown("In", [("seconds", "s"), ("Actions", "actions")], css="")
-        self._uses = ui.dropdown("It uses", USES, css="")
-        self._grid, self._differs, self._found = ui.grid("rs-ruled rs-costs"), ui.html(), ui.html()
-        update = ui.button("Use the table’s costs here", lambda: page.edit(pinning.updated, page.store.table))
-        self._outdated = ui.column(self._differs, ui.row(update), css="rs-notice")
-        going = (
-            (c.name, f"+{c.figure}", c.group, row["source"])
-            for c, row in zip(figures.hard_going().values(), figures.rows("movement"), strict=True)
-        )
-        self.box = ui.column(
-            self._outdated,
-            ui.row(
-                self._name,
-                self._amount,
-                self._unit,
-                self._uses,
-                ui.button("Add act", self._add),
-                ui.upload("Import a table…", SHEETS, self._import),
-            ),
-            ui.row(self._search),
-            self._found,
-            self._grid,
-            ui.heading("Hard going"),
-            ui.hint("In Phases, each adds to the cost of every 6 ft: move 18 ft (low crouch, uphill)."),
-            ui.html(markup.table(["Condition", "Actions", "Group", "Source"], going)),
-        )
-
-    def _save(self, changes: dict[str, Cost | None]) -> None:
-        store = self._page.store
-        rows = action_table.own_rows(store.folder) | changes
-        action_table.save_own_rows(store.folder, {key: row for key, row in rows.items() if row})
-        store.read_table()
-        # A plan may have been waiting for one of these acts.
-        store.edit(lambda scenario: scenario)
-
-    def _put(self, name: str, text: str) -> None:
-        self._save({act_key(name): read_cost(name, text)})
-
-    def _override(self, row: Cost, text: str) -> None:
-        own = action_table.own_rows(self._page.store.folder).get(act_key(row.name))
-        cost = read_cost(row.name, text)
-        self._save(
-            {act_key(row.name): Cost(row.name, cost.price, own.uses if own and cost.uses is None else cost.uses)}
-        )
-
-    def _add(self) -> None:
-        self._put(self._name.value, f"{with_unit(self._amount.value, self._unit.value)}, {self._uses.value}")
-        self._search.value, self._name.value = self._name.value, ""
-
-    def _import(self, data: bytes, name: str) -> None:
-        rows = read_cost_table(read_sheets(data, name), name)
-        changed = [
-            row.name
-            for key, row in rows.items()
-            if key in self._page.store.table and self._page.store.table[key].price != row.price
+    def draw(self, ui: Controls) -> Markup:
+        going = [
+            (line["condition"], f"+{line['extra_per_6_ft']}", line["group"], line["source"])
+            for line in figures.rows("movement")
         ]
-
-        def apply() -> None:
-            self._save(dict(rows))
-            self._page.say(f"The action table now has your {count(len(rows), 'act')}.")
-
-        words = f"{name} has {count(len(rows), 'act')}. " + (
-            f"It changes the cost of: {clipped(listing(changed), 300)}." if changed else "It changes no cost."
+        return stack(
+            self._outdated(ui),
+            ui.form("new act", NEW_ACT, "Add act", self._add, css="rs-new-act"),
+            row(
+                ui.field("Search the acts", self._search, partial(setattr, self, "_search"), as_typed=True),
+                ui.upload("Import a table…", ",".join(SUFFIXES), self._import),
+            ),
+            self._acts(ui),
+            self._earlier(ui),
+            markup.heading("Hard going"),
+            markup.para("In Phases, each adds to the cost of every 6 ft: move 18 ft (low crouch, uphill).", "rs-quiet"),
+            tag("div", markup.table(["Condition", "Actions", "Group", "Source"], going), css="rs-grid"),
+            css="rs-fitting",
         )
-        self._page.prompt.ask(words, {"Add them to the table": apply, "Cancel": lambda: None})
+
+    def _outdated(self, ui: Controls) -> Markup | None:
+        pairs = pinning.outdated(self.fight.scenario, self.fight.acts)
+        if not pairs:
+            return None
+        return stack(
+            "This scenario keeps the costs that it was made with:",
+            markup.part(
+                "bullets", [f"{old.name}: {_words(old)} here, {_words(new)} in the table" for old, new in pairs]
+            ),
+            row(ui.button("Use the table’s costs here", partial(self.fight.edit, pinning.updated, self.fight.acts))),
+            css="rs-notice",
+        )
 
     def _speeds(self) -> dict[int, list[str]]:
         """Characters with the same Combat Actions take the same time."""
         speeds: dict[int, list[str]] = {}
-        for who in self._page.scenario.combatants:
+        for who in self.fight.scenario.combatants:
             try:
-                speeds.setdefault(self._page.system.grant(who), []).append(who.name)
+                speeds.setdefault(self.fight.system.grant(who), []).append(who.name)
             except Mistake:
                 continue
         return dict(sorted(speeds.items()))
 
-    def draw(self) -> None:
-        scenario, table, speeds = self._page.scenario, self._page.store.table, self._speeds()
-        groups = {act_key(row["action"]): row["group"] for row in figures.rows("actions")}
-        words = self._search.value.casefold().split()
-        found = {
-            key: row
-            for key, row in table.items()
-            if all(w in f"{row.name} {groups.get(key, '')} {row.source}".casefold() for w in words)
-        }
-        rows = []
-        for key, row in list(found.items())[:MOST_SHOWN]:
-            shipped = figures.actions().get(key)
-            undo = None if row is shipped else partial(self._save, {key: None})
-            face = "Reset" if shipped else "Delete"
-            cells = [
-                grid.text(row.name),
-                grid.entry(write_cost(Cost(row.name, row.price)), f"Cost of {row.name}", partial(self._override, row)),
-                grid.text(listing(sorted(row.uses or ())) or "neither"),
-                grid.text(row.source),
-                *(grid.text(_takes(scenario.system, scenario.clock, actions, row)) for actions in speeds),
-                grid.button(face, f"{face} {row.name}", undo) if undo else grid.text(""),
-            ]
-            rows.append(Row(key, cells))
-        names = (
-            clipped(", ".join(group), 40) + f" ({actions})" * self._page.system.has_actions
-            for actions, group in speeds.items()
-        )
-        self._grid.show(rows, ["Act", "Cost in Actions", "Uses", "Source", *names, ""])
-        fill(
-            self._found,
-            markup.para(
-                f"Showing {len(rows)} of {count(len(table), 'act')}. "
-                f"Times run from the start of a {self._page.system.turn}.",
-                "rs-quiet",
-            ),
-        )
-        stale = [
-            f"{old.name}: {old.price} here, {new.price} in the table" for old, new in pinning.outdated(scenario, table)
+    def _acts(self, ui: Controls) -> Markup:
+        scenario, acts, speeds = self.fight.scenario, self.fight.acts, self._speeds()
+        groups = {act_key(line["action"]): line["group"] for line in figures.rows("actions")}
+        sought = self._search.casefold().split()
+        found = [
+            act
+            for key, act in acts.items()
+            if all(word in f"{act.name} {groups.get(key, '')} {act.source}".casefold() for word in sought)
         ]
-        fill(
-            self._differs,
-            markup.para("This scenario keeps the costs that it was made with:") + markup.part("bullets", stale),
+
+        def cells(_: int, act: ListedAct) -> list[object]:
+            cost = write_cost(ListedAct(act.name, act.price))
+            return [
+                act.name,
+                ui.field("cost", cost, partial(self._override, act), name=f"Cost of {act.name}"),
+                ", ".join(sorted(act.uses or ())) or "neither",
+                _effect(act),
+                act.source,
+                *(_takes(scenario.system, scenario.clock, actions, act) for actions in speeds),
+                self._remover(ui, act),
+            ]
+
+        names = [_group_name(group) for group in speeds.values()]
+        header = ["Act", "Cost in Actions", "Uses", "Effect", "Source", *names, ""]
+        shown = found[:MOST_SHOWN]
+        words = f"Showing {len(shown)} of {count(len(acts), 'act')}. "
+        words += f"Times run from the start of a {self.fight.system.turn}."
+        return markup.para(words, "rs-quiet") + ui.grid("acts", shown, cells, header, css="rs-ruled rs-acts")
+
+    def _remover(self, ui: Controls, act: ListedAct) -> Markup | None:
+        key = act_key(act.name)
+        if key not in self.fight.own_acts:
+            return None
+        others = {other: each for other, each in self.fight.own_acts.items() if other != key}
+        if key in figures.actions():
+            verb, words = "Reset", f"“{act.name}” has its shipped cost again."
+        else:
+            verb, words = "Delete", f"“{act.name}” is deleted."
+        return ui.button(verb, partial(self._save, others, words), name=f"{verb} {act.name}")
+
+    def _earlier(self, ui: Controls) -> Markup | None:
+        paths = action_table.earlier_tables(self.fight.folder) if isinstance(self.fight, OpenScenario) else []
+        if not paths:
+            return None
+
+        def cells(_: int, path: Path) -> list[object]:
+            return [path.stem, ui.button("Bring back", partial(self._restore, path), name=f"Bring back {path.stem}")]
+
+        return stack(
+            markup.heading("Your table before each change"),
+            markup.para(
+                f"The latest are listed. All are in the campaign’s “{action_table.EARLIER}” folder.", "rs-quiet"
+            ),
+            ui.grid("earlier", paths[:MOST_EARLIER], cells, css="rs-ruled"),
+            css="rs-library",
         )
-        reveal(self._outdated, stale)
+
+    def _save(self, acts: Acts, words: str) -> None:
+        undo = partial(self.fight.set_own_acts, self.fight.own_acts)
+        self.fight.set_own_acts(acts)
+        self.say(Notice(words, answers={"Undo that": undo}))
+
+    def _restore(self, path: Path) -> None:
+        self._save(read_action_table(path), "That table is in use again.")
+
+    def _put(self, act: ListedAct) -> None:
+        key = act_key(act.name)
+        old = self.fight.acts.get(key)
+        words = f"“{act.name}” is now {_words(override(old, act))}."
+        if old:
+            words += f" It was {_words(old)}."
+        self._save(self.fight.own_acts | {key: act}, words)
+
+    def _override(self, act: ListedAct, text: str) -> None:
+        typed = read_cost(act.name, text)
+        own = self.fight.own_acts.get(act_key(act.name))
+        self._put(override(own, typed))
+
+    def _add(self, answers: dict[str, Any]) -> None:
+        act = read_cost(answers["New act"], with_unit(answers["It takes"], answers["In"]))
+        self._search = act.name
+        self._put(replace(act, uses=answers["It uses"], effect=answers["Its effect"]))
+
+    def _import(self, data: bytes, name: str) -> None:
+        incoming, remarks = read_cost_table(read_sheets(data, name), name)
+        acts = self.fight.acts
+        changes = [
+            f"{act.name}: {_words(acts[key])} becomes {_words(act)}"
+            for key, act in incoming.items()
+            if key in acts and override(acts[key], act) != replace(acts[key], name=act.name)
+        ]
+
+        def apply() -> None:
+            self._save(self.fight.own_acts | incoming, f"The action table now has your {count(len(incoming), 'act')}.")
+
+        words = f"{name} has {count(len(incoming), 'act')}. It changes {len(changes) or 'none'} of those in the table."
+        self.say(Notice(words, changes + remarks, {"Add them to the table": apply, "Cancel": lambda: None}))
+
+
+def _group_name(names: list[str]) -> str:
+    first = clipped(names[0], 20)
+    return first if len(names) == 1 else f"{first} and {len(names) - 1} more"
+
+
+def _effect(act: ListedAct) -> str:
+    effect = effect_of(Scenario(pinned=(act,)), Combatant(""), Step(act.name, Act(act.name)))
+    return "" if effect == Effect.NONE else effect
+
+
+def _words(act: ListedAct) -> str:
+    return ", ".join([str(act.price), *sorted(act.uses or ()), *([act.effect] if act.effect else [])])
+
+
+@lru_cache(maxsize=4096)
+def _takes(system: SystemName, clock: ClockName, actions: int, act: ListedAct) -> str:
+    setting = Scenario(system=system, clock=clock, pinned=(act,))
+    step = done_alone(setting, Combatant("anyone", actions=actions), Step(act.name, Act(act.name)))
+    if step is None:
+        return "over an hour"
+    return "never" if step.end is None else seconds(step.end)

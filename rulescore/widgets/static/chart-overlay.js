@@ -17,10 +17,10 @@ function keyEntry({ name, type, mode, marker, line }) {
 function takeOverlay({ data, layout }) {
   const labels = data.filter((trace) => trace.mode === "text").flatMap((trace) => trace.x.map((x, n) => ({
     x, y: trace.y[n], text: trace.text[n], bar: trace.customdata?.[n],
-    colour: trace.textfont.color, anchor: ANCHORS[trace.textposition],
+    colour: trace.textfont?.color, anchor: ANCHORS[trace.textposition],
   })));
   const rest = data.filter((trace) => trace.mode !== "text"), { xaxis, yaxis } = layout;
-  if (!yaxis.ticktext) return [rest, labels, ""];
+  if (!yaxis?.ticktext) return [rest, labels, ""];
   const names = yaxis.ticktext.map((text, n) => ({ text, y: yaxis.tickvals[n], anchor: "end" }));
   const ticks = (xaxis.tickvals ?? []).map((x) => ({ text: String(x), x, below: 18 }));
   const title = { text: xaxis.title.text, below: 36 };

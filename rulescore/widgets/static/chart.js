@@ -1,49 +1,44 @@
-// Draws a figure with the page's one copy of plotly.js, in the theme's ink and at the page's width.
-const plotly = () => window.rulescorePlotly ?? new Promise((done) =>
-  window.addEventListener("rulescore-plotly", () => done(window.rulescorePlotly), { once: true }));
-
+// Draws a chart with the page's one copy of plotly.js, in the theme's ink and at the page's width.
 const CONFIG = { displayModeBar: false, typesetMath: false, showAxisDragHandles: false };
 
-function render({ model, el }) {
+function loadPlotly(shared) {
+  window.rulescorePlotly ??= Promise.resolve(shared("rulescorePlotlySource"))
+    .then((script) => import(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))))
+    .then(() => window.Plotly);
+  return window.rulescorePlotly;
+}
+
+// Returns what to call whenever its source, its width or the theme may have changed.
+function makeChart(el, Plotly, clicked) {
+  el.source ??= el.textContent;
   el.innerHTML = "<div class='rs-key-line'></div><div class='rs-plot'><div></div><svg class='rs-labels'></svg></div>";
   const keyLine = el.firstChild, [plot, overlay] = el.lastChild.children;
-  el.classList.add("rs-chart");
-  el.setAttribute("role", "img");
-  let Plotly, width = 0, labels = null;
-
+  let labels = null, drawn = [];
   const label = () => drawOverlay(overlay, labels, plot._fullLayout);
 
-  function draw() {
-    if (!Plotly || !width || !model.get("figure").byteLength) return;
-    const figure = JSON.parse(new TextDecoder().decode(model.get("figure"))), { layout } = figure, first = !labels;
-    const [data, words, key] = takeOverlay(figure);
+  // Where the pointer is, rather than plotly's nearest point, which may be a neighbour's.
+  function click({ event }) {
+    const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
+    const pointer = event.changedTouches?.[0] ?? event;
+    const x = xaxis.p2l(pointer.clientX - box.left - xaxis._offset), y = yaxis.p2l(pointer.clientY - box.top - yaxis._offset);
+    if ("click" in el.dataset) clicked({ x, y });
+  }
+
+  return (width) => {
+    const wanted = [el.source, width, document.body.dataset.jpThemeLight];
+    if (!width || wanted.every((each, n) => each === drawn[n])) return;
+    drawn = wanted;
+    const chart = JSON.parse(el.source), { layout } = chart, first = !labels;
+    const [data, words, key] = takeOverlay(chart);
     labels = words;
-    el.setAttribute("aria-label", model.get("label"));
     layout.width = width;
-    layout.font.color = document.body.dataset.jpThemeLight === "false" ? "#e6e6e6" : "#1c1c1c";
+    layout.font = { ...layout.font, color: document.body.dataset.jpThemeLight === "false" ? "#e6e6e6" : "#1c1c1c" };
+    layout.paper_bgcolor = layout.plot_bgcolor = "rgba(0,0,0,0)";
     Plotly.react(plot, data, layout, CONFIG);
     if (keyLine.shown !== key) keyLine.innerHTML = keyLine.shown = key;
     if (!first) return;
     label();
     plot.on("plotly_afterplot", label);
-    plot.on("plotly_click", ({ points: [{ x, y }] }) => model.send({ x, y }));
-  }
-
-  const resized = new ResizeObserver(() => {
-    if (!el.clientWidth || el.clientWidth === width) return;
-    width = el.clientWidth;
-    draw();
-    // The kernel spaces ticks and labels by the width, which is worth a redraw only for a real change.
-    if (Math.abs(width - model.get("width")) > 40) {
-      model.set("width", width);
-      model.save_changes();
-    }
-  });
-  const themed = new MutationObserver(draw);
-  resized.observe(el);
-  themed.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-  model.on("change:figure", draw);
-  Promise.resolve(plotly()).then((loaded) => { Plotly = loaded; draw(); });
-  return () => { resized.disconnect(); themed.disconnect(); Plotly?.purge(plot); };
+    plot.on("plotly_click", click);
+  };
 }
-export default { render };

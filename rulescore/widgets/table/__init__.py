@@ -1,5 +1,9 @@
-"""Run a fight at the game table."""
+"""Widgets for running a fight at the game table."""
 
-from .page import Table
+from .clock import Clock
+from .lately import Ahead, Lately, NearNow
+from .newcomer import Newcomer
+from .now import Now
+from .standings import Standings
 
-__all__ = ["Table"]
+__all__ = ["Ahead", "Clock", "Lately", "NearNow", "Newcomer", "Now", "Standings"]

@@ -1,122 +1,134 @@
-"""What the GM does mid-fight. Each becomes an event at the table's time, so the past stays as it was."""
+"""The panel that opens beside a row: orders for one, several or a side, and the GM's overrules."""
 
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from ...edits import plans, roster
-from ...files import fields
-from ...files.notation import read_steps
-from ...files.vocabulary import Vocabulary
-from ...rules.problems import ScenarioError
-from ...rules.scenario import Combatant, Event, Scenario
-from ...rules.steps import Moment
-from ...views import markup
-from ..controls import fill, offer, reveal
-from ..page import ScenarioPage
-from ..pickers import STEP_EXAMPLES, Picker, act_choices, step_forms
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...edits import table
+from ...model.problems import MAX_ACTIONS, ScenarioError
+from ...model.scenario import Event, EventKind
+from ...model.steps import Posture, Step
+from ...notation import quantities
+from ...notation.events import read_event
+from ...notation.steps import read_steps
+from ...notation.vocabulary import Vocabulary
+from ...rules.standing import Standing
+from ...views.markup import tag
+from ...views.sentences import distance_words
+from ..controls import Controls, row, same, stack
+from ..forms import Picker, own_unit
+from ..step_forms import STEP_EXAMPLES, act_suggestions, step_forms
+from .play import give_orders, quick_orders, rule
+
+TYPE_ORDERS = "Search the acts, or type steps (; between them)"
+KINDS = [("Instead of their plan", EventKind.NEW_ORDERS), ("After their plan", EventKind.MORE_ORDERS)]
 
 
-def _commit(page: ScenarioPage, scenario: Scenario, name: str, kind: str, **details: Any) -> None:
-    event = Event("", kind, name, Moment(scenario.now), **details)
-    before = page.playable()
-    # A mistake is refused here, rather than left to stop the fight.
-    page.store.edit_if_playable(plans.append_event(scenario, event))
-    after = page.playable()
-    kept = {happening.event.text for happening in after.happenings}
-    lost = [happening.event.text for happening in before.happenings if happening.event.text not in kept]
-    lost += [
-        f"{old.combatant}: {old.text}"
-        for lane in before.lanes
-        for old, new in zip(lane.steps, after.lane(lane.name).steps, strict=False)
-        if old.source.kind == "wait" and (old.status, new.status) == ("done", "blocked")
-    ]
-    if lost:
-        page.say("These were tied to a step that now never gets done, so they will not happen:", lost)
+class Orders:
+    def __init__(self, fight: Live) -> None:
+        self._fight, self._picker = fight, Picker("Or pick a step", "Give the order")
+        self._to: set[str] = set()
+        self._adding_at: Fraction | None = None
 
+    def open_for(self, names: list[str]) -> None:
+        self._to, self._adding_at = set(names), None
 
-def command(page: ScenarioPage, name: str, kind: str, **details: Any) -> None:
-    _commit(page, page.scenario, name, kind, **details)
+    def _toggle(self, name: str) -> None:
+        self._to = self._to ^ {name} or self._to
 
+    def _set_kind(self, kind: EventKind) -> None:
+        self._adding_at = self._fight.scenario.now if kind == EventKind.MORE_ORDERS else None
 
-class OrdersForm:
-    def __init__(self, page: ScenarioPage) -> None:
-        self._page = page
-        self._name: str | None = None
-        self._now = page.scenario.now
-        self.box = page.ui.column(css="rs-hidden")
+    @property
+    def _kind(self) -> EventKind:
+        return EventKind.MORE_ORDERS if self._adding_at == self._fight.scenario.now else EventKind.NEW_ORDERS
 
-    def _build(self) -> None:
-        page, ui = self._page, self._page.ui
-        self._heading, self._error = ui.html(css="rs-grow"), ui.html()
-        self._kind = ui.toggles(
-            [("Instead of their plan", "orders"), ("After their plan", "more orders")], lambda _: None
-        )
-        label = "Search the acts, or type steps (; between them)"
-        self._typed = ui.entry(label, "Give", self._give, STEP_EXAMPLES, css="rs-orders")
-        self._picker = Picker(page, "Or pick a step", "Give the order", self._give)
-        top = ui.row(self._heading, ui.button("Close", lambda: self.open(None)), css="rs-transport")
-        self.box.children = (top, self._kind, self._typed, self._error, self._picker.box)
-
-    def open(self, name: str | None) -> None:
-        if not self.box.children:
-            self._build()
-        self._name, self._kind.value = name, "orders"
-        fill(self._error, None)
-        self._typed.clear()
-        self._page.redraw()
-        self._page.bridge.focus_on(".rs-orders input")
-
-    def _give(self, text: str) -> bool:
-        steps = read_steps(text, Vocabulary.of(self._page.scenario))
-        try:
-            command(self._page, self._name or "", self._kind.value, steps=steps)
-        except ScenarioError as error:
-            fill(self._error, markup.para(" ".join(problem.advice for problem in error.problems), "rs-error"))
-            return False
-        fill(self._error, None)
+    def _give(self, names: list[str], *steps: Step) -> None:
+        give_orders(self._fight, self._kind, dict.fromkeys(names, steps))
         # Steps given one at a time build up one plan, until the clock moves.
-        self._kind.value = "more orders"
-        return True
+        self._set_kind(EventKind.MORE_ORDERS)
 
-    def draw(self) -> None:
-        page, name = self._page, self._name
-        reveal(self.box, name in page.scenario.names)
-        moved, self._now = self._now != page.scenario.now, page.scenario.now
-        if name and name in page.scenario.names:
-            if moved:
-                self._kind.value = "orders"
-            fill(self._heading, markup.heading(f"Orders for {name}"))
-            self._typed.options = act_choices(page, page.scenario)
-            self._picker.show(step_forms(page, page.scenario, name))
+    def _type(self, names: list[str], text: str) -> None:
+        words = Vocabulary.of(self._fight.scenario)
+        try:
+            self._give(names, *read_steps(text, words))
+        except ScenarioError as error:
+            # Its hints are whole events, and the box holds only their steps.
+            problem = error.problems[0]
+            hinted = (read_event(hint, words).steps for hint in problem.hints)
+            hints = tuple("; ".join(step.text for step in steps) for steps in hinted)
+            raise ScenarioError([replace(problem, hints=hints)]) from None
 
+    def draw(self, ui: Controls, side: list[Standing]) -> Markup:
+        chosen = [state for state in side if state.lane.name in self._to]
+        able = [state for state in chosen if not state.down]
+        parts = []
+        if len(side) > 1:
+            chips = (
+                ui.button(
+                    state.lane.name,
+                    partial(self._toggle, state.lane.name),
+                    name=f"Also to {state.lane.name}",
+                    pressed=state in chosen,
+                )
+                for state in side
+                if not state.down or state in chosen
+            )
+            parts.append(row(tag("small", "To"), *chips, css="rs-middle"))
+        if able:
+            names = [state.lane.name for state in able]
+            suggestions = act_suggestions(self._fight)
+            parts += [
+                ui.toggles("When", KINDS, self._kind, self._set_kind),
+                quick_orders(ui, self._fight, able, self._kind),
+                ui.entry(
+                    TYPE_ORDERS, "Give", partial(self._type, names), placeholder=STEP_EXAMPLES, suggestions=suggestions
+                ),
+                self._picker.draw(ui, step_forms(self._fight, able[0].lane.who), partial(self._give, names)),
+            ]
+        if len(chosen) == 1:
+            parts.append(ui.about(chosen[0].lane.name, partial(self._overrules, ui, chosen[0])))
+        return stack(*parts, css="rs-card rs-orders")
 
-class NewcomerForm:
-    def __init__(self, page: ScenarioPage) -> None:
-        self._page = page
-        ui = page.ui
-        self._name, self._like = ui.text("Newcomer’s name"), ui.dropdown("Like", change=lambda _: self._copy())
-        self._side, self._actions = ui.text("Side"), ui.text("Combat Actions")
-        self.box = ui.row(self._name, self._like, self._side, self._actions, ui.button("Bring them in", self._arrive))
+    def _overrules(self, ui: Controls, state: Standing) -> Markup:
+        fight, name = self._fight, state.lane.name
 
-    def _model(self) -> Combatant:
-        return self._page.scenario.combatant(self._like.value) if self._like.value else Combatant("Newcomer")
+        def say(kind: EventKind, **details: Any) -> None:
+            rule(fight, Event("", kind, name, **details))
 
-    def _copy(self) -> None:
-        self._side.value, self._actions.value = (roster.field_text(self._model(), key) for key in ("side", "actions"))
+        def button(label: str, kind: EventKind, allowed: object = True) -> Markup | None:
+            return ui.button(label, partial(say, kind), name=f"{label}: {name}") if allowed else None
 
-    def _arrive(self) -> None:
-        like = self._model()
-        who = replace(
-            like,
-            name=fields.read_name(self._name.value.strip() or like.name),
-            side=fields.COMBATANT["side"].value(self._side.value),
-            actions=fields.COMBATANT["actions"].value(self._actions.value),
-            hidden=False, notes="", extra=(), plan=(), allocate=(),
-        )  # fmt: skip
-        joined = roster.add(self._page.scenario, [who])
-        _commit(self._page, joined, joined.names[-1], "arrive")
-        self._name.value = ""
+        def place(text: str) -> None:
+            say(EventKind.POSITION, position=quantities.position(quantities.with_unit(text, own_unit(fight))))
 
-    def draw(self) -> None:
-        offer(self._like, [("nobody here", ""), *((name, name) for name in self._page.scenario.names)])
-        reveal(self._actions, self._page.system.has_actions)
+        caption = tag("small", "Or rule it so, at once and at no cost")
+        if not state.present:
+            return caption + row(ui.button("Bring in now", partial(fight.edit_if_playable, table.brought_in, name)))
+        if state.down:
+            return caption + row(button("Back up", EventKind.UP))
+        buttons = row(
+            button("Fire now", EventKind.FIRE, state.aim),
+            button("Stop this step", EventKind.DROP, state.doing),
+            button("Out of sight", EventKind.HIDE) if state.in_sight else button("Into sight", EventKind.SHOW),
+            button("Out of cover", EventKind.UNCOVER) if state.in_cover else button("In cover", EventKind.COVER),
+            button("Down", EventKind.DOWN),
+        )
+        where = (
+            "" if state.position is None else distance_words(fight.playable(), state.position, state.lane.who.position)
+        )
+        figures = [
+            ui.select("Posture", same(Posture), state.posture, lambda each: say(EventKind.POSTURE, posture=each)),
+            ui.field("Position", where, place),
+        ]
+        if EventKind.ACTIONS in fight.system.event_kinds:
+            most = min(MAX_ACTIONS, max(state.actions, fight.system.grant(state.lane.who)) + 2)
+            amounts = [(str(amount), amount) for amount in range(most + 1)]
+            figures.append(
+                ui.select("Combat Actions", amounts, state.actions, lambda each: say(EventKind.ACTIONS, actions=each))
+            )
+        return caption + buttons + row(*figures, css="rs-fields")

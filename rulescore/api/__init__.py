@@ -1,0 +1,1 @@
+"""The Python interface: results and answers as pandas tables and plotly figures."""

@@ -1,0 +1,90 @@
+"""A Timeline that can show itself."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..model.notes import Note
+from ..model.problems import Mistake
+from ..model.scenario import Scenario
+from ..model.words import suggest
+from ..rules.simulate import simulate as simulate_core
+from ..rules.timeline import Timeline
+from ..rules.working import working
+from ..views import account, markup, records, report
+from ..views.drawing import Chart
+from ..views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
+from ..views.timeline_chart import timeline_chart
+
+# pandas and plotly are imported on use: the pages and the command need neither, and open sooner without.
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+CHARTS = {
+    "timeline": timeline_chart,
+    "progress": progress_chart,
+    "distance": distance_chart,
+    "positions": position_chart,
+    "cartridges": cartridge_chart,
+}
+
+
+def frame(rows: Any, columns: Any) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=list(columns))
+
+
+def plotly_figure(chart: Chart) -> go.Figure:
+    import plotly.graph_objects as go
+
+    # A transparent chart would be dark on dark in some notebook themes.
+    return go.Figure(chart).update_layout(template="none", paper_bgcolor="white")
+
+
+class Result(Timeline):
+    """What `simulate` returns: the Timeline, with its tables, figures and words."""
+
+    def table(self) -> pd.DataFrame:
+        """A row for each step."""
+        return frame(records.step_rows(self), records.STEP_COLUMNS)
+
+    def ledger_table(self) -> pd.DataFrame:
+        """A row for each combatant in each turn."""
+        return frame(records.ledger_records(self), records.LEDGER_COLUMNS)
+
+    def figure(self, kind: str = "timeline") -> go.Figure:
+        """The timeline, or progress, distance, positions or cartridges."""
+        if kind not in CHARTS:
+            raise Mistake(f'no chart called "{kind}"', suggest(kind, CHARTS))
+        return plotly_figure(CHARTS[kind](self))
+
+    def account(self) -> str:
+        return account.as_text(self)
+
+    def working(self, name: str, step: int) -> list[Note]:
+        return working(self, self.step(name, step))
+
+    def to_json(self) -> str:
+        return records.to_json(self)
+
+    def to_csv(self) -> str:
+        return records.steps_csv(self)
+
+    def to_html(self) -> str:
+        """A chart page that works offline."""
+        return report.report_page(self)
+
+    def __repr__(self) -> str:
+        return self.account()
+
+    def _repr_html_(self) -> str:
+        style = markup.static("content.css")
+        return f'<style>{style}</style><div class="rs tex2jax_ignore mathjax_ignore">{markup.account_html(self)}</div>'
+
+
+def simulate(scenario: Scenario) -> Result:
+    """Play a scenario out. Raises ScenarioError if it has mistakes."""
+    timeline = simulate_core(scenario)
+    return Result(timeline.scenario, timeline.lanes, timeline.happenings)

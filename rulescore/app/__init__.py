@@ -1,0 +1,1 @@
+"""The app: a server, and a shell that shows the notebooks in one kernel."""

@@ -1,0 +1,82 @@
+"""A notebook as a page: its prose, and what its cells show, with the code out of sight."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import ipywidgets
+import mistune
+from markupsafe import Markup
+
+from ..views.markup import tag
+from ..widgets.view import Html
+
+LEFT_TO_JUPYTER = "python"  # tags a cell that the app leaves out
+STORED = "worked"  # tags a cell whose saved output the app shows, without running it
+PLOTLY = "application/vnd.plotly.v1+json"
+Shown: TypeAlias = ipywidgets.Widget | Markup
+
+
+def _prose(source: str, folder: str) -> Markup:
+    def within_the_app(link: re.Match[str]) -> str:
+        name = re.sub(r"[^/]+/\.\./", "", folder + link[1])
+        return f'href="#{name}"'
+
+    return Markup(re.sub(r'href="([^":]+)\.ipynb[^"]*"', within_the_app, str(mistune.html(source))))
+
+
+def _stored(output: dict[str, Any]) -> Shown:
+    data = output.get("data", {})
+    if PLOTLY in data:
+        return Html(data[PLOTLY])
+    if "text/html" in data:
+        return Markup("".join(data["text/html"]))
+    return tag("pre", "".join(data.get("text/plain") or output.get("text", "")))
+
+
+def _run(source: str, names: dict[str, Any], place: str) -> Any:
+    """As Jupyter would: the cell's value is that of its last line."""
+    module = ast.parse(source, place)
+    last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
+    exec(compile(module, place, "exec"), names)
+    return eval(compile(ast.Expression(last.value), place, "eval"), names) if isinstance(last, ast.Expr) else None
+
+
+def _shown(value: Any) -> Shown:
+    if isinstance(value, ipywidgets.Widget):
+        return value
+    if hasattr(value, "to_plotly_json"):
+        return Html(json.loads(value.to_json()))
+    return Markup(value._repr_html_()) if hasattr(value, "_repr_html_") else tag("pre", repr(value))
+
+
+def _cells(path: Path, folder: str) -> Iterator[Shown]:
+    names: dict[str, Any] = {"__name__": "__main__"}
+    for number, cell in enumerate(json.loads(path.read_bytes())["cells"], 1):
+        source, tags = "".join(cell["source"]), cell["metadata"].get("tags", ())
+        if LEFT_TO_JUPYTER in tags:
+            continue
+        if cell["cell_type"] == "markdown":
+            yield _prose(source, folder)
+        elif STORED in tags:
+            yield from map(_stored, cell["outputs"])
+        elif cell["cell_type"] == "code" and (value := _run(source, names, f"cell {number}")) is not None:
+            yield _shown(value)
+
+
+def run_notebook(path: Path, folder: str = "") -> Iterator[ipywidgets.Widget]:
+    """Runs each cell as its widget is asked for. `folder` is where its links start from, such as "lessons/"."""
+    words = Markup()
+    for shown in _cells(path, folder):
+        if isinstance(shown, Markup):
+            words += shown
+            continue
+        if words:
+            yield Html(tag("div", words, css="rs-prose"))
+        words = Markup()
+        yield shown
+    if words:
+        yield Html(tag("div", words, css="rs-prose"))

@@ -1,0 +1,150 @@
+"""The app: links along the top, and under them one notebook at a time, all in one kernel."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import ipywidgets
+from markupsafe import Markup
+
+from ..campaign.folder import find_folder
+from ..campaign.open_scenario import campaign
+from ..model.problems import ScenarioError
+from ..paths import NOTEBOOKS
+from ..views import markup
+from ..views.markup import tag
+from ..widgets.address import address
+from ..widgets.assets import load_plotly
+from ..widgets.controls import Control, Controls
+from ..widgets.layout import Deck, Stack
+from ..widgets.view import Html, View
+from .notebooks import run_notebook
+
+WIDGETS_AT_A_TIME = 8  # of a long notebook; the rest follow once these are on their way
+UPGRADE_COPY = re.compile(r"-new-[0-9a-f]{6}$")
+
+
+def _label(stem: str) -> str:
+    """`3-aim-and-fire` as `3 Aim and fire`."""
+    return re.sub(r"[^\W\d]", lambda letter: letter[0].upper(), stem.replace("-", " "), count=1)
+
+
+def _in_order(path: Path) -> tuple[float, str]:
+    number = re.match(r"\d+", path.stem)
+    return (int(number[0]) if number else float("inf"), path.stem)
+
+
+def _stopped(path: Path, error: Exception) -> Markup:
+    cause = error.problems if isinstance(error, ScenarioError) else [f"{type(error).__name__}: {error}"]
+    words = (
+        f"{path.name} stops here. If you edited that notebook, mend it in JupyterLab; "
+        "or rename it and start Rulescore again, which brings back the original."
+    )
+    return markup.part("notice", words, cause)
+
+
+class Page(Stack):
+    def __init__(self, path: Path, folder: str, css: str) -> None:
+        super().__init__(css=css)
+        self._path, self._widgets = path, run_notebook(path, folder)
+        self.finished = False
+        self.go_on()
+
+    def go_on(self) -> None:
+        made: list[ipywidgets.Widget] = []
+        try:
+            for widget in self._widgets:
+                made.append(widget)
+                if len(made) == WIDGETS_AT_A_TIME:
+                    break
+            else:
+                self.finished = True
+        except Exception as error:
+            # The cells are the user's, and may raise anything.
+            made.append(Html(_stopped(self._path, error)))
+            self.finished = True
+        self.children = (*self.children, *made)
+
+
+class _Links(View):
+    def __init__(self, app: "App") -> None:
+        self._app = app
+        super().__init__(campaign())
+
+    def draw(self, ui: Controls) -> Markup:
+        app = self._app
+        section = app.deck.shown.partition("/")[0]
+        links = [self._link(words, app.pages_in(name)[0], name == section) for words, name in app.sections.items()]
+        theme = tag("button", "Theme", type="button", css="rs-theme", title="Switch between light and dark")
+        title = next((f"{words} · " for words, name in app.sections.items() if name == section), "")
+        key = ui.add("address", Control("address", "Address", app.go))
+        bar = tag(
+            "nav",
+            tag("b", "Rulescore"),
+            *links,
+            theme,
+            css="rs-nav",
+            aria_label="Pages",
+            data_key=key,
+            data_address=f"{title}Rulescore",
+        )
+        return bar + self._within(section)
+
+    def _link(self, words: str, page: str, current: bool) -> Markup:
+        return tag("a", words, href=f"#{quote(page)}", aria_current="page" if current else None)
+
+    def _within(self, section: str) -> Markup:
+        pages = self._app.pages_in(section)
+        if len(pages) < 2:
+            return Markup()
+        from ..learn.course import finished_lessons  # only the lessons need it, and the first page opens sooner
+
+        finished, links = finished_lessons(find_folder()), []
+        for page in pages:
+            stem = page.rpartition("/")[2]
+            words = f"{_label(stem)} ✓" if stem in finished else _label(stem)
+            links.append(self._link(words, page, page == self._app.deck.shown))
+        return tag("nav", *links, css="rs-nav rs-subnav", aria_label="Lessons")
+
+
+class App(Stack):
+    """`sections` gives each link's notebook, or folder of notebooks. Those in `wide` fill the window."""
+
+    def __init__(
+        self, sections: Mapping[str, str], first: str, wide: tuple[str, ...] = (), unlisted: tuple[str, ...] = ()
+    ) -> None:
+        self.sections, self._first, self._wide, self._unlisted = sections, first, wide, unlisted
+        own = find_folder() / "notebooks"
+        self._notebooks = own if own.is_dir() else NOTEBOOKS
+        self.deck = Deck()
+        self._links = _Links(self)
+        load_plotly()
+        super().__init__(self._links, self.deck, css="rs-app")
+
+    def pages_in(self, section: str) -> list[str]:
+        paths = sorted((self._notebooks / section).glob("*.ipynb"), key=_in_order) if section else []
+        return [f"{section}/{path.stem}" for path in paths if not UPGRADE_COPY.search(path.stem)] or [section]
+
+    def go(self, fragment: str) -> None:
+        """Only the pages that are linked to can be opened: an address may come from a stranger."""
+        name, _, address.payload = fragment.partition("?")
+        name = unquote(name)
+        if not any(name in self.pages_in(section) for section in (*self.sections.values(), *self._unlisted)):
+            name = self._first
+        self.deck.show(name, lambda: self._open(name))
+
+    def _open(self, name: str) -> Page:
+        folder = name.removesuffix(Path(name).name)
+        page = Page(self._notebooks / f"{name}.ipynb", folder, "rs-wide-page" if name in self._wide else "rs-narrow")
+        self._carry_on(page)
+        return page
+
+    def _carry_on(self, page: Page) -> None:
+        def more() -> None:
+            page.go_on()
+            self._carry_on(page)
+
+        if not page.finished:
+            asyncio.get_running_loop().call_later(0.3, more)

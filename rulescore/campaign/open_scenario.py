@@ -1,0 +1,134 @@
+"""The campaign's open scenario: saved after every change, and shared by every page and tab."""
+
+from functools import cache, partial
+from pathlib import Path
+
+from ..model.problems import ScenarioError
+from ..model.scenario import Scenario
+from ..model.steps import ListedAct
+from . import action_table
+from .autosave import Autosave, Damaged
+from .drafts import shelve_drafts
+from .folder import find_folder
+from .library import Library, example
+from .live import Live, Notice
+
+UNREADABLE_ACTS = "Your action table cannot be read, so it is not in use. It has been left as it is."
+CONFLICT = (
+    "Another tab has changed this scenario too, and neither has been overwritten. "
+    "The one that you do not choose stays in the library’s bin."
+)
+
+
+class OpenScenario(Live):
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.library = Library(folder)
+        self.autosave = Autosave(folder)
+        self._troubles: dict[str, Notice] = {}
+        super().__init__(self._read_autosave() or example("window"))
+        self._read_acts()
+        self._shelve_drafts()
+
+    def troubles(self) -> list[Notice]:
+        return list(self._troubles.values())
+
+    def _read_autosave(self) -> Scenario | None:
+        try:
+            return self.autosave.read()
+        except Damaged as damaged:
+            self._troubles["autosave"] = Notice(damaged.about("The autosave"), damaged.error.problems, bad=True)
+            return None
+
+    def _read_acts(self) -> None:
+        try:
+            self.own_acts = action_table.own_rows(self.folder)
+            self._troubles.pop("acts", None)
+        except ScenarioError as error:
+            self._troubles["acts"] = Notice(UNREADABLE_ACTS, error.problems, bad=True)
+
+    def _shelve_drafts(self) -> None:
+        try:
+            if names := shelve_drafts(self.library):
+                self._troubles["drafts"] = Notice("Variants that you had not kept are now in the library:", names)
+        except ScenarioError as error:
+            self._troubles["drafts"] = Notice(
+                "Variants that you had not kept cannot be read.", error.problems, bad=True
+            )
+
+    def set_own_acts(self, acts: dict[str, ListedAct]) -> None:
+        action_table.save_own_rows(self.folder, acts)
+        super().set_own_acts(acts)
+
+    def open(self, scenario: Scenario) -> None:
+        if scenario != self.scenario and self.library.keep_safe(self.scenario):
+            self.notice = Notice("What was here before is in the library’s bin, and Undo brings it back.")
+        super().open(scenario)
+
+    def _become(self, scenario: Scenario, rerun: bool = True) -> None:
+        try:
+            # The widgets redraw first, so that saving adds nothing to the wait.
+            super()._become(scenario, rerun)
+        finally:
+            self._save()
+
+    def _save(self) -> None:
+        before = self._troubles.pop("saving", None)
+        try:
+            if not self.autosave.write(self.scenario):
+                answers = {
+                    "Keep this tab’s": partial(self.settle, keep_mine=True),
+                    "Use the other tab’s": partial(self.settle, keep_mine=False),
+                }
+                self._troubles["saving"] = Notice(CONFLICT, answers=answers, bad=True)
+        except ScenarioError as error:
+            words = "Your last change is not saved. Download the scenario to keep it."
+            self._troubles["saving"] = Notice(words, error.problems, bad=True)
+        trouble = self._troubles.get("saving")
+        self.notice = trouble or self.notice
+        if before or trouble:
+            self.announce()
+
+    def catch_up(self) -> None:
+        """Take on what another tab has saved, if this one has nothing of its own at stake."""
+        acts = self.own_acts
+        self._read_acts()
+        if "saving" not in self._troubles and self.autosave.changed_elsewhere():
+            # One Undo would otherwise take back, unseen, all that was done there.
+            self.past.clear()
+            self.future.clear()
+            self._gesture = None
+            self._become(self.with_acts(self._read_autosave() or self.scenario))
+            self.notice = Notice("This page now shows the changes made in another tab.")
+        elif acts != self.own_acts:
+            self.announce()
+
+    def settle(self, keep_mine: bool) -> None:
+        """End a conflict. The version not chosen is in the bin."""
+        theirs = self._read_autosave() or self.scenario
+        if keep_mine:
+            self.library.keep_safe(theirs)
+        else:
+            super().open(theirs)
+        self._save()
+
+
+@cache
+def open_scenario(folder: Path) -> OpenScenario:
+    return OpenScenario(folder)
+
+
+def campaign() -> OpenScenario:
+    """The campaign's open scenario. Every widget made on it follows it, and every change is saved."""
+    return open_scenario(find_folder())
+
+
+def live(scenario: Scenario) -> Live:
+    """A scratch copy for widgets to follow. Nothing done to it is saved."""
+    return Live(scenario)
+
+
+def encounter(name: str) -> Scenario:
+    """One of the encounters in the campaign's library, by name."""
+    library = Library(find_folder())
+    return library.read(library.named(name))

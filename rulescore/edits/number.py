@@ -1,0 +1,97 @@
+"""A number of a scenario that has a name, a range, and a way to be changed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from math import ceil
+
+from ..model.problems import Mistake
+from ..model.scenario import Scenario
+from ..model.steps import Price
+from ..model.words import count, exact, number
+from ..notation import quantities
+
+HALF, TENTH, ONE = Fraction(1, 2), Fraction(1, 10), Fraction(1)
+VALUE = "\0"  # stands for the value in a phrase, as no name can
+COUNTED = ("Action", "Combat Action", "cartridge")
+
+Put = Callable[[Scenario, Fraction], Scenario]
+
+
+class NumberKind(StrEnum):
+    ACTIONS = "actions"
+    LOAD = "load"
+    SKILL = "skill"
+    STRENGTH = "strength"
+    AGILITY = "agility"
+    INTELLIGENCE = "intelligence"
+    ATHLETICS = "athletics"
+    RUNNING = "running"
+    LOADED = "loaded"
+    POSITION = "position"
+    FALLS = "falls"
+    DISTANCE = "distance"
+    SPEED = "speed"
+    AIM = "aim"
+    ATTACKS = "attacks"
+    CHANCE = "chance"
+    RANGE = "range"
+    CARTRIDGES = "cartridges"
+    WAIT = "wait"
+    TIME = "time"
+    COST = "cost"
+    TABLE = "table"  # a row of the action table
+    EVENT = "event"
+    COUNT = "count"  # of a side's combatants
+    GAP = "gap"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number:
+    name: str  # as typed after --vary
+    also: tuple[str, ...] = ()  # other names for it
+    kind: NumberKind
+    label: str
+    who: str = ""  # whose it is, if anyone's
+    side: str = ""  # or which side's
+    value: Fraction
+    unit: str = ""
+    low: Fraction = Fraction(0)
+    high: Fraction  # as far as a slider or a break-even search goes
+    step: Fraction = ONE
+    put: Put
+    matters: bool = True  # whether this system reads it
+    phrase: str = ""  # "Crowe has VALUE to cover": where the title alone would read badly
+
+    @property
+    def title(self) -> str:
+        return f"{self.who}: {self.label}" if self.who else self.label
+
+    def written(self, value: Fraction) -> str:
+        if self.unit == "%":
+            return f"{number(value)}%"
+        return count(value, self.unit) if self.unit in COUNTED else f"{number(value)} {self.unit}".strip()
+
+
+def reach(value: Fraction | int, least: int) -> Fraction:
+    """How far a slider goes."""
+    return Fraction(max(least, ceil(3 * value)))
+
+
+def above_zero(value: Fraction, what: str) -> Fraction:
+    if value <= 0:
+        raise Mistake(f"{what} cannot be {exact(value)}", "Give a number above zero.")
+    return quantities.bounded(value)
+
+
+def as_seconds(value: Fraction) -> Fraction:
+    return quantities.duration(f"{exact(value)} s")
+
+
+def as_count(value: Fraction, what: str) -> int:
+    return quantities.whole(exact(value), 1, quantities.MAX_COUNT, what)
+
+
+def unit_and_grain(price: Price) -> tuple[str, Fraction]:
+    return ("s", HALF) if price.unit == "s" else ("Action", ONE)

@@ -1,0 +1,68 @@
+"""Changing a whole side: how many they are, and how far off."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from ..model.problems import MAX_COMBATANTS, Mistake
+from ..model.scenario import EventKind, Scenario
+from ..model.steps import METRES_IN, Measure
+from ..model.words import name_key, suggest
+from ..rules.limits import too_many
+from . import plans, roster
+from .references import follow_name
+
+
+def members(scenario: Scenario, side: str) -> tuple[str, ...]:
+    for spelled, names in scenario.sides.items():
+        if name_key(spelled) == name_key(side):
+            return names
+    raise Mistake(f'no side called "{side}"', suggest(side, scenario.sides))
+
+
+def set_size(scenario: Scenario, side: str, size: int) -> Scenario:
+    """More are copies of those there are, each in turn. Fewer leaves out the last."""
+    names = members(scenario, side)
+    if size < 1:
+        raise Mistake(f"a side cannot have {size} combatants", "Give 1 or more.")
+    if (total := len(scenario.names) + size - len(names)) > MAX_COMBATANTS:
+        raise too_many(total, MAX_COMBATANTS, "combatants")
+    if size > len(names):
+        return _reinforced(scenario, [names[place % len(names)] for place in range(size - len(names))])
+    for place, name in reversed(list(enumerate(names))[size:]):
+        scenario = _without(scenario, name, stand_in=names[place % size])
+    return scenario
+
+
+def _reinforced(scenario: Scenario, models: list[str]) -> Scenario:
+    """A copy also arrives, hides and gets orders when its model does."""
+    larger = roster.add(scenario, [scenario.combatant(name) for name in models])
+    for model, copy in zip(models, larger.names[len(scenario.names) :], strict=True):
+        for event in scenario.events:
+            if event.subject == model and event.kind not in (EventKind.MARK, EventKind.DOWN):
+                at = replace(event.at, who=copy) if event.at.who == model else event.at
+                larger = plans.append_event(larger, replace(event, subject=copy, at=at))
+    return larger
+
+
+def _without(scenario: Scenario, name: str, stand_in: str) -> Scenario:
+    """Whoever aimed at them or waited for them turns to `stand_in`. Events tied to their steps go too."""
+    for position, event in reversed(list(enumerate(scenario.events))):
+        if event.at.who == name:
+            scenario = plans.delete_event(scenario, position)
+    return follow_name(roster.remove(scenario, scenario.position(name)), name, stand_in)
+
+
+def extent(scenario: Scenario, names: tuple[str, ...]) -> tuple[Fraction, Fraction] | None:
+    """The lowest and highest of their positions, in metres, if any has one."""
+    places = [position.metric for name in names if (position := scenario.combatant(name).position)]
+    return (min(places), max(places)) if places else None
+
+
+def shifted(scenario: Scenario, names: tuple[str, ...], metres: Fraction) -> Scenario:
+    """Each keeps their own unit."""
+    people = []
+    for who in scenario.combatants:
+        if who.name in names and (old := who.position):
+            who = replace(who, position=Measure(old.amount + metres / METRES_IN[old.unit], old.unit))
+        people.append(who)
+    return replace(scenario, combatants=tuple(people))

@@ -1,0 +1,129 @@
+"""What a GM does at the table: orders and overrules at the clock, and the results of shots."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from math import inf
+from random import Random
+
+from ..model.problems import Mistake
+from ..model.scenario import Combatant, Event, EventKind, Roll, Scenario, ShotName
+from ..model.steps import Act, Among, Load, Moment, Posture, Shot, Step, Verb
+from ..rules.pose import Cover
+from ..rules.standing import Standing
+from ..rules.timeline import Fired, Timeline
+from . import plans, results, roster
+
+FIRST_AIM = 2  # offered to someone who has not fired yet
+
+
+def at_the_clock(scenario: Scenario, events: Iterable[Event]) -> Scenario:
+    for event in events:
+        scenario = plans.append_event(scenario, replace(event, at=Moment(scenario.now)))
+    return scenario
+
+
+def joined_by(scenario: Scenario, who: Combatant) -> Scenario:
+    scenario = roster.add(scenario, [who])
+    return at_the_clock(scenario, [Event("", EventKind.ARRIVE, scenario.names[-1])])
+
+
+def brought_in(scenario: Scenario, name: str) -> Scenario:
+    """A latecomer arrives now, in place of when they were to."""
+    for position, event in enumerate(scenario.events):
+        if (event.kind, event.subject) == (EventKind.ARRIVE, name):
+            return plans.put_event(scenario, position, replace(event, at=Moment(scenario.now)))
+    return scenario
+
+
+def without_events(scenario: Scenario, positions: Iterable[int]) -> Scenario:
+    for position in sorted(positions, reverse=True):
+        scenario = plans.delete_event(scenario, position)
+    return scenario
+
+
+def with_results(scenario: Scenario, rolled: Mapping[ShotName, Roll | None]) -> Scenario:
+    for shot, result in rolled.items():
+        scenario = results.record(scenario, shot, result)
+    return scenario
+
+
+def result_of(timeline: Timeline, shot: Fired, roll: int, dice: Random | None = None) -> Roll:
+    """S7. Without `dice`, a hit on someone who may or may not fall is left as a hit, for the GM to rule on."""
+    if shot.odds is None:
+        raise Mistake("this shot has no chance to roll against", "Tap Miss, Hit or Down.")
+    if shot.odds.roll is None or roll > shot.odds.roll:
+        return Roll.MISS
+    falls = timeline.lane(shot.target).who.falls
+    return Roll.DOWN if falls == 1 or (dice and dice.random() < falls) else Roll.HIT
+
+
+def enemies(timeline: Timeline, name: str, now: Fraction) -> list[str]:
+    """Those of other sides who are there and up: in sight first, and then the nearest."""
+    own = timeline.lane(name)
+    here = own.position_at(now)
+    ranked = []
+    for lane in timeline.lanes:
+        friend = lane is own or (own.who.side and lane.who.side.casefold() == own.who.side.casefold())
+        if not friend and lane.has_arrived(now) and not lane.is_down(now):
+            there = lane.position_at(now)
+            gap = inf if here is None or there is None else abs(there - here)
+            ranked.append((not lane.in_sight(now), gap, lane.name))
+    return [enemy for _, _, enemy in sorted(ranked)]
+
+
+def _shots(timeline: Timeline, state: Standing, now: Fraction, last: Shot | None) -> dict[str, Shot]:
+    lane = state.lane
+    foes = enemies(timeline, lane.name, now)
+    if not foes or state.cartridges == 0:
+        return {}
+    like = last or Shot(
+        "", Verb.AIM if timeline.system.has_aim else Verb.ATTACK, aim=FIRST_AIM if timeline.system.has_aim else 1
+    )
+    single = replace(like, keep_firing=False, among=Among.ONE, until=None)
+    if single.target in foes:
+        others, same = [foe for foe in foes if foe != single.target], single
+    else:
+        others, same = foes, None
+    # A stated range or chance was about the last target.
+    fresh = replace(single, range=None, chance=None)
+    shots = {}
+    if state.cartridges is not None and not like.physical:
+        order = replace(same, among=Among.ONE) if same else replace(fresh, target="", among=Among.ENEMY)
+        if not same and not lane.who.side:
+            order = replace(fresh, target=foes[0])
+        shots["Keep firing"] = replace(order, keep_firing=True, verb=Verb.AIM, times=1, hold=False)
+    if others:
+        shots["Next enemy"] = replace(fresh, target=others[0])
+    return shots
+
+
+def _repeatable(timeline: Timeline, state: Standing, now: Fraction, step: Step) -> bool:
+    if isinstance(step.act, Shot):
+        standing = step.target is None or not timeline.lane(step.target).is_down(now)
+        return standing and state.cartridges != 0 and not step.act.keep_firing
+    return step.act is None
+
+
+def likely_orders(timeline: Timeline, state: Standing, now: Fraction) -> dict[str, Step]:
+    """The orders worth one tap, by their labels. Those that would make no sense just now are left out."""
+    begun = [step.source for step in state.lane.steps if step.start is not None and step.start < now]
+    last_shot = next((step.act for step in reversed(begun) if isinstance(step.act, Shot)), None)
+    orders = {}
+    if begun and _repeatable(timeline, state, now, begun[-1]):
+        orders["Again"] = begun[-1]
+    orders |= {label: Step("", shot) for label, shot in _shots(timeline, state, now, last_shot).items()}
+    weapon = state.lane.who.weapon
+    if weapon and state.cartridges != weapon.capacity:
+        orders["Reload"] = Step("", Load())
+    if state.posture == Posture.PRONE:
+        orders["Stand up"] = Step("", Act("stand up from prone"))
+    else:
+        orders["Go prone"] = Step(
+            "", Act("go prone from kneeling" if state.posture == Posture.KNEELING else "go prone")
+        )
+    if state.cover == Cover.DUCKED:
+        orders["Come up to fire"] = Step("", Act("take a firing stance"))
+    else:
+        orders["Duck"] = Step("", Act("duck"))
+    return orders

@@ -1,0 +1,51 @@
+"""The file of a GM's own acts, and the lists of costs that scenarios share with it."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+
+from yaml import Node
+
+from ..model.problems import Mistake
+from ..model.steps import ListedAct
+from ..model.words import act_key
+from ..notation.terms import read_cost, write_cost
+from . import disk
+from .document import Document
+from .dumping import to_yaml
+
+FORMAT = 1
+MAX_MEGABYTES = 5
+
+
+def read_costs(document: Document, node: Node | None, place: str) -> tuple[ListedAct, ...]:
+    costs: dict[str, ListedAct] = {}
+    for name, value in document.mapping(node, place).items():
+        if act_key(name) in costs:
+            document.report(value, place, Mistake(f'"{name}" is given twice', "Keep one of them."))
+        elif cost := document.scalar(value, f"{place}, {name}", partial(read_cost, name)):
+            costs[act_key(name)] = cost
+    return tuple(costs.values())
+
+
+def costs_data(costs: Iterable[ListedAct]) -> dict[str, object]:
+    written = {cost.name: write_cost(cost) for cost in costs}
+    return {name: int(text) if text.isdecimal() else text for name, text in written.items()}
+
+
+def read_action_table(path: Path) -> dict[str, ListedAct]:
+    """Raises ScenarioError if the file has a mistake, or is in a newer format."""
+    if not path.exists():
+        return {}
+    document = Document(disk.decode(disk.read(path, MAX_MEGABYTES, "an action table"), path.name), path.name)
+    document.version(FORMAT)
+    rows = read_costs(document, document.mapping(document.root, "", ("format", "costs")).get("costs"), "costs")
+    if document.problems:
+        raise document.refusal()
+    return {act_key(row.name): row for row in rows}
+
+
+def write_action_table(path: Path, rows: Mapping[str, ListedAct]) -> None:
+    """A file there that cannot be read is refused, and left as it is."""
+    read_action_table(path)
+    disk.write(path, to_yaml({"format": FORMAT, "costs": costs_data(rows.values())}).encode())

@@ -1,0 +1,47 @@
+"""Endless questions: the lessons' own, with other values in their blanks and perhaps the player's character."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from random import Random
+
+from ..model.problems import ScenarioError
+from ..model.scenario import Combatant
+from .definition import Definition
+from .progress import MOST_OWED
+from .question import Question
+
+REVIEW_EVERY = 2  # fresh questions between returns to something got wrong
+EVERYTHING = "Everything"
+TRIES = 30
+
+
+def drill(definition: Definition, seed: str, number: int, player: Combatant | None = None) -> Question:
+    """Values that make no question, such as more Actions held back than there are, are drawn again."""
+    chance = Random(f"{seed}/{number}/{definition.topic}")
+    for _ in range(TRIES):
+        with suppress(ScenarioError):
+            values = {name: chance.choice(each) for name, each in definition.values.items()}
+            question = definition.question(values, player)
+            if question.answer is not None:
+                return question
+    return definition.question()
+
+
+def sets(definitions: Sequence[Definition]) -> dict[str, list[Definition]]:
+    """What there is to drill: everything, one system, or one topic."""
+    named = [(EVERYTHING, each) for each in definitions]
+    named += [(each.question().timeline.system.title, each) for each in definitions]
+    named += [(each.topic, each) for each in definitions]
+    found: dict[str, list[Definition]] = {}
+    for name, definition in named:
+        found.setdefault(name, []).append(definition)
+    return found
+
+
+def choose(seed: str, number: int, among: Sequence[Definition], owed: Mapping[str, int]) -> Definition:
+    """The seed alone decides the fresh questions. In the gaps between them, topics got wrong come back."""
+    chance = Random(f"{seed}/{number}")
+    weak = [each for each in among if owed.get(each.topic, 0) > 0]
+    if weak and number % (REVIEW_EVERY + 1) == 0:
+        return chance.choices(weak, [min(MOST_OWED, owed[each.topic]) for each in weak])[0]
+    return chance.choice(among)

@@ -1,0 +1,47 @@
+"""The player's own character, in the place of a question's first combatant."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..edits import roster
+from ..edits.references import with_combatant
+from ..model.problems import Mistake
+from ..model.scenario import Combatant, Scenario
+from ..model.words import name_key
+from ..notation import fields, quantities
+from ..rules.character import known_actions
+from ..views.sharing import is_stand_in
+
+MOST_ACTIONS = 24  # the most that the character tables give
+CROWE = {"name": "Crowe", "actions": "5", "athletics": "6", "running": "3", "quickdraw": "no"}
+
+
+def character(sheet: Mapping[str, str]) -> Combatant:
+    """With Crowe's figures for any left blank."""
+    values = {key: fields.COMBATANT[key].value(sheet.get(key) or usual) for key, usual in CROWE.items()}
+    quantities.whole(str(values["actions"]), 1, MOST_ACTIONS, "Combat Actions for a drill")
+    return Combatant(**values)
+
+
+def sheet_of(scenario: Scenario) -> dict[str, str]:
+    """Of the first real combatant. A skill that they lack is untrained."""
+    who = next((each for each in scenario.combatants if not is_stand_in(each)), None)
+    if who is None:
+        raise Mistake("there is no character here to drill with", "Ask your GM for a link with your character in it.")
+    who = replace(who, actions=known_actions(who), athletics=who.athletics or 0, running=who.running or 0)
+    return {key: roster.field_text(who, key) for key in CROWE}
+
+
+def starring(scenario: Scenario, player: Combatant) -> Scenario:
+    for index, name in enumerate(scenario.names[1:], 1):
+        if name_key(name) == name_key(player.name):
+            scenario = roster.rename(scenario, index, f"Other {name}")
+    scenario = roster.rename(scenario, 0, player.name)
+    hero = replace(scenario.combatants[0], **{key: getattr(player, key) for key in CROWE})
+    return roster.affordable(with_combatant(scenario, 0, hero), 0)
+
+
+def renamed(words: str, names: Mapping[str, str]) -> str:
+    pattern = "|".join(rf"\b{re.escape(name)}\b" for name in sorted(names, key=len, reverse=True))
+    return re.sub(pattern, lambda match: names[match[0]], words)

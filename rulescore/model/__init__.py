@@ -1,0 +1,1 @@
+"""What a fight is made of: immutable values, the games' figures, and the words for both."""

@@ -1,0 +1,48 @@
+"""Other ways of saying the shipped acts that change posture or cover."""
+
+import re
+from typing import NamedTuple
+
+from .steps import Effect
+
+
+class Saying(NamedTuple):
+    act: str
+    effect: Effect
+    pattern: str
+
+
+BEHIND = r"(?: (?:behind|beside|by|next to) [^,]+)?"
+SAYINGS = (
+    Saying(
+        "stand up from prone",
+        Effect.STANDS,
+        r"stand|stand up|get up|get to (?:my|his|her|their) feet|rise"
+        r"|(?:go|get up|stand|rise) from prone(?: to standing)?",
+    ),
+    Saying(
+        "go prone",
+        Effect.GOES_PRONE,
+        rf"(?:prone|(?:go|drop|fall|lie|get|dive)(?: to)? prone|(?:lie|lay) (?:down|flat)|get down){BEHIND}"
+        r"|hit the (?:dirt|deck|ground)|(?:drop|dive) to the (?:ground|floor)|go to ground|go from standing to prone",
+    ),
+    Saying("go prone from kneeling", Effect.GOES_PRONE, r"go from kneeling to prone"),
+    Saying(
+        "kneel",
+        Effect.KNEELS,
+        rf"(?:kneel(?: down)?|take a knee|drop to (?:one|a) knee){BEHIND}|go from standing to kneeling",
+    ),
+    Saying("kneel from prone", Effect.KNEELS, r"go from prone to kneeling"),
+    Saying("brace a weapon", Effect.BRACES, r"brace(?: (?:the |a )?(?:gun|rifle|pistol))?"),
+    Saying("duck", Effect.DUCKS, rf"duck(?: down| back)?{BEHIND}"),
+    Saying(
+        "look around cover", Effect.LOOKS, r"(?:look|peek) (?:over|round|out from) cover|peek(?: around cover| out)?"
+    ),
+    Saying("take a firing stance", Effect.TAKES_STANCE, r"pop up|firing stance"),
+)
+
+
+def said_otherwise(text: str) -> Saying | None:
+    return next(
+        (saying for saying in SAYINGS if re.fullmatch(rf"(?:{saying.pattern})(?: \w+ly)?", text, re.IGNORECASE)), None
+    )

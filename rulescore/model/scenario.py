@@ -1,0 +1,228 @@
+"""A fight as an immutable value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from .arms import words_in
+from .problems import Mistake
+from .steps import ListedAct, Measure, Moment, Posture, Step, Unread
+from .words import act_key, count, name_key, suggest
+
+Allocations = tuple[tuple[int, tuple[int, ...]], ...]  # by Phase, the most that each step may take
+DELETED_STEP = 0
+
+
+class SystemName(StrEnum):
+    PHASES = "phases"
+    ROUNDS = "rounds"
+
+
+class ClockName(StrEnum):
+    EVEN = "even"
+    IMPULSES = "impulses"
+
+
+class EventKind(StrEnum):
+    MARK = "mark"
+    HIDE = "hide"
+    SHOW = "show"
+    DOWN = "down"
+    ACTIONS = "actions"
+    ARRIVE = "arrive"
+    FIRE = "fire"
+    DROP = "drop"
+    NEW_ORDERS = "orders"
+    MORE_ORDERS = "more orders"
+    COVER = "cover"
+    UNCOVER = "uncover"
+    UP = "up"
+    POSTURE = "posture"
+    POSITION = "position"
+
+
+class Roll(StrEnum):
+    """What the table found a shot to have done (S4)."""
+
+    MISS = "miss"
+    HIT = "hit"
+    DOWN = "down"
+
+
+class ShotName(NamedTuple):
+    who: str
+    step: int
+    shot: int = 1
+
+    def __str__(self) -> str:
+        step = f"{self.who} step {'?' if self.step == DELETED_STEP else self.step}"
+        return step if self.shot == 1 else f"{step} shot {self.shot}"
+
+
+class Feed(StrEnum):
+    MAGAZINE = "magazine"
+    SINGLE = "single"
+    SPEED_LOADER = "speed-loader"
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    capacity: int | None = None
+    loaded: int | None = None  # None is full
+    rate: int = 1
+    feed: Feed = Feed.MAGAZINE
+    reload: int | None = None
+    drawn: bool | None = None  # None leaves it to the plan (B5)
+    aim: tuple[tuple[int, int], ...] = ()  # Actions of aim, and their modifier
+    burst: int | None = None  # cartridges in one
+
+
+@dataclass(frozen=True)
+class Combatant:
+    name: str
+    side: str = ""
+    actions: int | None = None
+    athletics: int | None = None
+    running: int | None = None
+    quickdraw: bool = False
+    strength: int | None = None
+    intelligence: int | None = None
+    agility: int | None = None
+    skill: int | None = None
+    load: Fraction | None = None
+    weapon: Weapon | None = None
+    hidden: bool = False
+    notes: str = ""
+    extra: tuple[tuple[str, str], ...] = ()  # spreadsheet columns that we only carry
+    plan: tuple[Step, ...] = ()
+    allocate: Allocations = ()
+    posture: Posture = Posture.STANDING
+    cover: bool = False
+    position: Measure | None = None  # on the one line (S3)
+    falls: Fraction = Fraction(1)  # the chance that a hit puts them down
+
+
+@dataclass(frozen=True)
+class Event:
+    text: str
+    kind: EventKind = EventKind.MARK
+    subject: str = ""  # a combatant, or a mark's label
+    at: Moment = Moment()  # noqa: RUF009 (frozen)
+    actions: int = 0
+    steps: tuple[Step, ...] = ()
+    unread: Unread | None = None
+    posture: Posture | None = None
+    position: Measure | None = None
+
+
+@dataclass(frozen=True)
+class Scenario:
+    title: str = ""
+    system: SystemName = SystemName.PHASES
+    clock: ClockName = ClockName.EVEN
+    notes: str = ""
+    combatants: tuple[Combatant, ...] = ()
+    events: tuple[Event, ...] = ()
+    costs: tuple[ListedAct, ...] = ()  # this scenario's own acts and overrides
+    pinned: tuple[ListedAct, ...] = ()  # the rows of the action table that it used
+    now: Fraction = Fraction(0)  # how far play at the table has got
+    variants: tuple[tuple[str, Scenario], ...] = ()
+    conditions: tuple[str, ...] = ()  # on every shot
+    results: tuple[tuple[ShotName, Roll], ...] = ()
+
+    @cached_property
+    def rolled(self) -> dict[ShotName, Roll]:
+        return dict(self.results)
+
+    @cached_property
+    def sides(self) -> dict[str, tuple[str, ...]]:
+        """Who is on each side. Those with no side are on none."""
+        members: dict[str, list[str]] = {}
+        spelled: dict[str, str] = {}
+        for who in self.combatants:
+            if who.side:
+                side = spelled.setdefault(name_key(who.side), who.side)
+                members.setdefault(side, []).append(who.name)
+        return {side: tuple(names) for side, names in members.items()}
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(combatant.name for combatant in self.combatants)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name_key(name): index for index, name in reversed(list(enumerate(self.names)))}
+
+    @cached_property
+    def weapon_words(self) -> frozenset[str]:
+        return words_in({who.weapon.name for who in self.combatants if who.weapon})
+
+    @cached_property
+    def own_costs(self) -> dict[str, ListedAct]:
+        return {act_key(cost.name): cost for cost in self.costs}
+
+    @cached_property
+    def pinned_costs(self) -> dict[str, ListedAct]:
+        return {act_key(cost.name): cost for cost in self.pinned}
+
+    def position(self, name: str) -> int:
+        if (index := self._positions.get(name_key(name))) is None:
+            raise Mistake(f'no combatant called "{name}"', suggest(name, self.names))
+        return index
+
+    def combatant(self, name: str) -> Combatant:
+        return self.combatants[self.position(name)]
+
+    def steps_of(self, name: str, events: int | None = None) -> tuple[Step, ...]:
+        """Their plan, then the orders given to them in the first `events` events (default all)."""
+        combatant = self.combatant(name)
+        orders = self._orders.get(combatant.name, [])
+        return combatant.plan + tuple(step for index, step in orders if events is None or index < events)
+
+    @cached_property
+    def _orders(self) -> dict[str, list[tuple[int, Step]]]:
+        orders: dict[str, list[tuple[int, Step]]] = {}
+        for index, event in enumerate(self.events):
+            orders.setdefault(event.subject, []).extend((index, step) for step in event.steps)
+        return orders
+
+    def all_steps(self) -> Iterator[Step]:
+        for combatant in self.combatants:
+            yield from combatant.plan
+        for event in self.events:
+            yield from event.steps
+
+    def awaited_step(self, moment: Moment, events: int = 0) -> int:
+        """The number of the step that a moment is tied to.
+
+        "Their last step" counts only the orders in the first `events` events, so that a later order
+        never changes what an earlier wait meant.
+        """
+        who = moment.who or ""
+        if moment.like:
+            steps = self.steps_of(who)
+            for matches in (Step.answers_to, Step.is_a_way_to):
+                for number, step in enumerate(steps, 1):
+                    if matches(step, moment.like):
+                        return number
+            why = f'{who} has no step "{moment.like.text}"'
+            raise Mistake(why, suggest(moment.like.text, [step.text for step in steps]))
+        total = len(self.steps_of(who, events if moment.step is None else None))
+        number = total if moment.step is None else moment.step
+        if total == 0:
+            raise Mistake(
+                f"{who} has no steps", f"A moment is needed here: a time such as 3 s, or a step once {who} has one."
+            )
+        if moment.step == DELETED_STEP:
+            why = f"this names no step of {who}'s (the one it named may have been deleted)"
+            raise Mistake(why, f"Give a step from 1 to {total}, or delete this too.")
+        if number > total:
+            why = f"{who} has no step {number}, only {count(total, 'step')}"
+            raise Mistake(why, f"Give a step from 1 to {total}.")
+        return number

@@ -1,0 +1,1 @@
+"""Steps, events and fields as people type them, in both directions."""

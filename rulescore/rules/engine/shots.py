@@ -1,0 +1,71 @@
+"""What a shot is worth: its range, its odds and its recorded result (B8, S1 to S4, S6)."""
+
+from ...model.problems import Mistake
+from ...model.scenario import ShotName
+from ...model.steps import METRES_IN, Measure
+from ..odds import STATE_IT, Odds, Scene, lacking, table_odds
+from .fight import Fight
+from .script import Worth
+from .state import Attack
+
+
+def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
+    task, target = attack.task, attack.target
+    shooter = task.owner
+    circumstances = (
+        shooter.name,
+        task.line.step.text,
+        attack.aim,
+        attack.moving,
+        target_moving,
+        shooter.pose,
+        target.pose,
+        shooter.spot,
+        target.spot,
+    )
+    worth = fight.script.worths.get(circumstances)
+    if worth is None:
+        worth = fight.script.worths[circumstances] = _worth(fight, attack, target_moving)
+    attack.worth = worth
+    attack.target_down = target.down is not None
+    if rolled := fight.scenario.rolled:
+        attack.result = rolled.get(ShotName(shooter.name, task.number, attack.number))
+
+
+def _worth(fight: Fight, attack: Attack, target_moving: bool) -> Worth:
+    shooter, target, shot = attack.task.owner, attack.target, attack.task.shot
+    assert shot
+    distance = shot.range
+    if distance is None and shooter.position is not None and target.position is not None:
+        unit = shooter.who.position.unit if shooter.who.position else fight.script.system.distance_unit
+        distance = Measure(abs(shooter.position - target.position) / METRES_IN[unit], unit)
+    metres = None if distance is None else distance.metric
+    if shot.chance is not None:
+        return Worth(metres, Odds(shot.chance), float(shot.chance))
+    if why := _off_the_table(fight, attack):
+        return Worth(metres, lacking=Mistake(why, f"Nothing is guessed: {STATE_IT}."))
+    if distance is None:
+        return Worth(lacking=lacking(shooter.who, has_range=False))
+    scene = Scene(
+        shooter=shooter.who,
+        aim=attack.aim or 1,
+        range=distance,
+        conditions=(shooter.pose.stance, target.pose.exposure, *fight.scenario.conditions, *shot.conditions),
+        moving=attack.moving,
+        target_moving=target_moving,
+    )
+    try:
+        odds = table_odds(scene)
+    except Mistake as mistake:
+        return Worth(metres, lacking=mistake.with_traceback(None))
+    return Worth(metres, odds, float(odds.probability))
+
+
+def _off_the_table(fight: Fight, attack: Attack) -> str | None:
+    system, shot = fight.script.system, attack.task.shot
+    assert shot
+    if not system.has_odds:
+        return f"the text of {system.title} gives no odds"
+    if shot.physical:
+        return "the table gives no odds for a physical attack"
+    return "the table gives odds for single shots, and none for a burst" if shot.burst else None

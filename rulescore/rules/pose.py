@@ -1,0 +1,62 @@
+"""How someone is placed to shoot and be shot at, and what changes that (S1, S2)."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..model.scenario import Combatant
+from ..model.steps import Effect, Move, Posture
+
+POSTURE_AFTER = {Effect.KNEELS: Posture.KNEELING, Effect.GOES_PRONE: Posture.PRONE, Effect.STANDS: Posture.STANDING}
+POSTURE_GOING = {"hands and knees": Posture.KNEELING, "belly crawl": Posture.PRONE}
+HEIGHT = {Posture.PRONE: 0, Posture.KNEELING: 1, Posture.STANDING: 2}
+
+
+class Cover(StrEnum):
+    FIRING = "firing over cover"
+    LOOKING = "looking over cover"
+    DUCKED = "ducked behind cover"
+
+
+COVER_AFTER = {Effect.LOOKS: Cover.LOOKING, Effect.TAKES_STANCE: Cover.FIRING}
+
+
+class Pose(NamedTuple):
+    posture: Posture = Posture.STANDING
+    braced: bool = False
+    cover: Cover | None = None  # how they last showed themselves over it
+    ducked: bool = False
+
+    @property
+    def stance(self) -> str:
+        """The shooter's row in the table of conditions."""
+        return f"{self.posture} braced" if self.braced else str(self.posture)
+
+    @property
+    def exposure(self) -> str:
+        """The target's row. A shot that goes off as its target ducks is at what they were showing."""
+        return f"target {self.cover or self.posture}"
+
+    def in_posture(self, posture: Posture) -> "Pose":
+        return self if posture == self.posture else self._replace(posture=posture, braced=False)
+
+    def after(self, effect: Effect) -> "Pose":
+        if effect in POSTURE_AFTER:
+            return self.in_posture(POSTURE_AFTER[effect])
+        if effect == Effect.BRACES:
+            return self._replace(braced=True)
+        if effect in COVER_AFTER and self.cover:
+            return self._replace(cover=COVER_AFTER[effect], ducked=False)
+        if effect == Effect.DUCKS and self.cover:
+            return self._replace(ducked=True)
+        return self
+
+
+FALLEN = Pose(Posture.PRONE)
+
+
+def starting_pose(who: Combatant) -> Pose:
+    return Pose(who.posture, cover=Cover.FIRING if who.cover else None)
+
+
+def moving_pose(move: Move) -> Pose:
+    return Pose(next((POSTURE_GOING[going] for going in move.going if going in POSTURE_GOING), Posture.STANDING))

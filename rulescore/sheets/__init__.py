@@ -1,0 +1,1 @@
+"""Rosters and action tables in spreadsheets."""

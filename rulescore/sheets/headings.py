@@ -1,0 +1,75 @@
+"""What a roster's headings may be called."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..notation import fields
+from .cells import ERROR
+
+LABELS = (
+    {key: spec.label for key, spec in fields.COMBATANT.items()}
+    | {"weapon" if key == "name" else f"weapon.{key}": spec.label for key, spec in fields.WEAPON.items()}
+    | {"plan": "Plan", "allocate": "Allocated Phases"}
+)
+# Best first: where two columns could be the same thing, the better name wins.
+OTHER_NAMES = {
+    "name": ("character name", "character", "combatant", "combatant name", "names", "pc", "npc"),
+    "side": ("team", "faction"),
+    "actions": ("actions", "combat action", "actions per phase", "ca", "ac"),
+    "athletics": ("ath",),
+    "strength": ("str",),
+    "intelligence": ("int",),
+    "agility": ("agi", "agl"),
+    "skill": ("gun combat skill level", "gcsl", "gun level", "gun skill level", "skill level", "skill"),
+    "load": ("encumbrance", "enc"),
+    "posture": ("stance",),
+    "cover": ("in cover",),
+    "position": ("pos",),
+    "falls": ("falls",),
+    "hidden": ("hidden from players", "is hidden", "unseen"),
+    "notes": ("notes",),
+    "weapon": ("weapon name", "gun", "firearm"),
+    "weapon.rate": ("rate of fire",),
+    "weapon.reload": ("reload",),
+    "plan": ("steps",),
+    "allocate": ("allocate",),
+}
+# A roster is names with at least one of these.
+FIGURES = ("actions", "strength", "intelligence", "agility", "skill", "athletics", "running", "quickdraw")
+UNIT = re.compile(
+    r"(?i)(?<![a-z])(?:in )?(lbs?|pounds|kgs?|kilo(?:gram(?:me)?)?s?|grams|oz|stone|secs?|seconds"
+    r"|ft|feet|yds?|yards|met(?:er|re)s|hexes|(?<![^(\[ ])[gms]|%)(?![a-z])"
+)
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", UNIT.sub("", heading[:100]).casefold())
+
+
+def unit(heading: str) -> str:
+    """The unit that a heading gives its figures, as in "Load (kilograms)", or ""."""
+    match = UNIT.search(heading)
+    return match[1] if match else ""
+
+
+_MEANINGS = {
+    _key(name): (key, rank)
+    for key, label in LABELS.items()
+    for rank, name in enumerate((label, *OTHER_NAMES.get(key, ())))
+}
+
+
+@lru_cache(maxsize=2048)
+def ranked(heading: str) -> tuple[str, int]:
+    """The field that a heading names, or "", and how good a name for it that is (0 is best)."""
+    return ("", 0) if ERROR.fullmatch(heading) else _MEANINGS.get(_key(heading), ("", 0))
+
+
+def meaning(heading: str) -> str:
+    return ranked(heading)[0]
+
+
+def make_a_roster(keys: Iterable[str]) -> bool:
+    meanings = set(keys)
+    return "name" in meanings and not meanings.isdisjoint(FIGURES)

@@ -1,0 +1,86 @@
+"""Bringing a spreadsheet's roster into a scenario."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..edits import plans, roster
+from ..edits.references import reread
+from ..model.problems import Mistake, Problem
+from ..model.scenario import Combatant, Scenario
+from ..model.words import name_key
+from ..notation import fields
+from ..notation.vocabulary import Vocabulary
+from ..rules.character import combat_actions
+from ..rules.check import check
+from .plan_cells import read_plan
+from .roster_reader import KEEP, Entry, Roster
+
+
+class Imported(NamedTuple):
+    scenario: Scenario
+    problems: list[Problem]
+    faulty: set[str]  # the names whose rows have those problems
+
+
+def _updated(old: Combatant, entry: Entry) -> Combatant:
+    """The sheet's columns win. The plan, and whatever has no column, stay."""
+    new, given = entry.who, entry.given
+    changes = {key: getattr(new, key) for key in (*fields.COMBATANT, "weapon") if key in given and key != "name"}
+    if old.weapon and new.weapon and old.weapon.name == new.weapon.name:
+        own = {key: getattr(new.weapon, key) for key in fields.WEAPON if f"weapon.{key}" in given}
+        changes["weapon"] = replace(old.weapon, **own)
+    kept = tuple(pair for pair in old.extra if f"{KEEP}.{name_key(pair[0])}" not in given)
+    extra = old.extra if dict(kept + new.extra) == dict(old.extra) else kept + new.extra
+    return replace(old, extra=extra, **changes)
+
+
+def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = False) -> Scenario:
+    """People already there are updated by name. With `replacing`, those not in the sheet go."""
+    incoming = {name_key(entry.who.name): entry for entry in entries}
+    for index in reversed(range(len(scenario.combatants))):
+        if replacing and name_key(scenario.names[index]) not in incoming:
+            scenario = roster.remove(scenario, index)
+    people = {name_key(who.name): who for who in scenario.combatants}
+    for key, entry in incoming.items():
+        people[key] = _updated(people[key], entry) if key in people else entry.who
+    scenario = reread(replace(scenario, combatants=tuple(people.values())))
+    for key in incoming:
+        scenario = roster.affordable(scenario, scenario.position(key))
+    words = Vocabulary.of(scenario)
+    written = {scenario.position(entry.who.name): read_plan(entry.plan, words) for entry in entries if entry.plan}
+    scenario = plans.set_plans(scenario, written)
+    # Last, since the sheet's allocations are for the sheet's plans.
+    allocated = {key: entry.who.allocate for key, entry in incoming.items() if "allocate" in entry.given}
+    final = (replace(who, allocate=allocated.get(name_key(who.name), who.allocate)) for who in scenario.combatants)
+    return replace(scenario, combatants=tuple(final))
+
+
+def try_roster(scenario: Scenario, read: Roster, replacing: bool = False) -> Imported:
+    """What importing would give, and all that is wrong with the sheet."""
+    problems, faulty = list(read.problems), set()
+    result = apply_roster(scenario, read.entries, replacing)
+    entries = {result.position(entry.who.name): entry for entry in read.entries}
+
+    def report(entry: Entry, detail: str, problem: Problem | Mistake) -> None:
+        problems.append(Problem(entry.place + detail, problem.why, problem.fix))
+        faulty.add(entry.who.name)
+
+    for index, entry in entries.items():
+        who = result.combatants[index]
+        # Someone with Athletics, or a sheet made for Rounds, may have no use for Combat Actions.
+        if who.athletics is None and "quickdraw" not in entry.given:
+            try:
+                combat_actions(who)
+            except Mistake as mistake:
+                report(entry, "", mistake)
+    for problem in check(result):
+        if len(problem.field) < 3:
+            problems += [problem] if problem.field == ("combatants",) else []
+        elif (source := entries.get(int(problem.field[1]))) and not problem.need:
+            if problem.field[2] == "plan" and source.plan:
+                report(source, f", Plan {problem.place.rpartition(', ')[2]}", problem)
+            elif problem.field[2] == "allocate" and "allocate" in source.given:
+                report(source, f", Phase {problem.field[3]}", problem)
+            elif problem.field[2] == "weapon":
+                report(source, ", Loaded", problem)
+    return Imported(result, problems, faulty)

@@ -1,0 +1,123 @@
+"""OpenDocument sheets, from their XML.
+
+odfpy, the one pure library for them, loads the whole document before any limit can apply.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+from typing import IO, Any
+from xml.etree.ElementTree import Element, iterparse
+
+from .cells import (
+    ERROR,
+    MAX_CELLS,
+    NO_SAVED_VALUE,
+    Line,
+    Merge,
+    Sheet,
+    columns_between,
+    filled_cells,
+    percentage,
+    sheet_place,
+)
+
+TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+SPACES = {f"{TEXT}s": " ", f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
+MOST_SPACES = 100
+Parsing = Iterator[tuple[str, Element]]
+
+
+def _words(node: Element) -> str:
+    if node.tag in SPACES:
+        return SPACES[node.tag] * min(int(node.get(f"{TEXT}c", 1)), MOST_SPACES)
+    return (node.text or "") + "".join(_words(child) + (child.tail or "") for child in node)
+
+
+def _value(cell: Element) -> Any:
+    paragraphs = cell.findall(f"{TEXT}p")
+    shown = "\n".join(map(_words, paragraphs)).strip()
+    if ERROR.fullmatch(shown):
+        return shown  # Excel saves 0 as its value
+    if figure := cell.get(f"{OFFICE}value"):
+        return percentage(float(figure), "0%" if cell.get(f"{OFFICE}value-type") == "percentage" else "")
+    if flag := cell.get(f"{OFFICE}boolean-value"):
+        return flag.lower() == "true"
+    if date := cell.get(f"{OFFICE}date-value"):
+        try:
+            return datetime.fromisoformat(date)
+        except ValueError:
+            return shown
+    if cell.get(f"{TABLE}formula") and not paragraphs and cell.get(f"{OFFICE}string-value") is None:
+        return NO_SAVED_VALUE
+    return (cell.get(f"{OFFICE}string-value") or shown).strip()
+
+
+def _is_hidden(node: Element) -> bool:
+    return node.get(f"{TABLE}visibility", "visible") != "visible"
+
+
+def _count(node: Element, what: str) -> int:
+    return int(node.get(f"{TABLE}number-{what}", 1))
+
+
+def _cells(row: Element, number: int, merges: list[Merge]) -> Iterator[tuple[int, Any]]:
+    column = 1
+    for cell in row:
+        repeats = _count(cell, "columns-repeated")
+        # What a merge covers is not on show.
+        if cell.tag == f"{TABLE}table-cell" and (value := _value(cell)) != "":
+            yield from ((column + n, value) for n in range(repeats))
+            down, across = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+            if down * across > 1:
+                merges.append(Merge(number, column, number + down - 1, column + across - 1))
+        column += repeats
+
+
+@dataclass
+class _Layout:
+    merges: list[Merge] = field(default_factory=list)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+
+
+def _rows(parsing: Parsing, layout: _Layout) -> Iterator[Line]:
+    row = column = 1
+    for node in (node for event, node in parsing if event == "end"):
+        if node.tag == f"{TABLE}table":
+            return
+        if node.tag == f"{TABLE}table-column":
+            repeats = _count(node, "columns-repeated")
+            if _is_hidden(node):
+                layout.hidden_columns.update(columns_between(column, column + repeats - 1))
+            column += repeats
+        elif node.tag == f"{TABLE}table-row":
+            repeats = _count(node, "rows-repeated")
+            if cells := list(islice(_cells(node, row, layout.merges), MAX_CELLS + 1)):
+                for number in range(row, row + repeats):
+                    if _is_hidden(node):
+                        layout.hidden_rows.add(number)
+                    yield number, cells
+            row += repeats
+            node.clear()
+
+
+def read_ods(content: IO[bytes], name: str) -> Iterator[Sheet]:
+    parsing = iterparse(content, ("start", "end"))
+    hiding_styles = set()
+    for event, node in parsing:
+        if (event, node.tag) == ("end", f"{STYLE}style"):
+            if node.find(f"{STYLE}table-properties[@{TABLE}display='false']") is not None:
+                hiding_styles.add(node.get(f"{STYLE}name"))
+        elif (event, node.tag) == ("start", f"{TABLE}table"):
+            place = sheet_place(name, node.get(f"{TABLE}name", ""))
+            if node.get(f"{TABLE}style-name") in hiding_styles:
+                yield Sheet(place, {}, hidden=True)
+                continue
+            layout = _Layout()
+            rows = filled_cells(place, _rows(parsing, layout))
+            yield Sheet(place, rows, layout.merges, layout.hidden_rows, layout.hidden_columns)

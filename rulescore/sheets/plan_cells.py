@@ -1,0 +1,25 @@
+"""A whole plan in one cell: steps on their own lines or between semicolons, or else a numbered list."""
+
+import re
+from collections.abc import Sequence
+
+from ..model.steps import Step
+from ..notation.vocabulary import Vocabulary
+
+NUMBERED = re.compile(r"\s*\d+[.)]\s+")
+
+
+def read_plan(cell: str, words: Vocabulary) -> list[str]:
+    lines = [line for line in cell.splitlines() if line.strip()]
+    if all(NUMBERED.match(line) for line in lines):
+        return [NUMBERED.sub("", line, count=1).strip() for line in lines]
+    return words.split_steps(cell)
+
+
+def write_plan(plan: Sequence[Step], between: str = "\n") -> str:
+    """Numbered only where a step would otherwise be split."""
+    texts = [step.text for step in plan]
+    cell = between.join(texts)
+    if read_plan(cell, Vocabulary()) == texts:
+        return cell
+    return "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))

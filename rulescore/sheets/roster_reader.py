@@ -1,0 +1,225 @@
+"""From a workbook's characters to combatants, with every bad cell named."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from ..model import figures
+from ..model.problems import MAX_COMBATANTS, Mistake, Problem
+from ..model.scenario import Combatant
+from ..model.words import listing, name_key, nearest
+from ..notation import fields
+from ..notation.quantities import with_unit
+from ..rules.check import too_many
+from . import headings
+from .cells import NO_SAVED_VALUE, NOTHING, Sheet, is_caption, readable
+from .roster_shapes import Found, Record, find_characters, guess_characters
+from .roster_writer import carried_headings
+
+KEEP = "extra"
+TEXT_FIELDS = ("name", "side", "notes")
+MEASURED = ("load", "weapon.reload", "position", "falls")  # a heading's unit matters to these
+SOUGHT = (
+    "Sought: Name (or Character), with Combat Actions (or CA, AC) or attributes (STR, INT, AGI, Skill Level, "
+    "Athletics, Running). Give the columns those headings, with a character under them."
+)
+
+
+class Entry(NamedTuple):
+    place: str
+    who: Combatant  # with no plan
+    given: frozenset[str]  # the fields that the sheet has columns for
+    plan: str
+
+
+@dataclass
+class Roster:
+    columns: dict[str, str] = field(default_factory=dict)  # each heading, and the field it was read as
+    samples: dict[str, str] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def _in_every_sheet(sheets: Sequence[Sheet], find: Callable[[Sheet], Found | None]) -> Found:
+    whole = Found([], [])
+    for sheet in sheets:
+        if sheet.hidden:
+            whole.remarks.append(f"{sheet.place} is hidden and is left out.")
+        elif found := find(sheet):
+            whole.records.extend(found.records)
+            whole.remarks.extend(found.remarks)
+        elif sheet.rows:
+            whole.remarks.append(f"{sheet.place} has no roster and is left out.")
+    return whole
+
+
+def find_roster(sheets: Sequence[Sheet], name: str) -> Found:
+    """With no headings that we know, any rows under headings will do: their columns can be corrected."""
+    whole = _in_every_sheet(sheets, find_characters)
+    if not whole.records:
+        whole = _in_every_sheet(sheets, guess_characters)
+    if not whole.records:
+        hidden = any(sheet.hidden or sheet.hidden_rows for sheet in sheets)
+        fix = f"{SOUGHT} Hidden sheets and rows are not read." if hidden else SOUGHT
+        raise Mistake("no roster was found", fix, place=name)
+    if len(whole.records) > 2 * MAX_COMBATANTS:
+        raise _crowded(len(whole.records), name)
+    return whole
+
+
+def _crowded(size: int, name: str) -> Mistake:
+    mistake = too_many(size, MAX_COMBATANTS, "combatants")
+    return Mistake(mistake.why, mistake.fix, place=name)
+
+
+def _columns(record: Record, corrections: Mapping[str, str], roster: Roster) -> dict[str, str]:
+    """Each heading's field. Where several could be the same one, the best named wins."""
+    claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for heading in record.headings:
+        key, rank = (corrections[heading], -1) if heading in corrections else headings.ranked(heading)
+        if key not in ("", KEEP):
+            claims[key].append((rank, heading))
+    columns = dict.fromkeys(record.headings, KEEP)
+    for key, rivals in claims.items():
+        label, (best, winner) = headings.LABELS[key], min(rivals)
+        tied = [heading for rank, heading in rivals if rank == best]
+        columns |= dict.fromkeys(tied, key)
+        if len(tied) > 1:
+            why = f"the columns {listing(f'“{heading}”' for heading in tied)} could each be {label}"
+            roster.problems.append(Problem(record.place.rpartition(", ")[0], why, "Rename one of them."))
+        roster.remarks += (
+            f"“{winner}” is read as {label}, so “{heading}” is only kept." for rank, heading in rivals if rank > best
+        )
+        if key == "actions" and name_key(winner).replace(".", "") == "ac" and winner not in corrections:
+            roster.remarks.append(f"“{winner}” is read as Combat Actions. If it is Armour Class, correct the column.")
+    roster.columns |= columns
+    return columns
+
+
+def _value(key: str, cell: str) -> Any:
+    if key not in TEXT_FIELDS and cell.casefold() in NOTHING:
+        return None
+    if key == "weapon":
+        return fields.weapon_named(cell)
+    if key == "allocate":
+        return fields.read_allocations(cell)
+    group, _, detail = key.partition(".")
+    return (fields.WEAPON[detail] if detail else fields.COMBATANT[group]).read(cell)
+
+
+def _entry(record: Record, columns: dict[str, str], problems: list[Problem]) -> Entry | None:
+    values: dict[str, Any] = {}
+    extra, wrong = [], []
+    for heading, cell in record.cells.items():
+        key = columns[heading]
+        try:
+            # An error in a column that we only carry does no harm.
+            if key != KEEP or cell == NO_SAVED_VALUE:
+                readable(cell)
+            text = with_unit(cell, headings.unit(heading)).strip() if key in MEASURED else cell
+            if key == KEEP:
+                extra.append((heading, cell))
+            elif key == "plan":
+                values[key] = cell
+            elif (value := _value(key, text)) is not None:
+                values[key] = value
+        except Mistake as mistake:
+            wrong.append((heading, mistake))
+    place = f"{record.place}, {values['name']}" if "name" in values else record.place
+    own = {key.partition(".")[2]: values.pop(key) for key in list(values) if "." in key}
+    if "name" not in values and not any(columns[heading] == "name" for heading, _ in wrong):
+        wrong.append(("Name", Mistake("the name is missing", "Give a name, or clear these cells.")))
+    if own and "weapon" not in values:
+        wrong.append(("Weapon", Mistake("there are weapon figures but no weapon", "Name the weapon.")))
+    problems += (mistake.at(f"{place}, {heading}") for heading, mistake in wrong)
+    if wrong:
+        return None
+    if own:
+        values["weapon"] = replace(values["weapon"], **own)
+    plan = values.pop("plan", "")
+    given = frozenset([*columns.values(), *(f"{KEEP}.{name_key(h)}" for h, key in columns.items() if key == KEEP)])
+    return Entry(place, Combatant(extra=tuple(extra), **values), given, plan)
+
+
+def _is_no_character(record: Record, columns: dict[str, str], capitals: bool) -> bool:
+    """Whether a lone cell is a section's title or a footnote. `capitals` is whether names are written in them."""
+    # A column of tick boxes says FALSE on every row, even a title's.
+    said = [cell for cell in record.cells.values() if cell != "FALSE"]
+    if len(said) != 1 or len(record.headings) == 1:
+        return False
+    (words,) = said
+    if len(record.cells) > 1:
+        return is_caption(words, capitals)
+    if record.apart or len(words.split()) > 4 or is_caption(words, capitals):
+        return True
+    # In a sheet for Rounds, nothing later would object to a character with no figures.
+    figures_asked = set(columns.values()) & set(headings.FIGURES)
+    return "quickdraw" in figures_asked and len(figures_asked) > 1
+
+
+def _keeping_empty_columns(roster: Roster) -> None:
+    """If filled cells alone would not bring the other columns back in order, the first character has them all."""
+    kept = [heading for heading, key in roster.columns.items() if key == KEEP]
+    if roster.entries and carried_headings([entry.who for entry in roster.entries]) != kept:
+        first = roster.entries[0]
+        cells = dict.fromkeys(kept, "") | dict(first.who.extra)
+        roster.entries[0] = first._replace(who=replace(first.who, extra=tuple(cells.items())))
+
+
+def _job_titles(found: Found) -> set[str]:
+    """Headings such as Position over words such as "Medic", which are no place on the ground."""
+    placed: dict[str, bool] = {}
+    for record in found.records:
+        for heading, cell in record.cells.items():
+            if headings.meaning(heading) == "position":
+                placed[heading] = placed.get(heading, False) or any(map(str.isdigit, cell))
+    return {heading for heading, has_figures in placed.items() if not has_figures}
+
+
+def read_roster(found: Found, corrections: Mapping[str, str] | None = None) -> Roster:
+    """`corrections` gives a heading another field than the one guessed."""
+    roster = Roster(remarks=list(found.remarks))
+    layouts: dict[tuple[str, ...], dict[str, str]] = {}
+    places: dict[str, str] = {}
+    file = found.records[0].place.partition(",")[0]
+    meanings = dict(corrections or {})
+    for heading in sorted(_job_titles(found) - meanings.keys()):
+        meanings[heading] = KEEP
+        roster.remarks.append(f"“{heading}” holds no distances, so it is only kept.")
+    for record in found.records:
+        if record.headings not in layouts:
+            layouts[record.headings] = _columns(record, meanings, roster)
+    # The fullest rows first, so that a section's title is no sample of the names.
+    for record in sorted(found.records, key=lambda record: -len(record.cells)):
+        roster.samples = record.cells | roster.samples
+    if not headings.make_a_roster(roster.columns.values()):
+        roster.problems.append(Problem(file, "no roster was found", SOUGHT))
+        return roster
+
+    full_rows = (record for record in found.records if len(record.cells) > 1)
+    capitals = all(next(iter(record.cells.values())).isupper() for record in full_rows)
+    for record in filter(lambda record: record.cells, found.records):
+        columns = layouts[record.headings]
+        if _is_no_character(record, columns, capitals):
+            words = next(cell for cell in record.cells.values() if cell != "FALSE")
+            roster.remarks.append(f"{record.place} has no figures and is left out: “{words[:60]}”.")
+        elif entry := _entry(record, columns, roster.problems):
+            if (first := places.setdefault(name_key(entry.who.name), record.place)) == record.place:
+                roster.entries.append(entry)
+            else:
+                roster.problems.append(Problem(entry.place, f"this name is also in {first}", "Rename one of them."))
+    if len(roster.entries) > MAX_COMBATANTS:
+        raise _crowded(len(roster.entries), file)
+    _keeping_empty_columns(roster)
+    _remark_on_weapons(roster)
+    return roster
+
+
+def _remark_on_weapons(roster: Roster) -> None:
+    for name in dict.fromkeys(entry.who.weapon.name for entry in roster.entries if entry.who.weapon):
+        if figures.weapon_called(name) is None:
+            close = nearest(name, figures.weapon_names(), 0.7)
+            hint = f" Did you mean “{close}”?" if close else ""
+            roster.remarks.append(f"“{name}” is not in the weapon table, so it has only the figures given here.{hint}")

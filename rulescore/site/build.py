@@ -1,0 +1,106 @@
+"""`rulescore site`: gathers the product and its runtime, and writes them as files that any host can serve."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from zipfile import ZipFile
+
+from ..files import disk
+from ..model.problems import Mistake
+from ..paths import DATA, NOTEBOOKS, PACKAGE
+from ..views import markup
+from . import tools
+
+WEB = Path(__file__).parent / "web"
+ASSETS = "rulescore-assets"
+SHIPPED_KINDS = (".py", ".js", ".css", ".html", ".csv", ".yaml", ".ipynb")
+ANYWIDGET_SCRIPT = "anywidget/nbextension/index.js"
+# PyYAML's fast classes are compiled. Its pure ones do the same work, and answer to their names.
+PURE_YAML = b"from .dumper import SafeDumper as CSafeDumper\nfrom .loader import BaseLoader as CBaseLoader\n"
+# Compiled for another machine, or meant for Jupyter's own pages.
+NOT_FOR_THE_BROWSER = (".so", ".pyi", ".js", ".map", ".c", "/", "/RECORD", "/training_metadata.yaml")
+
+
+def build_site(folder: Path, say: Callable[[str], None] = print) -> None:
+    _check_folder(folder)
+    tools.check_installed()
+    with tempfile.TemporaryDirectory(prefix="rulescore-site-") as scratch:
+        work = shutil.copytree(WEB, Path(scratch, "web"), ignore=shutil.ignore_patterns("node_modules"))
+        say("Fetching the browser's Python and its libraries…")
+        tools.fetch_runtime(work)
+        _pack_libraries(tools.fetch_wheels(work), work)
+        say("Putting the site together…")
+        _pack_product(work)
+        tools.bundle(work)
+        assets = {path.name: path.read_bytes() for path in sorted((work / "out").iterdir())}
+    write_site(folder, assets)
+    say(f"The site is in {folder}. Put that folder on any static host.")
+    say(f'To try it here, run: python -m http.server --bind 127.0.0.1 --directory "{folder}"')
+
+
+def _check_folder(folder: Path) -> None:
+    """All that is in the folder will be published, so it must not be one that holds the user's own files."""
+    built_before = (folder / ASSETS).is_dir()
+    if folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not built_before):
+        why = "it already holds files, which would be published with the site"
+        raise Mistake(why, "Name a new or empty folder.", place=str(folder))
+    if (folder / ".rulescore").exists():
+        why = "it holds a campaign, which would be published with the site"
+        raise Mistake(why, "Name a new or empty folder.", place=str(folder))
+
+
+def _pack_libraries(wheels: list[Path], work: Path) -> None:
+    with ZipFile(work / "libraries.zip", "w") as libraries:
+        libraries.write(Path(__file__).with_name("kernel.py"), "kernel.py")
+        for path in wheels:
+            with ZipFile(path) as wheel:
+                for name in wheel.namelist():
+                    if name == ANYWIDGET_SCRIPT:
+                        (work / "anywidget.js").write_bytes(wheel.read(name))
+                    elif name == "yaml/cyaml.py":
+                        libraries.writestr(name, PURE_YAML)
+                    elif not name.endswith(NOT_FOR_THE_BROWSER) and ".data/" not in name and "/tests/" not in name:
+                        libraries.writestr(name, wheel.read(name))
+
+
+def _product_files() -> Iterator[tuple[str, Path]]:
+    """Laid out as in a wheel. Only what is shipped is read, and never a campaign."""
+    roots = {"rulescore": PACKAGE, "rulescore/shipped/data": DATA, "rulescore/shipped/notebooks": NOTEBOOKS}
+    for prefix, root in roots.items():
+        for path in sorted(root.rglob("*")):
+            inside = path.relative_to(root)
+            hidden = any(part.startswith(".") for part in inside.parts)
+            if path.suffix in SHIPPED_KINDS and not hidden and inside.parts[0] not in ("shipped", "site"):
+                yield f"{prefix}/{inside.as_posix()}", path
+
+
+def _pack_product(work: Path) -> None:
+    with ZipFile(work / "product.zip", "w") as product:
+        for name, path in _product_files():
+            product.writestr(name, path.read_bytes())
+        markup.compile_templates(work / "templates")
+        for path in sorted((work / "templates").iterdir()):
+            product.writestr(f"rulescore/views/{markup.COMPILED.name}/{path.name}", path.read_bytes())
+
+
+def _address(name: str, data: bytes) -> str:
+    """Named by its content, so that no cache mixes two versions, and a new version fetches only what changed."""
+    return f"{ASSETS}/{hashlib.sha256(data).hexdigest()[:12]}-{name}"
+
+
+def write_site(folder: Path, assets: dict[str, bytes]) -> None:
+    listing = {name: {"address": _address(name, data), "size": len(data)} for name, data in assets.items()}
+    page = (WEB / "index.html").read_text(encoding="utf-8").replace("{{assets}}", json.dumps(listing))
+    for name in ("page.js", "page.css"):
+        page = page.replace("{{" + name + "}}", _address(name, assets[name]))
+    index = page.encode()
+    files = {_address(name, data): data for name, data in (assets | {"index.html": index}).items()}
+    offline = (WEB / "offline.js").read_text(encoding="utf-8").replace('["{{files}}"]', json.dumps(list(files)))
+    for name, data in (files | {"index.html": index, "offline.js": offline.encode()}).items():
+        disk.write(folder / name, data)
+    for path in (folder / ASSETS).iterdir():
+        if path.is_file() and f"{ASSETS}/{path.name}" not in files:
+            path.unlink()

@@ -1,0 +1,97 @@
+"""A character's card: their figures, their own chance to hit, and their times for common acts."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from ..model.problems import Mistake
+from ..model.scenario import Combatant, Scenario
+from ..model.steps import ListedAct, Measure, Posture
+from ..model.words import listing, seconds
+from ..notation.steps import read_step
+from ..notation.vocabulary import Vocabulary
+from ..rules.odds import own_chance
+from ..rules.systems import SYSTEMS
+from ..rules.timeline import Lane, Status, StepResult, Timeline
+from . import markup
+from .people import actions_in_words, details, done_alone
+from .sentences import status_words
+
+RANGES = [Measure(Fraction(feet), "ft") for feet in (30, 60, 120, 240, 360, 600)]
+POSTURES = (Posture.STANDING, Posture.PRONE)
+COMMON_ACTS = (
+    "move 30 ft",
+    "kneel",
+    "go prone",
+    "stand up from prone",
+    "duck",
+    "look around cover",
+    "draw a pistol",
+    "reload",
+    "throw a grenade",
+    "open a door",
+)
+
+
+@lru_cache(maxsize=256)
+def _chances(setting: Scenario, who: Combatant) -> Markup:
+    """By aim and range. Nothing, for someone whose sheet lacks a figure that the odds need."""
+    if not (SYSTEMS[setting.system].has_odds and who.weapon and who.weapon.aim):
+        return Markup()
+    conditions = setting.conditions
+
+    def cell(aim: int, distance: Measure) -> str:
+        postures = (replace(who, posture=posture) for posture in POSTURES)
+        return "/".join(str(own_chance(each, aim, distance, conditions).chance) for each in postures)
+
+    try:
+        rows = [(aim, *(cell(aim, distance) for distance in RANGES)) for aim, _ in who.weapon.aim]
+    except Mistake:
+        return Markup()
+    return markup.part("paper.chances", RANGES, rows, listing(conditions))
+
+
+@lru_cache(maxsize=256)
+def _times(setting: Scenario, who: Combatant) -> list[tuple[str, str]]:
+    unloaded = replace(who, weapon=who.weapon and replace(who.weapon, loaded=0 if who.weapon.capacity else None))
+    times = []
+    for text in COMMON_ACTS:
+        if text == "reload" and who.weapon is None:
+            continue
+        step = done_alone(setting, unloaded, read_step(text, Vocabulary()))
+        if step and step.end is not None:
+            time = seconds(step.end)
+            times.append((text, f"{step.spent} · {time}" if SYSTEMS[setting.system].splits_turns else time))
+    return times
+
+
+def _plan_row(timeline: Timeline, step: StepResult) -> tuple[object, ...]:
+    if step.standing_order:
+        return step.text, "", f"first shot at {seconds(step.shots[0].at)}" if step.shots else status_words(step)
+    if step.status is Status.DONE and step.end is not None:
+        turn = timeline.system.turn_name(timeline.clock.turn_ending(step.end))
+        return step.text, step.spent or "", f"{turn}, {seconds(step.end)}"
+    return step.text, step.cost or "", status_words(step)
+
+
+def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct]) -> Markup:
+    who, system = lane.who, timeline.system
+    # With only what the figures depend on, a squad of copies is worked out once.
+    anyone = replace(who, name="anyone", position=None, plan=(), allocate=(), notes="", extra=())
+    pinned = tuple({**acts, **timeline.scenario.pinned_costs}.values())
+    setting = replace(timeline.scenario, combatants=(), events=(), results=(), variants=(), pinned=pinned)
+    plan = [_plan_row(timeline, step) for step in lane.steps]
+    return markup.part(
+        "paper.card",
+        who=who,
+        actions=actions_in_words(who) if "actions" in system.reads else "",
+        details=details(who),
+        cartridges=lane.cartridges,
+        chances=_chances(setting, anyone),
+        times=_times(setting, anyone),
+        system=system,
+        plan=markup.table(["Plan", f"{system.unit.capitalize()}s", "Done"], plan) if plan else "",
+    )

@@ -1,0 +1,75 @@
+"""What happens when, a short line each, for a sheet on the table."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ..model.notes import Note
+from ..model.words import seconds
+from ..rules.timeline import Fired, Status, StepResult, Timeline
+from . import markup
+from .account import loose_ends
+from .sentences import event_sentence, outcome, shot_facts
+
+OPENING_TURNS = 4  # after these, who is still firing depends on the dice
+
+
+class Cue(NamedTuple):
+    at: Fraction
+    after_events: int
+    words: str
+    notes: tuple[Note, ...] = ()
+
+
+def last_planned_turn(timeline: Timeline) -> int:
+    """Standing orders would fill pages with shots that the first hit makes untrue, so only their opening counts."""
+    moments = [happening.at for happening in timeline.happenings]
+    moments += [shot.at for shot in timeline.shots if shot.result]
+    for step in timeline.steps:
+        if not step.standing_order:
+            moments += [step.closed or Fraction(0), *(span.end for span in step.spans)]
+    last = timeline.clock.turn_ending(max(moments, default=Fraction(0)))
+    return min(timeline.last_turn, max(last, OPENING_TURNS))
+
+
+def _is_routine(timeline: Timeline, step: StepResult, shot: Fired) -> bool:
+    late = timeline.clock.turn_ending(shot.at) > OPENING_TURNS
+    return step.standing_order and late and shot.number > 1 and shot.result is None
+
+
+def _shot_cue(timeline: Timeline, shot: Fired) -> Cue:
+    facts = [fact.removeprefix("range ").removesuffix(" to hit") for fact in shot_facts(timeline, shot)]
+    if shot.result:
+        facts.append(shot.result.value)
+    words = f"{shot.shooter} → {shot.target}: {', '.join(facts) or 'attack'}"
+    return Cue(shot.at, shot.after_events, words, shot.flags)
+
+
+def _step_cues(timeline: Timeline, step: StepResult) -> Iterator[Cue]:
+    yield from (_shot_cue(timeline, shot) for shot in step.shots if not _is_routine(timeline, step, shot))
+    if step.closed is None or (step.behind and not step.spent):
+        return
+    if step.status is not Status.DONE or step.standing_order:
+        yield Cue(step.closed, step.after_events, outcome(timeline, step))
+    elif not step.shots:
+        yield Cue(step.closed, step.after_events, f"{step.combatant} finishes “{step.text}”", step.notes)
+
+
+def cues(timeline: Timeline) -> Markup:
+    system, last = timeline.system, last_planned_turn(timeline)
+    found = []
+    for _, together in groupby(timeline.happenings, lambda happening: happening.at):
+        found += [Cue(each.at, place, event_sentence(each)) for place, each in enumerate(together, 1)]
+    found += [cue for step in timeline.steps for cue in _step_cues(timeline, step)]
+    found.sort(key=lambda cue: (cue.at, cue.after_events))
+    turns = [
+        (system.turn_name(turn), [(seconds(cue.at), cue) for cue in together])
+        for turn, together in groupby(found, lambda cue: timeline.clock.turn_ending(cue.at))
+        if turn <= last
+    ]
+    routine = any(_is_routine(timeline, step, shot) for step in timeline.steps for shot in step.shots)
+    more = f"After {system.turn_name(OPENING_TURNS)}, those who keep firing go on at the same pace." if routine else ""
+    return markup.part("paper.cues", turns, loose_ends(timeline), more)

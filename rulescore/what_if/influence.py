@@ -1,0 +1,115 @@
+"""The part of a fight that can change when some moments come."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+
+from ..model.scenario import DELETED_STEP, Combatant, Event, EventKind, Roll, Scenario
+from ..model.steps import Moment, Shot, Step
+from .moments import Point
+
+# Stands in for an event that is left out, so that the others keep their positions.
+NO_EVENT = Event("")
+
+
+class Influence:
+    """Found from who waits on, aims at, heads for and fells whom, which no change of a number alters."""
+
+    def __init__(self, scenario: Scenario, points: Iterable[Point]) -> None:
+        self._scenario = scenario
+        self._steps: dict[str, int] = {}  # how many of each one's steps matter; none, for a mere target
+        self._events: set[int] = set()
+        self._pending: list[tuple[str, int]] = []
+        self._ground_matters = False
+        for point in points:
+            if point.who:
+                self._pending.append((point.who, point.step))
+            if point.mark is not None:
+                self._add_event(point.event_in(scenario))
+        while self._pending:
+            self._add_steps(*self._pending.pop())
+
+    def _add_steps(self, name: str, number: int) -> None:
+        who, steps = self._scenario.combatant(name), self._scenario.steps_of(name)
+        # An allocation lets a later step take Actions from an earlier one, and orders are numbered after the plan.
+        if (number and who.allocate) or len(steps) > len(who.plan):
+            number = len(steps)
+        if name not in self._steps:
+            self._steps[name] = 0
+            self._add_felling(name)
+            for index, event in enumerate(self._scenario.events):
+                if event.subject == name and event.kind != EventKind.MARK:
+                    self._add_event(index)
+        for step in who.plan[self._steps[name] : number]:
+            self._add_step(step, earlier_events=0)
+        self._steps[name] = max(number, self._steps[name])
+
+    def _add_step(self, step: Step, earlier_events: int) -> None:
+        if step.moment:
+            self._add_moment(step.moment, earlier_events)
+        if step.move and step.move.heading:
+            self._ground_matters = True
+            self._add_whole(step.move.heading.who)
+        if step.target:
+            self._add_target(step.target)
+        elif isinstance(step.act, Shot):
+            self._add_any_target()
+
+    def _add_whole(self, name: str) -> None:
+        self._pending.append((name, len(self._scenario.steps_of(name))))
+
+    def _add_target(self, name: str) -> None:
+        """A target's own plan matters only if they can duck out of sight."""
+        events = self._scenario.events
+        if self._scenario.combatant(name).cover or any(e.kind == EventKind.COVER and e.subject == name for e in events):
+            self._add_whole(name)
+        else:
+            self._pending.append((name, 0))
+
+    def _add_any_target(self) -> None:
+        """A standing order picks the nearest. Who that is changes a time only if someone can fall or vanish."""
+        scenario = self._scenario
+        if scenario.events or Roll.DOWN in scenario.rolled.values() or any(who.cover for who in scenario.combatants):
+            self._ground_matters = True
+            for name in scenario.names:
+                self._add_whole(name)
+        else:
+            self._pending += [(name, 0) for name in scenario.names]
+
+    def _add_felling(self, name: str) -> None:
+        """The shots recorded as putting down someone who may be them."""
+        for shot, roll in self._scenario.results:
+            if roll is Roll.DOWN and shot.step != DELETED_STEP:
+                step = self._scenario.steps_of(shot.who)[shot.step - 1]
+                if step.target in (name, None):
+                    self._pending.append((shot.who, shot.step))
+
+    def _add_event(self, index: int) -> None:
+        event = self._scenario.events[index]
+        self._events.add(index)
+        self._add_moment(event.at, index)
+        for step in event.steps:
+            self._add_step(step, index)
+
+    def _add_moment(self, moment: Moment, earlier_events: int) -> None:
+        if moment.who:
+            self._pending.append((moment.who, self._scenario.awaited_step(moment, earlier_events)))
+
+    def within(self, scenario: Scenario) -> Scenario:
+        """A smaller fight in which the moments come at the same times. `scenario` may differ in its numbers."""
+        people = (self._cut_down(who) for who in scenario.combatants if who.name in self._steps)
+        events = (event if index in self._events else NO_EVENT for index, event in enumerate(scenario.events))
+        results = ((shot, roll) for shot, roll in scenario.results if 0 < shot.step <= self._steps.get(shot.who, 0))
+        return replace(scenario, combatants=tuple(people), events=tuple(events), results=tuple(results))
+
+    def _cut_down(self, who: Combatant) -> Combatant:
+        """Without what bears only on the odds. Skill can also give Combat Actions."""
+        steps = self._steps[who.name]
+        return replace(
+            who,
+            plan=who.plan[:steps],
+            allocate=who.allocate if steps else (),
+            position=who.position if self._ground_matters else None,
+            skill=who.skill if who.actions is None else None,
+            falls=Fraction(1),
+        )

@@ -1,0 +1,161 @@
+"""The moments that can be raced or measured, and when a Timeline reaches them."""
+
+import re
+from fractions import Fraction
+from math import inf
+from typing import NamedTuple
+
+from ..model.problems import Mistake
+from ..model.scenario import EventKind, Scenario
+from ..model.steps import Moment, Shot, Step
+from ..model.words import count, name_key, seconds, suggest, tidy
+from ..notation.steps import read_moment
+from ..notation.vocabulary import Vocabulary
+from ..rules.timeline import Fired, Status, StepResult, Timeline
+
+WHICH_PART = re.compile(r"(?i)(?P<step>.+? step \d+) (?:shot (?P<shot>\d{1,6})|(?P<done>done))")
+
+
+class Point(NamedTuple):
+    """A shot, a step's end, a mark or a time, held so that it survives a change of number."""
+
+    label: str
+    who: str | None = None
+    step: int = 0
+    shot: int | None = None  # which of the step's shots, from 1; None is the step's end
+    mark: str | None = None
+    delay: Fraction = Fraction(0)
+
+    def event_in(self, scenario: Scenario) -> int:
+        """A mark's position, which moves when a side is made smaller."""
+        for index, event in enumerate(scenario.events):
+            if (event.kind, event.subject) == (EventKind.MARK, self.mark):
+                return index
+        raise Mistake(f"{self.label} is left out of this fight", "Measure a moment that stays in it.")
+
+
+class Reached(NamedTuple):
+    point: Point
+    status: Status
+    at: Fraction | None  # None for never
+    why: str = ""
+    step: StepResult | None = None
+
+
+def _marks(scenario: Scenario) -> list[str]:
+    return [event.subject for event in scenario.events if event.kind == EventKind.MARK]
+
+
+def find_point(scenario: Scenario, text: str) -> Point:
+    """A step that shoots means its first shot. `Ash step 1 shot 2` and `Ash step 1 done` name its other moments."""
+    text, words = tidy(text), Vocabulary.of(scenario)
+    for label in _marks(scenario):
+        if name_key(text) in (name_key(f"mark {label}"), name_key(label)) and not words.known(text):
+            return Point(f"“{label}”", mark=label)
+    part = WHICH_PART.fullmatch(text)
+    moment = read_moment(part["step"] if part else text, words)
+    if moment.who is None:
+        return Point(f"the {seconds(moment.seconds)} mark", delay=moment.seconds)
+    if not words.known(moment.who):
+        known = [*scenario.names, *_marks(scenario)]
+        raise Mistake(f'no combatant or mark called "{moment.who}"', suggest(moment.who, known))
+    number = scenario.awaited_step(moment, len(scenario.events))
+    step = scenario.steps_of(moment.who)[number - 1]
+    end = Point(f"{moment.who}’s “{step.text}”", who=moment.who, step=number)
+    if moment.seconds:
+        return end._replace(label=f"{end.label} + {seconds(moment.seconds)}", delay=moment.seconds)
+    shots = _shots_in(step)
+    if part and part["shot"]:
+        return _shot_of(end, int(part["shot"]), shots)
+    if part and shots:
+        return end._replace(label=f"the end of {end.label}")
+    return _shot_of(end, 1, shots) if shots else end
+
+
+def _shot_of(end: Point, shot: int, shots: float) -> Point:
+    if not 1 <= shot <= shots:
+        raise Mistake(f"{end.label} has no shot {shot}", "Name one that it has, counting from 1.")
+    if shots == 1:
+        return end._replace(shot=shot)
+    which = "the first shot" if shot == 1 else f"shot {shot}"
+    return end._replace(label=f"{which} of {end.label}", shot=shot)
+
+
+def find_moment(scenario: Scenario, text: str) -> Moment:
+    """A mark, a time or a step's end, as the rules hold it."""
+    point = find_point(scenario, text)
+    if (part := WHICH_PART.fullmatch(tidy(text))) and part["shot"]:
+        raise Mistake("a fight cannot be cut short within a step", f'Give the shot’s time, or "{part["step"]}".')
+    if point.mark is not None:
+        return scenario.events[point.event_in(scenario)].at
+    return Moment(point.delay, who=point.who, step=point.step or None)
+
+
+def _shots_in(step: Step) -> float:
+    if not isinstance(step.act, Shot):
+        return 0
+    return inf if step.act.keep_firing else step.act.times
+
+
+def choices(scenario: Scenario) -> dict[str, str]:
+    """Each moment as `find_point` reads it, and as a menu shows it. A step of several shots is there twice."""
+    found = {}
+    for name in scenario.names:
+        for number, step in enumerate(scenario.steps_of(name), 1):
+            moment = f"{name} step {number}"
+            if _shots_in(step) > 1:
+                found[moment] = f"{moment}, first shot: {step.text}"
+                found[f"{moment} done"] = f"{moment}, all done: {step.text}"
+            else:
+                found[moment] = f"{moment}: {step.text}"
+    return found | {f"mark {label}": label for label in _marks(scenario)}
+
+
+def usual_moments(scenario: Scenario) -> list[str]:
+    """Each one's first shot or else their last step: shooters first, and the first two on different sides."""
+    shooters, others = [], []
+    for who in scenario.combatants:
+        steps = scenario.steps_of(who.name)
+        if shots := [number for number, step in enumerate(steps, 1) if isinstance(step.act, Shot)]:
+            shooters.append((who.side, f"{who.name} step {shots[0]}"))
+        elif steps:
+            others.append((who.side, f"{who.name} step {len(steps)}"))
+    return _rivals_first(shooters + others)
+
+
+def next_shots(timeline: Timeline) -> dict[str, str]:
+    """For a fight in play, each one's next shot, as `choices` gives them. The first two are on different sides."""
+    coming: dict[str, Fired] = {}
+    for shot in timeline.shots:
+        if 0 < timeline.scenario.now < shot.at:
+            coming.setdefault(shot.shooter, shot)
+    moments = [(timeline.lane(who).who.side, f"{who} step {s.step} shot {s.number}") for who, s in coming.items()]
+    return {moment: f"Next: {moment}" for moment in _rivals_first(moments)}
+
+
+def _rivals_first(moments: list[tuple[str, str]]) -> list[str]:
+    """Of moments and their sides: the first, then those of other sides."""
+    rest = sorted(moments[1:], key=lambda pair: pair[0] == moments[0][0])
+    return [moment for _, moment in moments[:1] + rest]
+
+
+def reach(timeline: Timeline, point: Point) -> Reached:
+    if point.who:
+        step = timeline.step(point.who, point.step)
+        if point.shot and point.shot <= len(step.shots):
+            return Reached(point, Status.DONE, step.shots[point.shot - 1].at, step=step)
+        if point.shot or step.status is not Status.DONE or step.end is None:
+            return Reached(point, step.status, None, why_not(step), step)
+        return Reached(point, Status.DONE, step.end + point.delay, step=step)
+    if point.mark is None:
+        return Reached(point, Status.DONE, point.delay)
+    index = point.event_in(timeline.scenario)
+    for happening in timeline.happenings:
+        if happening.index == index:
+            return Reached(point, Status.DONE, happening.at)
+    awaited = timeline.scenario.events[index].at.who
+    return Reached(point, Status.BLOCKED, None, f"It is tied to a step of {awaited}’s that never gets done.")
+
+
+def why_not(step: StepResult) -> str:
+    return step.why.words if step.why else f"It is over after {count(len(step.shots), 'shot')}."

@@ -1,0 +1,53 @@
+"""Named variants, saved with their scenario."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from ..edits.roster import free_name
+from ..files.scenario_reader import MAX_VARIANTS
+from ..model.problems import Mistake
+from ..model.scenario import Scenario
+from ..model.words import name_key
+from ..notation.fields import read_name
+from ..rules.check import too_many
+
+ORIGINAL = "As it stands"
+LONGEST_NAME = 70  # leaves room for a number after it
+
+
+def bare(scenario: Scenario) -> Scenario:
+    """As a variant holds it: with no variants of its own, and not yet played."""
+    return replace(scenario, variants=(), now=Fraction(0))
+
+
+def unused_name(scenario: Scenario, wanted: str) -> str:
+    return free_name(wanted[:LONGEST_NAME].strip(), [ORIGINAL, *dict(scenario.variants)])
+
+
+def _checked_name(scenario: Scenario, text: str) -> str:
+    name = read_name(text)
+    if name_key(name) in map(name_key, [ORIGINAL, *dict(scenario.variants)]):
+        raise Mistake(f'there is already a variant called "{name}"', "Choose another name.")
+    return name
+
+
+def add(scenario: Scenario, name: str, variant: Scenario) -> Scenario:
+    if len(scenario.variants) >= MAX_VARIANTS:
+        raise too_many(len(scenario.variants) + 1, MAX_VARIANTS, "variants")
+    return replace(scenario, variants=(*scenario.variants, (_checked_name(scenario, name), bare(variant))))
+
+
+def rename(scenario: Scenario, old: str, text: str) -> Scenario:
+    new = _checked_name(drop(scenario, old), text)
+    return replace(scenario, variants=tuple((new if name == old else name, each) for name, each in scenario.variants))
+
+
+def drop(scenario: Scenario, name: str) -> Scenario:
+    return replace(scenario, variants=tuple(pair for pair in scenario.variants if pair[0] != name))
+
+
+def adopt(scenario: Scenario, name: str) -> Scenario:
+    """The variant becomes the scenario, and the scenario a variant, so neither is lost."""
+    rest = drop(scenario, name)
+    adopted = replace(dict(scenario.variants)[name], title=scenario.title, notes=scenario.notes, variants=rest.variants)
+    return add(adopted, unused_name(rest, f"Before {name}"), scenario)

@@ -1,0 +1,53 @@
+"""Two common kinds of widget: one that edits the chosen combatant, and one that shows a result."""
+
+from markupsafe import Markup
+
+from ..campaign.live import Live
+from ..model.scenario import Combatant
+from ..notation import fields
+from ..rules.timeline import Timeline
+from ..views import markup
+from .controls import Controls, stack
+from .view import FightView
+
+
+def label_of(key: str) -> str:
+    """Of a combatant's field, `weapon` or `weapon.FIELD`."""
+    group, _, detail = key.partition(".")
+    return (fields.WEAPON[detail or "name"] if group == "weapon" else fields.COMBATANT[key]).label
+
+
+class Editor(FightView):
+    """For the combatant of that `name`, or else for whoever is chosen in Combatants."""
+
+    def __init__(self, fight: Live, name: str | None = None) -> None:
+        self._pinned = None if name is None else fight.scenario.position(name)
+        super().__init__(fight)
+
+    def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
+        raise NotImplementedError
+
+    def draw(self, ui: Controls) -> Markup:
+        shown = self.fight.index if self._pinned is None else self._pinned
+
+        def draw_if_shown(index: int, who: Combatant) -> Markup:
+            return self.edit(ui, index, who) if index == shown else Markup()
+
+        form = Markup().join(ui.each("combatants", self.fight.scenario.combatants, draw_if_shown))
+        return form or markup.para("Nobody is here yet. Press Add, or open an example.", "rs-quiet")
+
+
+class ResultView(FightView):
+    """While the scenario has a mistake, this shows the last result that could be worked out, dimmed."""
+
+    def show(self, ui: Controls, timeline: Timeline) -> Markup:
+        raise NotImplementedError
+
+    def chosen_in(self, timeline: Timeline) -> str | None:
+        names = timeline.scenario.names
+        return names[min(self.fight.index, len(names) - 1)] if names else None
+
+    def draw(self, ui: Controls) -> Markup:
+        if self.fight.timeline is None:
+            return Markup()
+        return stack(self.show(ui, self.fight.timeline), css="rs-stale" if self.fight.problems else "")

@@ -1,0 +1,77 @@
+"""Charts of a live scenario."""
+
+from markupsafe import Markup
+
+from ..campaign.live import Live
+from ..model.problems import ScenarioError
+from ..rules.systems import SYSTEMS
+from ..rules.timeline import Timeline
+from ..views import markup
+from ..views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
+from ..views.timeline_chart import stacked_chart, timeline_chart
+from ..what_if import both_systems
+from .bases import ResultView
+from .controls import Controls
+from .mistakes import mistakes
+
+
+class TimelineChart(ResultView):
+    """Who does what, second by second."""
+
+    urgent = True
+
+    def show(self, ui: Controls, timeline: Timeline) -> Markup:
+        return ui.chart(timeline_chart(timeline, self.width), "Timeline chart")
+
+
+class Progress(ResultView):
+    """How far each task has got by the end of each turn."""
+
+    urgent = True
+
+    def __init__(self, fight: Live, everyone: bool = True) -> None:
+        self._everyone, self._optional = everyone, not everyone
+        super().__init__(fight)
+
+    def _show_everyone(self, everyone: bool) -> None:
+        self._everyone = everyone
+
+    def show(self, ui: Controls, timeline: Timeline) -> Markup:
+        name = None if self._everyone else self.chosen_in(timeline)
+        chart = ui.chart(progress_chart(timeline, self.width, name), "Progress chart")
+        return chart + ui.checkbox("Everyone’s tasks", self._everyone, self._show_everyone) if self._optional else chart
+
+
+class Positions(ResultView):
+    """Who closes on whom or, where nobody has a position, the ground that each has covered."""
+
+    urgent = True
+
+    def show(self, ui: Controls, timeline: Timeline) -> Markup:
+        if any(lane.who.position for lane in timeline.lanes):
+            return ui.chart(position_chart(timeline, self.width), "Positions chart")
+        return ui.chart(distance_chart(timeline, self.width), "Distance chart")
+
+
+class Cartridges(ResultView):
+    """What is left in each weapon."""
+
+    urgent = True
+
+    def show(self, ui: Controls, timeline: Timeline) -> Markup:
+        return ui.chart(cartridge_chart(timeline, self.width), "Cartridges chart")
+
+
+class BothSystems(ResultView):
+    """The same plans in Phases and in Rounds."""
+
+    def show(self, ui: Controls, timeline: Timeline) -> Markup:
+        try:
+            both = both_systems.under_both(timeline.scenario)
+        except ScenarioError as error:
+            problems = () if self.fight.problems else error.problems
+            return mistakes(ui, self.fight, "The other system needs this first.", problems)
+        chart = ui.chart(stacked_chart(both, self.width), "Both systems’ timelines")
+        header = ["Combatant", "Step", *(system.title for system in SYSTEMS.values())]
+        finishes = markup.table(header, both_systems.finishes(both))
+        return chart + markup.scrolling("Finishes", markup.part("bullets", both_systems.order_changes(both)) + finishes)

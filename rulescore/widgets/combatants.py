@@ -1,0 +1,143 @@
+"""Entering combatants and their figures, and what is set for the whole scenario."""
+
+from dataclasses import replace
+from functools import partial
+
+from markupsafe import Markup
+
+from ..campaign.live import Change, Notice
+from ..edits import plans, roster
+from ..model import figures
+from ..model.scenario import ClockName, Combatant, Feed
+from ..model.steps import Posture
+from ..notation import fields
+from .bases import Editor, label_of
+from .controls import Controls, row, same
+from .view import FightView
+
+FIGURES = ("actions", "skill", "load", "strength", "agility", "intelligence", "athletics", "running")
+WEAPON_FIGURES = ("capacity", "loaded", "rate", "reload", "burst", "aim")
+PLACEHOLDERS = {
+    "position": "40 m",
+    "actions": "from attributes",
+    "weapon": "none",
+    "weapon.loaded": "full",
+    "weapon.aim": "1:-18 2:-11",
+}
+STARTS = [("as the plan implies", ""), ("drawn", "yes"), ("not drawn", "no")]
+CLOCKS = {ClockName.EVEN: "Actions evenly spaced", ClockName.IMPULSES: "Four impulses"}
+
+
+class Combatants(FightView):
+    """Add, copy and remove combatants, and choose the one that the other widgets show."""
+
+    def _gain(self, change: Change, value: object, tab: str = "") -> None:
+        before = self.fight.scenario.names
+        self.fight.edit(change, value)
+        if self.fight.scenario.names != before:
+            self.fight.choose(self.fight.scenario.names[-1], tab)
+
+    def _add(self) -> None:
+        # Someone new starts with the Combat Actions of whoever was chosen, so no figure is invented.
+        like = self.fight.chosen
+        self._gain(roster.add, [Combatant("New combatant", actions=like.actions if like else None)], "Details")
+
+    def _remove(self) -> None:
+        before, name = self.fight.scenario, self.fight.scenario.names[self.fight.index]
+        self.fight.edit(roster.remove, self.fight.index)
+        if name not in self.fight.scenario.names:
+            left = {event.text for event in self.fight.scenario.events}
+            gone = [event.text for event in before.events if event.subject == name and event.text not in left]
+            self.say(Notice(f"{name} is removed{', with these events' if gone else ''}. Undo takes that back.", gone))
+
+    def draw(self, ui: Controls) -> Markup:
+        fight, who = self.fight, self.fight.chosen
+        return row(
+            ui.select("Combatant", same(fight.scenario.names), who.name if who else "", fight.choose, css="rs-grow"),
+            ui.button("Add", self._add),
+            ui.button("Clone", partial(self._gain, roster.clone, fight.index) if who else None),
+            ui.button("Remove", self._remove if who else None),
+        )
+
+
+class Details(Editor):
+    """One combatant's name, figures and weapon: those that the system reads."""
+
+    def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
+        reads = self.fight.system.reads
+
+        def put(key: str, text: str) -> None:
+            self.fight.edit(roster.set_field, index, key, text)
+
+        def field(key: str, css: str = "", lines: int = 1) -> Markup:
+            return ui.field(
+                label_of(key),
+                roster.field_text(who, key),
+                partial(put, key),
+                problem=self.fight.problem("combatants", index, *key.split(".")),
+                placeholder=PLACEHOLDERS.get(key, ""),
+                suggestions=_weapon_names() if key == "weapon" else (),
+                lines=lines,
+                as_typed=lines > 1,
+                css=css,
+            )
+
+        def choice(label: str, key: str, options: list[tuple[str, str]]) -> Markup:
+            return ui.select(label, options, roster.field_text(who, key), partial(put, key))
+
+        def tick(label: str, key: str) -> Markup:
+            return ui.checkbox(label, getattr(who, key), lambda on: put(key, fields.as_text(on)))
+
+        weapon = [field("weapon", "rs-wide")]
+        if who.weapon:
+            weapon += [field(f"weapon.{key}") for key in WEAPON_FIGURES if key in reads]
+            weapon += [choice("Feed", "weapon.feed", same(Feed)), choice("Starts", "weapon.drawn", STARTS)]
+        parts = [
+            row(field("name"), field("side"), css="rs-fields"),
+            row(*(field(key) for key in FIGURES if key in reads), css="rs-fields"),
+            tick("Quickdraw", "quickdraw") if "quickdraw" in reads else Markup(),
+            row(field("position"), choice("Posture", "posture", same(Posture)), field("falls"), css="rs-fields"),
+            tick("Behind cover", "cover"),
+            row(*weapon, css="rs-fields"),
+            field("notes", lines=2),
+            tick("Hidden from the players", "hidden"),
+        ]
+        return Markup().join(parts)
+
+
+def _weapon_names() -> list[str]:
+    return list(dict.fromkeys(weapon.name for weapon in figures.weapons().values()))
+
+
+class Setting(FightView):
+    """What holds for the whole scenario: its clock, the light, and the GM's notes."""
+
+    def _conditions(self, ui: Controls, label: str, group: str) -> Markup:
+        table = [each for each in figures.shot_conditions().values() if each.group == group]
+        options = [("none", ""), *((f"{each.name} ({each.figure:+})", each.name) for each in table)]
+        default = next((each.name for each in table if each.default), "")
+        named = self.fight.scenario.conditions
+        others = [name for name in named if name not in (each.name for each in table)]
+        chosen = next((name for name in named if name not in others), default)
+
+        def choose(name: str) -> None:
+            self.fight.edit(plans.set_conditions, others if name == default else [*others, name])
+
+        return ui.select(label, options[1:] if default else options, chosen, choose)
+
+    def _set_clock(self, clock: ClockName) -> None:
+        self.fight.edit(lambda scenario: replace(scenario, clock=clock))
+
+    def _set_notes(self, text: str) -> None:
+        self.fight.edit(lambda scenario: replace(scenario, notes=text.strip()), gesture="notes")
+
+    def draw(self, ui: Controls) -> Markup:
+        scenario, clocks = self.fight.scenario, self.fight.system.clocks
+        notes = ui.field("GM notes on the scenario", scenario.notes, self._set_notes, lines=3, as_typed=True)
+        choices = []
+        if clocks[1:]:
+            options = [(CLOCKS[clock], clock) for clock in clocks]
+            choices.append(ui.select("Clock", options, scenario.clock, self._set_clock, css="rs-wide"))
+        if self.fight.system.has_odds:
+            choices += [self._conditions(ui, "Light on every shot", "light"), self._conditions(ui, "Haze", "haze")]
+        return row(*choices, css="rs-fields") + notes

@@ -1,0 +1,80 @@
+"""Combat Actions from attributes, with the working and a load slider."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...edits import roster
+from ...model.problems import Mistake
+from ...model.scenario import Combatant
+from ...model.words import count, exact, number
+from ...notation import fields
+from ...rules.character import ATTRIBUTES, generate, generated
+from ...views import markup
+from ..controls import Controls, row, same, stack
+from ..view import FightView
+
+HEAVIEST = 200
+
+
+def _working(who: Combatant) -> Markup:
+    try:
+        actions, working = generate(who)
+    except Mistake as mistake:
+        lacking = mistake.about == ("actions",)
+        return markup.para("Fill in all five attributes to see the working." if lacking else mistake.problems[0].advice)
+    words = f"{who.name}’s attributes give {count(actions, 'Combat Action')}."
+    if who.actions not in (None, actions):
+        words += f" The sheet says {who.actions}, and the sheet wins."
+    return markup.para(words, "rs-headline") + markup.part("notes", working)
+
+
+def _gain(who: Combatant, load: Fraction) -> str:
+    now, then = generated(who), generated(replace(who, load=load))
+    if then is None:
+        return f"{who.name} cannot carry {number(load)} lb."
+    words = f"With {number(load)} lb the attributes give {count(then, 'Combat Action')}"
+    if now is None:
+        return f"{words}."
+    if then == now:
+        return f"{words}, the same as now."
+    return f"{words}: {abs(then - now)} {'more' if then > now else 'fewer'} than now."
+
+
+class CombatActions(FightView):
+    """One character's attributes, what they give, and what a lighter load would gain."""
+
+    def __init__(self, fight: Live) -> None:
+        self._tried: dict[Combatant, Fraction] = {}  # forgotten once the character changes
+        super().__init__(fight)
+
+    def draw(self, ui: Controls) -> Markup:
+        who = self.fight.chosen
+        if who is None:
+            return markup.para("Import a roster or add a combatant first.", "rs-quiet")
+        chooser = ui.select("Character", same(self.fight.scenario.names), who.name, self.fight.choose)
+        return stack(row(chooser), *ui.each(who.name, [who], lambda _, who: self._sheet(ui, who)), css="rs-library")
+
+    def _sheet(self, ui: Controls, who: Combatant) -> Markup:
+        set_field = partial(self.fight.edit, roster.set_field, self.fight.index)
+        labels = {key: fields.COMBATANT[key].label for key in ATTRIBUTES} | {"actions": "On the sheet"}
+        boxes = [ui.field(label, roster.field_text(who, key), partial(set_field, key)) for key, label in labels.items()]
+        sheet = row(*boxes, css="rs-fields") + _working(who)
+        if who.load is None or any(getattr(who, key) is None for key in ATTRIBUTES):
+            return sheet
+
+        def try_load(load: Fraction, _gesture: object) -> None:
+            self._tried = {who: load}
+
+        load = self._tried.get(who, who.load)
+        carry = None if load == who.load else partial(set_field, "load", exact(load))
+        return stack(
+            sheet,
+            markup.heading("What would dropping the pack gain?"),
+            ui.slider("Load to try", try_load, value=load, shown=f"{number(load)} lb", low=0, high=HEAVIEST),
+            markup.para(_gain(who, load), "rs-headline"),
+            row(ui.button("Carry this load", carry)),
+        )

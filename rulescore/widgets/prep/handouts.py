@@ -1,0 +1,69 @@
+"""Pages to print, each shown before it is downloaded."""
+
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.library import file_stem
+from ...campaign.live import Live
+from ...model import figures
+from ...model.problems import Mistake, ScenarioError
+from ...rules.simulate import simulate
+from ...rules.systems import SYSTEMS
+from ...views import handouts, markup
+from ...views.handouts import Handout
+from ...views.markup import tag
+from ...views.sharing import given_out
+from ..controls import Controls, row, same, stack
+from ..view import FightView
+from .share_picker import SharePicker
+
+GM_PAPERS = ("GM sheet", "GM cards")
+PLAYERS_PAPERS = ("Players’ sheet", "Players’ cards")
+REFERENCES = {f"{system.title} reference": name for name, system in SYSTEMS.items()}
+FOR_PLAYERS = "It is made only from what you tick. Anyone hidden, your notes and other columns are never in it."
+
+
+class Handouts(FightView):
+    """The GM's sheet and cards, the players' own, and the rules on one page."""
+
+    def __init__(self, fight: Live) -> None:
+        self._paper = "GM sheet"
+        self._own_acts = False
+        self._picker = SharePicker()
+        super().__init__(fight)
+
+    def _handout(self) -> Handout:
+        if self._paper in REFERENCES:
+            acts = {key: act for key, act in self.fight.acts.items() if self._own_acts or key in figures.actions()}
+            return handouts.rules_reference(REFERENCES[self._paper], acts)
+        timeline, players = self.fight.playable(), self._paper in PLAYERS_PAPERS
+        if players:
+            timeline = simulate(given_out(timeline.scenario, self._picker.share(timeline.scenario)))
+        if not timeline.lanes:
+            raise Mistake("there is nobody on it", "Tick a side to give out." if players else "Add a combatant first.")
+        if self._paper.endswith("cards"):
+            return handouts.character_cards(timeline, players, self.fight.acts)
+        return handouts.encounter_sheet(timeline, players)
+
+    def draw(self, ui: Controls) -> Markup:
+        papers = same([*GM_PAPERS, *PLAYERS_PAPERS, *REFERENCES])
+        parts = [ui.toggles("Handout", papers, self._paper, partial(setattr, self, "_paper"))]
+        if self._paper in PLAYERS_PAPERS and self.fight.current:
+            picker = self._picker.draw(ui, self.fight.scenario)
+            parts.append(stack(markup.para(FOR_PLAYERS, "rs-quiet"), picker, css="rs-card rs-library"))
+        if self._paper in REFERENCES and self.fight.acts.keys() - figures.actions().keys():
+            parts.append(
+                ui.checkbox("With the acts that you added", self._own_acts, partial(setattr, self, "_own_acts"))
+            )
+        try:
+            handout = self._handout()
+        except ScenarioError as error:
+            return stack(*parts, markup.part("notice", "There is nothing to print yet.", error.problems))
+        name = f"{file_stem(handout.title)} - {self._paper}.html" if handout.title else f"{self._paper}.html"
+        download = ui.button("Download this handout", lambda: self.download(name, handout.page()), primary=True)
+        about = tag("small", f"“{name}” works offline. Open it and print, on A4 or Letter.")
+        style = tag("style", Markup(markup.static("print.css")))
+        shown = (part if isinstance(part, Markup) else ui.chart(part, "Timeline") for part in handout.parts)
+        preview = tag("div", style, *shown, css=f"rs-paper {handout.css}", role="region", aria_label="Preview")
+        return stack(*parts, row(download, about), preview)

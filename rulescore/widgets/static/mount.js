@@ -1,0 +1,23 @@
+// All that each widget carries. The rest is sent once, and may arrive after this.
+function shared(name) {
+  return window[name] ?? new Promise((done) => addEventListener(name, () => done(window[name]), { once: true }));
+}
+
+// anywidget gives a widget two seconds to start, which a phone can miss, and then fails on every message to it.
+// If that has happened, messages go straight to its base class, and the kernel is asked for what was missed.
+function hearIfLate(model) {
+  const emptyMessage = { content: { data: {} } };
+  model._handle_comm_msg(emptyMessage).catch(() => {
+    const base = Object.getPrototypeOf(Object.getPrototypeOf(model));
+    model.comm?.on_msg(base._handle_comm_msg.bind(model));
+    model.comm?.send({ method: "request_state" }, model.callbacks());
+  });
+}
+
+function initialize({ model }) {
+  // Only a change event hands over the model behind anywidget's proxy.
+  model.on("change:started", hearIfLate);
+  model.set("started", true);
+}
+
+export default { initialize, render: async (view) => (await shared("rulescoreRender"))(view, shared) };

@@ -1,0 +1,139 @@
+// One widget in the browser: shows the HTML that the kernel draws, and tells the kernel what is done to it.
+const HEARTBEAT = 2000, LONGEST_PRESS = 1500;
+
+// Nothing moves between pressing the pointer and letting go, so a click lands on what was seen.
+let pressing = null;
+const waiting = new Set();
+function letGo() {
+  clearTimeout(pressing);
+  pressing = null;
+  waiting.forEach((draw) => draw());
+  waiting.clear();
+}
+addEventListener("pointerdown", ({ target }) => {
+  if (target.closest?.(".rs :is(button, a, input:not([type=range]), textarea)")) pressing ??= setTimeout(letGo, LONGEST_PRESS);
+}, true);
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(letGo), true);
+
+function download(name, buffers) {
+  const href = URL.createObjectURL(new Blob(buffers));
+  Object.assign(document.createElement("a"), { download: name, href }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+// The app's links: they follow the address, name the tab, keep the kernel in touch, and switch the theme.
+function followAddress(nav, send, signal) {
+  const setTheme = (dark) => { document.body.dataset.jpThemeLight = String(!dark); };
+  const tell = () => send({ key: nav.dataset.key, value: location.hash.slice(1) });
+  document.documentElement.lang = "en";
+  const theme = stored("localStorage").getItem("rulescore-theme");
+  if (theme) setTheme(theme === "dark");
+  nav.addEventListener("click", ({ target }) => {
+    if (!target.matches(".rs-theme")) return;
+    const dark = document.body.dataset.jpThemeLight !== "false";
+    setTheme(dark);
+    stored("localStorage").setItem("rulescore-theme", dark ? "dark" : "light");
+  });
+  addEventListener("hashchange", () => tell().then(() => scrollTo(0, 0)), { signal });
+  const heartbeat = served ? setInterval(() => send({}), HEARTBEAT) : null;
+  signal.addEventListener("abort", () => clearInterval(heartbeat));
+  return tell();
+}
+
+function render({ model, el }, shared) {
+  el.classList.add("rs", "rs-view", "tex2jax_ignore", "mathjax_ignore");
+  const stop = new AbortController(), replies = new Map(), afterwards = [];
+  const set = (name, value) => { model.set(name, value); model.save_changes(); };
+  let inSight = false, width = 0;
+
+  function send(message, buffers) {
+    const number = Math.random();
+    asked();
+    if (message.key) document.querySelectorAll(".rs-toast:popover-open").forEach((toast) => toast.hidePopover());
+    model.send({ ...message, number }, undefined, buffers);
+    return new Promise((done) => replies.set(number, done));
+  }
+  const showValues = listen(el, send);
+
+  // A chart waits until it is near the screen: a page may have dozens.
+  async function drawCharts() {
+    const charts = el.querySelectorAll(".rs-chart");
+    if (!charts.length || !inSight) return;
+    const Plotly = await loadPlotly(shared);
+    for (const chart of charts) {
+      chart.draw ??= makeChart(chart, Plotly, (value) => send({ key: chart.dataset.key, value }));
+      if (chart.measuredAt !== width) Object.assign(chart, { measuredAt: width, room: chart.clientWidth });
+      chart.draw(chart.room);
+    }
+    // The kernel spaces ticks and labels by the width, which is worth a redraw only for a real change.
+    if (charts[0].room && Math.abs(charts[0].room - model.get("width")) > 40) set("width", charts[0].room);
+  }
+
+  function draw() {
+    if (pressing) return waiting.add(draw);
+    const template = document.createElement("template");
+    template.innerHTML = new TextDecoder().decode(model.get("content"));
+    el.morphing = true;
+    morph(el, template.content);
+    el.morphing = false;
+    showValues();
+    drawCharts();
+    const toast = el.querySelector(".rs-toast"), nav = el.querySelector("[data-address]");
+    if (toast?.isConnected && !toast.told) {
+      toast.told = true;
+      toast.showPopover();
+      toast.querySelector(".rs-primary")?.focus({ preventScroll: true });
+    }
+    const resume = el.querySelector("[data-resume]");
+    if (resume && !el.drawn) setTimeout(() => resume.scrollIntoView({ block: "center" }), 300);
+    el.drawn = true;
+    if (nav) document.title = nav.dataset.address;
+  }
+
+  function carryOut({ focus, show }) {
+    const named = (node) => (node.ariaLabel ?? node.textContent) === focus && node.checkVisibility();
+    if (focus) [...el.querySelectorAll("button, input, select, textarea")].find(named)?.focus();
+    if (show) el.querySelector(show)?.scrollIntoView({ block: "nearest" });
+  }
+
+  async function hear(message, buffers) {
+    answered();
+    if (message.file) download(message.file, buffers);
+    else if (!("answered" in message)) afterwards.push(message);
+    else if (replies.has(message.answered)) {
+      // The drawing that came just before this answer is applied in a later turn of the browser's loop.
+      await new Promise((done) => setTimeout(done));
+      replies.get(message.answered)(message);
+      replies.delete(message.answered);
+      afterwards.splice(0).forEach(carryOut);
+    }
+  }
+
+  const resized = new ResizeObserver(([{ contentRect }]) => { width = contentRect.width || width; drawCharts(); });
+  const themed = new MutationObserver(drawCharts);
+  const seen = new IntersectionObserver((entries) => {
+    inSight = entries.at(-1).isIntersecting;
+    drawCharts();
+    // In JupyterLab, each notebook has a kernel of its own, in a tab of one window.
+    if (inSight && !el.closest(".rs-app")) send({ returned: true });
+  }, { rootMargin: "400px", scrollMargin: "400px" });
+  resized.observe(el);
+  seen.observe(el);
+  themed.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  addEventListener("focus", () => inSight && send({ returned: true }), { signal: stop.signal });
+  model.on("change:content", draw);
+  model.on("msg:custom", hear);
+  // Also brings it back if another view of the same widget is closed.
+  model.on("change:mounted", () => stop.signal.aborted || model.get("mounted") || set("mounted", true));
+  if (!model.get("mounted")) set("mounted", true);
+  draw();
+  const nav = el.querySelector("[data-address]");
+  // Once the first page is up, get ready for any that has a chart.
+  if (nav) followAddress(nav, send, stop.signal).then(() => setTimeout(loadPlotly, 1000, shared));
+
+  return () => {
+    stop.abort();
+    for (const observer of [resized, themed, seen]) observer.disconnect();
+    set("mounted", false);
+  };
+}

@@ -1,0 +1,54 @@
+"""Bringing someone new into a fight."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...edits import roster, table
+from ...model.scenario import Combatant
+from ...notation import fields
+from ...rules.timeline import Timeline
+from ...views import markup
+from ..controls import Controls, same
+from ..forms import Answers, Questions
+from .play import TableView
+
+
+class Newcomer(TableView):
+    """A newcomer can take anyone's figures and weapon, but none of their secrets."""
+
+    def __init__(self, fight: Live) -> None:
+        self._like = ""
+        super().__init__(fight)
+
+    def _choose(self, name: str) -> None:
+        self._like = name
+
+    def _model(self) -> Combatant:
+        scenario = self.fight.scenario
+        if self._like not in scenario.names:
+            return Combatant("Newcomer")
+        like = scenario.combatant(self._like)
+        name = "Newcomer" if like.hidden else like.name
+        return replace(like, name=name, hidden=False, notes="", extra=(), plan=(), allocate=())
+
+    def _arrive(self, answers: Answers) -> None:
+        who = self._model()
+        who = replace(who, name=fields.read_name(answers["Newcomer’s name"] or who.name))
+        for key in ("side", "actions"):
+            spec = fields.COMBATANT[key]
+            if spec.label in answers:
+                who = replace(who, **{key: spec.value(answers[spec.label])})
+        self.fight.edit_if_playable(table.joined_by, who)
+        self.say(f"{self.fight.scenario.names[-1]} is in the fight.")
+
+    def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
+        model = self._model()
+        questions: Questions = {"Newcomer’s name": "", "Side": model.side}
+        if "actions" in timeline.system.reads:
+            questions["Combat Actions"] = roster.field_text(model, "actions")
+        options = [("nobody here", ""), *same(timeline.scenario.names)]
+        chooser = ui.select("Like", options, self._like if self._like in timeline.scenario.names else "", self._choose)
+        return markup.heading("Someone new") + chooser + ui.form("newcomer", questions, "Bring them in", self._arrive)

@@ -1,0 +1,95 @@
+"""What is happening at the clock: the shots, who needs orders, what else has just happened, and what comes next."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...model.words import count, listing, seconds
+from ...rules.standing import Deed, Need, Standing, has_new_need
+from ...rules.timeline import Timeline
+from ...views import markup
+from ...views.account import LineKind, account
+from ...views.markup import tag
+from ..controls import Controls, row, stack
+from .play import TableView, quick_orders, standings
+from .shots import Shots
+
+NEEDS = {
+    Need.IDLE: "nothing to do",
+    Need.BLOCKED: "blocked",
+    Need.EMPTY: "out of cartridges",
+    Need.TARGET_DOWN: "target is down",
+}
+
+
+def _why(state: Standing, now: Fraction) -> str:
+    assert state.need
+    held = [step for step, _ in state.doing] or [step for step in state.lane.steps if step.over_by(now)]
+    why = next((step.why for step in reversed(held) if step.why and not step.behind), None)
+    return f"blocked. {why.words}" if state.need == Need.BLOCKED and why else NEEDS[state.need]
+
+
+def _next_up(coming: list[Deed]) -> str:
+    if not coming:
+        return "Nobody has anything left to do."
+    soonest = min(each.at for each in coming)
+    steps = [each.step for each in coming if each.at == soonest]
+    shooters = [step.combatant for step in steps if any(shot.at == soonest for shot in step.shots)]
+    deeds = [f"{listing(shooters)} {'attack' if shooters[1:] else 'attacks'}"] if shooters else []
+    deeds += [f"{step.combatant} finishes “{step.text}”" for step in steps if step.combatant not in shooters]
+    return f"Next, at {seconds(soonest)}: {'; '.join(deeds)}."
+
+
+class Now(TableView):
+    urgent = True
+
+    def __init__(self, fight: Live) -> None:
+        self.shots = Shots(fight)
+        super().__init__(fight)
+
+    def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
+        states, shots = standings(timeline, now), timeline.shots_at(now)
+        parts = []
+        if shots:
+            parts += [markup.heading(count(len(shots), "shot")), self.shots.draw(ui, timeline, shots)]
+        if needy := [state for state in states if state.need]:
+            parts += [markup.heading("Needing orders"), *self._needs(ui, timeline, now, needy)]
+        parts += self._news(timeline, now, states)
+        if unrolled := [shot for shot in timeline.shots if shot.needs_roll and shot.at < now]:
+            words = tag("small", f"No result yet for {count(len(unrolled), 'earlier shot')}.")
+            parts.append(
+                row(words, ui.button("Go to the first", partial(self.fight.go_to, unrolled[0].at)), css="rs-middle")
+            )
+        return stack(*parts, css="rs-now")
+
+    def _needs(self, ui: Controls, timeline: Timeline, now: Fraction, needy: list[Standing]) -> Iterator[Markup]:
+        """Those whose need is new have a line each. Each side's others share one, as do all of them together."""
+        sides: dict[str, list[Standing]] = {}
+        for state in needy:
+            sides.setdefault(state.lane.who.side, []).append(state)
+        for side, states in sides.items():
+            for state in states:
+                if len(states) == 1 or has_new_need(timeline, state.lane, now):
+                    words = tag("b", state.lane.name) + f": {_why(state, now)}"
+                    yield ui.about(state.lane.name, partial(self._need, ui, words, [state]))
+            if len(states) > 1:
+                words = tag("b", listing(state.lane.name for state in states)) + ", together"
+                yield ui.about(f"all of {side}", partial(self._need, ui, words, states))
+
+    def _need(self, ui: Controls, words: Markup, states: list[Standing]) -> Markup:
+        return tag("div", tag("p", words), quick_orders(ui, self.fight, states), css="rs-need")
+
+    def _news(self, timeline: Timeline, now: Fraction, states: list[Standing]) -> Iterator[Markup]:
+        turn = timeline.clock.turn_ending(now)
+        lines = (line for line in account(timeline, turn, turn)[0].lines if line.at == now)
+        shooters = {shot.shooter for shot in timeline.shots_at(now)}
+        told_above = {(name, LineKind.DONE) for name in shooters}
+        news = [
+            line.words for line in lines if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in told_above
+        ]
+        if news:
+            yield markup.heading("Just now") + markup.part("bullets", news)
+        yield markup.para(_next_up([state.next_deed for state in states if state.next_deed]), "rs-quiet")

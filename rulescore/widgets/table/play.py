@@ -1,0 +1,81 @@
+"""What the table's widgets share: the fight as it stands at the clock, and the GM's word on it."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.live import Live, Notice
+from ...edits import table
+from ...model.scenario import Event, EventKind
+from ...model.steps import Step, StepKind
+from ...model.words import listing
+from ...rules.standing import Standing, standing
+from ...rules.timeline import Status, Timeline
+from ..controls import Controls, row
+from ..view import FightView
+
+
+class TableView(FightView):
+    """Shows nothing while the scenario has a mistake: Mistakes says why."""
+
+    def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
+        raise NotImplementedError
+
+    def draw(self, ui: Controls) -> Markup:
+        timeline = self.fight.current
+        return self.show(ui, timeline, self.fight.scenario.now) if timeline else Markup()
+
+
+def standings(timeline: Timeline, now: Fraction) -> list[Standing]:
+    return [standing(timeline, lane, now) for lane in timeline.lanes]
+
+
+def _cancelled(before: Timeline, after: Timeline) -> list[str]:
+    still = {happening.index for happening in after.happenings}
+    lost = [happening.event.text for happening in before.happenings if happening.index not in still]
+    for lane in before.lanes:
+        for old, new in zip(lane.steps, after.lane(lane.name).steps, strict=False):
+            if old.source.kind == StepKind.WAIT and (old.status, new.status) == (Status.DONE, Status.BLOCKED):
+                lost.append(f"{old.combatant}: {old.text}")
+    return lost
+
+
+def rule(fight: Live, *events: Event) -> None:
+    """Events at the clock. A mistake is refused here, rather than left to stop the fight."""
+    before = fight.playable()
+    fight.edit_if_playable(table.at_the_clock, events)
+    after, ordered = fight.playable(), {event.subject for event in events if event.steps}
+    later = {
+        each.index: each.event.text
+        for each in after.happenings
+        if each.at > fight.scenario.now and each.event.kind == EventKind.NEW_ORDERS and each.event.subject in ordered
+    }
+    if later:
+        remove = partial(fight.edit_if_playable, table.without_events, later)
+        words = "Orders further on the clock will replace these when their time comes:"
+        fight.notice = Notice(words, list(later.values()), {"Remove the later orders": remove})
+    elif lost := _cancelled(before, after):
+        fight.notice = Notice("These were tied to a step that now never gets done, so they will not happen:", lost)
+
+
+def give_orders(fight: Live, kind: EventKind, orders: Mapping[str, Sequence[Step]]) -> None:
+    rule(fight, *(Event("", kind, name, steps=tuple(steps)) for name, steps in orders.items()))
+
+
+def quick_orders(
+    ui: Controls, fight: Live, states: Sequence[Standing], kind: EventKind = EventKind.NEW_ORDERS
+) -> Markup:
+    """A button for each likely order. In a group, each gets their own version of it."""
+    timeline, now = fight.playable(), fight.scenario.now
+    by_label: dict[str, dict[str, list[Step]]] = {}
+    for state in states:
+        for label, step in table.likely_orders(timeline, state, now).items():
+            by_label.setdefault(label, {})[state.lane.name] = [step]
+    names = listing(state.lane.name for state in states)
+    buttons = (
+        ui.button(label, partial(give_orders, fight, kind, orders), name=f"{label}: {names}")
+        for label, orders in by_label.items()
+    )
+    return row(*buttons)

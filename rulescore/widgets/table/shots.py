@@ -1,0 +1,106 @@
+"""The shots of one instant, and the GM's ways of giving each its result."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from random import Random
+
+from markupsafe import Markup
+
+from ...campaign.live import Live, Notice
+from ...edits import table
+from ...model.scenario import Roll, ShotName
+from ...model.words import capitalised
+from ...notation import quantities
+from ...rules.timeline import Fired, Timeline
+from ...views import markup
+from ...views.markup import tag
+from ...views.sentences import shot_facts, shot_words
+from ..controls import Controls, row, stack
+
+FACES = 100
+
+
+class Shots:
+    def __init__(self, fight: Live) -> None:
+        self._fight, self.dice = fight, Random()
+        self._rolls: dict[ShotName, tuple[int, Roll]] = {}  # only to show: the scenario keeps the result
+
+    def _record(self, rolled: Mapping[ShotName, Roll | None]) -> None:
+        fight, before = self._fight, self._fight.playable()
+        fight.edit_if_playable(table.with_results, rolled)
+        now_at = {shot.name: (shot.at, shot.target) for shot in fight.playable().shots if shot.result}
+        recorded = (shot for shot in before.shots if shot.result and shot.name not in rolled)
+        if moved := [shot for shot in recorded if now_at.get(shot.name) != (shot.at, shot.target)]:
+            clear = partial(fight.edit_if_playable, table.with_results, dict.fromkeys(shot.name for shot in moved))
+            words = "These later shots have results, but now go differently or not at all:"
+            fight.notice = Notice(words, [shot_words(before, shot) for shot in moved], {"Clear their results": clear})
+
+    def _tap(self, shot: Fired, result: Roll) -> None:
+        self._rolls.pop(shot.name, None)
+        self._record({shot.name: None if result == shot.result else result})
+
+    def _type(self, shot: Fired, text: str) -> None:
+        if text.strip():
+            roll = quantities.whole(text, 0, FACES - 1, "a roll")
+            self._rolls[shot.name] = (roll, table.result_of(self._fight.playable(), shot, roll))
+            self._record({shot.name: self._rolls[shot.name][1]})
+
+    def _roll(self, shots: Sequence[Fired]) -> None:
+        for shot in shots:
+            roll = self.dice.randrange(FACES)
+            self._rolls[shot.name] = (roll, table.result_of(self._fight.playable(), shot, roll, self.dice))
+        self._record({shot.name: self._rolls[shot.name][1] for shot in shots})
+
+    def draw(self, ui: Controls, timeline: Timeline, shots: Sequence[Fired]) -> Markup:
+        # A shot's name stays the same when its result changes, and is no other shot's.
+        cards = [ui.about(str(shot.name), partial(self._card, ui, timeline, shot)) for shot in shots]
+        waiting: dict[str, list[Fired]] = {}
+        for shot in shots:
+            if shot.needs_roll:
+                waiting.setdefault(timeline.lane(shot.shooter).who.side, []).append(shot)
+        sides = (self._for_a_side(ui, side or "the rest", each) for side, each in waiting.items() if len(each) > 1)
+        return stack(*cards, *sides)
+
+    def _for_a_side(self, ui: Controls, side: str, shots: list[Fired]) -> Markup:
+        roll = partial(self._roll, shots) if all(shot.odds for shot in shots) else None
+        miss = partial(self._record, {shot.name: Roll.MISS for shot in shots})
+        return row(
+            ui.button(f"Roll for {side}", roll),
+            ui.button(f"{capitalised(side)} all miss", miss),
+        )
+
+    def _card(self, ui: Controls, timeline: Timeline, shot: Fired) -> Markup:
+        title = tag("b", f"{shot.shooter} → {shot.target}")
+        facts = ", ".join(shot_facts(timeline, shot))
+        if shot.target_down:
+            return tag("div", title, tag("small", f"{shot.target} is already down."), css="rs-shot")
+        if shot.odds:
+            needed = "cannot hit" if shot.odds.roll is None else f"roll {shot.odds.roll:02} or under"
+            why = markup.part("notes", (*shot.odds.working, *shot.flags))
+        else:
+            needed = "your ruling"
+            why = markup.para(shot.lacking.advice if shot.lacking else "") + markup.part("notes", shot.flags)
+        working = tag("details", tag("summary", facts or "Working"), why)
+        taps = [
+            ui.button(
+                result.capitalize(),
+                partial(self._tap, shot, result),
+                name=f"{result.capitalize()}: {shot.name}",
+                pressed=result == shot.result,
+            )
+            for result in Roll
+        ]
+        head = row(title, tag("span", needed, css="rs-needed"))
+        return tag("div", head, working, row(*taps, self._dice(ui, timeline, shot), css="rs-results"), css="rs-shot")
+
+    def _dice(self, ui: Controls, timeline: Timeline, shot: Fired) -> Markup | None:
+        if shot.odds is None:
+            return None
+        roll, result = self._rolls.get(shot.name, (None, None))
+        shown = f"{roll:02}" if roll is not None and result == shot.result else ""
+        box = ui.field("Roll", shown, partial(self._type, shot), name=f"The roll for {shot.name}", placeholder="00–99")
+        controls = box + ui.button("Roll", partial(self._roll, [shot]), name=f"Roll: {shot.name}")
+        falls = timeline.lane(shot.target).who.falls
+        if shot.result == Roll.HIT and 0 < falls < 1:
+            controls += tag("small", f"{float(falls):.0%} of hits put {shot.target} down. Tap Down if this one does.")
+        return controls

@@ -1,0 +1,109 @@
+"""Everyone as they stand at the clock, side by side."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...model.words import count, listing, seconds
+from ...rules.standing import Standing
+from ...rules.timeline import Timeline
+from ...views.drawing import clipped
+from ...views.markup import tag
+from ...views.sentences import distance_words
+from ..controls import Controls
+from .orders import Orders
+from .play import TableView, standings
+
+
+def _cell(words: str, small: str, css: str) -> Markup:
+    return tag("div", tag("span", words), tag("small", small), css=css)
+
+
+def _who(timeline: Timeline, state: Standing) -> Markup:
+    if not state.present:
+        status = "not here yet"
+    elif state.down:
+        status = "down"
+    else:
+        status = f"{state.left} of {count(state.granted, 'Action')} left" if timeline.system.splits_turns else ""
+    hidden = "hidden" if state.lane.who.hidden else ""
+    return _cell(state.lane.name, ", ".join(filter(None, (status, hidden))), "rs-who")
+
+
+def _progress(timeline: Timeline, state: Standing) -> Iterator[str]:
+    for step, paid in state.doing:
+        if step.cost and not step.open_ended and not state.aim:
+            yield timeline.system.progress_words(step.bill, paid)
+        if step.closed is None and step.why:
+            yield step.why.words
+    if state.aim:
+        yield f"aim {state.aim} so far"
+    if deed := state.next_deed:
+        shot = next((shot for shot in deed.step.shots if shot.at == deed.at), None)
+        whom = f" at {shot.target}" if shot and deed.step.standing_order else ""
+        yield f"{'fires' if shot else 'done'}{whom} at {seconds(deed.at)}"
+    if state.queued:
+        more = f", and {len(state.queued) - 1} more" if state.queued[1:] else ""
+        yield f"then {clipped(state.queued[0].text, 24)}{more}"
+
+
+def _doing(timeline: Timeline, state: Standing) -> Markup:
+    words = listing(step.text for step, _ in state.doing) or ("needs orders" if state.need else "")
+    return _cell(words, " · ".join(_progress(timeline, state)), "rs-doing")
+
+
+def _place(timeline: Timeline, state: Standing) -> Markup:
+    pose: list[str | None] = [state.posture, state.cover]
+    if state.present and not state.in_sight:
+        pose.append("out of sight")
+    position = (
+        "" if state.position is None else f"at {distance_words(timeline, state.position, state.lane.who.position)}"
+    )
+    cartridges = "" if state.cartridges is None else count(state.cartridges, "cartridge")
+    return _cell(", ".join(filter(None, pose)), " · ".join(filter(None, (position, cartridges))), "rs-place")
+
+
+class Standings(TableView):
+    def __init__(self, fight: Live) -> None:
+        self._open: tuple[str, str] | None = None  # the side and, unless it is the whole side's, the row
+        self._orders = Orders(fight)
+        super().__init__(fight)
+
+    def _toggle(self, place: tuple[str, str], names: list[str]) -> None:
+        self._open = None if self._open == place else place
+        self._orders.open_for(names)
+        self.bring_into_view(".rs-orders")
+
+    def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
+        sides: dict[str, list[Standing]] = {}
+        for state in standings(timeline, now):
+            sides.setdefault(state.lane.who.side, []).append(state)
+        rows = []
+        for side, states in sides.items():
+            if side:
+                rows.append(ui.about(f"side {side}", partial(self._heading, ui, side, states)))
+            rows += [ui.about(state.lane.name, partial(self._row, ui, timeline, state, states)) for state in states]
+        return tag("div", *rows, css="rs-standings")
+
+    def _with_orders(
+        self, ui: Controls, cells: Markup, css: str, place: tuple[str, str], to: list[str], side: list[Standing]
+    ) -> Markup:
+        is_open = self._open == place
+        toggle = partial(self._toggle, place, to) if to else None
+        button = ui.button("Orders", toggle, name=f"Orders: {place[1] or place[0]}", pressed=is_open)
+        line = tag("div", cells, button, css=css)
+        return line + self._orders.draw(ui, side) if is_open else line
+
+    def _heading(self, ui: Controls, side: str, states: list[Standing]) -> Markup:
+        up = [state.lane.name for state in states if not state.down]
+        words = tag("p", tag("b", side), f" · {len(up)} of {len(states)} up")
+        return self._with_orders(ui, words, "rs-side-row", (side, ""), up, states)
+
+    def _row(self, ui: Controls, timeline: Timeline, state: Standing, side: list[Standing]) -> Markup:
+        who = state.lane.who
+        mood = "rs-needy" if state.need else "" if state.present and not state.down else "rs-out"
+        cells = _who(timeline, state) + _doing(timeline, state) + _place(timeline, state)
+        return self._with_orders(ui, cells, f"rs-standing {mood}", (who.side, who.name), [who.name], side)

@@ -1,0 +1,71 @@
+"""The scenario's title and system, the examples, Undo, and any trouble with saving."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+
+from markupsafe import Markup
+
+from ..campaign.library import example, example_names, example_title, is_own_work
+from ..campaign.live import Live, Notice
+from ..edits import roster
+from ..model.scenario import Scenario, SystemName
+from ..model.words import count, tidy
+from ..rules.systems import SYSTEMS
+from .controls import Controls, row, stack
+from .view import FightView, notice_html
+
+
+def offer_to_open(fight: Live, scenario: Scenario) -> None:
+    """Work on the screen is never replaced unasked."""
+    here = fight.scenario
+    if here == scenario or not is_own_work(here):
+        fight.open(scenario)
+        return
+    answers: dict[str, Callable[[], object]] = {
+        "Replace them": partial(fight.open, scenario),
+        "Add to them": partial(fight.edit, roster.merge, scenario),
+        "Cancel": lambda: None,
+    }
+    words = f"Open “{scenario.title or 'Untitled'}”? This scenario already has {count(len(here.names), 'combatant')}."
+    fight.notice = Notice(words, answers=answers)
+
+
+def undo_buttons(ui: Controls, fight: Live) -> Markup:
+    undo = ui.button("Undo", fight.undo if fight.past else None, repeats=True)
+    return undo + ui.button("Redo", fight.redo if fight.future else None, repeats=True)
+
+
+def troubles(ui: Controls, fight: Live) -> Markup:
+    return Markup().join(stack(notice_html(ui, trouble)) for trouble in fight.troubles())
+
+
+@cache
+def _examples() -> list[tuple[str, str]]:
+    return [("Choose…", ""), *sorted((example_title(name), name) for name in example_names())]
+
+
+class Toolbar(FightView):
+    def __init__(self, fight: Live, undo: bool = True) -> None:
+        self._undo = undo
+        super().__init__(fight)
+
+    def _retitle(self, text: str) -> None:
+        self.fight.edit(lambda scenario: replace(scenario, title=tidy(text)))
+
+    def _switch(self, system: SystemName) -> None:
+        self.fight.edit(lambda scenario: replace(scenario, system=system))
+
+    def _open_example(self, name: str) -> None:
+        if name:
+            offer_to_open(self.fight, example(name))
+
+    def draw(self, ui: Controls) -> Markup:
+        scenario = self.fight.scenario
+        bar = row(
+            ui.field("Scenario", scenario.title, self._retitle, placeholder="Untitled", css="rs-grow"),
+            ui.toggles("System", [(each.title, name) for name, each in SYSTEMS.items()], scenario.system, self._switch),
+            ui.select("Open an example", _examples(), "", self._open_example, css="rs-grow"),
+            undo_buttons(ui, self.fight) if self._undo else None,
+        )
+        return bar + troubles(ui, self.fight) if self._undo else bar

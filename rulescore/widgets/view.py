@@ -1,0 +1,179 @@
+"""The one widget that all of ours are made from: a method that draws HTML, and is called again after any change."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+import anywidget
+import traitlets
+from markupsafe import Markup
+
+from ..campaign.live import Live, Notice
+from ..model.problems import ScenarioError
+from ..views import drawing, markup
+from ..views.markup import tag
+from .assets import load_plotly, shared_layout, source
+from .controls import Controls, Refusal, row
+from .identities import Identities
+
+log = logging.getLogger("rulescore")
+
+
+def notice_html(ui: Controls, notice: Notice) -> Markup:
+    # Only a question, which can be cancelled, has a usual answer for Enter to give.
+    usual = next(iter(notice.answers)) if "Cancel" in notice.answers else None
+    buttons = [ui.button(label, answer, primary=label == usual) for label, answer in notice.answers.items()]
+    words = markup.part("notice", notice.words, notice.items, "rs-bad" if notice.bad else "rs-good")
+    return words + row(*buttons) if buttons else words
+
+
+class View(anywidget.AnyWidget):
+    """Subclasses set what `draw` needs, then call this `__init__`, which draws. A fault there reaches the notebook."""
+
+    _esm = source("mount.js")
+    content = traitlets.Bytes().tag(sync=True)
+    width = traitlets.Int(drawing.WIDTH).tag(sync=True)  # in pixels, for charts
+    mounted = traitlets.Bool(True).tag(sync=True)  # false once its cell has been cleared or run again
+    urgent = False  # whether it is what the eye is on, and so is redrawn before the others
+
+    def __init__(self, follows: Live | None = None) -> None:
+        self.notice: Notice | None = None
+        self.faults: list[Exception] = []
+        self._follows, self._identities = follows, Identities()
+        self._refusals: dict[str, Refusal] = {}
+        self._awake, self._stale = True, False
+        self._notices = 0
+        super().__init__(content=self._drawn(), layout=shared_layout())
+        if follows:
+            follows.watchers.insert(0 if self.urgent else len(follows.watchers), self.redraw)
+        self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
+        self.observe(lambda _: self.redraw(), ["width", "mounted"])
+
+    def draw(self, ui: Controls) -> Markup:
+        raise NotImplementedError
+
+    def _drawn(self) -> bytes:
+        ui = Controls(self._identities, self._refusals)
+        html = self.draw(ui)
+        if self.notice:
+            close = ui.button("✕", lambda: None, name="Close this message", css="rs-close")
+            content = notice_html(ui, self.notice)
+            html += tag("div", close, content, css="rs-toast", popover="manual", data_key=f"notice {self._notices}")
+        self.controls = ui.made
+        self._refusals = {
+            key: refusal
+            for key, refusal in self._refusals.items()
+            if key in ui.made and ui.made[key].value == refusal.value
+        }
+        self._stale = False
+        if any(control.kind == "chart" for control in ui.made.values()):
+            load_plotly()
+        return html.encode()
+
+    @property
+    def awake(self) -> bool:
+        return self._awake and self.mounted
+
+    def wake(self, awake: bool) -> None:
+        """While it is out of sight, it is not drawn."""
+        self._awake = awake
+        if self._stale:
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._stale = True
+        if not self.awake:
+            return
+        try:
+            self.content = self._drawn()
+        except Exception as error:
+            failure = self._failure(error, "This cannot be shown.")
+            self.content = markup.part("notice", failure.words, failure.items).encode()
+        if self.urgent:
+            # Lets the kernel's sending thread run now, rather than after the other widgets are drawn.
+            time.sleep(0.001)
+
+    def say(self, notice: Notice | str) -> None:
+        self.notice = Notice(notice) if isinstance(notice, str) else notice
+        self._notices += 1
+
+    def download(self, name: str, data: bytes | str) -> None:
+        self.send({"file": name}, [data.encode() if isinstance(data, str) else data])
+
+    def focus_on(self, name: str) -> None:
+        """Move the keyboard to the control of that name, once the action under way has been drawn."""
+        self.send({"focus": name})
+
+    def bring_into_view(self, selector: str) -> None:
+        self.send({"show": selector})
+
+    def receive(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        key = message.get("key", "")
+        if message.get("returned") and self._follows:
+            self._attend(self._follows.catch_up)
+        elif key in self.controls:
+            values = [message["value"]] if "value" in message else []
+            self.act(self._use, key, *values, *map(bytes, buffers))
+        self.send({"answered": message.get("number"), "refused": key in self._refusals})
+
+    def _use(self, key: str, *values: Any) -> None:
+        control = self.controls[key]
+        self._refusals = {other: each for other, each in self._refusals.items() if self.controls[other].kind == "field"}
+        self._refusals.pop(key, None)
+        try:
+            control.act(*values)
+        except ScenarioError as error:
+            if not control.explains:
+                raise
+            self._refusals[key] = Refusal(typed=values[0], problem=error.problems[0], value=control.value)
+            self._stale = True
+
+    def act(self, action: Callable[..., object], *values: Any) -> None:
+        """Do something for the user and redraw. What goes wrong is shown, since ipywidgets would swallow it."""
+        self.notice, self._stale = None, True
+        self._attend(action, *values)
+
+    def _attend(self, action: Callable[..., object], *values: Any) -> None:
+        notices = self._notices
+        try:
+            action(*values)
+        except Exception as error:
+            self.say(self._failure(error, "Nothing was changed."))
+        if self._follows and (notice := self._follows.take_notice()):
+            self.say(notice)
+        if self._stale or notices != self._notices:
+            self.redraw()
+
+    def _failure(self, error: Exception, lead: str) -> Notice:
+        if isinstance(error, ScenarioError):
+            return Notice(lead, error.problems, bad=True)
+        if isinstance(error, OSError):
+            return Notice(f"{error.filename or 'A file'} cannot be used: {error.strerror}.", bad=True)
+        self.faults.append(error)
+        log.debug("A widget failed", exc_info=True)
+        words = f"Rulescore hit a fault of its own ({type(error).__name__}). Undo, or reload: your work is saved."
+        return Notice(words, bad=True)
+
+    def _repr_mimebundle_(self, **settings: Any) -> Any:
+        bundle, metadata = super()._repr_mimebundle_(**settings) or ({}, {})
+        return bundle | {"text/plain": type(self).__name__}, metadata
+
+
+class FightView(View):
+    """A widget on a live scenario."""
+
+    def __init__(self, fight: Live) -> None:
+        self.fight = fight
+        super().__init__(fight)
+
+
+class Html(View):
+    """Words or a chart that never change."""
+
+    def __init__(self, content: Markup | drawing.Chart) -> None:
+        self._shown = content
+        super().__init__()
+
+    def draw(self, ui: Controls) -> Markup:
+        return self._shown if isinstance(self._shown, Markup) else ui.chart(self._shown, "Chart")

@@ -1,0 +1,98 @@
+"""Aim or shoot?"""
+
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...model.problems import Mistake, ScenarioError
+from ...model.steps import Shot
+from ...model.words import count
+from ...rules.timeline import Timeline
+from ...views import markup
+from ...views.sentences import outcome, shot_words
+from ...what_if import aiming, best_aim, survival
+from ...what_if.charts import aim_chart
+from ...what_if.moments import find_point
+from ...what_if.survival_charts import chances_chart
+from ..controls import Controls
+from .question import Question, all_outcomes, headline, picks_of, quiet
+
+SHOT = "The shot"
+
+
+class AimOrShoot(Question):
+    """One long aim, or several short ones?"""
+
+    def __init__(self, fight: Live, shot: str | None = None) -> None:
+        if shot is not None:
+            point = find_point(fight.scenario, shot)
+            picks_of(fight)[SHOT] = f"{point.who} step {point.step}"
+        self._studied: tuple[Timeline, str, aiming.Study] | None = None
+        self._actions: int | None = None
+        super().__init__(fight)
+
+    def _shots(self, timeline: Timeline) -> dict[str, str]:
+        shots = [step for step in timeline.steps if isinstance(step.source.act, Shot)]
+        now = timeline.scenario.now
+        # The first is the usual one, so it should have odds, and still be to come.
+        shots.sort(key=lambda step: not any(shot.odds and shot.at > now for shot in step.shots))
+        return {f"{s.combatant} step {s.step}": f"{s.combatant} step {s.step}: {s.text}" for s in shots}
+
+    def _shot(self, timeline: Timeline) -> str:
+        shots = self._shots(timeline)
+        return str(self.picked(SHOT, shots, next(iter(shots), "")))
+
+    def _study(self, timeline: Timeline) -> aiming.Study:
+        if not (shot := self._shot(timeline)):
+            raise Mistake("nobody in this scenario takes a shot", "Add one in the Workbench.")
+        if self._studied is None or self._studied[0] is not timeline or self._studied[1] != shot:
+            self._studied = timeline, shot, aiming.study(timeline.scenario, find_point(timeline.scenario, shot))
+            self._actions = None
+        return self._studied[2]
+
+    def _set_time(self, actions: Fraction, _gesture: object) -> None:
+        self._actions = int(actions)
+
+    def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        options = [(words, shot) for shot, words in self._shots(timeline).items()]
+        asked = quiet("One long aim, or several short ones?")
+        asked += ui.select(SHOT, options, self._shot(timeline), partial(self.pick, SHOT))
+        try:
+            study = self._study(timeline)
+        except ScenarioError:
+            return asked
+        actions = study.available if self._actions is None else self._actions
+        shown = count(actions, "Action")
+        return asked + ui.slider("Time available", self._set_time, value=actions, shown=shown, low=1, high=study.most)
+
+    def _safest(self, ui: Controls, study: aiming.Study) -> Markup:
+        found = all_outcomes(ui, self.job, best_aim.for_each_aim(study), survival.ROUGH)
+        if isinstance(found, Markup):
+            return found
+        who, words = study.planned.combatant, best_aim.answer(study, found)
+        lines = {f"{name} is left standing": best_aim.chances(found, name) for name in (who, study.target)}
+        chart = chances_chart(lines, f"{who}’s Actions of aim", best_aim.best(study, found))
+        basis = survival.basis(*found.values())
+        if any(shot.result for shot in study.planned.shots):
+            basis += " What was recorded for this step is set aside."
+        if study.shot.chance is not None:
+            basis += " This shot’s chance is stated, so more aim only delays it."
+        return headline(words) + ui.chart(chart, words) + quiet(basis)
+
+    def answer(self, ui: Controls, timeline: Timeline) -> Markup:
+        study = self._study(timeline)
+        words = aiming.answer(study, self._actions)
+        if best_aim.under_fire(study):
+            shown = self._safest(ui, study) + markup.heading("If all that counts is hitting") + markup.para(words)
+        else:
+            self.job.drop()
+            shown = headline(words)
+        shown += ui.chart(aim_chart(study, self.width), words)
+        shown += quiet(aiming.against_a_mover(study) + aiming.LEFT_OUT)
+        if not study.planned.shots:
+            return shown + markup.para(f"As planned: {outcome(timeline, study.planned)}")
+        first = study.planned.shots[0]
+        shown += markup.para(f"As planned: {shot_words(timeline, first)}")
+        return shown + markup.part("notes", first.odds.working if first.odds else ())

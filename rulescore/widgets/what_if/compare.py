@@ -1,0 +1,136 @@
+"""Forking a scenario into variants, and seeing what differs."""
+
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.live import Live, Notice, Variant
+from ...model.problems import ScenarioError
+from ...model.scenario import Scenario
+from ...rules.simulate import simulate
+from ...views import markup
+from ...views.timeline_chart import stacked_chart
+from ...what_if import compare, survival, variants
+from ..combatants import Details
+from ..controls import Controls, row, same
+from ..jobs import Job, Pace
+from ..layout import Columns, Deck, Tabs
+from ..plans import Events, Plan
+from ..view import FightView
+from .question import all_outcomes, headline, quiet, unplayable
+
+
+class Compare(Columns):
+    """A scenario beside its variants. They are saved with it, and each change to one can be undone."""
+
+    def __init__(self, fight: Live) -> None:
+        editors = Deck()
+        super().__init__([_Variants(fight, editors), editors], [_Differences(fight)])
+
+
+class _Variants(FightView):
+    def __init__(self, fight: Live, editors: Deck) -> None:
+        self._variant, self._editors = Variant(fight), editors
+        super().__init__(fight)
+
+    def draw(self, ui: Controls) -> Markup:
+        kept = self.fight.scenario.variants
+        editing = self._variant.name in dict(kept)
+        self._show_editors(editing)
+        shown = ui.grid("Variants", kept, partial(self._row, ui), css="rs-variants")
+        if not kept:
+            shown = quiet("A variant is a copy to change freely. The scenario itself stays as it is.")
+        shown += row(ui.button("Fork a variant", self._fork, primary=not editing))
+        if editing:
+            variant = self._variant
+            shown += ui.field("Variant’s name", variant.name, self._rename)
+            chosen = variant.chosen.name if variant.chosen else ""
+            shown += ui.select("Combatant", same(variant.scenario.names), chosen, variant.choose)
+        return shown
+
+    def _show_editors(self, editing: bool) -> None:
+        variant = self._variant
+        panes = {
+            "Plan": partial(Plan, variant),
+            "Details": partial(Details, variant),
+            "Events": partial(Events, variant),
+        }
+        if editing != bool(self._editors.shown):
+            self._editors.show("editors" if editing else "", partial(Tabs, panes) if editing else None)
+
+    def _row(self, ui: Controls, _place: int, kept: tuple[str, Scenario]) -> list[object]:
+        name = kept[0]
+        edit = None if name == self._variant.name else partial(self._variant.show, name)
+        return [
+            name,
+            ui.button("Edit", edit, name=f"Edit {name}"),
+            ui.button("Adopt", partial(self._adopt, name), name=f"Adopt {name}"),
+            ui.button("Discard", partial(self._discard, name), name=f"Discard {name}"),
+        ]
+
+    def _fork(self) -> None:
+        scenario = self.fight.scenario
+        name = variants.unused_name(scenario, "Variant")
+        self.fight.edit(variants.add, name, scenario)
+        self._variant.show(name)
+        self.redraw()
+
+    def _rename(self, text: str) -> None:
+        place = list(dict(self.fight.scenario.variants)).index(self._variant.name)
+        self.fight.edit(variants.rename, self._variant.name, text)
+        self._variant.show(self.fight.scenario.variants[place][0])
+        self.redraw()
+
+    def _adopt(self, name: str) -> None:
+        self.fight.edit(variants.adopt, name)
+        if name not in dict(self.fight.scenario.variants):
+            self.say(f"“{name}” is now the scenario. What it replaced is kept as a variant.")
+
+    def _discard(self, name: str) -> None:
+        self.fight.edit(variants.drop, name)
+        self.say(Notice(f"“{name}” is discarded.", answers={"Bring it back": self.fight.undo}))
+
+
+class _Differences(FightView):
+    pace = Pace(at_once=0.05, lull=0.2, slice=0.01)
+
+    def __init__(self, fight: Live) -> None:
+        self._job = Job(self, self.pace)
+        super().__init__(fight)
+
+    def _standing(self, ui: Controls, timelines: compare.Named) -> tuple[Markup, Markup]:
+        """A line, and a table for further down."""
+        if len(timelines) < 2 or not any(shot.odds for _, timeline in timelines for shot in timeline.shots):
+            self._job.drop()
+            return Markup(), Markup()
+        scenarios = {name: variants.bare(timeline.scenario) for name, timeline in timelines}
+        found = all_outcomes(ui, self._job, scenarios)
+        if isinstance(found, Markup):
+            return found, Markup()
+        rows = compare.chance_rows(list(found.values()))
+        table = markup.scrolling("Who is left standing", markup.table(["The chance that", *found], rows))
+        return markup.para(compare.chance_answer(found), "rs-event"), table + quiet(survival.basis(*found.values()))
+
+    def draw(self, ui: Controls) -> Markup:
+        original = self.fight.current
+        if original is None:
+            return unplayable(ui, self.fight)
+        timelines, trouble = [(variants.ORIGINAL, original)], []
+        for name, variant in self.fight.scenario.variants:
+            try:
+                timelines.append((name, simulate(variant)))
+            except ScenarioError as error:
+                trouble += [f"{name}, {problem}" for problem in error.problems]
+        words = compare.answer(timelines)
+        shown = markup.part("notice", "A variant with mistakes is left out.", trouble) if trouble else Markup()
+        line, chances = self._standing(ui, timelines)
+        shown += headline(words) + line + ui.chart(stacked_chart(timelines, self.width), words) + chances
+        differences = {
+            "What was changed": compare.input_differences([timeline.scenario for _, timeline in timelines]),
+            "What comes out differently": compare.result_differences(timelines),
+        }
+        for title, rows in differences.items():
+            if rows:
+                header = [title, *(name for name, _ in timelines)]
+                shown += markup.scrolling(title, markup.table(header, rows))
+        return shown

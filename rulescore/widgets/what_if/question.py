@@ -1,0 +1,150 @@
+"""What the questions share: their layout, and the choices made in them."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...model.problems import Mistake, ScenarioError
+from ...model.scenario import Scenario
+from ...notation.quantities import with_unit
+from ...rules.outcomes import ERROR, Outcomes
+from ...rules.timeline import Timeline
+from ...views import markup
+from ...views.markup import tag
+from ...what_if import moments, survival
+from ...what_if.races import Points
+from ..controls import Controls, stack
+from ..jobs import Job, Pace
+from ..mistakes import mistakes
+from ..view import FightView
+
+K = TypeVar("K")
+A_TIME = "a time"
+MOMENT_LABELS = ("This moment", "Against this one")
+
+
+_picks: WeakKeyDictionary[Live, dict[str, Any]] = WeakKeyDictionary()
+
+
+def picks_of(fight: Live) -> dict[str, Any]:
+    """What has been chosen, by each control's label. A race chosen in one question is the race in all."""
+    return _picks.setdefault(fight, {})
+
+
+def headline(words: str) -> Markup:
+    return tag("p", words, css="rs-headline", role="status")
+
+
+def quiet(words: str) -> Markup:
+    return markup.para(words, "rs-quiet")
+
+
+def unplayable(ui: Controls, fight: Live) -> Markup:
+    heading = f"To ask about this fight in {fight.system.title}, mend this here or in the Workbench."
+    return mistakes(ui, fight, heading, fight.problems, with_editors=False)
+
+
+def all_outcomes(
+    ui: Controls, job: Job, scenarios: Mapping[K, Scenario], error: float = ERROR
+) -> dict[K, Outcomes] | Markup:
+    """The outcomes of each or, until they are all known, what to show in their place."""
+    try:
+        found = job.follow(scenarios, partial(survival.each_estimated, scenarios, error)) or {}
+    except ScenarioError as trouble:
+        return quiet(f"Who is left standing is not known yet. {trouble.problems[0]}")
+    return found if job.finished else job.progress(ui, len(found) / len(scenarios), "Who is left standing?")
+
+
+class Question(FightView):
+    """What is asked, beside its answer. Why it cannot be answered stands where the answer would."""
+
+    pace = Pace()
+
+    def __init__(self, fight: Live) -> None:
+        self.job, self.chosen = Job(self, self.pace), picks_of(fight)
+        super().__init__(fight)
+
+    def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        raise NotImplementedError
+
+    def answer(self, ui: Controls, timeline: Timeline) -> Markup:
+        raise NotImplementedError
+
+    def pick(self, label: str, value: object) -> None:
+        self.chosen[label] = value
+        self.fight.announce()
+
+    def picked(self, label: str, among: Any, usual: Any) -> Any:
+        """A choice is remembered even while it is not on offer."""
+        return self.chosen[label] if label in self.chosen and self.chosen[label] in among else usual
+
+    def draw(self, ui: Controls) -> Markup:
+        timeline = self.fight.current
+        if timeline is None:
+            return unplayable(ui, self.fight)
+        if not timeline.lanes:
+            return markup.para("Your scenario has nobody in it yet. Try a worked question.")
+        asked = self.ask(ui, timeline)
+        try:
+            answer = self.answer(ui, timeline)
+        except ScenarioError as error:
+            answer = markup.part("notice", "This cannot be answered yet.", error.problems)
+        return tag("div", stack(asked, css="rs-side"), stack(answer, css="rs-main"), css="rs-columns rs-question")
+
+
+class RaceQuestion(Question):
+    """A question about two moments. They start as the first shots still to come, unless they are given."""
+
+    def __init__(self, fight: Live, first: str | None = None, second: str | None = None) -> None:
+        for label, text in zip(MOMENT_LABELS, (first, second), strict=True):
+            if text is not None:
+                moments.find_point(fight.scenario, text)
+                picks_of(fight)[label] = text
+        super().__init__(fight)
+
+    def _moments(self, timeline: Timeline) -> list[str]:
+        scenario = timeline.scenario
+        picked = [self.chosen.get(label) for label in MOMENT_LABELS]
+        given = [text if text == A_TIME or _names_a_moment(scenario, text) else None for text in picked]
+        usual = list(moments.next_shots(timeline))
+        if len(usual) < 2:
+            usual = moments.usual_moments(scenario)
+        spare = (text for text in usual if text not in given)
+        return [text or next(spare, A_TIME) for text in given]
+
+    def _seconds(self, label: str) -> str:
+        return str(self.chosen.get(f"{label}: seconds", "3"))
+
+    def ask_moments(self, ui: Controls, timeline: Timeline) -> Markup:
+        asked = Markup()
+        for label, text in zip(MOMENT_LABELS, self._moments(timeline), strict=True):
+            choices = moments.next_shots(timeline) | moments.choices(timeline.scenario) | {A_TIME: "A time…"}
+            choices.setdefault(text, text)
+            options = [(words, each) for each, words in choices.items()]
+            asked += ui.select(label, options, text, partial(self.pick, label))
+            if text == A_TIME:
+                asked += ui.field(f"{label}: seconds", self._seconds(label), partial(self.pick, f"{label}: seconds"))
+        return asked
+
+    def racers(self, timeline: Timeline) -> list[str | None]:
+        return [moments.find_point(timeline.scenario, text).who for text in self._moments(timeline) if text != A_TIME]
+
+    def points(self, timeline: Timeline) -> Points:
+        first, second = (
+            moments.find_point(timeline.scenario, with_unit(self._seconds(label), "s") if text == A_TIME else text)
+            for label, text in zip(MOMENT_LABELS, self._moments(timeline), strict=True)
+        )
+        if first == second:
+            raise Mistake("a moment cannot race itself", "Choose another to set against it.")
+        return first, second
+
+
+def _names_a_moment(scenario: Scenario, text: str | None) -> bool:
+    try:
+        return text is not None and bool(moments.find_point(scenario, text))
+    except Mistake:
+        return False

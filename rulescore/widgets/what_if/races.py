@@ -1,0 +1,76 @@
+"""Race and Break-even."""
+
+from markupsafe import Markup
+
+from ...model.words import count, number
+from ...rules.timeline import Fired, Timeline
+from ...views import markup
+from ...views.markup import tag
+from ...views.sentences import shot_words
+from ...what_if import break_even, races
+from ...what_if.break_even import Search
+from ...what_if.charts import break_even_chart, race_chart
+from ..controls import Controls
+from .question import RaceQuestion, headline, quiet
+
+MOST_CHARTED = 12
+
+
+class Race(RaceQuestion):
+    """Which of two moments comes first, and by how much?"""
+
+    def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        return quiet("Which comes first, and by how much?") + self.ask_moments(ui, timeline)
+
+    def answer(self, ui: Controls, timeline: Timeline) -> Markup:
+        race = races.run_race(timeline, *self.points(timeline))
+        words = races.answer(race)
+        shown = headline(words) + ui.chart(race_chart(race, self.width), words)
+        for reached in race.placed:
+            step, shot = reached.step, reached.point.shot
+            if step and shot and reached.at is not None and len(step.shots) > 1:
+                shown += _one_shot(timeline, step.shots[shot - 1])
+            elif step:
+                shown += markup.part("workings", timeline, [step])
+        return shown
+
+
+def _one_shot(timeline: Timeline, shot: Fired) -> Markup:
+    """The working of a step of many shots would tell of its last."""
+    words = tag("h3", str(shot.name)) + markup.para(shot_words(timeline, shot))
+    return words + markup.part("notes", shot.odds.working) if shot.odds else words
+
+
+class BreakEven(RaceQuestion):
+    """What is the smallest change in one number that flips a race?"""
+
+    def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        hint = quiet("What is the smallest change in one number that flips this race?")
+        return hint + self.ask_moments(ui, timeline)
+
+    def answer(self, ui: Controls, timeline: Timeline) -> Markup:
+        scenario, job = timeline.scenario, self.job
+        points = self.points(timeline)
+        search = job.follow((scenario, points), lambda: Search(scenario, points).run())
+        assert search
+        total = len(search.numbers)
+        shown = job.progress(ui, search.tried / max(total, 1), f"{search.tried} of {count(total, 'number')}")
+        words = break_even.answer(search)
+        shown += headline(words)
+        if search.flips and not job.running:
+            shown += ui.chart(break_even_chart(search.flips[:MOST_CHARTED], search.verdicts, self.width), words)
+            shown += _flips_table(search)
+        shown += markup.para(f"As it stands: {races.answer(search.race)}")
+        if idle := search.tried - len(search.flips):
+            shown += quiet(f"{count(idle, 'other number')} flipped nothing in the ranges tried.")
+        return shown
+
+
+def _flips_table(search: Search) -> Markup:
+    rows = []
+    for flip in search.flips:
+        ranges = [break_even.ranges(flip, winner) for winner in races.WINS]
+        rows.append([flip.number.title, number(flip.number.value), number(flip.nearest.value), *ranges])
+    verdicts = search.verdicts
+    header = ["Number", "Now", "Flips at", *(verdicts[winner] for winner in races.WINS)]
+    return markup.scrolling("The numbers that flip the race", markup.table(header, rows))

@@ -1,0 +1,77 @@
+"""Who is left standing?"""
+
+from dataclasses import replace
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...rules.outcomes import Outcomes, Way, estimates
+from ...rules.simulate import simulate
+from ...rules.timeline import Timeline
+from ...views import markup
+from ...views.markup import tag
+from ...views.timeline_chart import timeline_chart
+from ...what_if import moments, survival
+from ...what_if.survival_charts import losses_chart, up_chart
+from ..controls import Controls, stack
+from ..jobs import Pace
+from .question import Question, headline, quiet
+
+UNTIL = "Until"
+
+
+class LeftStanding(Question):
+    """Each one's chance of being up as time passes, each side's losses, and the likeliest ways that it goes."""
+
+    pace = Pace(at_once=0.15, report=0.8)
+
+    def __init__(self, fight: Live) -> None:
+        self._opened: tuple[object, Way] | None = None
+        super().__init__(fight)
+
+    def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        hint = quiet("Every shot hits or misses by its chance. Who is still up afterwards?")
+        until = self.chosen.get(UNTIL, "")
+        note = (
+            f"Blank for the end. Or a time or a step: 6 s, {timeline.system.turn} 3, {timeline.lanes[0].name} step 1."
+        )
+        return hint + ui.field(UNTIL, until, self._set_until, placeholder="the end", note=note)
+
+    def _set_until(self, text: str) -> None:
+        if text.strip():
+            moments.find_moment(self.fight.scenario, text)
+        self.pick(UNTIL, text.strip())
+
+    def answer(self, ui: Controls, timeline: Timeline) -> Markup:
+        scenario, job, text = timeline.scenario, self.job, self.chosen.get(UNTIL)
+        until = moments.find_moment(scenario, text) if text else None
+        outcomes = job.follow((scenario, until), partial(estimates, scenario, until))
+        shown = job.progress(ui, outcomes.progress if outcomes else 0, f"{outcomes.runs if outcomes else 0:,} fights")
+        if outcomes is None or not outcomes.worth_showing:
+            return shown
+        words = f"Until {text}: {survival.answer(outcomes)}" if text else survival.answer(outcomes)
+        shown += headline(words) + quiet(survival.basis(outcomes)) + ui.chart(up_chart(outcomes, self.width), words)
+        if survival.groups(outcomes):
+            shown += markup.heading("Losses") + ui.chart(losses_chart(outcomes), "The chance of each number of losses")
+        # While sampling goes on, the ways change places under the pointer.
+        return shown if job.running else shown + self._ways(ui, outcomes)
+
+    def _ways(self, ui: Controls, outcomes: Outcomes) -> Markup:
+        opened = self._opened[1] if self._opened and self._opened[0] is outcomes else None
+        buttons = []
+        for way in outcomes.ways():
+            label = f"{survival.how_often(way.chance)}: {survival.way_words(outcomes, way)}"
+            is_open = opened is not None and opened.down == way.down
+            buttons.append(ui.button(label, partial(self._open, outcomes, way), pressed=is_open))
+        shown = markup.heading("The likeliest ways that it goes") + stack(*buttons, css="rs-ways")
+        if opened is None:
+            return shown + quiet("Click one to see its timeline.")
+        timeline = simulate(replace(outcomes.scenario, results=opened.results))
+        words = f"One fight in which it goes so. {survival.way_words(outcomes, opened)}."
+        chart = ui.chart(timeline_chart(timeline, self.width), words)
+        return shown + tag("div", markup.para(words), chart, css="rs-opened")
+
+    def _open(self, outcomes: Outcomes, way: Way) -> None:
+        self._opened = outcomes, way
+        self.bring_into_view(".rs-opened")

@@ -1,0 +1,78 @@
+"""Prep in Chromium, and its handouts as they come off a printer."""
+
+import io
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+import rulescore
+from rulescore.edits import roster
+from rulescore.model import figures
+from rulescore.views import handouts
+from rulescore.views.sharing import given_out
+
+from ..story import CASES
+from ..views.test_sharing import SECRETS, SQUAD, secretive
+from .harness import click
+
+
+def printed(page, handout, paper="A4"):
+    """The text of each page."""
+    page.set_content(handout.page())
+    pages = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
+    return [" ".join(each.extract_text().replace("ﬁ", "fi").replace("ﬀ", "ff").split()) for each in pages]
+
+
+def test_from_a_workbook_to_a_players_handout_on_a_phone(page, app):
+    def fits():
+        return page.evaluate("document.documentElement.scrollWidth") <= 390
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(app.page("gm-prep"))
+    with page.expect_file_chooser() as chooser:
+        click(page, "Upload a spreadsheet…")
+    chooser.value.set_files(CASES / "rosters/titled.xlsx")
+    expect(page.get_by_text("4 characters: 3 new")).to_be_visible()
+    assert fits()
+    click(page, "Replace the roster")
+    page.get_by_role("button", name="Remove Vega").dblclick()
+    expect(page.get_by_label("Name of Vega")).to_have_count(0)
+    assert fits()
+
+    page.reload()
+    click(page, "Handouts", "Players’ cards")
+    preview = page.get_by_role("region", name="Preview")
+    expect(preview.get_by_role("heading", level=2)).to_have_text(["Crowe Bandits", "Sørensen Bandits"])
+    assert fits()
+    with page.expect_download() as download:
+        click(page, "Download this handout")
+    assert download.value.suggested_filename == "Players’ cards.html"
+    assert "Sentry" not in download.value.path().read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("make", [handouts.encounter_sheet, handouts.character_cards])
+def test_a_printed_handout_has_the_players_own_plans_and_no_secret(page, make):
+    text = " ".join(printed(page, make(rulescore.simulate(given_out(secretive(), SQUAD)), players=True)))
+    assert "aim 2 at someone unseen" in text
+    assert [secret for secret in SECRETS if secret in text] == []
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_each_reference_prints_on_one_page_with_every_act(page, paper):
+    assert len(printed(page, handouts.rules_reference("rounds"), paper)) == 1
+    (text,) = printed(page, handouts.rules_reference("phases"), paper)
+    assert [act.name for act in figures.actions().values() if act.name not in text] == []
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_the_trail_ambush_takes_two_pages_and_a_long_link_does_not_widen_them(page, paper):
+    fight = rulescore.example("trail-ambush")
+    linked = roster.set_field(fight, 0, "extra.Sheet", "https://example.org/" + "x" * 200)
+    for each in (fight, linked):
+        pages = printed(page, handouts.encounter_sheet(rulescore.simulate(each)), paper)
+        assert len(pages) <= 2
+        assert all(name in pages[0] for name in fight.names)
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 688, "height": 900})
+    assert page.evaluate("document.documentElement.scrollWidth") == 688

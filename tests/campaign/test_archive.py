@@ -1,0 +1,131 @@
+import io
+from dataclasses import replace
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+
+import rulescore
+from rulescore import ScenarioError
+from rulescore.campaign import archive
+from rulescore.campaign.folder import lay_out
+from rulescore.campaign.open_scenario import OpenScenario
+
+DOCKS = replace(rulescore.example("breach"), title="Docks")
+STATE = {".rulescore/learner.json": "{}"}
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with ZipFile(out, "w", ZIP_DEFLATED) as file:
+        for name, data in files.items():
+            file.writestr(name, data)
+    return out.getvalue()
+
+
+def files_in(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def take(data, campaign, replacing=True):
+    archive.take_in(archive.look_into(data, "campaign.zip", campaign.folder), campaign, replacing)
+
+
+@pytest.fixture
+def mine(tmp_path):
+    campaign = OpenScenario(tmp_path / "mine")
+    campaign.library.save(replace(DOCKS, notes="mine"))
+    campaign.open(replace(DOCKS, title="Unsaved"))
+    return campaign
+
+
+@pytest.fixture
+def theirs(tmp_path):
+    campaign = OpenScenario(tmp_path / "theirs")
+    campaign.library.save(replace(DOCKS, notes="theirs"))
+    campaign.library.save(replace(DOCKS, title="Åsgård"))
+    campaign.open(replace(DOCKS, title="Their evening"))
+    return archive.pack(campaign)
+
+
+def notes_in(paths):
+    return [rulescore.load(path).notes for path in paths if path.stem.startswith("Docks")]
+
+
+def test_a_download_holds_what_the_user_made_and_nothing_shipped_or_hidden(mine):
+    lay_out(mine.folder)
+    (mine.folder / "notebooks/workbench.ipynb").write_text('{"cells": []}')
+    (mine.folder / ".env").write_text("private")
+    assert ZipFile(io.BytesIO(archive.pack(mine))).namelist() == [
+        ".rulescore/autosave.yaml",
+        "encounters/Docks.yaml",
+        "notebooks/workbench.ipynb",
+    ]
+
+
+def test_what_is_replaced_is_kept_and_can_be_put_back(mine, theirs):
+    take(theirs, mine)
+    assert mine.scenario.title == "Their evening"
+    assert [path.stem for path in mine.library.saved()] == ["Docks", "Åsgård"]
+    assert (notes_in(mine.library.saved()), notes_in(mine.library.binned())) == (["theirs"], ["mine"])
+    take(archive.replaced_copies(mine.folder)[0].read_bytes(), mine)
+    assert (mine.scenario.title, notes_in(mine.library.saved())) == ("Unsaved", ["mine"])
+
+
+def test_keeping_mine_adds_the_rest(mine, theirs):
+    take(theirs, mine, replacing=False)
+    assert mine.scenario.title == "Unsaved"
+    assert [path.stem for path in mine.library.saved()] == ["Docks", "Åsgård"]
+    assert (notes_in(mine.library.saved()), notes_in(mine.library.binned())) == (["mine"], ["theirs"])
+
+
+def test_opening_ones_own_download_changes_nothing(mine):
+    lay_out(mine.folder)
+    (mine.folder / "notebooks/workbench.ipynb").write_text('{"cells": []}')
+    before = files_in(mine.folder)
+    take(archive.pack(mine), mine)
+    assert files_in(mine.folder) == before
+
+
+def test_nothing_that_a_stranger_sends_can_run_or_redirect_links(mine):
+    runnable = ["notebooks/app.ipynb", "Notebooks./lessons/0.ipynb", "rulescore.py", "voila.json", "notebooks/a.txt"]
+    hidden = [".rulescore/site-address.txt", ".rulescore/laid-out.json", ".git/hooks/pre-commit"]
+    before = files_in(mine.folder)
+    take(zipped(dict.fromkeys([*runnable, *hidden], "raise SystemExit")), mine)
+    added = files_in(mine.folder).keys() - before.keys()
+    assert len(added) == len(runnable)
+    assert all(name.startswith("received/") and name.endswith(".txt") for name in added)
+
+
+def test_a_folder_zipped_by_hand_opens(mine):
+    files = {"Ours/.rulescore/autosave.yaml": rulescore.dumps(DOCKS), "__MACOSX/Ours/.rulescore/._autosave.yaml": ""}
+    take(zipped(files), mine)
+    assert mine.scenario == DOCKS
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (STATE | {"../outside.yaml": ""}, "not a place"),
+        (STATE | {"encounters\\..\\..\\outside.yaml": ""}, "not a place"),
+        (STATE | {"/outside.yaml": ""}, "not a place"),
+        (STATE | {"linked/outside.yaml": ""}, "outside your campaign"),
+        (STATE | {"large.txt": " " * 2_000_000}, "past the limit"),
+        ({".rulescore/autosave.yaml": "format: 99\ncombatants: []", "encounters/New.yaml": ""}, "newer"),
+        ({"xl/workbook.xml": ""}, "no Rulescore campaign"),
+    ],
+    ids=["parent", "backslash", "absolute", "link", "size", "format", "workbook"],
+)
+def test_a_bad_file_is_refused_whole(mine, tmp_path, monkeypatch, files, words):
+    monkeypatch.setattr(archive, "MAX_MEGABYTES", 1)
+    (tmp_path / "elsewhere").mkdir()
+    (mine.folder / "linked").symlink_to(tmp_path / "elsewhere")
+    before = files_in(tmp_path)
+    with pytest.raises(ScenarioError, match=words):
+        take(zipped(files), mine)
+    assert files_in(tmp_path) == before
+
+
+def test_a_download_cut_anywhere_is_refused(mine, theirs):
+    for length in range(0, len(theirs), 37):
+        with pytest.raises(ScenarioError, match="not a zip file"):
+            take(theirs[:length], mine)

@@ -1,0 +1,3 @@
+format: 1
+costs:
+  slap leather: 3, hands, draws

@@ -1,0 +1,66 @@
+import pytest
+from markupsafe import Markup
+
+import rulescore
+from rulescore.campaign.library import example_names
+from rulescore.learn.exercises import exercises, worksheet
+from rulescore.learn.marking import Slip, mark
+from rulescore.views.sharing import Share, given_out
+
+from ..story import crowe, scenario, sentry
+
+
+def asked_on(fight):
+    return Markup(worksheet(fight).split("Answer key")[0]).striptags()
+
+
+def test_a_scenario_becomes_an_exercise_and_a_worksheet():
+    questions = exercises(rulescore.example("aim-on-the-move"))
+    assert [question.answer for question in questions] == [0, 2, 2, 2, 4, "Crowe"]
+    assert Slip.MOVING in mark(questions[1], "4").words
+    asked, key = worksheet(rulescore.example("aim-on-the-move")).split("Answer key")
+    assert "The shot has aim 2." in key
+    assert questions[1].prompt in asked
+    assert "The shot has aim" not in asked
+
+
+@pytest.mark.parametrize("name", example_names())
+def test_every_question_on_an_example_has_an_answer(name):
+    whole = rulescore.example(name)
+    given = given_out(whole, Share.everything(whole))
+    for question in exercises(given):
+        assert mark(question, str(question.answer)).right
+        assert question.solution in Markup(worksheet(given)).unescape()
+
+
+def test_a_worksheet_holds_the_cost_of_hard_going_and_of_orders():
+    orders = "Crowe has more orders at 2 s: open a door; move 6 ft (ice); reload"
+    sheet = asked_on(scenario(crowe("move 12 ft (low crouch, uphill)", weapon={"name": "M16"}), events=[orders]))
+    assert "1. move 12 ft (low crouch, uphill) [4 Actions for each 6 ft]" in sheet
+    assert "2. open a door [3 Actions], once ordered" in sheet
+    assert "3. move 6 ft (ice) [3 Actions for each 6 ft]" in sheet
+    assert "4. reload [8 Actions]" in sheet
+    assert "Each 6 feet moved is 1 Action" in sheet
+
+
+def test_a_worksheet_in_rounds_gives_seconds_and_the_gaits():
+    sheet = asked_on(scenario(crowe("open a door", "walk 25 m"), system="rounds"))
+    assert "open a door [1.5 s]" in sheet
+    assert "walk 10 m" in sheet
+
+
+def test_a_worksheet_gives_exact_times_and_explains_a_wound():
+    fight = scenario(crowe("move 60 ft"), events=["Crowe has 2 actions at 8/3 s", "Crowe down at Crowe step 1 + 1 s"])
+    assert "Crowe changes to 2 Combat Actions at 2 2/3 s." in asked_on(fight)
+    assert "Crowe goes down 1 s after Crowe finishes step 1." in asked_on(fight)
+    assert "2 Combat Actions from Phase 2 on" in worksheet(rulescore.example("wounded"))
+
+
+def test_who_fires_first_goes_by_the_first_shot_that_goes_off():
+    dropped = scenario(
+        crowe("aim 9 at Sentry", "snap shot at Sentry"),
+        sentry("aim 8 at Crowe"),
+        events=["Crowe drops the task at 1 s"],
+    )
+    race = exercises(dropped)[-1]
+    assert (race.prompt, race.answer) == ("Who fires first: Crowe or Sentry?", "Crowe")

@@ -1,0 +1,276 @@
+"""A second scheduler, written from the rules to be obvious and not quick.
+
+It has no agenda and no ticks: it visits every moment at which anything could end, and looks at everybody.
+It shares only the costs of steps with the real one.
+"""
+
+from fractions import Fraction
+
+from rulescore.model.steps import Effect, Load, Shot, Wait
+from rulescore.rules import acts
+from rulescore.rules.systems import SYSTEMS
+
+
+class Job:
+    def __init__(self, scenario, who, step, number, event):
+        self.step, self.act, self.number, self.event = step, step.act, number, event
+        self.bill = SYSTEMS[scenario.system].bill(scenario, who, step, None)
+        self.uses, self.effect = acts.uses(scenario, step), acts.effect_of(scenario, who, step)
+        self.status = self.closed = self.given = self.reached = None
+        self.turns, self.shots = [], []
+        self.aim = self.room = self.loaded = 0
+        self.moving = bool(step.move)
+
+    @property
+    def paid(self):
+        return len(self.turns)
+
+
+class Person:
+    def __init__(self, scenario, who):
+        self.who, self.actions = who, SYSTEMS[scenario.system].grant(who)
+        steps = [(step, None) for step in who.plan]
+        for index, event in enumerate(scenario.events):
+            steps += [(step, index) for step in event.steps if event.subject == who.name]
+        self.jobs = [Job(scenario, who, step, number, event) for number, (step, event) in enumerate(steps, 1)]
+        self.queue, self.sight, self.granted = self.jobs[: len(who.plan)], [], {}
+        self.here = self.down = False
+        self.free_from = 0
+        self.drawn, self.cartridges = acts.drawn_at_start(scenario, who), acts.starts_with(who.weapon)
+
+    def seen_at(self, time):
+        return [False, *(seen for since, seen in self.sight if since <= time)][-1]
+
+    def seen_since(self, time):
+        return self.seen_at(time) and all(since <= time for since, _ in self.sight)
+
+    def can_fire(self, job):
+        return not isinstance(job.act, Shot) or (self.drawn and self.cartridges != 0)
+
+
+class Twin:
+    def __init__(self, scenario):
+        self.scenario, self.system = scenario, SYSTEMS[scenario.system]
+        self.clock = self.system.clock(scenario)
+        self.people = {who.name: Person(scenario, who) for who in scenario.combatants}
+        self.now, self.applied = Fraction(0), []
+
+    def play(self, turns):
+        late = {event.subject for event in self.scenario.events if event.kind == "arrive"}
+        for name, person in self.people.items():
+            if name not in late:
+                self.arrive(person)
+        self.aftermath()
+        for turn in range(1, turns + 1):
+            start = self.clock.start(turn)
+            for person in self.people.values():
+                person.granted[turn] = person.actions if person.here and not person.down else 0
+            while self.now < start + self.clock.turn_seconds:
+                self.now = min(time for time in self.candidates(turn) if time > self.now)
+                for person in self.people.values():
+                    for begin, end in self.clock.slots(person.granted[turn]):
+                        if start + end == self.now and person.queue:
+                            spend = self.action if self.scenario.system == "phases" else self.round
+                            spend(person, turn, start + begin)
+                            self.settle(person)
+                self.aftermath()
+        return self
+
+    def candidates(self, turn):
+        times = [self.clock.start(turn + 1)]
+        times += [self.when(event.at, index) for index, event in enumerate(self.scenario.events)]
+        for person in self.people.values():
+            times += [self.clock.start(turn) + end for _, end in self.clock.slots(person.granted[turn])]
+            times += [self.wait_ends(job) for job in person.queue if isinstance(job.act, Wait)]
+        return [time for time in times if time is not None]
+
+    def when(self, moment, earlier_events):
+        if moment.who is None:
+            return moment.seconds
+        job = self.people[moment.who].jobs[self.scenario.awaited_step(moment, earlier_events) - 1]
+        return job.closed + moment.seconds if job.status == "done" else None
+
+    def wait_ends(self, job):
+        if job.act.until:
+            return self.when(job.act.until, job.event or 0)
+        return None if job.reached is None else job.reached + job.act.seconds
+
+    def aftermath(self):
+        while True:
+            while any([self.settle(person) for person in self.people.values()]):  # noqa: C419 (everyone settles)
+                pass
+            events = enumerate(self.scenario.events)
+            due = [i for i, event in events if i not in self.applied and self.when(event.at, i) == self.now]
+            if not due:
+                return
+            self.applied.append(due[0])
+            self.apply(due[0], self.scenario.events[due[0]])
+
+    def settle(self, person):
+        before = len(person.queue)
+        while person.queue and person.here:
+            job = person.queue[0]
+            if isinstance(job.act, Wait):
+                job.reached = self.now if job.reached is None else job.reached
+                if (end := self.wait_ends(job)) is None or end > self.now:
+                    break
+                person.free_from = max(person.free_from, end)
+                self.close(person, [job], "done")
+            elif not person.can_fire(job):
+                self.close(person, person.queue, "blocked")
+            elif not self.nothing_to_load(person, job):
+                break
+        return len(person.queue) != before
+
+    def nothing_to_load(self, person, job):
+        if isinstance(job.act, Load) and not job.paid:
+            job.bill = self.system.bill(self.scenario, person.who, job.step, person.cartridges)
+            job.room = acts.cartridges_to_load(person.who.weapon, job.act, person.cartridges)
+            if job.bill.cost == 0:
+                self.close(person, [job], "done")
+        return job.status == "done"
+
+    def close(self, person, jobs, status):
+        for job in list(jobs):
+            job.status, job.closed, job.aim = status, self.now, 0
+            if status == "wasted" and not job.paid:
+                job.status = "stopped"
+            if status == "done" and job.effect in (Effect.DRAWS, Effect.STOWS):
+                person.drawn = job.effect == Effect.DRAWS
+            if job in person.queue:
+                person.queue.remove(job)
+
+    def fire(self, person, job, aim):
+        job.shots.append((self.now, aim))
+        job.aim = 0
+        person.cartridges -= 1
+        if len(job.shots) == job.act.times:
+            self.close(person, [job], "done")
+
+    def pay_for_act(self, person, job, cartridges_in):
+        done = job.paid == job.bill.cost
+        if isinstance(job.act, Load):
+            loose = acts.goes_in_loose(person.who.weapon, job.act)
+            total = job.room if done else min(job.room, max(0, cartridges_in)) if loose else 0
+            person.cartridges += total - job.loaded
+            job.loaded = total
+        if done:
+            self.close(person, [job], "done")
+
+    # Phases
+
+    def can_take(self, person, job, begin):
+        ahead = person.queue[: person.queue.index(job)]
+        waits = [self.wait_ends(other) for other in ahead if isinstance(other.act, Wait)]
+        if isinstance(job.act, Wait) or any(end is None or end > begin for end in waits):
+            return False
+        if begin < max(person.free_from, job.given) or any(other.uses & job.uses for other in ahead):
+            return False
+        if isinstance(job.act, Shot) and job.paid >= job.bill.move_cost:
+            return person.can_fire(job) and self.people[job.act.target].seen_since(begin)
+        return person.can_fire(job)
+
+    def action(self, person, turn, begin):
+        allowed, choices = dict(person.who.allocate).get(turn), person.queue[:1]
+        if allowed is not None and person.queue[0].event is None:
+            planned = [job for job in person.queue if job.number <= len(allowed)]
+            choices = [job for job in planned if job.turns.count(turn) < allowed[job.number - 1]]
+        job = next((job for job in choices if self.can_take(person, job, begin)), None)
+        if job is None:
+            return
+        if self.nothing_to_load(person, job):
+            self.action(person, turn, begin)
+            return
+        job.turns.append(turn)
+        if isinstance(job.act, Shot) and job.paid > job.bill.move_cost:
+            job.aim += 1
+            job.moving |= any(other.step.move and other.paid for other in person.queue)
+            if job.aim >= (min(2, job.act.aim) if job.moving else job.act.aim):
+                self.fire_with_aim(person, job)
+            return
+        for other in person.queue:
+            other.moving |= bool(job.step.move and other.aim)
+        weapon = person.who.weapon
+        self.pay_for_act(person, job, (job.paid - job.bill.move_cost) * weapon.capacity // weapon.reload)
+
+    def fire_with_aim(self, person, job):
+        self.fire(person, job, min(2, job.aim) if job.moving else job.aim)
+
+    # Rounds
+
+    def round(self, person, turn, begin):
+        job, used = person.queue[0], 0
+        while not isinstance(job.act, Wait) and begin >= max(person.free_from, job.given):
+            acted = job.paid + 1 - (job.bill.cost - job.bill.act_cost)
+            attacking = isinstance(job.act, Shot) and acted > 0
+            if attacking and not self.people[job.act.target].seen_at(begin):
+                return
+            job.turns.append(turn)
+            if attacking:
+                for _ in range(min(person.who.weapon.rate, person.cartridges, job.act.times - len(job.shots))):
+                    self.fire(person, job, None)
+            else:
+                self.pay_for_act(person, job, 3 * acted)
+            self.settle(person)
+            if job.status != "done" or not person.queue or person.queue[0].number != job.number + 1:
+                return
+            done, job = job, person.queue[0]
+            if done.effect in acts.DRAWING and isinstance(job.act, Shot):
+                at_once = job.bill.cost == job.bill.act_cost and not (done.step.move and job.step.move)
+                if not (person.who.quickdraw and at_once):
+                    return
+            elif not self.packs(done, job, used):
+                return
+            used += done.bill.seconds or 0
+
+    def packs(self, done, job, used):
+        timed = all(each.bill.seconds is not None and not each.step.move for each in (done, job))
+        return timed and used + done.bill.seconds + job.bill.seconds <= 3
+
+    # Events
+
+    def arrive(self, person):
+        person.here, person.free_from = True, self.now
+        person.granted[self.clock.turn_at(self.now)] = person.actions
+        person.sight.append((self.now, True))
+        for job in person.queue:
+            job.given = self.now
+
+    def give(self, person, jobs):
+        for job in jobs:
+            job.given = self.now
+            person.queue.append(job)
+        if person.down:
+            self.close(person, person.queue, "stopped")
+
+    def set_sight(self, target, seen):
+        if not target.here or target.seen_at(self.now) == seen:
+            return
+        target.sight.append((self.now, seen))
+        for person in self.people.values():
+            for job in [job for job in person.queue if job.aim and job.act.target == target.who.name]:
+                if job.act.hold:
+                    self.close(person, [job], "wasted")
+                else:
+                    self.fire_with_aim(person, job)
+
+    def apply(self, index, event):
+        person = self.people[event.subject]
+        if event.kind in ("hide", "show"):
+            self.set_sight(person, event.kind == "show")
+        elif event.kind == "arrive" and not (person.here or person.down):
+            self.arrive(person)
+        elif event.kind == "down":
+            person.down = True
+        elif event.kind == "actions" and self.scenario.system == "phases":
+            person.actions = event.actions
+        elif event.kind == "fire":
+            for job in [job for job in person.queue if job.aim]:
+                self.fire_with_aim(person, job)
+        elif event.kind == "drop" and person.queue and person.here:
+            self.close(person, [job for job in person.queue if job.paid] or person.queue[:1], "wasted")
+            person.free_from = self.now
+        elif event.kind == "orders":
+            self.close(person, person.queue, "wasted")
+            person.free_from = self.now
+        self.give(person, [job for job in person.jobs if job.event == index])

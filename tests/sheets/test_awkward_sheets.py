@@ -1,0 +1,189 @@
+"""Spreadsheets as people and their programs really save them."""
+
+import io
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulescore.sheets.cells import from_text, to_csv
+from rulescore.sheets.roster_writer import roster_csv, roster_xlsx
+
+from ..story import complaint, crowe, scenario
+from .test_rosters import imported, problems, read, sample, workbook
+
+THREE = [("Crowe", 5), ("Vance", 4), ("Okafor", 3)]
+
+
+def actions(fight):
+    return [(who.name, who.actions) for who in fight.combatants]
+
+
+@pytest.mark.parametrize(
+    ("name", "people"),
+    [
+        ("strict.xlsx", THREE),
+        ("odd-date.xls", THREE),
+        ("hidden-sheet.xlsx", THREE),
+        ("ticks.csv", THREE),
+        ("nickname.tsv", [('"Doc" Holliday', 5)]),
+        ("label-gap.csv", [("Ada Quill", 5)]),
+        ("error-heading.csv", [("Ada", 4)]),
+        ("cyrillic.csv", [("Иван", 5), ("Bob", 4)]),
+    ],
+)
+def test_it_is_read(name, people):
+    assert actions(imported(*sample(name))) == people
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("error-as-zero.ods", 'row 2, Crowe, CA: this cell holds the error "#DIV/0!"'),
+        ("uncalculated.xlsx", "row 2, Crowe, CA: this cell is a formula with no saved value"),
+        ("aim-as-time.xlsx", "row 2, Crowe, Aim Figures: "),
+        ("carriage-returns.xlsx", 'row 2, Crowe, Plan step 2: "fire"'),
+    ],
+)
+def test_the_cell_is_named(name, message):
+    assert message in problems(*sample(name))
+
+
+def test_carriage_returns_are_line_breaks():
+    assert read(*sample("carriage-returns.xlsx")).entries[0].who.notes == "a\nb"
+
+
+@pytest.mark.parametrize("heading", ["Load (kilograms)", "Load kg", "Encumbrance in kilos", "Load [Kgs]"])
+def test_kilograms_become_pounds(heading):
+    assert round(imported(f"Name,CA,{heading}\nAda,4,20").combatants[0].load) == 44
+
+
+def test_units_may_have_a_row_of_their_own():
+    assert round(imported("Name,CA,Load\n,,kg\nAda,4,20").combatants[0].load) == 44
+
+
+def test_armour_class_is_remarked_on():
+    assert "If it is Armour Class" in read(*sample("armour-class.csv")).remarks[0]
+
+
+def test_what_is_hidden_is_left_out_and_listed():
+    assert read(*sample("hidden-sheet.xlsx")).remarks == ["hidden-sheet.xlsx, sheet old is hidden and is left out."]
+    book, out = openpyxl.load_workbook(io.BytesIO(workbook(["Name", "Crowe", "Old"], ["CA", 5, 9]))), io.BytesIO()
+    book.active.column_dimensions["C"].hidden = True
+    book.save(out)
+    assert actions(imported(out.getvalue(), "a.xlsx")) == [("Crowe", 5)]
+    assert "column C is hidden and is left out: “Old”" in read(out.getvalue(), "a.xlsx").remarks[0]
+
+
+@pytest.mark.parametrize("columns", ["CA", "CA,Quickdraw", "Quickdraw"])
+def test_section_rows_are_no_people(columns):
+    roster = read(f"Name,{columns}\nPLAYERS\nCrowe,1\nEnemies:\nGuard,1\nNPCs\nVega,1")
+    assert [entry.who.name for entry in roster.entries] == ["Crowe", "Guard", "Vega"]
+    assert len(roster.remarks) == 3
+
+
+def test_a_row_merged_across_is_a_title():
+    data = workbook(["Name", "CA"], ["Red team"], ["Crowe", 5], merges=["A2:B2"])
+    assert actions(imported(data, "a.xlsx")) == [("Crowe", 5)]
+
+
+def test_unknown_headings_are_offered_for_correction():
+    text = "Our squad\nCallsign,Action Pts\nVega,7"
+    assert "no roster was found. Sought: Name" in problems(text)
+    (entry,) = read(text, corrections={"Callsign": "name", "Action Pts": "actions"}).entries
+    assert (entry.who.name, entry.who.actions) == ("Vega", 7)
+
+
+@pytest.mark.parametrize("heading", ["x{}", "x"])
+def test_sixteen_thousand_columns_are_refused(heading):
+    text = "Name,CA," + ",".join(map(heading.format, range(16_000))) + "\nCrowe,5" + ",1" * 16_000
+    assert "past the limit of 500" in complaint(read, text)
+
+
+def test_a_nickname_beside_a_quoted_cell():
+    sheet = from_text('Name\tNotes\n"Doc" Holliday\t"Coughs\n""Lunger"" to some"\n"Ike" \tx', "a")
+    assert [list(row.values()) for row in sheet.rows.values()][1:] == [
+        ['"Doc" Holliday', 'Coughs\n"Lunger" to some'],
+        ["Ike", "x"],
+    ]
+
+
+@given(st.lists(st.text(st.sampled_from("a1 ,;|\t\"'=\n€"), min_size=1).map(str.strip).filter(bool), min_size=1))
+def test_any_text_survives_csv(cells):
+    rows = from_text(to_csv(["Name", "Notes"], [["x", cell] for cell in cells]), "a.csv").rows
+    assert [row[2] for row in rows.values()][1:] == cells
+
+
+def test_export_gives_back_what_was_imported():
+    cells = {
+        "Name": "Crowe",
+        "Side": None,
+        "CA": 5,
+        "Weapon": "M16",
+        "Capacity": 30,
+        "Reload": 8,
+        "Joined": date(2024, 3, 1),
+        "Empty": None,
+        "Seen": datetime(2024, 3, 1, 14, 30),
+        "Awake": timedelta(hours=30),
+        "Height": 1.0625,
+        "Serial": "007",
+        "Paid": True,
+    }
+    people = imported(workbook(list(cells), list(cells.values())), "a.xlsx").combatants
+    exported = dict(zip(*openpyxl.load_workbook(io.BytesIO(roster_xlsx(people))).active.values, strict=True))
+    exported |= {"CA": exported["Combat Actions"], "Reload": exported["Reload cost"]}
+    assert {heading: exported[heading] for heading in cells} == cells | {"Joined": datetime(2024, 3, 1)}
+    assert "Joined,Empty,Seen" in roster_csv(people)
+
+
+@pytest.mark.parametrize(("write", "name"), [(roster_csv, "a.csv"), (roster_xlsx, "a.xlsx")])
+@pytest.mark.parametrize("plan", [["open door; look in (3 s)"], ["duck", "open door; look in (3 s)"]])
+def test_a_step_with_a_semicolon_stays_whole(write, name, plan):
+    people = scenario(crowe(*plan, load="44.092452437")).combatants
+    (who,) = imported(write(people), name).combatants
+    assert ([step.text for step in who.plan], who.load) == (plan, Fraction("44.092452437"))
+
+
+GROUND = "Name,CA,Position (ft),Stance,In cover,Falls %,Weapon,Burst\nCrowe,5,-36,Prone,x,60,M16,3\nVega,4,0,,,,,"
+
+
+@pytest.mark.parametrize(("write", "name"), [(roster_csv, "a.csv"), (roster_xlsx, "a.xlsx")])
+def test_position_posture_cover_and_falls_come_in_and_go_out(write, name):
+    people = imported(GROUND).combatants
+    assert [(str(who.position), who.posture, who.cover, who.falls) for who in people] == [
+        ("-36 ft", "prone", True, Fraction(3, 5)),
+        ("0 ft", "standing", False, 1),
+    ]
+    assert people[0].weapon.burst == 3
+    assert imported(write(people), name).combatants == people
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("Position", "40"), ("Falls", "140%"), ("Posture", "slouching")])
+def test_nothing_on_the_ground_is_guessed(heading, cell):
+    assert f"row 2, Crowe, {heading}: " in problems(f"Name,CA,{heading}\nCrowe,5,{cell}")
+
+
+def test_a_position_in_the_squad_is_only_kept():
+    people = imported("Name,CA,Position\nCrowe,5,Medic").combatants
+    assert (people[0].position, people[0].extra) == (None, (("Position", "Medic"),))
+    assert imported(roster_csv(people)).combatants == people
+
+
+def test_a_section_row_is_no_person_for_its_unticked_box():
+    roster = read("Name,CA,Quickdraw\nPLAYERS,,FALSE\nCrowe,5,FALSE\n\nVega,,FALSE")
+    assert [entry.who.name for entry in roster.entries] == ["Crowe", "Vega"]
+    assert "“PLAYERS”" in roster.remarks[0]
+    assert roster.samples["Name"] == "Crowe"
+
+
+def test_armour_class_with_stops_is_remarked_on():
+    assert "If it is Armour Class" in read("Name,A.C.\nCrowe,15").remarks[0]
+
+
+@pytest.mark.parametrize("heading", ["Hidden?", "Hidden from players", "Unseen"])
+def test_a_sniper_comes_in_hidden(heading):
+    assert imported(f"Name,CA,{heading}\nZeb,5,x").combatants[0].hidden

@@ -1,0 +1,49 @@
+import re
+
+import pytest
+from markupsafe import Markup
+
+from rulescore.model import figures
+from rulescore.views import handouts
+
+from ..story import crowe, play, rounds, sentry
+
+
+def words(handout):
+    return Markup("".join(handout.parts).replace("<", " <")).striptags()
+
+
+@pytest.mark.parametrize("conditions", [[], ["dusk"]])
+def test_a_card_gives_the_chance_that_the_shot_would_have(conditions):
+    shooter = crowe("aim 3 at Sentry from 60 ft", "go prone", "aim 3 at Sentry from 60 ft", skill=4, weapon="M16")
+    timeline = play(shooter, sentry(), conditions=conditions)
+    standing, prone = (shot.odds.chance for shot in timeline.shots)
+    card = words(handouts.character_cards(timeline))
+    assert "Aim 30 ft 60 ft" in card
+    assert re.search(rf" 3 \d+/\d+ {standing}/{prone} ", card)
+
+
+def test_a_card_guesses_no_chance():
+    assert "Chance to hit" not in words(handouts.character_cards(play(crowe(weapon="M16"))))
+
+
+def test_a_card_gives_their_own_times_at_the_scenarios_costs():
+    card = words(handouts.character_cards(play(crowe(weapon="M16"), costs={"open a door": 10})))
+    assert all(time in card for time in ("go prone 2 · 0.8 s", "reload 8 · 3.2 s", "open a door 10 · 4 s"))
+    assert "reload 3 s" in words(handouts.character_cards(rounds(crowe(weapon="M16"))))
+
+
+@pytest.mark.parametrize("system", ["phases", "rounds"])
+def test_the_reference_marks_each_rule_as_the_rule_table_does(system):
+    marks = re.findall(r"(\w\d) · (game text|our ruling)", words(handouts.rules_reference(system)))
+    assert len(marks) > 10
+    for rule, kind in marks:
+        assert getattr(figures.rulebook()[rule], kind.split()[1])
+
+
+def test_cues_tell_the_opening_of_standing_orders_and_everything_else():
+    shooter = crowe("keep firing at Sentry with aim 5 (40%)", weapon="M16")
+    sheet = handouts.encounter_sheet(play(shooter, sentry("wait 19 s", "kneel"), events=["Sentry down at 30 s"]))
+    cues = words(sheet._replace(parts=sheet.parts[-1:]))
+    assert "Phase 4 8 s Crowe → Sentry: aim 5, 40% Phase 10" in cues
+    assert all(cue in cues for cue in ("19.5 s Sentry finishes “kneel”", "Sentry goes down", "at the same pace"))

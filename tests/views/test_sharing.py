@@ -1,0 +1,184 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rulescore
+from rulescore.edits import plans, roster
+from rulescore.files.scenario_writer import dumps
+from rulescore.learn.exercises import worksheet
+from rulescore.views import handouts
+from rulescore.views.sharing import Share, given_out, is_stand_in, own_words, sides_of
+
+from ..fights import fights
+from ..story import crowe, ends, person, scenario
+
+SQUAD = Share(("Squad",))
+SECRETS = ["Zeb", "zebulon", "Walther", "sharpen", "traitor", "ambushers", "Blood", "Cellar", "down at", "radios"]
+
+
+def secretive(**settings):
+    return scenario(
+        crowe("kneel", "aim 2 at zebulon from 90 m", side="Squad", notes="traitor", extra={"Blood": "O"}),
+        person("Vega", "duck", "wait for Zebulon to sharpen a stake", "aim 2 at Guard", actions=4, side="Squad"),
+        person("Park", "wait for Vega step 2", "go prone", actions=4, side="Squad"),
+        person("Hale", "wait for Crowe to aim 2 at Zebulon from 90 m", "aim 1 at Guard", actions=4, side="squad"),
+        person("Guard", "sharpen a stake", actions=4, side="Zeb’s ambushers", weapon={"name": "Walther"}),
+        person("Zebulon", "sharpen a stake", "aim 9 at Crowe", actions=6, side="Squad", hidden=True),
+        title="Zeb in the Cellar",
+        notes="The ambushers wait.",
+        costs={"sharpen a stake": 3},
+        events=["Crowe down at Zebulon step 2", "mark Zeb radios at 1 s"],
+        **settings,
+    )
+
+
+@pytest.mark.parametrize("make", [handouts.encounter_sheet, handouts.character_cards])
+def test_a_handout_holds_no_secret(make):
+    for_gm = make(rulescore.simulate(secretive())).page()
+    for_players = make(rulescore.simulate(given_out(secretive(), SQUAD)), players=True).page()
+    assert all(secret in for_gm for secret in ("Zebulon", "Walther", "sharpen", "traitor"))
+    assert [secret for secret in SECRETS if secret in for_players] == []
+    assert "someone unseen" in for_players
+
+
+def test_a_worksheet_holds_no_secret():
+    assert [secret for secret in SECRETS if secret in worksheet(given_out(secretive(), SQUAD))] == []
+
+
+def test_the_scenario_given_out_holds_no_secret():
+    assert [secret for secret in [*SECRETS, "90 m"] if secret in dumps(given_out(secretive(), SQUAD))] == []
+
+
+def test_targets_are_only_names():
+    people = given_out(secretive(), SQUAD).combatants
+    assert [who.name for who in people if is_stand_in(who)] == ["someone unseen", "Guard"]
+
+
+def test_a_wait_on_a_wait_gives_no_time_away():
+    shared = given_out(secretive(), SQUAD)
+    assert [step.text for step in shared.combatant("Vega").plan] == ["duck"]
+    assert shared.combatant("Park").plan == ()
+    assert shared.combatant("Park").notes == "Then, timed at the table: wait for the GM’s word; go prone"
+    assert shared.combatant("Hale").plan[0].text == "wait for Crowe step 2"
+
+
+def test_what_has_happened_to_them_is_told_without_its_cause():
+    shared = given_out(secretive(now="4 s"), SQUAD)
+    assert [event.text for event in shared.events] == ["Crowe down at 4 s"]
+    assert ends(rulescore.simulate(shared), "Park") == ends(rulescore.simulate(secretive()), "Park")
+
+
+def test_one_character_without_a_plan_under_a_chosen_title():
+    shared = given_out(secretive(), Share(("Squad",), title="Tuesday", plans=False, only=("vega",)))
+    assert (shared.title, shared.names, shared.combatants[0].plan) == ("Tuesday", ("Vega",), ())
+
+
+def test_hiding_one_guard_leaves_the_other_named():
+    guards = person("Guard", actions=1, hidden=True), person("Guard 2", actions=1)
+    assert given_out(scenario(crowe("attack Guard 2", side="Squad"), *guards), SQUAD).names == ("Crowe", "Guard 2")
+
+
+def test_a_side_that_is_all_hidden_is_not_on_offer():
+    assert sides_of(scenario(person("Zed", actions=1, side="Snipers", hidden=True), crowe(side="Squad"))) == ("Squad",)
+
+
+def test_giving_everything_keeps_every_time():
+    fight = rulescore.example("ambush")
+    shared = rulescore.simulate(given_out(fight, Share.everything(fight)))
+    assert [step.end for step in shared.steps] == [step.end for step in rulescore.simulate(fight).steps]
+
+
+@given(fights(), st.booleans(), st.booleans())
+def test_what_is_given_out_plays_and_reopens(fight, events, hidden):
+    fight = roster.set_field(fight, 0, "hidden" if hidden else "side", "yes")
+    shared = given_out(fight, Share(("",), events=events))
+    rulescore.simulate(shared)
+    assert rulescore.loads(dumps(shared)) == shared
+
+
+@given(fights(), st.booleans())
+def test_a_handout_does_not_change_with_anything_that_it_should_not_know(fight, hidden):
+    fight = roster.set_field(fight, 0, "hidden" if hidden else "side", "yes")
+    other = plans.set_plans(fight, {0: ["dig a pit (9 s)"] * len(fight.combatants[0].plan)})
+    for key, text in {"actions": "9", "weapon": "AKM", "side": "Spies", "skill": "9"}.items():
+        other = roster.set_field(other, 0, key, text)
+    if hidden:
+        other = roster.rename(other, 0, "Zebulon")
+    other = roster.set_field(roster.set_field(other, 1, "notes", "traitor"), 1, "extra.Blood", "O")
+    other = roster.add(other, [replace(other.combatants[0], name="Newcomer", hidden=False)])
+    harmless = tuple(event for event in other.events if event.steps)
+    other = replace(other, title="Secret", notes="Secret", events=harmless, variants=(("Secret", fight),))
+    assert given_out(other, Share(("",))) == given_out(fight, Share(("",)))
+
+
+def standoff(**settings):
+    armed = {"actions": 4, "weapon": "M16", "skill": 3}
+    return scenario(
+        crowe("move to Zebulon", "kneel", side="Squad", position="0 m"),
+        person("Vega", "go prone", "keep firing at any Snipers with aim 2", side="Squad", position="2 m", **armed),
+        person("Park", "keep firing at Guard with aim 2 until Zebulon step 1", side="Squad", **armed),
+        person("Guard", actions=1, side="Watch", position="77 m"),
+        person("Zebulon", "aim 2 at Vega", side="Snipers", hidden=True, position="333 m", **armed),
+        results={"Zebulon step 1": "down"},
+        conditions=["dusk"],
+        **settings,
+    )
+
+
+def test_no_position_side_or_result_of_the_others_is_given_out():
+    shared = given_out(standoff(), SQUAD)
+    assert [secret for secret in ("Zeb", "Snipers", "333", "77", "down") if secret in dumps(shared)] == []
+    assert shared.combatant("Vega").notes == "Then, timed at the table: keep firing at the enemy with aim 2"
+    assert rulescore.simulate(shared).scenario.conditions == ("dusk",)
+
+
+def test_whoever_has_been_shot_down_is_down_in_the_handout():
+    assert [event.text for event in given_out(standoff(now="2 s"), SQUAD).events] == ["Vega down at 1 s"]
+
+
+def talkative(hidden="Zebulon Pike", **settings):
+    side, gun = "Zeb’s victims", {"name": "Zeb’s gun", "capacity": 6, "loaded": 0, "reload": 4}
+    plan = ["draw Zeb’s gun (1 s)", "reload Zeb’s gun", "move 12 ft to Zeb’s tower", "signal to the sniper"]
+    return scenario(
+        crowe(*plan, "aim 1 at Guard", side=side, weapon=gun),
+        person("Vega", "wait for Crowe to signal to the sniper", "kneel", "wait for Guard", actions=4, side=side),
+        person("Guard", "keep firing at any Zeb’s victims with aim 2 until 1 s", actions=4, side="Pike’s men"),
+        person(hidden, actions=4, hidden=True),
+        costs={"signal to the sniper": 3},
+        events=["mark Zebulon’s cue at 1 s", "Vega has new orders at 9 s: curse Pike (1 s)"],
+        **settings,
+    )
+
+
+@pytest.mark.parametrize("system", ["phases", "rounds"])
+@pytest.mark.parametrize("sides", [1, 2])
+def test_while_anyone_is_hidden_no_word_of_the_gms_goes_out_unticked(system, sides):
+    fight = talkative(system=system)
+    share = Share(sides_of(fight)[:sides], events=True)
+    shared = given_out(fight, share)
+    assert [word for word in ("Zeb", "Pike", "sniper") if word in dumps(shared)] == []
+    assert given_out(talkative("Nobody", system=system), share) == shared
+    assert ends(rulescore.simulate(shared)) == ends(rulescore.simulate(fight))
+
+
+def test_the_gm_ticks_their_own_words_one_by_one():
+    fight = talkative()
+    share = replace(Share.default(fight), words=frozenset({"signal to the sniper"}))
+    assert own_words(fight, share)[:4] == ["Zeb’s victims", "Zeb’s gun", "draw Zeb’s gun", "to Zeb’s tower"]
+    plan = [step.text for step in given_out(fight, share).combatants[0].plan]
+    assert plan[:4] == ["do something (1 s, draws)", "reload", "move 12 ft", "signal to the sniper"]
+
+
+def test_with_nobody_hidden_words_go_out_as_written():
+    fight = roster.set_field(talkative(), 3, "hidden", "no")
+    assert given_out(fight, Share.default(fight)).combatants[0] == fight.combatants[0]
+
+
+@given(fights())
+def test_keeping_words_back_changes_no_time(fight):
+    haunted = roster.add(fight, [replace(fight.combatants[0], name="Ghost", plan=(), allocate=(), hidden=True)])
+    share = Share(sides_of(fight), events=True)
+    plain, guarded = (rulescore.simulate(given_out(each, share)) for each in (fight, haunted))
+    assert [step.end for step in guarded.steps] == [step.end for step in plain.steps]

@@ -1,0 +1,254 @@
+from dataclasses import replace
+
+import pytest
+
+import rulescore
+from rulescore.campaign import action_table
+from rulescore.widgets import live, prep
+
+from ..story import CASES, crowe, ends, person, scenario
+
+BREACH = rulescore.example("breach")
+
+
+def plan(page, name):
+    return [step.text for step in page.fight.scenario.combatant(name).plan]
+
+
+def saved(page):
+    return rulescore.simulate(rulescore.load(page.fight.autosave.path))
+
+
+def paste(page, text):
+    page.enter("Or paste cells here, headings included", text)
+    page.click("Read the pasted cells")
+
+
+@pytest.mark.parametrize("name", prep.__all__)
+@pytest.mark.parametrize("fight", [BREACH, rulescore.Scenario()])
+def test_each_widget_stands_alone_on_a_scratch_scenario(drive, tmp_path, name, fight):
+    assert drive(getattr(prep, name)(live(fight))).text
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_import_is_shown_before_it_is_applied(visit):
+    page = visit("gm-prep", on=BREACH)
+    page.upload("titled.xlsx", (CASES / "rosters/titled.xlsx").read_bytes())
+    assert "4 characters: 3 new, 1 already here" in page.text
+    assert page.fight.scenario == BREACH
+    page.enter("Read Rank as", "GM notes")
+    page.click("Add to the roster", "Export csv")
+    assert plan(page, "Crowe") == [step.text for step in BREACH.combatants[0].plan]
+    assert page.fight.scenario.combatant("Vega").notes == "Pte"
+    assert "Blood type" in page.downloads["Room breach roster.csv"]
+
+
+def test_a_failed_import_changes_nothing(visit):
+    page = visit("gm-prep", on=BREACH)
+    paste(page, "Name\tCA\nVega\t7\nPark\tlots")
+    assert "Pasted cells, row 3, Park, CA" in page.text
+    assert "Add to the roster" not in page.names
+    assert page.fight.scenario == BREACH
+    page.enter("Leave out the rows with problems", True)
+    page.click("Add to the roster")
+    assert page.fight.scenario.names == ("Crowe", "Guard", "Vega")
+
+
+def test_unknown_headings_can_be_corrected(visit):
+    page = visit("gm-prep", on=BREACH)
+    paste(page, "Callsign,Action Pts\nVega,7")
+    assert "Add to the roster" not in page.names
+    page.enter("Read Callsign as", "Name")
+    page.enter("Read Action Pts as", "Combat Actions")
+    page.click("Replace the roster")
+    assert [(who.name, who.actions) for who in page.fight.scenario.combatants] == [("Vega", 7)]
+
+
+def test_the_grid_edits_and_makes_six_more(visit):
+    page = visit("gm-prep", on=BREACH)
+    page.click("Roster")
+    page.enter("Combat Actions of Guard", "x")
+    assert "not a number" in page.text
+    page.enter("Combat Actions of Guard", "3")
+    page.enter("Plan of Guard", "duck; kneel")
+    page.submit("Add copies", {"More like this one": "Guard"})
+    last = page.fight.scenario.combatants[-1]
+    assert (last.name, last.actions, plan(page, "Guard 7")) == ("Guard 7", 3, ["duck", "kneel"])
+
+
+def test_a_second_click_on_remove_takes_nobody_else(visit):
+    page = visit("gm-prep", on=scenario(crowe(), person("Vega", actions=4)))
+    page.click("Roster")
+    view, key, _ = page.find("Remove Crowe")
+    page.send(view, key)
+    page.send(view, key)
+    assert page.fight.scenario.names == ("Vega",)
+
+
+def test_the_load_slider_shows_the_gain_and_the_sheet_wins(visit):
+    before = scenario(crowe(strength=10, intelligence=10, agility=10, skill=3, load=45))
+    page = visit("gm-prep", on=before)
+    page.click("Combat Actions")
+    assert "give 3 Combat Actions. The sheet says 5, and the sheet wins." in page.text
+    page.drag("Load to try", 10)
+    assert "give 6 Combat Actions: 3 more than now" in page.text
+    assert page.fight.scenario == before
+    page.click("Carry this load")
+    assert page.fight.scenario.combatants[0].load == 10
+
+
+def test_a_changed_table_alters_a_scenario_only_when_asked(visit):
+    page = visit("gm-prep", on=BREACH)
+    page.click("Action table")
+    page.enter("Search the acts", "kick")
+    assert "two transcriptions 1 s 0.8 s" in page.text
+    page.enter("Cost of kick open a door", "5")
+    assert ends(page.fight.current)[0] == 0.8
+    page.click("Use the table’s costs here")
+    assert ends(page.fight.current)[0] == 2
+    page.click("Reset kick open a door")
+    assert ends(saved(page))[0] == 2
+
+
+def test_a_gms_own_acts_can_be_planned_with(visit):
+    page = visit("gm-prep", on=scenario(crowe()))
+    page.click("Action table")
+    page.submit("Add act", {"New act": "move the crate", "It takes": "2"})
+    page.upload("ours.csv", b"Act,Cost\ncut the fence,12")
+    page.click("Add them to the table", "Roster")
+    page.enter("Plan of Crowe", "move the crate; cut the fence")
+    assert [step.cost for step in saved(page).steps] == [4, 12]
+
+
+def test_an_act_overwritten_or_deleted_can_be_brought_back(visit, tmp_path):
+    def costs():
+        return [act.price.actions for act in action_table.own_rows(tmp_path).values()]
+
+    (tmp_path / "action-table.yaml").write_text("costs:\n  dig: 12  # with a spade\n")
+    page = visit("gm-prep", on=scenario(crowe()))
+    page.click("Action table")
+    page.submit("Add act", {"New act": "Dig", "It takes": "2"})
+    assert "It was 12 actions" in page.text
+    assert costs() == [4]
+    page.click("Delete Dig")
+    assert costs() == []
+    page.click("Undo that")
+    assert costs() == [4]
+
+    page = visit("gm-prep")
+    page.click("Action table")
+    (typed,) = (path for path in action_table.earlier_tables(tmp_path) if "spade" in path.read_text())
+    page.click(f"Bring back {typed.stem}")
+    assert costs() == [12]
+
+
+def test_a_newer_action_table_is_left_alone(visit, tmp_path):
+    newer = "format: 99\ncosts:\n  dig: 12\n"
+    (tmp_path / "action-table.yaml").write_text(newer)
+    page = visit("gm-prep", on=scenario(crowe()))
+    page.click("Action table")
+    page.submit("Add act", {"New act": "wave", "It takes": "2"})
+    assert (tmp_path / "action-table.yaml").read_text() == newer
+
+
+def raid():
+    return scenario(
+        crowe("duck", "shout for Zeb (1 s)", side="Squad"),
+        person("Guard", "kneel", actions=3, side="Watch"),
+        person("Zeb the Sniper", actions=3, hidden=True),
+        title="Sniper’s nest",
+    )
+
+
+def test_every_handout_downloads_and_only_the_gms_hold_secrets(visit):
+    page = visit("gm-prep", on=raid())
+    page.click("Handouts")
+    for paper in ("GM sheet", "GM cards", "Players’ sheet", "Players’ cards", "Phases reference", "Rounds reference"):
+        page.click(paper, "Download this handout")
+    assert len(page.downloads) == 6
+    assert [name for name, file in page.downloads.items() if "Sniper" in name + file or "Guard" in file] == [
+        "Sniper’s nest - GM sheet.html",
+        "Sniper’s nest - GM cards.html",
+    ]
+
+
+def test_the_preview_follows_the_gms_choice(visit):
+    page = visit("gm-prep", on=raid())
+    page.click("Handouts", "Players’ cards")
+    assert "Guard" not in page.text
+    page.click("Download this handout")
+    assert "do something (1 s)" in page.downloads["Players’ cards.html"]
+    assert "Zeb" not in page.downloads["Players’ cards.html"]
+    page.enter("“shout for Zeb”", True)
+    assert "shout for Zeb (1 s)" in page.text
+    page.enter("Give out Watch", True)
+    page.enter("With their plans", False)
+    page.enter("A title for them to see", "Tuesday")
+    assert ("Guard" in page.text, "Zeb" in page.text) == (True, False)
+    page.click("Download this handout")
+    assert "Guard" in page.downloads["Tuesday - Players’ cards.html"]
+
+
+def test_the_ground_is_set_in_the_grid(visit):
+    page = visit("gm-prep", on=BREACH)
+    page.click("Roster", "Ground")
+    for field, value in {"Position": "40 m", "Posture": "prone", "Cover": True, "Falls when hit": "60%"}.items():
+        page.enter(f"{field} of Guard", value)
+    guard = page.fight.scenario.combatant("Guard")
+    assert (guard.position.metric, guard.posture, guard.cover, float(guard.falls)) == (40, "prone", True, 0.6)
+
+
+def test_a_gms_own_act_has_the_effect_given_to_it(visit):
+    page = visit("gm-prep", on=scenario(crowe()))
+    page.click("Action table")
+    page.upload("ours.csv", b"Act,Cost,Effect\nhit the deck,5,goes prone\ncrouch down,5,")
+    page.click("Add them to the table")
+    page.enter("Cost of crouch down", "5, kneels")
+    page.submit("Add act", {"New act": "spring up", "It takes": "5", "In": "Actions", "Its effect": "stands"})
+    page.click("Roster")
+    page.enter("Plan of Crowe", "hit the deck; crouch down; spring up")
+    lane = saved(page).lane("Crowe")
+    assert [lane.posture_at(time) for time in (2, 4, 6)] == ["prone", "kneeling", "standing"]
+
+
+def test_the_reference_has_the_gms_acts_only_when_they_are_given_out(visit):
+    page = visit("gm-prep", on=scenario(crowe()))
+    page.click("Action table")
+    page.submit("Add act", {"New act": "sharpen a stake", "It takes": "2"})
+    page.click("Handouts", "Phases reference")
+    assert "sharpen a stake" not in page.text
+    page.enter("With the acts that you added", True)
+    assert "sharpen a stake 4" in page.text
+
+
+def test_importing_during_play_leaves_the_past_as_it_was(visit):
+    page = visit("gm-prep", on=scenario(crowe("aim 5 at Guard", "move 90 ft"), person("Guard", actions=4), now="4 s"))
+    paste(page, "Name,CA,Plan\nCrowe,2,\nVega,4,kneel")
+    page.click("Add to the roster")
+    assert (ends(page.fight.current)[0], ends(page.fight.current, "Vega")) == (2, [4.5])
+
+
+def test_prep_says_how_many_raiders_make_an_even_fight(visit):
+    def gunman(name, side):
+        return person(name, "keep firing at the enemy with aim 2 (50%) until 1 s", actions=4, side=side)
+
+    page = visit("gm-prep", on=scenario(gunman("Crowe", "Squad"), gunman("Vega", "Squad"), gunman("Raider", "Raiders")))
+    page.click("Even fight")
+    page.drag("How many Raiders", 2)
+    assert "most even with 2" in page.text
+
+
+@pytest.mark.parametrize("own", [{}, {"title": "Docks"}, {"title": "Trail ambush", "notes": "At dawn."}])
+def test_a_new_roster_keeps_the_gms_title_and_notes_but_not_an_examples(visit, own):
+    page = visit("gm-prep", on=replace(rulescore.example("window"), **own))
+    paste(page, "Name,CA\nCrowe,4\nVega,7")
+    page.click("Replace the roster")
+    assert (page.fight.scenario.title, page.fight.scenario.notes) == (own.get("title", ""), own.get("notes", ""))
+
+
+def test_with_no_sides_only_the_first_person_is_given_out_unasked(visit):
+    page = visit("gm-prep", on=scenario(crowe("duck"), person("Guard", "kneel", actions=3)))
+    page.click("Handouts", "Players’ sheet")
+    assert "Guard finishes" not in page.text
+    page.enter("Whom", "All of them")
+    assert "Guard finishes" in page.text

@@ -1,0 +1,289 @@
+from fractions import Fraction
+from random import Random
+
+import pytest
+from hypothesis import given
+
+import rulescore
+from rulescore.edits import roster, table
+from rulescore.model.scenario import Event, EventKind
+from rulescore.rules.standing import moments, standing
+from rulescore.widgets.table import Now
+
+from ..fights import fights
+from ..story import crowe, ends, person, scenario, sentry
+
+BREACH = rulescore.example("breach")
+ORDER = "Search the acts, or type steps (; between them)"
+RIFLE = {"skill": 3, "weapon": "M16", "actions": 4}
+
+
+def skirmish(**settings):
+    """Three raiders fire at Vega at 1 s, as she fires at the first of them."""
+    raiders = [
+        person(f"Raider {n}", "aim 2 at Vega", "aim 4 at Vega", side="Raiders", position=f"{100 + n} ft", **RIFLE)
+        for n in (1, 2, 3)
+    ]
+    vega = person("Vega", "aim 2 at Raider 1", "move 60 ft", side="Squad", position="0 ft", falls="60%", **RIFLE)
+    park = person("Park", "move 90 ft", side="Squad", position="6 ft", **RIFLE)
+    return scenario(vega, park, *raiders, **settings)
+
+
+@pytest.fixture
+def play(visit):
+    return lambda on=None: visit("at-the-table", on)
+
+
+def events(page):
+    return [event.text for event in page.fight.scenario.events]
+
+
+def results(page):
+    return {str(shot): str(result) for shot, result in rulescore.load(page.fight.autosave.path).results}
+
+
+def test_stepping_through_a_fight_and_back(play):
+    page = play(BREACH)
+    assert "Next, at 0.8 s: Crowe finishes “kick open a door”" in page.text
+    page.click("Next ›", "Next Phase")
+    assert "Phase 2 · 2 s" in page.text
+    assert "draw a pistol 2 of 3 Actions" in page.text
+    assert "Guard goes down" not in page.text
+    page.click("‹ Back")
+    assert "Phase 1 · 1.6 s" in play().text
+
+
+def test_play_stops_at_each_shot_and_lists_them_all_first(play):
+    page = play(skirmish())
+    page.click("Next Phase")
+    shots, _, _ = page.text.partition("Squad · 2 of 2 up")
+    assert "Phase 1 · 1 s" in shots
+    assert [f"Raider {n} → Vega" in shots for n in (1, 2, 3)] == [True] * 3
+    shot = page.fight.current.step("Vega", 1).shots[0]
+    assert f"Vega → Raider 1 roll {shot.odds.roll:02} or under aim 2, range 101 ft" in shots
+    assert "Accuracy level" in shots
+
+
+def test_a_result_is_saved_replays_and_can_be_changed(play):
+    page = play(skirmish())
+    page.click("Next ›", "Down: Vega step 1", "Raiders all miss", "Hit: Raider 2 step 1")
+    assert results(page) == {
+        "Vega step 1": "down",
+        "Raider 1 step 1": "miss",
+        "Raider 2 step 1": "hit",
+        "Raider 3 step 1": "miss",
+    }
+    assert rulescore.simulate(rulescore.load(page.fight.autosave.path)).lane("Raider 1").down == 1
+    page.click("Down: Vega step 1")
+    assert page.fight.current.lane("Raider 1").down is None
+
+
+def test_a_typed_roll_is_judged_against_the_number_to_roll(play):
+    page = play(skirmish())
+    page.click("Next ›")
+    needed = page.fight.current.step("Vega", 1).shots[0].odds.roll
+    for roll, result in ((needed + 1, "miss"), (needed, "down")):
+        page.enter("The roll for Vega step 1", str(roll))
+        assert results(page)["Vega step 1"] == result
+    page.enter("The roll for Raider 1 step 1", "00")
+    assert results(page)["Raider 1 step 1"] == "hit"
+    assert "60% of hits put Vega down" in page.text
+    page.enter("The roll for Raider 2 step 1", "100")
+    assert ("Give 0 to 99" in page.text, "Raider 2 step 1" in results(page)) == (True, False)
+
+
+def test_the_page_rolls_for_a_side_and_shows_its_dice(play):
+    page = play(skirmish())
+    next(view for view in page.views if isinstance(view, Now)).shots.dice = Random(1)
+    page.click("Next ›", "Roll for Raiders")
+    shots = [shot for shot in page.fight.current.shots_at(1) if shot.shooter != "Vega"]
+    missed = [int(page.value(f"The roll for {shot.name}")) > shot.odds.roll for shot in shots]
+    assert missed == [shot.result == "miss" for shot in shots]
+    assert set(missed) == {True, False}
+    assert "Vega step 1" not in results(page)
+
+
+def test_changing_an_early_result_points_out_the_later_ones_that_it_upsets(play):
+    page = play(skirmish(now="1 s", results={"Raider 1 step 2": "hit"}))
+    page.click("Down: Vega step 1")
+    assert "now go differently or not at all: Raider 1 fires at Vega" in page.text
+    page.click("Clear their results")
+    assert results(page) == {"Vega step 1": "down"}
+
+
+def test_those_whose_target_is_down_get_the_next_enemy_in_one_tap(play):
+    page = play(skirmish())
+    page.click("Next ›", "Down: Raider 1 step 1")
+    assert "Raider 2 : target is down" in page.text
+    page.click("Next enemy: Raider 2", "Keep firing: Raider 1 and Raider 3")
+    assert events(page) == [
+        "Raider 2 has new orders at 1 s: aim 2 at Park",
+        "Raider 1 has new orders at 1 s: keep firing at the enemy with aim 2",
+        "Raider 3 has new orders at 1 s: keep firing at the enemy with aim 2",
+    ]
+    assert "Needing orders" not in page.text
+
+
+def test_play_stops_for_someone_empty_who_reloads_and_fires_again(play):
+    page = play(scenario(crowe("kneel", "aim 2 at Sentry", weapon={"name": "M16", "loaded": 1}), sentry("move 600 ft")))
+    page.click("Next Phase")
+    assert "Crowe : out of cartridges" in page.text
+    page.click("Reload: Crowe", "Next Phase", "Next Phase", "Next Phase")
+    assert "4.4 s" in page.text and "Crowe : nothing to do" in page.text
+    page.click("Keep firing: Crowe")
+    assert events(page)[-1].endswith("keep firing at Sentry with aim 2")
+
+
+@given(fights())
+def test_every_likely_order_can_be_given(fight):
+    timeline = rulescore.simulate(fight)
+    now = moments(timeline)[len(moments(timeline)) // 2]
+    for lane in timeline.lanes:
+        for step in table.likely_orders(timeline, standing(timeline, lane, now), now).values():
+            order = Event("", EventKind.NEW_ORDERS, lane.name, steps=(step,))
+            ordered = table.at_the_clock(fight, [order])
+            assert len(rulescore.simulate(ordered).lane(lane.name).steps) == len(lane.steps) + 1
+
+
+def test_orders_go_to_several_or_a_side_and_forms_start_on_an_enemy(play):
+    page = play(skirmish())
+    page.click("Orders: Raiders", "Also to Raider 2")
+    page.enter(ORDER, "go prone")
+    assert events(page) == [f"Raider {n} has new orders at 0 s: go prone" for n in (1, 3)]
+    page.click("Orders: Park")
+    page.enter("Or pick a step", "A move")
+    page.submit("Give the order", {"Distance (ft)": "18"})
+    page.enter("Or pick a step", "A shot")
+    page.submit("Give the order")
+    assert events(page)[2:] == [
+        "Park has new orders at 0 s: move 18 ft toward Raider 1",
+        "Park has more orders at 0 s: aim 2 at Raider 1",
+    ]
+
+
+def test_every_order_is_kept_as_an_event_that_replays(play):
+    page = play(scenario(crowe("aim 9 at Sentry", "climb through a window"), sentry("move 60 ft")))
+    page.click("Next Phase", "Orders: Crowe", "Fire now: Crowe")
+    page.click("Orders: Sentry", "Out of sight: Sentry", "Into sight: Sentry", "Next Phase")
+    page.click("Orders: Crowe", "Stop this step: Crowe", "Orders: Sentry")
+    page.enter("Combat Actions", "2")
+    page.enter(ORDER, "fly")
+    assert 'No act called "fly"' in page.text
+    page.enter(ORDER, "duck")
+    page.enter(ORDER, "kneel")
+    page.click("Someone new")
+    page.submit("Bring them in", {"Newcomer’s name": "Vega", "Combat Actions": "7"})
+    page.click("Next Phase", "Orders: Vega", "Down: Vega")
+    replay = rulescore.simulate(rulescore.load(page.fight.autosave.path))
+    assert [event.text for event in replay.scenario.events] == [
+        "Crowe fires at 2 s",
+        "Sentry out of sight at 2 s",
+        "Sentry in sight at 2 s",
+        "Crowe drops the task at 4 s",
+        "Sentry has 2 actions at 4 s",
+        "Sentry has new orders at 4 s: duck",
+        "Sentry has more orders at 4 s: kneel",
+        "Vega arrives at 4 s",
+        "Vega down at 6 s",
+    ]
+    assert ends(replay, "Sentry") == [4, 5, 6]
+
+
+def test_one_tap_accepts_the_hint_for_a_mistyped_order(play):
+    page = play(skirmish())
+    page.click("Orders: Park")
+    page.enter(ORDER, "kneel; aim 2 at Radier 2")
+    assert events(page) == []
+    page.click("Use “kneel; aim 2 at Raider 2”")
+    assert events(page) == ["Park has new orders at 0 s: kneel; aim 2 at Raider 2"]
+
+
+def test_orders_replace_the_plan_again_once_the_clock_has_moved(play):
+    page = play(scenario(crowe()))
+    page.click("Orders: Crowe")
+    page.enter(ORDER, "move 90 ft")
+    page.click("Next Phase")
+    page.enter(ORDER, "duck")
+    assert ends(page.fight.current) == [2, 2.4]
+
+
+def test_the_gm_overrules_what_was_prepared(play):
+    prepared = ["Crowe down at 0 s", "Sentry arrives at 8 s", "mark Bang at 6 s"]
+    page = play(scenario(crowe(), sentry("duck"), events=prepared, now="2 s"))
+    page.click("Orders: Crowe", "Back up: Crowe", "In cover: Crowe")
+    page.enter("Posture", "kneeling")
+    page.enter("Position", "30")
+    assert "kneeling, firing over cover at 30 ft" in page.text
+    page.click("Orders: Sentry", "Bring in now", "Cancel: mark Bang at 6 s")
+    assert (ends(page.fight.current, "Sentry"), page.fight.current.marks) == ([2.5], ())
+
+
+def test_an_order_to_someone_yet_to_arrive_waits_for_them(play):
+    page = play(scenario(sentry("move 60 ft"), events=["Sentry arrives at 8 s"]))
+    page.click("Orders: Sentry", "Go prone: Sentry")
+    assert ends(page.fight.current, "Sentry")[-1] == 9
+
+
+def test_later_orders_are_listed_and_do_not_silently_cancel_a_new_one(play):
+    page = play(scenario(crowe(), events=["Crowe has new orders at 2 s: duck"]))
+    assert "2 s Crowe has new orders at 2 s: duck Cancel" in page.text
+    page.click("Orders: Crowe")
+    page.enter(ORDER, "move 60 ft")
+    page.click("Remove the later orders")
+    assert ends(page.fight.current) == [4]
+
+
+@pytest.mark.parametrize(("hidden", "name"), [(False, "Sentry 2"), (True, "Newcomer")])
+def test_a_newcomer_takes_figures_but_no_secrets(play, hidden, name):
+    page = play(scenario(sentry(side="Guards", weapon="AKM", hidden=hidden, notes="on the roof")))
+    page.click("Someone new")
+    page.enter("Like", "Sentry")
+    page.submit("Bring them in")
+    who = page.fight.scenario.combatant(name)
+    assert (who.side, who.actions, who.weapon.name, who.hidden, who.notes) == ("Guards", 4, "AKM", False, "")
+
+
+def test_a_newcomer_has_only_the_actions_that_begin_once_they_are_there(play):
+    assert (
+        "2 of 4 Actions left"
+        in play(scenario(sentry("move 60 ft"), events=["Sentry arrives at 2.6 s"], now="2.6 s")).text
+    )
+
+
+def test_someone_blocked_is_told_why(play):
+    page = play(
+        scenario(crowe("kneel", "aim 2 at Sentry"), sentry("move 60 ft"), events=["Sentry out of sight at 0 s"])
+    )
+    page.click("Next Phase")
+    assert "Crowe : blocked. Sentry is out of sight and does not appear again." in page.text
+
+
+def test_a_switch_of_system_asks_for_what_an_order_needs(play):
+    orders = ["Crowe has new orders at 3 s: dodge; sprint 30 m"]
+    page = play(scenario(crowe(athletics=2, running=1), events=orders, system="rounds"))
+    page.fight.edit(roster.set_field, 0, "athletics", "")
+    page.enter("Athletics for Crowe", "2")
+    page.click("Another fight", "Phases")
+    page.enter("Seconds for Crowe’s “dodge”", "2")
+    assert ends(page.fight.current)[0] == 4.8
+
+
+def test_an_order_says_what_it_cancels(play):
+    page = play(BREACH)
+    page.click("Orders: Crowe")
+    page.enter(ORDER, "duck")
+    assert "will not happen: Guard down at Crowe step 3 Guard: wait for Crowe to kick open a door" in page.text
+
+
+def test_an_order_at_a_third_of_a_second_is_saved_exactly(play):
+    page = play(scenario(crowe("duck", "move 30 ft", actions=3)))
+    page.click("Next ›", "Orders: Crowe", "Stop this step: Crowe")
+    assert play().fight.scenario.events[0].at.seconds == Fraction(2, 3)
+
+
+def test_rounds_at_the_table(play):
+    revolver = {"name": "Revolver", "capacity": 6, "loaded": 0, "feed": "single"}
+    page = play(scenario(crowe("reload", weapon=revolver), system="rounds"))
+    page.click("Next round", "Chart")
+    assert "reload 1 of 2 rounds spent" in page.text
+    assert ("3 cartridges" in page.text, len(page.charts)) == (True, 1)
