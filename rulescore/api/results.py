@@ -11,7 +11,7 @@ from ..model.words import suggest
 from ..rules.simulate import simulate as simulate_core
 from ..rules.timeline import Timeline
 from ..rules.working import working
-from ..views import account, markup, records, report
+from ..views import account, markup, records, report, telling
 from ..views.drawing import Chart
 from ..views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
 from ..views.timeline_chart import timeline_chart
@@ -81,7 +81,7 @@ class Result(Timeline):
 
     def _repr_html_(self) -> str:
         style = markup.static("content.css")
-        return f'<style>{style}</style><div class="rs tex2jax_ignore mathjax_ignore">{markup.account_html(self)}</div>'
+        return f'<style>{style}</style><div class="rs tex2jax_ignore mathjax_ignore">{telling.account_html(self)}</div>'
 
 
 def simulate(scenario: Scenario) -> Result:

@@ -42,7 +42,7 @@ def _stopped(path: Path, error: Exception) -> Markup:
         f"{path.name} stops here. If you edited that notebook, mend it in JupyterLab; "
         "or rename it and start Rulescore again, which brings back the original."
     )
-    return markup.part("notice", words, cause)
+    return markup.notice(words, cause)
 
 
 class Page(Stack):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from markupsafe import Markup
+
 from ..edits.numbers import Number, numbers
 from ..model import figures
 from ..model.scenario import Scenario
@@ -11,7 +13,10 @@ from ..model.steps import Shot
 from ..rules.simulate import simulate
 from ..rules.timeline import Lane, Status, StepResult, Timeline
 from ..views import markup
+from ..views.markup import tag
+from ..views.rule_text import rule
 from ..views.situation import situation
+from ..views.templating import page
 from .question import Dial, Find, Question, StepName
 
 MOST_QUESTIONS = 12
@@ -77,10 +82,25 @@ def worksheet(given: Scenario) -> str:
     timeline, questions = simulate(given), exercises(given)
     cited = {note.rule for step in timeline.steps for note in step.bill.working}
     cited |= {note.rule for question in questions for note in question.working()}
-    return markup.page(
-        "worksheet",
-        title=f"{given.title}: worksheet" if given.title else "Worksheet",
-        situation=situation(timeline),
-        questions=questions,
-        rules=[rule for rule in figures.rulebook().values() if rule.id in cited],
-    )
+    title = f"{given.title}: worksheet" if given.title else "Worksheet"
+    rules = [number for number in figures.rulebook() if number in cited]
+    parts = [
+        tag("h1", title) + situation(timeline),
+        markup.heading("Predict") + tag("ol", *map(_with_a_blank, questions)),
+        markup.heading("The rules that you need") + tag("div", *map(_in_brief, rules), css="rs-two"),
+        tag("section", tag("h1", "Answer key"), tag("ol", *map(_with_its_working, questions)), css="rs-key"),
+    ]
+    return page(title, parts)
+
+
+def _with_a_blank(question: Question) -> Markup:
+    return tag("li", question.prompt, " ", tag("span", css="rs-blank"), css="rs-question")
+
+
+def _with_its_working(question: Question) -> Markup:
+    return tag("li", tag("b", question.solution), markup.notes(question.working()))
+
+
+def _in_brief(number: str) -> Markup:
+    wording = (f" {note.words} " + markup.mark(note) for note in rule(number).notes)
+    return tag("p", tag("b", f"{figures.rulebook()[number].title}."), *wording)

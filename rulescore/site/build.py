@@ -11,7 +11,6 @@ from zipfile import ZipFile
 from ..files import disk
 from ..model.problems import Mistake
 from ..paths import DATA, NOTEBOOKS, PACKAGE
-from ..views import markup
 from . import tools
 
 WEB = Path(__file__).parent / "web"
@@ -81,9 +80,6 @@ def _pack_product(work: Path) -> None:
     with ZipFile(work / "product.zip", "w") as product:
         for name, path in _product_files():
             product.writestr(name, path.read_bytes())
-        markup.compile_templates(work / "templates")
-        for path in sorted((work / "templates").iterdir()):
-            product.writestr(f"rulescore/views/{markup.COMPILED.name}/{path.name}", path.read_bytes())
 
 
 def _address(name: str, data: bytes) -> str:

@@ -38,7 +38,7 @@ class Line(NamedTuple):
     after_events: int = 0  # so that an event is told before what it causes, and after what it does not
 
 
-class Turn(NamedTuple):
+class ToldTurn(NamedTuple):
     number: int
     title: str
     lines: list[Line]
@@ -135,7 +135,7 @@ def _with_ties(lines: list[Line], say_on_each: bool) -> Iterator[Line]:
             yield line
 
 
-def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list[Turn]:
+def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list[ToldTurn]:
     """Turn by turn, each in order of time."""
     system, clock = timeline.system, timeline.clock
     numbers = range(first, (timeline.last_turn if last is None else last) + 1)
@@ -147,7 +147,7 @@ def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list
         ordered = sorted(lines[turn], key=lambda line: (float(line.at), line.after_events, RANK[line.kind]))
         title = f"{system.turn_name(turn)} · {clock.start(turn)}–{clock.start(turn + 1)} s"
         told = [*_fixed_lines(timeline, turn), *_with_ties(ordered, system.splits_turns)]
-        turns.append(Turn(turn, title, told, _lost(timeline, turn)))
+        turns.append(ToldTurn(turn, title, told, _lost(timeline, turn)))
     return turns
 
 

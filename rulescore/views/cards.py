@@ -19,6 +19,7 @@ from ..rules.timeline import Lane, Status, StepResult, Timeline
 from . import markup
 from .people import actions_in_words, details, done_alone
 from .sentences import status_words
+from .templating import macro
 
 RANGES = [Measure(Fraction(feet), "ft") for feet in (30, 60, 120, 240, 360, 600)]
 POSTURES = (Posture.STANDING, Posture.PRONE)
@@ -51,7 +52,7 @@ def _chances(setting: Scenario, who: Combatant) -> Markup:
         rows = [(aim, *(cell(aim, distance) for distance in RANGES)) for aim, _ in who.weapon.aim]
     except Mistake:
         return Markup()
-    return markup.part("paper.chances", RANGES, rows, listing(conditions))
+    return macro("paper", "chances", ranges=RANGES, rows=rows, conditions=listing(conditions))
 
 
 @lru_cache(maxsize=256)
@@ -84,8 +85,9 @@ def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct]) -> Marku
     pinned = tuple({**acts, **timeline.scenario.pinned_costs}.values())
     setting = replace(timeline.scenario, combatants=(), events=(), results=(), variants=(), pinned=pinned)
     plan = [_plan_row(timeline, step) for step in lane.steps]
-    return markup.part(
-        "paper.card",
+    return macro(
+        "paper",
+        "card",
         who=who,
         actions=actions_in_words(who) if "actions" in system.reads else "",
         details=details(who),

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from ..model.notes import Note
 from ..model.words import seconds
 from ..rules.timeline import Fired, Status, StepResult, Timeline
-from . import markup
 from .account import loose_ends
 from .sentences import event_sentence, outcome, shot_facts
+from .templating import macro
 
 OPENING_TURNS = 4  # after these, who is still firing depends on the dice
 
@@ -72,4 +72,4 @@ def cues(timeline: Timeline) -> Markup:
     ]
     routine = any(_is_routine(timeline, step, shot) for step in timeline.steps for shot in step.shots)
     more = f"After {system.turn_name(OPENING_TURNS)}, those who keep firing go on at the same pace." if routine else ""
-    return markup.part("paper.cues", turns, loose_ends(timeline), more)
+    return macro("paper", "cues", turns=turns, loose_ends=loose_ends(timeline), more=more)

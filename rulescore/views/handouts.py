@@ -18,8 +18,8 @@ from .cues import cues, last_planned_turn
 from .drawing import Chart
 from .markup import tag
 from .people import roster_table
-from .report import CHART_CONFIG
 from .sharing import is_stand_in
+from .templating import CHART_CONFIG, macro, page
 from .timeline_chart import stacked_chart
 
 PRINT_WIDTH = 680
@@ -37,8 +37,7 @@ class Handout(NamedTuple):
     def page(self) -> str:
         """One HTML file that works offline."""
         parts = [part if isinstance(part, Markup) else _for_print(part) for part in self.parts]
-        plotly = "" if all(isinstance(part, Markup) for part in parts) else Markup(markup.plotly_script())
-        return markup.page("handout", title=self.title or "Handout", parts=parts, css=self.css, plotly=plotly)
+        return page(self.title or "Handout", parts, f"rs-paper {self.css}")
 
 
 def _for_print(chart: Chart) -> Chart:
@@ -61,7 +60,7 @@ def encounter_sheet(timeline: Timeline, players: bool = False) -> Handout:
         about.append("as planned, if nothing else interrupts")
     elif any(shot.result is None for shot in timeline.shots):
         about.append("as rolled so far" if scenario.results else "as planned, before any shot is rolled")
-    parts: list[Markup | Chart] = [tag("h1", scenario.title or kind), markup.para(" · ".join(about), "rs-quiet")]
+    parts: list[Markup | Chart] = [tag("h1", scenario.title or kind), markup.quiet(" · ".join(about))]
     if scenario.notes:
         parts.append(markup.para(scenario.notes, "rs-gm-notes"))
     for first in range(0, len(timeline.lanes), LANES_A_PAGE):
@@ -89,5 +88,5 @@ def rules_reference(name: SystemName, acts: Acts | None = None) -> Handout:
     for key, act in (acts or figures.actions()).items():
         cost = act.price.actions if system.has_action_table else act.price.seconds
         costs.setdefault(groups.get(key, "the GM’s own"), []).append((act.name, number(cost)))
-    body = markup.part(f"reference.{name}", costs, figures.hard_going().values())
+    body = macro("reference", name, costs=costs, hard_going=figures.hard_going().values())
     return Handout("", [tag("h1", f"{system.title} on one page"), body], css="rs-reference")

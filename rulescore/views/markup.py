@@ -1,58 +1,31 @@
-"""HTML from templates. Everything put into one is escaped."""
+"""Pieces of HTML. Everything put into one is escaped."""
 
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-import jinja2
 from markupsafe import Markup, escape
 
-from ..model import words
-from ..rules.timeline import Timeline
-from ..rules.working import working
-from .account import account, loose_ends
-from .sentences import going_on, outcome
+from ..model.notes import Note
 
-HERE = Path(__file__).parent
-COMPILED = HERE / "compiled"  # the site has its templates ready made, since compiling is slow in a browser
-MAX_TURNS = 60
-
-_templates = jinja2.Environment(
-    loader=jinja2.ModuleLoader(COMPILED) if COMPILED.is_dir() else jinja2.FileSystemLoader(HERE / "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_templates.globals |= {"working": working, "outcome": outcome, "count": words.count}
+MOST_LISTED = 30  # in one notice
 
 
-def compile_templates(folder: Path) -> None:
-    _templates.compile_templates(folder, zip=None, ignore_errors=False)
+class Tone(StrEnum):
+    PLAIN = ""
+    GOOD = "rs-good"
+    BAD = "rs-bad"
 
 
 @cache
 def static(name: str) -> str:
-    return (HERE / "static" / name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / "static" / name).read_text(encoding="utf-8")
 
 
 def plotly_script() -> str:
     return (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
-
-
-def page(template: str, **values: Any) -> str:
-    """A whole page that needs no other file and no network."""
-    style = Markup(static("content.css") + static("print.css"))
-    return _templates.get_template(f"{template}.html").render(style=style, **values)
-
-
-def part(macro: str, *values: Any, **named: Any) -> Markup:
-    """One of the macros in parts.html or, as "playback.counters", in another template."""
-    template, _, name = macro.rpartition(".")
-    return Markup(getattr(_templates.get_template(f"{template or 'parts'}.html").module, name)(*values, **named))
 
 
 def tag(element: str, *content: object, css: str = "", **attributes: object) -> Markup:
@@ -65,36 +38,46 @@ def tag(element: str, *content: object, css: str = "", **attributes: object) -> 
     return Markup(f"<{opening}>" if element == "input" else f"<{opening}>{inner}</{element}>")
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:
-    return part("table", header, rows)
-
-
 def para(text: str, style: str = "") -> Markup:
     return tag("p", text, css=style)
 
 
-def account_html(timeline: Timeline, whole: bool = False) -> Markup:
-    last = timeline.last_turn if whole else min(timeline.opening_turns, MAX_TURNS)
-    return part("account", account(timeline, 1, last), loose_ends(timeline), _what_follows(timeline, last))
+def quiet(text: str) -> Markup:
+    return para(text, "rs-quiet")
 
 
-def ledger_html(timeline: Timeline, whole: bool = False) -> Markup:
-    last = timeline.turns if whole else min(timeline.turns, timeline.opening_turns, MAX_TURNS)
-    rows = ((turn, lane.name, *lane.row(turn)[2:]) for turn in range(1, last + 1) for lane in timeline.lanes)
-    header = (timeline.system.turn.capitalize(), "Combatant", "Granted", "Spent", "Lost")
-    return table(header, rows) + (_what_follows(timeline, last) if last < timeline.turns else "")
-
-
-def _what_follows(timeline: Timeline, last_shown: int) -> Markup:
-    if last_shown == timeline.last_turn:
-        return Markup()
-    more = words.count(timeline.last_turn - last_shown, f"more {timeline.system.turn}")
-    return para(f"{going_on(timeline)} The chart page, under Files, has {more}.".lstrip(), "rs-quiet")
+def heading(text: str) -> Markup:
+    return tag("h2", text)
 
 
 def scrolling(label: str, content: Markup) -> Markup:
     return tag("div", content, css="rs-scroll", tabindex=0, role="region", aria_label=label)
 
 
-def heading(text: str) -> Markup:
-    return tag("h2", text)
+def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
+    def cells(row: Sequence[object]) -> str:
+        # A ledger can have a quarter of a million, too many to make each a `tag`.
+        return "".join(f"<td>{'' if cell is None else escape(cell)}</td>" for cell in row)
+
+    head = tag("tr", *(tag("th", words, scope="col") for words in header))
+    body = Markup("".join(f"<tr>{cells(row)}</tr>" for row in rows))
+    return tag("table", tag("thead", head), tag("tbody", body), css="rs-table")
+
+
+def bullets(items: Iterable[object], css: str = "rs-list") -> Markup:
+    listed = [tag("li", item) for item in items]
+    return tag("ul", *listed, css=css) if listed else Markup()
+
+
+def mark(note: Note) -> Markup:
+    return tag("span", note.mark, css=f"rs-mark rs-{note.kind}")
+
+
+def notes(lines: Iterable[Note]) -> Markup:
+    return bullets((f"{note.words} " + mark(note) for note in lines), css="rs-notes")
+
+
+def notice(words: str, items: Sequence[object] = (), tone: Tone = Tone.BAD) -> Markup:
+    more = [f"…and {len(items) - MOST_LISTED} more."] if len(items) > MOST_LISTED else []
+    listed = bullets([*items[:MOST_LISTED], *more])
+    return tag("div", words, listed, css=f"rs-notice {tone}", role="alert" if tone is Tone.BAD else "status")

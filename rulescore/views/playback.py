@@ -8,8 +8,8 @@ from markupsafe import Markup
 from ..model.words import count, listing
 from ..rules.timeline import Lane, Status, StepResult, Timeline
 from ..rules.working import progress
-from . import markup
 from .account import account
+from .templating import macro
 
 
 class Frame(NamedTuple):
@@ -69,8 +69,9 @@ def counters(timeline: Timeline, lane: Lane, frame: Frame) -> Markup:
         for used in range(first, last + 1)
     ]
     lines = account(timeline, frame.turn, frame.turn)[0].lines
-    return markup.part(
-        "playback.counters",
+    return macro(
+        "playback",
+        "counters",
         title=timeline.system.turn_name(frame.turn),
         frame=frame,
         granted=lane.granted(frame.turn),

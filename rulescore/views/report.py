@@ -3,30 +3,26 @@
 from markupsafe import Markup
 
 from ..rules.timeline import Timeline
-from . import markup
+from .drawing import Chart
+from .markup import heading, quiet, tag
 from .progress_charts import progress_chart
+from .telling import account_html, ledger_html, working_html
+from .templating import CHART_CONFIG, page
 from .timeline_chart import timeline_chart
 
-CHART_CONFIG = {"displayModeBar": False, "typesetMath": False}
 SCREEN_WIDTH = 1000
 
 
 def report_page(timeline: Timeline) -> str:
-    settings = {"config": CHART_CONFIG | {"responsive": True}}
-    charts = [
-        ("Timeline", timeline_chart(timeline, SCREEN_WIDTH) | settings),
-        ("Progress", progress_chart(timeline, SCREEN_WIDTH) | settings),
+    title, settings = timeline.scenario.title or "Untitled", {"config": CHART_CONFIG | {"responsive": True}}
+    parts: list[Markup | Chart] = [
+        tag("h1", title) + quiet(timeline.system.title),
+        heading("Timeline"),
+        timeline_chart(timeline, SCREEN_WIDTH) | settings,
+        heading("Progress"),
+        progress_chart(timeline, SCREEN_WIDTH) | settings,
+        heading("Account") + account_html(timeline, whole=True),
+        heading("Ledger") + ledger_html(timeline, whole=True),
+        heading("Working") + working_html(timeline, timeline.steps),
     ]
-    sections = [
-        ("Account", markup.account_html(timeline, whole=True)),
-        ("Ledger", markup.ledger_html(timeline, whole=True)),
-        ("Working", markup.part("workings", timeline, timeline.steps)),
-    ]
-    return markup.page(
-        "report",
-        title=timeline.scenario.title or "Untitled",
-        subtitle=timeline.system.title,
-        plotly=Markup(markup.plotly_script()),
-        charts=charts,
-        sections=sections,
-    )
+    return page(title, parts)

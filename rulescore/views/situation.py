@@ -85,5 +85,4 @@ def situation(timeline: Timeline) -> Markup:
         remarks.append("“Or hold” means no shot at all if the target vanishes first.")
     if timeline.clock.impulses:
         remarks.append("The impulse clock is in use.")
-    bullets = markup.part("bullets", remarks) if remarks else None
-    return markup.tag("div", filled_columns(columns), bullets, css="rs-situation")
+    return markup.tag("div", filled_columns(columns), markup.bullets(remarks), css="rs-situation")

@@ -34,7 +34,7 @@ class Editor(FightView):
             return self.edit(ui, index, who) if index == shown else Markup()
 
         form = Markup().join(ui.each("combatants", self.fight.scenario.combatants, draw_if_shown))
-        return form or markup.para("Nobody is here yet. Press Add, or open an example.", "rs-quiet")
+        return form or markup.quiet("Nobody is here yet. Press Add, or open an example.")
 
 
 class ResultView(FightView):

@@ -74,4 +74,4 @@ class BothSystems(ResultView):
         chart = ui.chart(stacked_chart(both, self.width), "Both systems’ timelines")
         header = ["Combatant", "Step", *(system.title for system in SYSTEMS.values())]
         finishes = markup.table(header, both_systems.finishes(both))
-        return chart + markup.scrolling("Finishes", markup.part("bullets", both_systems.order_changes(both)) + finishes)
+        return chart + markup.scrolling("Finishes", markup.bullets(both_systems.order_changes(both)) + finishes)

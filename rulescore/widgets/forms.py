@@ -42,7 +42,7 @@ class Picker:
         if form is None:
             return chooser
         if [] in form.questions.values():
-            return chooser + markup.para("Add another combatant first.", "rs-quiet")
+            return chooser + markup.quiet("Add another combatant first.")
         return chooser + ui.form(self._chosen, form.questions, self._button, lambda given: take(form.build(given)))
 
 

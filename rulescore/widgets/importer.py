@@ -19,7 +19,7 @@ from ..sheets.roster_shapes import Found
 from ..sheets.workbooks import SUFFIXES, read_sheets
 from ..views import markup
 from ..views.drawing import clipped
-from ..views.markup import tag
+from ..views.markup import Tone, tag
 from ..views.people import roster_table
 from .controls import Controls, row, stack
 from .view import FightView
@@ -92,7 +92,7 @@ class Importer(FightView):
             return Markup()
         label = "Or paste cells here, headings included"
         return stack(
-            markup.para(WELCOME, "rs-quiet"),
+            markup.quiet(WELCOME),
             row(ui.upload("Upload a spreadsheet…", ",".join(SUFFIXES), self.take)),
             ui.field(label, self._pasted, partial(setattr, self, "_pasted"), lines=6),
             row(ui.button("Read the pasted cells", self._paste)),
@@ -116,9 +116,9 @@ class Importer(FightView):
         if result.problems:
             lenient = partial(setattr, pending, "lenient")
             choices.append(ui.checkbox("Leave out the rows with problems", pending.lenient, lenient))
-            findings.append(markup.part("notice", "Correct a column here, or mend the sheet.", result.problems))
+            findings.append(markup.notice("Correct a column here, or mend the sheet.", result.problems))
         if read.remarks:
-            findings.append(markup.part("notice", "Worth knowing:", read.remarks, ""))
+            findings.append(markup.notice("Worth knowing:", read.remarks, Tone.PLAIN))
         if people:
             findings += [markup.para(summary, "rs-event"), markup.scrolling("Characters", roster_table(people))]
         return stack(

@@ -100,7 +100,7 @@ class Library(FightView):
         }
         saved, binned = self._library.saved(), self._library.binned()[:BIN_SHOWN]
         suffixes = (*SCENARIOS, *SPREADSHEETS) if self._import_roster else SCENARIOS
-        nothing = markup.para("Nothing is saved by name yet.", "rs-quiet")
+        nothing = markup.quiet("Nothing is saved by name yet.")
         return stack(
             row(
                 ui.button("Save to library", self._offer_to_save, primary=True),

@@ -91,7 +91,7 @@ class Plan(Editor):
         elif timeline:
             html += markup.para(_total(timeline, results), "rs-event")
         if len(fight.scenario.steps_of(who.name)) > len(who.plan):
-            html += markup.para("Orders given during the fight also apply. They are under Events.", "rs-quiet")
+            html += markup.quiet("Orders given during the fight also apply. They are under Events.")
         html += ui.entry(
             "Search the acts, or type a step",
             "Add it",

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from ..campaign.live import Live
 from ..model.problems import ScenarioError
 from ..rules.outcomes import estimates
-from ..views.markup import para, tag
+from ..views.markup import quiet, tag
 from ..what_if import survival
 from .controls import Controls
 from .jobs import Job, Pace
@@ -16,7 +16,7 @@ from .view import FightView
 
 def _line(answer: str, assumed: str = "", in_full: str = "") -> Markup:
     """It is as tall whatever it says, until the user opens it."""
-    return tag("summary", tag("b", answer), " ", tag("span", assumed), title=in_full) + para(in_full, "rs-quiet")
+    return tag("summary", tag("b", answer), " ", tag("span", assumed), title=in_full) + quiet(in_full)
 
 
 class Prospects(FightView):

@@ -111,7 +111,7 @@ class SendLink(View):
             None if SITE_VARIABLE in os.environ else site,
             para(f"From the open scenario: {self.fight.scenario.title or 'Untitled'}"),
             ui.toggles("What to send", offers, self._offer, partial(setattr, self, "_offer")),
-            markup.part("notice", PURPOSES[self._offer], ()) if whole else para(PURPOSES[self._offer]),
+            markup.notice(PURPOSES[self._offer]) if whole else para(PURPOSES[self._offer]),
             None if whole else self._picker.draw(ui, self.fight.scenario),
             self._shown(*made[1:]) if made else row(ui.button("Make the link", self._make, primary=True)),
             css="rs-card",
@@ -184,9 +184,7 @@ class Received(Deck):
                 return Exercises(scenario=link.scenario)
             return Drills(character=link.scenario)
         except ScenarioError as error:
-            return Html(
-                markup.part("notice", "This link cannot be opened. Your own work is as it was.", error.problems)
-            )
+            return Html(markup.notice("This link cannot be opened. Your own work is as it was.", error.problems))
 
 
 class CampaignFile(View):

@@ -11,9 +11,11 @@ from ..edits.numbers import Number, find_number, numbers_of
 from ..model.scenario import Combatant, Scenario
 from ..model.words import seconds
 from ..rules.allocation import Offer, allocation_to_keep, offers
-from ..rules.timeline import Lane, Timeline
+from ..rules.systems import System
+from ..rules.timeline import Lane, LedgerRow, Timeline
 from ..rules.working import progress
 from ..views import markup
+from ..views.markup import tag
 from .bases import Editor
 from .controls import Controls, row
 from .view import FightView
@@ -75,7 +77,7 @@ def _round_contents(timeline: Timeline, lane: Lane, turn: int) -> Markup:
     refusals = ((step, dict(step.refused).get(turn)) for step in lane.steps)
     left_out = [why._replace(words=f"“{step.text}” did not fit. {why.words}") for step, why in refusals if why]
     heading = markup.para(f"What fills these {timeline.clock.turn_seconds} seconds:")
-    return heading + markup.part("bullets", filled) + markup.part("notes", left_out)
+    return heading + markup.bullets(filled) + markup.notes(left_out)
 
 
 def _note(timeline: Timeline, offer: Offer, turn: int) -> str:
@@ -87,6 +89,13 @@ def _note(timeline: Timeline, offer: Offer, turn: int) -> str:
     if offer.why:
         return f"{paid} {offer.why.words}" if offer.value else offer.why.words
     return paid
+
+
+def _meter(ledger: LedgerRow, system: System) -> Markup:
+    counters = [tag("i", css="rs-counter")] * ledger.spent + [tag("i", css="rs-counter rs-lost")] * ledger.lost
+    shares = tag("b", f"{ledger.spent} spent") + ", " + tag("b", f"{ledger.lost} lost")
+    pool = tag("span", *counters, aria_hidden="true")
+    return tag("div", pool, f" {system.amount(ledger.granted)}: ", shares, css="rs-meter")
 
 
 def _allocated(scenario: Scenario, index: int, turn: int, values: list[int]) -> Scenario:
@@ -122,7 +131,7 @@ class Allocations(Editor):
             return top + _round_contents(timeline, lane, turn)
         offered = offers(timeline, lane.name, turn)
         sliders = (self._slider(ui, timeline, index, turn, offered, each) for each in offered)
-        return top + markup.part("meter", lane.row(turn), system.unit) + Markup().join(sliders)
+        return top + _meter(lane.row(turn), system) + Markup().join(sliders)
 
     def _slider(
         self, ui: Controls, timeline: Timeline, index: int, turn: int, offered: list[Offer], this: Offer

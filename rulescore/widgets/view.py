@@ -12,7 +12,7 @@ from markupsafe import Markup
 from ..campaign.live import Live, Notice
 from ..model.problems import ScenarioError
 from ..views import drawing, markup
-from ..views.markup import tag
+from ..views.markup import Tone, tag
 from .assets import load_plotly, shared_layout, source
 from .controls import Controls, Refusal, row
 from .identities import Identities
@@ -24,7 +24,7 @@ def notice_html(ui: Controls, notice: Notice) -> Markup:
     # Only a question, which can be cancelled, has a usual answer for Enter to give.
     usual = next(iter(notice.answers)) if "Cancel" in notice.answers else None
     buttons = [ui.button(label, answer, primary=label == usual) for label, answer in notice.answers.items()]
-    words = markup.part("notice", notice.words, notice.items, "rs-bad" if notice.bad else "rs-good")
+    words = markup.notice(notice.words, notice.items, Tone.BAD if notice.bad else Tone.GOOD)
     return words + row(*buttons) if buttons else words
 
 
@@ -89,7 +89,7 @@ class View(anywidget.AnyWidget):
             self.content = self._drawn()
         except Exception as error:
             failure = self._failure(error, "This cannot be shown.")
-            self.content = markup.part("notice", failure.words, failure.items).encode()
+            self.content = markup.notice(failure.words, failure.items).encode()
         if self.urgent:
             # Lets the kernel's sending thread run now, rather than after the other widgets are drawn.
             time.sleep(0.001)

@@ -8,7 +8,7 @@ from ..edits import results
 from ..model.scenario import Roll, ShotName
 from ..model.words import seconds
 from ..rules.timeline import Timeline
-from ..views import markup
+from ..views import markup, telling
 from ..views.sentences import going_on, last_word, range_words
 from .bases import ResultView
 from .controls import Controls, same
@@ -29,7 +29,7 @@ class Account(ResultView):
     """The fight in sentences, turn by turn."""
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
-        return markup.scrolling("Account", markup.account_html(timeline))
+        return markup.scrolling("Account", telling.account_html(timeline))
 
 
 class Working(ResultView):
@@ -37,7 +37,7 @@ class Working(ResultView):
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
         name = self.chosen_in(timeline)
-        return markup.scrolling("Working", markup.part("workings", timeline, timeline.lane(name).steps if name else ()))
+        return markup.scrolling("Working", telling.working_html(timeline, timeline.lane(name).steps if name else ()))
 
 
 class Shots(ResultView):
@@ -59,12 +59,12 @@ class Shots(ResultView):
         for name, unused in timeline.unused_results:
             rows.append(("never", str(name), "", None, "", "", self._result(ui, name, unused)))
         if not rows:
-            return markup.para("Nobody fires.", "rs-quiet")
+            return markup.quiet("Nobody fires.")
         table = markup.table(["At", "Who", "At whom", "Aim", "Range", "To hit", "Result"], rows)
         listed = min(len(opening), MOST_SHOTS)
         if listed < len(timeline.shots):
             words = f"These are the first {listed} of {len(timeline.shots)} shots. {going_on(timeline)}"
-            table += markup.para(words, "rs-quiet")
+            table += markup.quiet(words)
         return markup.scrolling("Shots", table)
 
 
@@ -72,4 +72,4 @@ class Ledger(ResultView):
     """What each was granted, spent and lost in each turn."""
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
-        return markup.scrolling("Ledger", markup.ledger_html(timeline))
+        return markup.scrolling("Ledger", telling.ledger_html(timeline))

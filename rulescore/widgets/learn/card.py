@@ -10,7 +10,7 @@ from ...learn.marking import Marked, mark
 from ...learn.question import Find, Question
 from ...model.words import number
 from ...views import markup, playback
-from ...views.markup import tag
+from ...views.markup import Tone, tag
 from ...views.rule_text import rule
 from ...views.situation import situation
 from ...views.timeline_chart import timeline_chart
@@ -69,7 +69,7 @@ class Card:
         return [
             *asked,
             self.verdict(),
-            None if self.marked.right else markup.part("notes", question.working()),
+            None if self.marked.right else markup.notes(question.working()),
             self._playback(ui),
             self._slider(ui),
             stack(tag("h3", "The rule"), rule(question.rule)._repr_html_()) if question.rule else None,
@@ -78,7 +78,7 @@ class Card:
     def verdict(self) -> Markup:
         assert self.marked
         words = f"You said “{self.typed}”. {self.marked.words}"
-        return markup.part("notice", words, (), "rs-good" if self.marked.right else "rs-bad")
+        return markup.notice(words, tone=Tone.GOOD if self.marked.right else Tone.BAD)
 
     def _answer_box(self, ui: Controls) -> Markup:
         if choices := self.question.choices:

@@ -12,7 +12,7 @@ from ...learn.question import Question
 from ...model.problems import ScenarioError
 from ...model.scenario import Scenario
 from ...views import markup
-from ...views.markup import tag
+from ...views.markup import Tone, tag
 from ...views.sharing import Share, given_out
 from ...views.situation import situation
 from ..controls import Controls, row, same
@@ -82,7 +82,7 @@ class Exercises(View):
                 self._begin(exercises(given))
                 self._given = given
         except ScenarioError as error:
-            return choosing + markup.part("notice", "Mend this scenario in the Workbench first.", error.problems)
+            return choosing + markup.notice("Mend this scenario in the Workbench first.", error.problems)
         if not self._questions:
             return choosing + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
         total = len(self._questions)
@@ -90,7 +90,7 @@ class Exercises(View):
         if self._card.marked and self._place + 1 < total:
             asking += row(ui.button("Next question", self._next, primary=True))
         elif self._card.marked:
-            asking += markup.part("notice", f"You got {self._score} of {total}.", (), "rs-good")
+            asking += markup.notice(f"You got {self._score} of {total}.", tone=Tone.GOOD)
             asking += row(ui.button("Start again", partial(self._begin, self._questions)))
         return choosing + self._printing(ui) + asking
 

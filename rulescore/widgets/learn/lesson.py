@@ -10,7 +10,7 @@ from ...learn.definition import Definition
 from ...learn.progress import Learner
 from ...model.problems import Mistake
 from ...views import markup
-from ...views.markup import tag
+from ...views.markup import Tone, tag
 from ...views.timeline_chart import timeline_chart
 from ..controls import Controls, row
 from ..view import View
@@ -110,6 +110,6 @@ class Puzzle(View):
         try:
             attempt = puzzle.attempt(self._puzzle, self._orders)
         except Mistake as mistake:
-            return markup.part("notice", mistake.problems[0].advice, (), "")
-        verdict = markup.part("notice", attempt.words, (), "rs-good" if attempt.won else "")
+            return markup.notice(mistake.problems[0].advice, tone=Tone.PLAIN)
+        verdict = markup.notice(attempt.words, tone=Tone.GOOD if attempt.won else Tone.PLAIN)
         return verdict + ui.chart(timeline_chart(attempt.question.timeline, self.width), attempt.words)

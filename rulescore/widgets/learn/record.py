@@ -11,6 +11,7 @@ from ...learn.course import finished_lessons
 from ...learn.progress import Learner, read_learner, save_learner
 from ...model.problems import ScenarioError
 from ...views import markup
+from ...views.markup import Tone
 
 
 class Record:
@@ -28,9 +29,9 @@ class Record:
         try:
             self.learner = read_learner(self.folder)
         except Damaged as damaged:
-            self.trouble = markup.part("notice", damaged.about("Your progress"), damaged.error.problems)
+            self.trouble = markup.notice(damaged.about("Your progress"), damaged.error.problems)
         except ScenarioError as error:
-            self.trouble = markup.part("notice", "Your progress cannot be read.", error.problems)
+            self.trouble = markup.notice("Your progress cannot be read.", error.problems)
 
     def remember(self, change: Callable[[Learner], object]) -> None:
         """If it cannot be saved, the player is told and plays on."""
@@ -41,9 +42,9 @@ class Record:
             save_learner(self.folder, self.learner)
             self.trouble, self._unsaved = Markup(), False
         except ScenarioError as error:
-            self.trouble = markup.part("notice", "Your progress is not being saved.", error.problems)
+            self.trouble = markup.notice("Your progress is not being saved.", error.problems)
             self._unsaved = True
         if finished_lessons(self.folder) - finished:
-            self.praise = markup.part("notice", "That finishes this lesson.", (), "rs-good")
+            self.praise = markup.notice("That finishes this lesson.", tone=Tone.GOOD)
         # The app's links tick the finished lessons.
         campaign().announce()

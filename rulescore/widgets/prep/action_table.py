@@ -63,7 +63,7 @@ class ActionTable(FightView):
             self._acts(ui),
             self._earlier(ui),
             markup.heading("Hard going"),
-            markup.para("In Phases, each adds to the cost of every 6 ft: move 18 ft (low crouch, uphill).", "rs-quiet"),
+            markup.quiet("In Phases, each adds to the cost of every 6 ft: move 18 ft (low crouch, uphill)."),
             tag("div", markup.table(["Condition", "Actions", "Group", "Source"], going), css="rs-grid"),
             css="rs-fitting",
         )
@@ -74,9 +74,7 @@ class ActionTable(FightView):
             return None
         return stack(
             "This scenario keeps the costs that it was made with:",
-            markup.part(
-                "bullets", [f"{old.name}: {_words(old)} here, {_words(new)} in the table" for old, new in pairs]
-            ),
+            markup.bullets([f"{old.name}: {_words(old)} here, {_words(new)} in the table" for old, new in pairs]),
             row(ui.button("Use the table’s costs here", partial(self.fight.edit, pinning.updated, self.fight.acts))),
             css="rs-notice",
         )
@@ -118,7 +116,7 @@ class ActionTable(FightView):
         shown = found[:MOST_SHOWN]
         words = f"Showing {len(shown)} of {count(len(acts), 'act')}. "
         words += f"Times run from the start of a {self.fight.system.turn}."
-        return markup.para(words, "rs-quiet") + ui.grid("acts", shown, cells, header, css="rs-ruled rs-acts")
+        return markup.quiet(words) + ui.grid("acts", shown, cells, header, css="rs-ruled rs-acts")
 
     def _remover(self, ui: Controls, act: ListedAct) -> Markup | None:
         key = act_key(act.name)
@@ -141,9 +139,7 @@ class ActionTable(FightView):
 
         return stack(
             markup.heading("Your table before each change"),
-            markup.para(
-                f"The latest are listed. All are in the campaign’s “{action_table.EARLIER}” folder.", "rs-quiet"
-            ),
+            markup.quiet(f"The latest are listed. All are in the campaign’s “{action_table.EARLIER}” folder."),
             ui.grid("earlier", paths[:MOST_EARLIER], cells, css="rs-ruled"),
             css="rs-library",
         )

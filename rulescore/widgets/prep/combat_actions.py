@@ -29,7 +29,7 @@ def _working(who: Combatant) -> Markup:
     words = f"{who.name}’s attributes give {count(actions, 'Combat Action')}."
     if who.actions not in (None, actions):
         words += f" The sheet says {who.actions}, and the sheet wins."
-    return markup.para(words, "rs-headline") + markup.part("notes", working)
+    return markup.para(words, "rs-headline") + markup.notes(working)
 
 
 def _gain(who: Combatant, load: Fraction) -> str:
@@ -54,7 +54,7 @@ class CombatActions(FightView):
     def draw(self, ui: Controls) -> Markup:
         who = self.fight.chosen
         if who is None:
-            return markup.para("Import a roster or add a combatant first.", "rs-quiet")
+            return markup.quiet("Import a roster or add a combatant first.")
         chooser = ui.select("Character", same(self.fight.scenario.names), who.name, self.fight.choose)
         return stack(row(chooser), *ui.each(who.name, [who], lambda _, who: self._sheet(ui, who)), css="rs-library")
 

@@ -51,7 +51,7 @@ class Handouts(FightView):
         parts = [ui.toggles("Handout", papers, self._paper, partial(setattr, self, "_paper"))]
         if self._paper in PLAYERS_PAPERS and self.fight.current:
             picker = self._picker.draw(ui, self.fight.scenario)
-            parts.append(stack(markup.para(FOR_PLAYERS, "rs-quiet"), picker, css="rs-card rs-library"))
+            parts.append(stack(markup.quiet(FOR_PLAYERS), picker, css="rs-card rs-library"))
         if self._paper in REFERENCES and self.fight.acts.keys() - figures.actions().keys():
             parts.append(
                 ui.checkbox("With the acts that you added", self._own_acts, partial(setattr, self, "_own_acts"))
@@ -59,7 +59,7 @@ class Handouts(FightView):
         try:
             handout = self._handout()
         except ScenarioError as error:
-            return stack(*parts, markup.part("notice", "There is nothing to print yet.", error.problems))
+            return stack(*parts, markup.notice("There is nothing to print yet.", error.problems))
         name = f"{file_stem(handout.title)} - {self._paper}.html" if handout.title else f"{self._paper}.html"
         download = ui.button("Download this handout", lambda: self.download(name, handout.page()), primary=True)
         about = tag("small", f"“{name}” works offline. Open it and print, on A4 or Letter.")

@@ -10,7 +10,7 @@ from ...edits import table
 from ...model.scenario import Event
 from ...model.words import seconds
 from ...rules.timeline import Timeline
-from ...views import markup
+from ...views import markup, telling
 from ...views.account import account
 from ...views.timeline_chart import stacked_chart
 from ..controls import Controls
@@ -26,7 +26,7 @@ class Lately(TableView):
         for turn in reversed(account(timeline, max(1, this_turn - 1), this_turn)):
             lines = sorted((line for line in turn.lines if line.at <= now), key=lambda line: -line.at)
             turns.append(turn._replace(lines=lines, lost=turn.lost if turn.number < this_turn else ""))
-        log = markup.part("account", turns) if any(turn.lines for turn in turns) else markup.para("Nothing yet.")
+        log = telling.turns_html(turns) if any(turn.lines for turn in turns) else markup.para("Nothing yet.")
         return markup.scrolling("Log", markup.heading("Lately, newest first") + log)
 
 

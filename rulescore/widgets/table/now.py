@@ -91,5 +91,5 @@ class Now(TableView):
             line.words for line in lines if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in told_above
         ]
         if news:
-            yield markup.heading("Just now") + markup.part("bullets", news)
-        yield markup.para(_next_up([state.next_deed for state in states if state.next_deed]), "rs-quiet")
+            yield markup.heading("Just now") + markup.bullets(news)
+        yield markup.quiet(_next_up([state.next_deed for state in states if state.next_deed]))

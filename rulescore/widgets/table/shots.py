@@ -76,10 +76,10 @@ class Shots:
             return tag("div", title, tag("small", f"{shot.target} is already down."), css="rs-shot")
         if shot.odds:
             needed = "cannot hit" if shot.odds.roll is None else f"roll {shot.odds.roll:02} or under"
-            why = markup.part("notes", (*shot.odds.working, *shot.flags))
+            why = markup.notes((*shot.odds.working, *shot.flags))
         else:
             needed = "your ruling"
-            why = markup.para(shot.lacking.advice if shot.lacking else "") + markup.part("notes", shot.flags)
+            why = markup.para(shot.lacking.advice if shot.lacking else "") + markup.notes(shot.flags)
         working = tag("details", tag("summary", facts or "Working"), why)
         taps = [
             ui.button(

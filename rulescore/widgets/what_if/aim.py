@@ -11,13 +11,14 @@ from ...model.steps import Shot
 from ...model.words import count
 from ...rules.timeline import Timeline
 from ...views import markup
+from ...views.markup import quiet
 from ...views.sentences import outcome, shot_words
 from ...what_if import aiming, best_aim, survival
 from ...what_if.charts import aim_chart
 from ...what_if.moments import find_point
 from ...what_if.survival_charts import chances_chart
 from ..controls import Controls
-from .question import Question, all_outcomes, headline, picks_of, quiet
+from .question import Question, all_outcomes, headline, picks_of
 
 SHOT = "The shot"
 
@@ -95,4 +96,4 @@ class AimOrShoot(Question):
             return shown + markup.para(f"As planned: {outcome(timeline, study.planned)}")
         first = study.planned.shots[0]
         shown += markup.para(f"As planned: {shot_words(timeline, first)}")
-        return shown + markup.part("notes", first.odds.working if first.odds else ())
+        return shown + markup.notes(first.odds.working if first.odds else ())

@@ -9,6 +9,7 @@ from ...model.problems import ScenarioError
 from ...model.scenario import Scenario
 from ...rules.simulate import simulate
 from ...views import markup
+from ...views.markup import quiet
 from ...views.timeline_chart import stacked_chart
 from ...what_if import compare, survival, variants
 from ..combatants import Details
@@ -17,7 +18,7 @@ from ..jobs import Job, Pace
 from ..layout import Columns, Deck, Tabs
 from ..plans import Events, Plan
 from ..view import FightView
-from .question import all_outcomes, headline, quiet, unplayable
+from .question import all_outcomes, headline, unplayable
 
 
 class Compare(Columns):
@@ -122,7 +123,7 @@ class _Differences(FightView):
             except ScenarioError as error:
                 trouble += [f"{name}, {problem}" for problem in error.problems]
         words = compare.answer(timelines)
-        shown = markup.part("notice", "A variant with mistakes is left out.", trouble) if trouble else Markup()
+        shown = markup.notice("A variant with mistakes is left out.", trouble) if trouble else Markup()
         line, chances = self._standing(ui, timelines)
         shown += headline(words) + line + ui.chart(stacked_chart(timelines, self.width), words) + chances
         differences = {

@@ -11,12 +11,13 @@ from ...model.problems import Mistake
 from ...model.scenario import Scenario
 from ...rules.timeline import Timeline
 from ...views import markup
+from ...views.markup import quiet
 from ...what_if import survival
 from ...what_if.even_fight import Scales
 from ...what_if.survival_charts import chances_chart
 from ..controls import Controls, row, same
 from ..jobs import Pace
-from .question import Question, headline, quiet
+from .question import Question, headline
 
 SIDE = "The side to size"
 MEANING = "To come off better is to end with a greater share still up than the others have."

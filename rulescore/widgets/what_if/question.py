@@ -14,7 +14,7 @@ from ...notation.quantities import with_unit
 from ...rules.outcomes import ERROR, Outcomes
 from ...rules.timeline import Timeline
 from ...views import markup
-from ...views.markup import tag
+from ...views.markup import quiet, tag
 from ...what_if import moments, survival
 from ...what_if.races import Points
 from ..controls import Controls, stack
@@ -37,10 +37,6 @@ def picks_of(fight: Live) -> dict[str, Any]:
 
 def headline(words: str) -> Markup:
     return tag("p", words, css="rs-headline", role="status")
-
-
-def quiet(words: str) -> Markup:
-    return markup.para(words, "rs-quiet")
 
 
 def unplayable(ui: Controls, fight: Live) -> Markup:
@@ -92,7 +88,7 @@ class Question(FightView):
         try:
             answer = self.answer(ui, timeline)
         except ScenarioError as error:
-            answer = markup.part("notice", "This cannot be answered yet.", error.problems)
+            answer = markup.notice("This cannot be answered yet.", error.problems)
         return tag("div", stack(asked, css="rs-side"), stack(answer, css="rs-main"), css="rs-columns rs-question")
 
 

@@ -4,14 +4,14 @@ from markupsafe import Markup
 
 from ...model.words import count, number
 from ...rules.timeline import Fired, Timeline
-from ...views import markup
-from ...views.markup import tag
+from ...views import markup, telling
+from ...views.markup import quiet, tag
 from ...views.sentences import shot_words
 from ...what_if import break_even, races
 from ...what_if.break_even import Search
 from ...what_if.charts import break_even_chart, race_chart
 from ..controls import Controls
-from .question import RaceQuestion, headline, quiet
+from .question import RaceQuestion, headline
 
 MOST_CHARTED = 12
 
@@ -31,14 +31,14 @@ class Race(RaceQuestion):
             if step and shot and reached.at is not None and len(step.shots) > 1:
                 shown += _one_shot(timeline, step.shots[shot - 1])
             elif step:
-                shown += markup.part("workings", timeline, [step])
+                shown += telling.working_html(timeline, [step])
         return shown
 
 
 def _one_shot(timeline: Timeline, shot: Fired) -> Markup:
     """The working of a step of many shots would tell of its last."""
     words = tag("h3", str(shot.name)) + markup.para(shot_words(timeline, shot))
-    return words + markup.part("notes", shot.odds.working) if shot.odds else words
+    return words + markup.notes(shot.odds.working) if shot.odds else words
 
 
 class BreakEven(RaceQuestion):

@@ -10,13 +10,13 @@ from ...rules.outcomes import Outcomes, Way, estimates
 from ...rules.simulate import simulate
 from ...rules.timeline import Timeline
 from ...views import markup
-from ...views.markup import tag
+from ...views.markup import quiet, tag
 from ...views.timeline_chart import timeline_chart
 from ...what_if import moments, survival
 from ...what_if.survival_charts import losses_chart, up_chart
 from ..controls import Controls, stack
 from ..jobs import Pace
-from .question import Question, headline, quiet
+from .question import Question, headline
 
 UNTIL = "Until"
 

@@ -14,7 +14,7 @@ from ...notation import quantities
 from ...rules.simulate import simulate
 from ...rules.timeline import Timeline
 from ...views import markup
-from ...views.markup import tag
+from ...views.markup import quiet, tag
 from ...views.timeline_chart import timeline_chart
 from ...what_if import races, survival, sweep_words, sweeps, variants
 from ...what_if.charts import race_chart
@@ -22,7 +22,7 @@ from ...what_if.stakes import Stake, stakes
 from ...what_if.sweep_chart import cell_at, sweep_chart
 from ...what_if.sweeps import Axis, Cell, Quantity
 from ..controls import Controls, row
-from .question import RaceQuestion, headline, quiet
+from .question import RaceQuestion, headline
 
 ACROSS, UP, STAKE = "Vary", "And", "The chance that"
 PARTS = ("from", "to", "step")
@@ -151,7 +151,7 @@ class Sweep(RaceQuestion):
         values = zip(sweep.axes, cell.values, strict=True)
         name = ", ".join(f"{axis.name} {number(value)}" for axis, value in values)
         if cell.failed:
-            return markup.part("notice", f"With {name}, the scenario cannot be played.", [cell.why])
+            return markup.notice(f"With {name}, the scenario cannot be played.", [cell.why])
         timeline = simulate(sweeps.scenario_at(sweep, cell.values))
         if isinstance(sweep.measure, Stake) or sweep.against is None:
             words = f"{survival.answer(cell.outcomes) if cell.outcomes else ''} If no unrolled shot hits, it goes so:"

@@ -1,0 +1,50 @@
+"""Whole pages, and the larger pieces that are written as templates."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from ..model.words import count
+from . import markup
+from .drawing import Chart
+
+if TYPE_CHECKING:
+    import jinja2
+
+CHART_CONFIG = {"displayModeBar": False, "typesetMath": False}
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    import jinja2  # on use: the first page needs no template, and opens sooner without
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {"markup": markup, "count": count}
+    return environment
+
+
+def macro(template: str, name: str, **values: Any) -> Markup:
+    return Markup(getattr(_environment().get_template(f"{template}.html").module, name)(**values))
+
+
+def page(title: str, parts: Sequence[Markup | Chart], css: str = "") -> str:
+    """One HTML file that needs no other, and no network."""
+    has_charts = not all(isinstance(part, Markup) for part in parts)
+    template = _environment().get_template("page.html")
+    return template.render(
+        title=title,
+        parts=parts,
+        css=css,
+        style=Markup(markup.static("content.css") + markup.static("print.css")),
+        plotly=Markup(markup.plotly_script()) if has_charts else "",
+    )
