@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
@@ -69,3 +70,13 @@ def test_only_the_rules_see_inside_the_engine():
 def test_the_core_needs_only_the_standard_library(core):
     used = {each.split(".")[0] for user in IMPORTS if user.split(".")[1] == core for each in IMPORTS[user]}
     assert used - {"rulescore"} <= sys.stdlib_module_names
+
+
+def test_a_class_name_has_one_meaning():
+    """A widget may share the name of what it shows, as `Race` does, so the widgets are counted apart."""
+    names = Counter()
+    for module, path in FILES.items():
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.ClassDef):
+                names[node.name, module.startswith("rulescore.widgets")] += 1
+    assert [name for (name, _), uses in names.items() if uses > 1] == []

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Standing:
+class Survival:
     """What `outcomes` returns. Chances are from 0 to 1."""
 
     found: core.Outcomes
@@ -75,8 +75,8 @@ class Standing:
         return markup.para(self.answer()) + markup.table(["Combatant", "Left standing"], rows)
 
 
-def outcomes(scenario: Scenario, until: str | None = None, seed: int = 0) -> Standing:
+def outcomes(scenario: Scenario, until: str | None = None, seed: int = 0) -> Survival:
     """Who is up at the end, or at a moment such as "6 s". A sampled answer is the same for the same `seed`."""
     if not scenario.combatants:
         raise Mistake("nobody is in this fight", "Add a combatant.")
-    return Standing(core.outcomes(scenario, find_moment(scenario, until) if until else None, seed))
+    return Survival(core.outcomes(scenario, find_moment(scenario, until) if until else None, seed))

@@ -13,9 +13,7 @@ from ..rules import acts
 from ..rules.character import ATTRIBUTES, known_actions
 from ..rules.systems import SYSTEMS
 from . import plans, roster
-from .number import TENTH, NumberKind, Put, above_zero, as_seconds, reach, unit_and_grain
-from .number import VALUE as VALUE
-from .number import Number as Number
+from .number import TENTH, VALUE, Number, NumberKind, Put, above_zero, as_seconds, reach, unit_and_grain
 from .side_numbers import side_numbers
 from .step_numbers import step_numbers
 

@@ -12,6 +12,7 @@ from ..notation.spelling import respell_event, spelled
 from ..notation.steps import read_step, read_steps
 from ..notation.vocabulary import Vocabulary
 from ..rules.limits import too_many
+from . import pairing
 from .references import follow_steps, with_combatant
 
 
@@ -71,27 +72,10 @@ def set_plans(scenario: Scenario, written: Mapping[int, Sequence[str]]) -> Scena
     for index, plan in new.items():
         who = scenario.combatants[index]
         if who.plan != plan and scenario.steps_of(who.name):
-            scenario = _arranged(scenario, index, list(zip(_sources(who.plan, plan), plan, strict=True)))
+            scenario = _arranged(scenario, index, list(zip(pairing.sources(who.plan, plan), plan, strict=True)))
     # Set again at the end: the new plans' own waits already mean the new step numbers.
     people = (replace(who, plan=new[i]) if i in new else who for i, who in enumerate(scenario.combatants))
     return replace(scenario, combatants=tuple(people))
-
-
-def _sources(old: Sequence[Step], new: Sequence[Step]) -> list[int | None]:
-    """For each new step, the position of the old one that it is, if any."""
-    sources: list[int | None] = [None] * len(new)
-    unclaimed = dict(enumerate(old))
-    in_place = [place for place in range(min(len(old), len(new))) if old[place] == new[place]]
-    for place in in_place if len(old) == len(new) else ():
-        sources[place] = place
-        del unclaimed[place]
-    for place, step in enumerate(new):
-        if sources[place] is None:
-            same = sources[place] = next((position for position in unclaimed if unclaimed[position] == step), None)
-            if same is not None:
-                del unclaimed[same]
-    # A new step in the very place of one that has gone is that step, changed.
-    return [place if source is None and place in unclaimed else source for place, source in enumerate(sources)]
 
 
 def delete_step(scenario: Scenario, index: int, position: int) -> Scenario:
@@ -173,7 +157,7 @@ def _order_numbers(
     number = len(scenario.combatant(name).plan)
     for position, event in events:
         if event.subject == name:
-            for source in _sources(scenario.events[position].steps, event.steps):
+            for source in pairing.sources(scenario.events[position].steps, event.steps):
                 number += 1
                 numbers[position, source] = number
     return numbers

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ..model.problems import ScenarioError
 from ..model.scenario import Event, EventKind, Scenario
-from ..model.steps import Act, Moment, Step
+from ..model.steps import Moment, Step
 from ..rules.character import known_actions
 from ..rules.simulate import simulate
 from ..rules.timeline import Status, Timeline
@@ -65,8 +65,7 @@ def _under_new_names(played: Timeline, after: Scenario) -> Timeline | None:
 
 def _gist(step: Step) -> Fact:
     """What is being done, without the numbers that say how long it goes on."""
-    deed = step.act.key if isinstance(step.act, Act) else step.target
-    return (step.kind, deed, step.move and (step.move.gait, step.move.going, step.move.heading))
+    return (*step.gist, step.move and (step.move.gait, step.move.going, step.move.heading))
 
 
 def _facts(timeline: Timeline, now: Fraction) -> tuple[Counter[Fact], Counter[Fact]]:

@@ -6,22 +6,14 @@ from fractions import Fraction
 from ..model.problems import MAX_COMBATANTS, Mistake
 from ..model.scenario import EventKind, Scenario
 from ..model.steps import METRES_IN, Measure
-from ..model.words import name_key, suggest
 from ..rules.limits import too_many
 from . import plans, roster
 from .references import follow_name
 
 
-def members(scenario: Scenario, side: str) -> tuple[str, ...]:
-    for spelled, names in scenario.sides.items():
-        if name_key(spelled) == name_key(side):
-            return names
-    raise Mistake(f'no side called "{side}"', suggest(side, scenario.sides))
-
-
 def set_size(scenario: Scenario, side: str, size: int) -> Scenario:
     """More are copies of those there are, each in turn. Fewer leaves out the last."""
-    names = members(scenario, side)
+    names = scenario.members(side)
     if size < 1:
         raise Mistake(f"a side cannot have {size} combatants", "Give 1 or more.")
     if (total := len(scenario.names) + size - len(names)) > MAX_COMBATANTS:

@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from math import inf
-from random import Random
 
-from ..model.problems import Mistake
 from ..model.scenario import Combatant, Event, EventKind, Roll, Scenario, ShotName
 from ..model.steps import Act, Among, Load, Moment, Posture, Shot, Step, Verb
 from ..rules.pose import Cover
-from ..rules.standing import Standing
-from ..rules.timeline import Fired, Timeline
+from ..rules.standing import Standing, enemies
+from ..rules.timeline import Timeline
 from . import plans, results, roster
 
 FIRST_AIM = 2  # offered to someone who has not fired yet
@@ -46,30 +43,6 @@ def with_results(scenario: Scenario, rolled: Mapping[ShotName, Roll | None]) -> 
     for shot, result in rolled.items():
         scenario = results.record(scenario, shot, result)
     return scenario
-
-
-def result_of(timeline: Timeline, shot: Fired, roll: int, dice: Random | None = None) -> Roll:
-    """S7. Without `dice`, a hit on someone who may or may not fall is left as a hit, for the GM to rule on."""
-    if shot.odds is None:
-        raise Mistake("this shot has no chance to roll against", "Tap Miss, Hit or Down.")
-    if shot.odds.roll is None or roll > shot.odds.roll:
-        return Roll.MISS
-    falls = timeline.lane(shot.target).who.falls
-    return Roll.DOWN if falls == 1 or (dice and dice.random() < falls) else Roll.HIT
-
-
-def enemies(timeline: Timeline, name: str, now: Fraction) -> list[str]:
-    """Those of other sides who are there and up: in sight first, and then the nearest."""
-    own = timeline.lane(name)
-    here = own.position_at(now)
-    ranked = []
-    for lane in timeline.lanes:
-        friend = lane is own or (own.who.side and lane.who.side.casefold() == own.who.side.casefold())
-        if not friend and lane.has_arrived(now) and not lane.is_down(now):
-            there = lane.position_at(now)
-            gap = inf if here is None or there is None else abs(there - here)
-            ranked.append((not lane.in_sight(now), gap, lane.name))
-    return [enemy for _, _, enemy in sorted(ranked)]
 
 
 def _shots(timeline: Timeline, state: Standing, now: Fraction, last: Shot | None) -> dict[str, Shot]:

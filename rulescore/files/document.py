@@ -8,7 +8,7 @@ from typing import TypeVar
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from ..model.problems import Field, Mistake, Problem, ScenarioError
+from ..model.problems import MAX_PROBLEMS, Field, Mistake, Problem, ScenarioError
 from ..model.words import name_key, suggest
 from ..notation import quantities
 from ..rules.limits import too_many
@@ -18,7 +18,6 @@ MAX_DEPTH = 20
 MAX_SIZE = 6_000_000  # in characters, with every alias written out
 NODE_SIZE = 25  # what each value counts as, apart from its text
 MAX_ENTRIES = 10_000  # in one mapping
-MAX_PROBLEMS = 100
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # a browser has no C parts
 TWICE = {"name": 'Start each combatant with a dash: "- name: Crowe".'}
 MISPLACED = {

@@ -6,7 +6,8 @@ from itertools import islice
 
 from markupsafe import Markup
 
-from ..edits.numbers import Number, numbers
+from ..edits.number import Number
+from ..edits.numbers import numbers
 from ..model import figures
 from ..model.scenario import Scenario
 from ..model.steps import Shot

@@ -18,7 +18,7 @@ ANSWER = re.compile(
 )
 
 
-class Slip(StrEnum):
+class UsualError(StrEnum):
     SAVING = "saving Actions for later. Whatever a Phase does not use is lost."
     TRIGGER = "paying to pull the trigger. The shot is part of the last Action of aim."
     MOVING = "counting all the aim on the move, where it is capped."
@@ -37,29 +37,29 @@ def _played_with(question: Question, **changes: object) -> int | str | None:
     return replace(question, timeline=simulate(with_combatant(question.scenario, index, who))).answer
 
 
-def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, Slip]]:
+def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, UsualError]]:
     """The answer that each usual mistake would give."""
     step, lane = question.result, question.timeline.lane(question.about.who)
     aimed = sum(shot.aim is not None for each in lane.steps[: step.step] for shot in each.shots)
     match question.find:
         case Find.POOL if question.turn > 1:
-            yield answer + lane.row(question.turn - 1).lost, Slip.SAVING
+            yield answer + lane.row(question.turn - 1).lost, UsualError.SAVING
         case Find.COST if aimed:
-            yield answer + aimed, Slip.TRIGGER
-            yield answer + 1, Slip.TRIGGER
+            yield answer + aimed, UsualError.TRIGGER
+            yield answer + 1, UsualError.TRIGGER
         case Find.LEFT if step.aim:
-            yield answer - 1, Slip.TRIGGER
+            yield answer - 1, UsualError.TRIGGER
         case Find.AIM if step.shots[-1].moving and isinstance(step.source.act, Shot):
-            yield step.source.act.aim, Slip.MOVING
+            yield step.source.act.aim, UsualError.MOVING
         case Find.AIM:
-            yield answer - 1, Slip.TRIGGER
+            yield answer - 1, UsualError.TRIGGER
         case Find.TURN:
-            yield _played_with(question, allocate=()), Slip.SAVING
-            yield _played_with(question, quickdraw=True), Slip.DRAW
+            yield _played_with(question, allocate=()), UsualError.SAVING
+            yield _played_with(question, quickdraw=True), UsualError.DRAW
             if step.aim and not lane.left_after(step.spans[-1]):
-                yield answer + 1, Slip.TRIGGER
+                yield answer + 1, UsualError.TRIGGER
             if step.bill.seconds:
-                yield from ((turn, Slip.PACKING) for turn, why in step.refused if why.rule == "R8")
+                yield from ((turn, UsualError.PACKING) for turn, why in step.refused if why.rule == "R8")
 
 
 def _read_number(text: str, least: int) -> int:

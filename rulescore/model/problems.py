@@ -12,6 +12,7 @@ MAX_COMBATANTS = 500
 MAX_STEPS = 200
 MAX_ACTIONS = 100
 MAX_SECONDS = 3600
+MAX_PROBLEMS = 100  # each may cost a search for the name that was meant
 
 
 @dataclass(frozen=True)

@@ -179,6 +179,16 @@ class Scenario:
     def combatant(self, name: str) -> Combatant:
         return self.combatants[self.position(name)]
 
+    def members(self, side: str) -> tuple[str, ...]:
+        for spelled, names in self.sides.items():
+            if name_key(spelled) == name_key(side):
+                return names
+        raise Mistake(f'no side called "{side}"', suggest(side, self.sides))
+
+    def foes_of(self, side: str) -> tuple[str, ...]:
+        """S5: everyone of another side. Someone with no side is everyone's enemy."""
+        return tuple(who.name for who in self.combatants if not side or name_key(who.side) != name_key(side))
+
     def steps_of(self, name: str, events: int | None = None) -> tuple[Step, ...]:
         """Their plan, then the orders given to them in the first `events` events (default all)."""
         combatant = self.combatant(name)

@@ -238,6 +238,13 @@ class Step:
         """What a wait or a standing order lasts until."""
         return self.act.until if isinstance(self.act, Wait | Shot) else None
 
+    @property
+    def gist(self) -> tuple[StepKind, str]:
+        """What it is, whatever its numbers."""
+        if isinstance(self.act, Act):
+            return self.kind, self.act.key
+        return self.kind, self.act.target if isinstance(self.act, Shot) else ""
+
     def referring(self, name: Callable[[str], str], moment: Callable[[Moment], Moment]) -> Step:
         """With each combatant that it names, and its moment, changed. Its text is left as it was."""
         act, move = self.act, self.move

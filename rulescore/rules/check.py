@@ -6,6 +6,7 @@ from itertools import islice
 
 from ..model.problems import (
     MAX_COMBATANTS,
+    MAX_PROBLEMS,
     MAX_SECONDS,
     MAX_STEPS,
     Field,
@@ -21,10 +22,6 @@ from . import acts
 from .limits import MAX_ATTACKS, MAX_STEPS_IN_ALL, too_many
 from .systems import Billing
 from .targets import possible_targets
-
-__all__ = ["check", "checked", "too_many"]
-
-MAX_PROBLEMS = 100  # each may cost a search for the name that was meant
 
 
 def checked(scenario: Scenario) -> Billing:

@@ -10,9 +10,9 @@ from ..model.steps import Moment
 from .check import checked
 from .engine.chance import Trials
 from .engine.script import Script
-from .tally import Method, Outcomes, SideOutcome, Tally, Way
+from .tally import Ending, Method, Outcomes, SideOutcome, Tally
 
-__all__ = ["Method", "Outcomes", "SideOutcome", "Way", "estimates", "outcomes"]
+__all__ = ["Ending", "Method", "Outcomes", "SideOutcome", "estimates", "outcomes"]
 
 MAX_BRANCHES = 1000
 ERROR = 0.02

@@ -134,6 +134,19 @@ def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:
     return best
 
 
+def enemies(timeline: Timeline, name: str, now: Fraction) -> list[str]:
+    """Those who are there and up: in sight first and then, as in S5, the nearest."""
+    own = timeline.lane(name)
+    here = own.position_at(now)
+    ranked = []
+    for lane in map(timeline.lane, timeline.scenario.foes_of(own.who.side)):
+        if lane is not own and lane.has_arrived(now) and not lane.is_down(now):
+            there = lane.position_at(now)
+            gap = inf if here is None or there is None else abs(there - here)
+            ranked.append((not lane.in_sight(now), gap, lane.name.casefold(), lane.name))
+    return [enemy for *_, enemy in sorted(ranked)]
+
+
 def moments(timeline: Timeline) -> list[Fraction]:
     """The start, and every time at which something happens, in order."""
     times = {Fraction(0), *(happening.at for happening in timeline.happenings)}

@@ -37,7 +37,7 @@ class SideOutcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Way:
+class Ending:
     chance: float  # that just these are down at the end, however it comes about
     down: tuple[str, ...]
     _trials: Trials = field(repr=False, compare=False)
@@ -49,7 +49,7 @@ class Way:
         return self._trials.script.scenario.results + self._trials.following(self._choices).results()
 
 
-class Ending(NamedTuple):
+class _Counted(NamedTuple):
     weight: float
     likeliest: float
     choices: bytes
@@ -67,7 +67,7 @@ class Outcomes:
     _trials: Trials = field(repr=False, compare=False)
     _weight: float = field(repr=False, compare=False)
     _falls: dict[tuple[str, int], float] = field(repr=False, compare=False)
-    _endings: dict[frozenset[str], Ending] = field(repr=False, compare=False)
+    _endings: dict[frozenset[str], _Counted] = field(repr=False, compare=False)
 
     @property
     def finished(self) -> bool:
@@ -93,11 +93,11 @@ class Outcomes:
             points.append((self._trials.script.ticks.seconds(tick), _share(self._weight - fallen, self._weight)))
         return points
 
-    def ways(self, most: int | None = 5) -> list[Way]:
+    def ways(self, most: int | None = 5) -> list[Ending]:
         """The likeliest endings or, with None, all of them."""
         likeliest = sorted(self._endings.items(), key=lambda entry: entry[1].weight, reverse=True)[:most]
         return [
-            Way(
+            Ending(
                 chance=_share(ending.weight, self._weight),
                 down=tuple(name for name in self.scenario.names if name in down),
                 _trials=self._trials,
@@ -125,7 +125,7 @@ class Tally:
         self._down = dict.fromkeys(scenario.names, 0.0)
         self._losses = {side: [0.0] * (len(members) + 1) for side, members in self._sides.items()}
         self._falls: dict[tuple[str, int], float] = defaultdict(float)
-        self._endings: dict[frozenset[str], Ending] = {}
+        self._endings: dict[frozenset[str], _Counted] = {}
 
     def add(self, trial: Trial, weight: float) -> None:
         self.runs += 1
@@ -139,9 +139,9 @@ class Tally:
             self._down[name] += weight
         for side, members in self._sides.items():
             self._losses[side][len(down.intersection(members))] += weight
-        ending = self._endings.get(down, Ending(0.0, -1.0, b""))
+        ending = self._endings.get(down, _Counted(0.0, -1.0, b""))
         if trial.probability > ending.likeliest:
-            ending = Ending(ending.weight, trial.probability, bytes(trial.choices))
+            ending = _Counted(ending.weight, trial.probability, bytes(trial.choices))
         self._endings[down] = ending._replace(weight=ending.weight + weight)
 
     def sampling_error(self) -> float:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import inf
+from random import Random
 from typing import NamedTuple
 
 from ..model.clock import Clock
+from ..model.problems import Mistake
 from ..model.scenario import Event, EventKind, Roll, Scenario, ShotName
 from ..model.steps import Moment
 from .lane import Lane, LedgerRow
@@ -129,6 +131,15 @@ class Timeline:
         number = self.scenario.awaited_step(event.at, happening.index)
         shots = self.lane(event.at.who).steps[number - 1].shots
         return next((shot for shot in reversed(shots) if shot.target == event.subject), None)
+
+    def result_of(self, shot: Fired, roll: int, dice: Random | None = None) -> Roll:
+        """S7. Without `dice`, a hit on someone who may or may not fall is left as a hit, for the GM to rule on."""
+        if shot.odds is None:
+            raise Mistake("this shot has no chance to roll against", "Tap Miss, Hit or Down.")
+        if shot.odds.roll is None or roll > shot.odds.roll:
+            return Roll.MISS
+        falls = self.lane(shot.target).who.falls
+        return Roll.DOWN if falls == 1 or (dice and dice.random() < falls) else Roll.HIT
 
     def paid_by(self, step: StepResult, time: Fraction) -> int:
         lane, paid = self.lane(step.combatant), 0

@@ -28,7 +28,7 @@ NOTHING = frozenset({"-", "–", "—", "n/a", "none"})
 NO_SAVED_VALUE = "\0formula"
 
 Lines = dict[int, dict[int, str]]
-Line = tuple[int, Iterable[tuple[int, Any]]]  # a row's number, and its values by column
+NumberedRow = tuple[int, Iterable[tuple[int, Any]]]  # a row's number, and its values by column
 
 
 class Merge(NamedTuple):
@@ -115,7 +115,7 @@ def _within_limit(cells: int, place: str) -> None:
         raise Mistake(why, "Copy what is needed to a smaller workbook.", place=place)
 
 
-def filled_cells(place: str, rows: Iterable[Line]) -> Lines:
+def filled_cells(place: str, rows: Iterable[NumberedRow]) -> Lines:
     kept, cells = {}, 0
     for number, row in rows:
         texts = ((column, _text(value)) for column, value in row if value is not None)

@@ -13,7 +13,7 @@ from ..notation.vocabulary import Vocabulary
 from ..rules.character import combat_actions
 from ..rules.check import check
 from .plan_cells import read_plan
-from .roster_reader import KEEP, Entry, Roster
+from .roster_reader import KEEP, Entry, SheetRoster
 
 
 class Imported(NamedTuple):
@@ -55,7 +55,7 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
     return replace(scenario, combatants=tuple(final))
 
 
-def try_roster(scenario: Scenario, read: Roster, replacing: bool = False) -> Imported:
+def try_roster(scenario: Scenario, read: SheetRoster, replacing: bool = False) -> Imported:
     """What importing would give, and all that is wrong with the sheet."""
     problems, faulty = list(read.problems), set()
     result = apply_roster(scenario, read.entries, replacing)

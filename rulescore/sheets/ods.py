@@ -14,8 +14,8 @@ from .cells import (
     ERROR,
     MAX_CELLS,
     NO_SAVED_VALUE,
-    Line,
     Merge,
+    NumberedRow,
     Sheet,
     columns_between,
     filled_cells,
@@ -85,7 +85,7 @@ class _Layout:
     hidden_columns: set[int] = field(default_factory=set)
 
 
-def _rows(parsing: Parsing, layout: _Layout) -> Iterator[Line]:
+def _rows(parsing: Parsing, layout: _Layout) -> Iterator[NumberedRow]:
     row = column = 1
     for node in (node for event, node in parsing if event == "end"):
         if node.tag == f"{TABLE}table":

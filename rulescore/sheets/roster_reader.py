@@ -11,10 +11,10 @@ from ..model.scenario import Combatant
 from ..model.words import listing, name_key, nearest
 from ..notation import fields
 from ..notation.quantities import with_unit
-from ..rules.check import too_many
+from ..rules.limits import too_many
 from . import headings
 from .cells import NO_SAVED_VALUE, NOTHING, Sheet, is_caption, readable
-from .roster_shapes import Found, Record, find_characters, guess_characters
+from .roster_shapes import CharacterCells, Found, find_characters, guess_characters
 from .roster_writer import carried_headings
 
 KEEP = "extra"
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Roster:
+class SheetRoster:
     columns: dict[str, str] = field(default_factory=dict)  # each heading, and the field it was read as
     samples: dict[str, str] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
@@ -74,7 +74,7 @@ def _crowded(size: int, name: str) -> Mistake:
     return Mistake(mistake.why, mistake.fix, place=name)
 
 
-def _columns(record: Record, corrections: Mapping[str, str], roster: Roster) -> dict[str, str]:
+def _columns(record: CharacterCells, corrections: Mapping[str, str], roster: SheetRoster) -> dict[str, str]:
     """Each heading's field. Where several could be the same one, the best named wins."""
     claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for heading in record.headings:
@@ -109,7 +109,7 @@ def _value(key: str, cell: str) -> Any:
     return (fields.WEAPON[detail] if detail else fields.COMBATANT[group]).read(cell)
 
 
-def _entry(record: Record, columns: dict[str, str], problems: list[Problem]) -> Entry | None:
+def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Problem]) -> Entry | None:
     values: dict[str, Any] = {}
     extra, wrong = [], []
     for heading, cell in record.cells.items():
@@ -143,7 +143,7 @@ def _entry(record: Record, columns: dict[str, str], problems: list[Problem]) -> 
     return Entry(place, Combatant(extra=tuple(extra), **values), given, plan)
 
 
-def _is_no_character(record: Record, columns: dict[str, str], capitals: bool) -> bool:
+def _is_no_character(record: CharacterCells, columns: dict[str, str], capitals: bool) -> bool:
     """Whether a lone cell is a section's title or a footnote. `capitals` is whether names are written in them."""
     # A column of tick boxes says FALSE on every row, even a title's.
     said = [cell for cell in record.cells.values() if cell != "FALSE"]
@@ -159,7 +159,7 @@ def _is_no_character(record: Record, columns: dict[str, str], capitals: bool) ->
     return "quickdraw" in figures_asked and len(figures_asked) > 1
 
 
-def _keeping_empty_columns(roster: Roster) -> None:
+def _keeping_empty_columns(roster: SheetRoster) -> None:
     """If filled cells alone would not bring the other columns back in order, the first character has them all."""
     kept = [heading for heading, key in roster.columns.items() if key == KEEP]
     if roster.entries and carried_headings([entry.who for entry in roster.entries]) != kept:
@@ -178,9 +178,9 @@ def _job_titles(found: Found) -> set[str]:
     return {heading for heading, has_figures in placed.items() if not has_figures}
 
 
-def read_roster(found: Found, corrections: Mapping[str, str] | None = None) -> Roster:
+def read_roster(found: Found, corrections: Mapping[str, str] | None = None) -> SheetRoster:
     """`corrections` gives a heading another field than the one guessed."""
-    roster = Roster(remarks=list(found.remarks))
+    roster = SheetRoster(remarks=list(found.remarks))
     layouts: dict[tuple[str, ...], dict[str, str]] = {}
     places: dict[str, str] = {}
     file = found.records[0].place.partition(",")[0]
@@ -217,7 +217,7 @@ def read_roster(found: Found, corrections: Mapping[str, str] | None = None) -> R
     return roster
 
 
-def _remark_on_weapons(roster: Roster) -> None:
+def _remark_on_weapons(roster: SheetRoster) -> None:
     for name in dict.fromkeys(entry.who.weapon.name for entry in roster.entries if entry.who.weapon):
         if figures.weapon_called(name) is None:
             close = nearest(name, figures.weapon_names(), 0.7)

@@ -15,7 +15,7 @@ HEADER_WITHIN = 60  # filled rows or columns from the edge
 MAX_HEADINGS = 500
 
 
-class Record(NamedTuple):
+class CharacterCells(NamedTuple):
     """One character's cells, by heading."""
 
     place: str
@@ -25,7 +25,7 @@ class Record(NamedTuple):
 
 
 class Found(NamedTuple):
-    records: list[Record]
+    records: list[CharacterCells]
     remarks: list[str]
 
 
@@ -103,7 +103,7 @@ def _listed(sheet: Sheet, lines: Lines, start: int, sideways: bool) -> Found:
             _within_limit(len(labels), place)
             headings = tuple(labels[at] for at in sorted(labels) if at not in titles or meaning(labels[at]))
             cells = {labels[at]: cell for at, cell in line.items() if at not in titles}
-            found.records.append(Record(place, headings, cells, apart=number - 1 not in lines))
+            found.records.append(CharacterCells(place, headings, cells, apart=number - 1 not in lines))
     return found
 
 
@@ -138,7 +138,7 @@ def _character_sheet(sheet: Sheet) -> Found | None:
     cells = {label: value for label, (_, value) in zip(labels, pairs, strict=True) if value}
     if not cells:
         return Found([], [f"{sheet.place} is a blank character sheet and is left out."])
-    return Found([Record(sheet.place, tuple(labels), cells)], [])
+    return Found([CharacterCells(sheet.place, tuple(labels), cells)], [])
 
 
 def find_characters(sheet: Sheet) -> Found | None:

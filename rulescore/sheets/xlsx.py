@@ -15,7 +15,7 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from .cells import NO_SAVED_VALUE, Line, Merge, Sheet, columns_between, filled_cells, percentage, sheet_place
+from .cells import NO_SAVED_VALUE, Merge, NumberedRow, Sheet, columns_between, filled_cells, percentage, sheet_place
 
 # Strict Open XML differs, in what we read, only by the names of its namespaces.
 STRICT = {
@@ -51,7 +51,7 @@ class _Parser(WorkSheetParser):
             cell["value"] = percentage(value, ReadOnlyCell(self._sheet, **cell).number_format or "")
         return cell
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[NumberedRow]:
         for number, cells in self.parse():
             yield number, ((cell["column"], cell["value"]) for cell in cells)
 

@@ -29,7 +29,7 @@ class LineKind(StrEnum):
 RANK = {kind: rank for rank, kind in enumerate(LineKind)}
 
 
-class Line(NamedTuple):
+class ToldLine(NamedTuple):
     at: Fraction
     who: str
     words: str
@@ -41,7 +41,7 @@ class Line(NamedTuple):
 class ToldTurn(NamedTuple):
     number: int
     title: str
-    lines: list[Line]
+    lines: list[ToldLine]
     lost: str
 
 
@@ -54,16 +54,16 @@ def _notes_on(step: StepResult, shots: list[Fired]) -> tuple[Note, ...]:
     return shot.flags + shot.odds.working
 
 
-def _shot_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Line]:
+def _shot_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[ToldLine]:
     """All but the shots that end the step, which are told with its end."""
     for at, volley in groupby(step.shots, lambda shot: shot.at):
         if timeline.clock.turn_ending(at) in turns and not (step.ends_with_a_shot and at == step.closed):
             shots = list(volley)
             words, notes = attack(timeline, step, shots), step.bill.flags + _notes_on(step, shots)
-            yield Line(at, step.combatant, words, LineKind.DONE, notes, shots[-1].after_events)
+            yield ToldLine(at, step.combatant, words, LineKind.DONE, notes, shots[-1].after_events)
 
 
-def _progress_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Line]:
+def _progress_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[ToldLine]:
     closing = None if step.closed is None else timeline.clock.turn_ending(step.closed)
     fired = {shot.at for shot in step.shots}
     firing = {timeline.clock.turn_ending(at) for at in fired} if step.standing_order else set()
@@ -75,10 +75,10 @@ def _progress_lines(timeline: Timeline, step: StepResult, turns: range) -> Itera
         end = spans[-1].end
         if turn in turns and turn != closing and turn not in firing and not (fired and end in fired):
             words = f"{step.combatant} works on “{step.text}”: {progress(timeline, step, paid)}."
-            yield Line(end, step.combatant, words, LineKind.PROGRESS, flags)
+            yield ToldLine(end, step.combatant, words, LineKind.PROGRESS, flags)
 
 
-def _closing_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Line]:
+def _closing_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[ToldLine]:
     # Of the steps that fall together, the first speaks for the rest.
     if step.closed is None or (step.behind and not step.spent):
         return
@@ -95,20 +95,20 @@ def _closing_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterat
         kind = LineKind.TROUBLE
     if step.status is Status.BLOCKED:
         notes = ()
-    yield Line(step.closed, step.combatant, outcome(timeline, step), kind, notes, after_events)
+    yield ToldLine(step.closed, step.combatant, outcome(timeline, step), kind, notes, after_events)
 
 
-def _fixed_lines(timeline: Timeline, turn: int) -> Iterator[Line]:
+def _fixed_lines(timeline: Timeline, turn: int) -> Iterator[ToldLine]:
     for lane in timeline.lanes:
         if turn in lane.fixed:
             allowances = zip(lane.steps, lane.fixed[turn], strict=False)
             shares = [f"{most} for “{step.text}”" for step, most in allowances if most]
             given = f"at most {listing(shares)}" if shares else "nothing for any step"
             words = f"{lane.name} has fixed this {timeline.system.turn}: {given}."
-            yield Line(Fraction(timeline.clock.start(turn)), lane.name, words, LineKind.FIXED)
+            yield ToldLine(Fraction(timeline.clock.start(turn)), lane.name, words, LineKind.FIXED)
 
 
-def _lines(timeline: Timeline, turns: range) -> Iterator[Line]:
+def _lines(timeline: Timeline, turns: range) -> Iterator[ToldLine]:
     clock = timeline.clock
     for lane in timeline.lanes:
         for step in timeline.steps_around(lane, clock.start(turns.start), clock.start(turns.stop)):
@@ -119,10 +119,10 @@ def _lines(timeline: Timeline, turns: range) -> Iterator[Line]:
         if clock.turn_ending(at) in turns:
             for place, happening in enumerate(happenings, 1):
                 words = event_sentence(happening, timeline.shot_behind(happening))
-                yield Line(at, happening.event.subject, words, LineKind.EVENT, after_events=place)
+                yield ToldLine(at, happening.event.subject, words, LineKind.EVENT, after_events=place)
 
 
-def _with_ties(lines: list[Line], say_on_each: bool) -> Iterator[Line]:
+def _with_ties(lines: list[ToldLine], say_on_each: bool) -> Iterator[ToldLine]:
     """Where a turn is not split nearly every line is in a tie, and only the last of them says so."""
     for _, group in groupby(lines, lambda line: line.at):
         together = list(group)
@@ -139,7 +139,7 @@ def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list
     """Turn by turn, each in order of time."""
     system, clock = timeline.system, timeline.clock
     numbers = range(first, (timeline.last_turn if last is None else last) + 1)
-    lines: dict[int, list[Line]] = defaultdict(list)
+    lines: dict[int, list[ToldLine]] = defaultdict(list)
     for line in _lines(timeline, numbers):
         lines[clock.turn_ending(line.at)].append(line)
     turns = []

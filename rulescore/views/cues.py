@@ -14,7 +14,7 @@ from .account import loose_ends
 from .sentences import event_sentence, outcome, shot_facts
 from .templating import macro
 
-OPENING_TURNS = 4  # after these, who is still firing depends on the dice
+ROUTINE_AFTER = 4  # turns; by then, who is still firing depends on the dice
 
 
 class Cue(NamedTuple):
@@ -24,19 +24,8 @@ class Cue(NamedTuple):
     notes: tuple[Note, ...] = ()
 
 
-def last_planned_turn(timeline: Timeline) -> int:
-    """Standing orders would fill pages with shots that the first hit makes untrue, so only their opening counts."""
-    moments = [happening.at for happening in timeline.happenings]
-    moments += [shot.at for shot in timeline.shots if shot.result]
-    for step in timeline.steps:
-        if not step.standing_order:
-            moments += [step.closed or Fraction(0), *(span.end for span in step.spans)]
-    last = timeline.clock.turn_ending(max(moments, default=Fraction(0)))
-    return min(timeline.last_turn, max(last, OPENING_TURNS))
-
-
 def _is_routine(timeline: Timeline, step: StepResult, shot: Fired) -> bool:
-    late = timeline.clock.turn_ending(shot.at) > OPENING_TURNS
+    late = timeline.clock.turn_ending(shot.at) > ROUTINE_AFTER
     return step.standing_order and late and shot.number > 1 and shot.result is None
 
 
@@ -59,7 +48,7 @@ def _step_cues(timeline: Timeline, step: StepResult) -> Iterator[Cue]:
 
 
 def cues(timeline: Timeline) -> Markup:
-    system, last = timeline.system, last_planned_turn(timeline)
+    system, last = timeline.system, timeline.opening_turns
     found = []
     for _, together in groupby(timeline.happenings, lambda happening: happening.at):
         found += [Cue(each.at, place, event_sentence(each)) for place, each in enumerate(together, 1)]
@@ -71,5 +60,5 @@ def cues(timeline: Timeline) -> Markup:
         if turn <= last
     ]
     routine = any(_is_routine(timeline, step, shot) for step in timeline.steps for shot in step.shots)
-    more = f"After {system.turn_name(OPENING_TURNS)}, those who keep firing go on at the same pace." if routine else ""
+    more = f"After {system.turn_name(ROUTINE_AFTER)}, those who keep firing go on at the same pace." if routine else ""
     return macro("paper", "cues", turns=turns, loose_ends=loose_ends(timeline), more=more)

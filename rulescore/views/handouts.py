@@ -14,7 +14,7 @@ from ..rules.systems import SYSTEMS
 from ..rules.timeline import Timeline
 from . import markup
 from .cards import card
-from .cues import cues, last_planned_turn
+from .cues import cues
 from .drawing import Chart
 from .markup import tag
 from .people import roster_table
@@ -52,7 +52,7 @@ def _without_stand_ins(timeline: Timeline) -> Timeline:
 def encounter_sheet(timeline: Timeline, players: bool = False) -> Handout:
     """For `players`, the timeline must be that of a scenario from `given_out`."""
     timeline = _without_stand_ins(timeline) if players else timeline
-    scenario, system, last = timeline.scenario, timeline.system, last_planned_turn(timeline)
+    scenario, system, last = timeline.scenario, timeline.system, timeline.opening_turns
     kind = "Players’ sheet" if players else "GM sheet"
     about = [kind, system.title] if scenario.title else [system.title]
     about += scenario.conditions

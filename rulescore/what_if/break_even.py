@@ -19,7 +19,7 @@ MAX_SCANNED = 600
 LEFT_OUT = (NumberKind.TABLE, NumberKind.RANGE, NumberKind.CHANCE, NumberKind.FALLS)  # the last three change only odds
 
 
-class Trial(NamedTuple):
+class Tried(NamedTuple):
     value: Fraction
     winner: Winner | None  # None where the scenario cannot be played
     verdict: str = ""
@@ -37,8 +37,8 @@ class Flip(NamedTuple):
     """A number that can hand the race to someone who does not have it. A tie on the way is no flip."""
 
     number: Number
-    nearest: Trial
-    trials: list[Trial]
+    nearest: Tried
+    trials: list[Tried]
 
     @property
     def effort(self) -> Fraction:
@@ -108,15 +108,15 @@ class Search:
         except ScenarioError:
             return None
 
-    def _try(self, each: Number, value: Fraction) -> Trial:
+    def _try(self, each: Number, value: Fraction) -> Tried:
         try:
             race = run_race(simulate(self._narrow(each.put(self._scenario, value))), *self.points)
         except ScenarioError:
-            return Trial(value, None)
-        return Trial(value, race.winner, race.verdict)
+            return Tried(value, None)
+        return Tried(value, race.winner, race.verdict)
 
 
-def _nearest(trials: Iterable[Trial], value: Fraction) -> Trial:
+def _nearest(trials: Iterable[Tried], value: Fraction) -> Tried:
     return min(trials, key=lambda trial: abs(trial.value - value))
 
 

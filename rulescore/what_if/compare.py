@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ..edits.pairing import paired
 from ..edits.roster import field_text
 from ..model.scenario import Scenario
 from ..model.steps import Shot, Step
@@ -13,7 +14,6 @@ from ..notation.terms import write_cost
 from ..rules.outcomes import Outcomes
 from ..rules.timeline import Status, StepResult, Timeline
 from ..views.sentences import status_words
-from .pairing import paired
 from .stakes import Fate, stakes
 from .survival import how_often
 
@@ -22,7 +22,7 @@ Row = tuple[str, ...]  # what it is about, then its value in each scenario
 ABSENT = "—"
 
 
-class Result(NamedTuple):
+class Finish(NamedTuple):
     """How one step or mark came out."""
 
     words: str
@@ -106,12 +106,12 @@ def input_differences(scenarios: Sequence[Scenario]) -> list[Row]:
     return _differing(columns)
 
 
-def _results(timeline: Timeline, original: Timeline) -> dict[str, Result]:
+def _results(timeline: Timeline, original: Timeline) -> dict[str, Finish]:
     """Each step goes under the name that it has in the original."""
     results = {}
     for lane in timeline.lanes:
         for step, old in zip(lane.steps, _originals(lane.name, timeline.scenario, original.scenario), strict=True):
-            result = Result(finish(step), shoots=isinstance(step.source.act, Shot))
+            result = Finish(finish(step), shoots=isinstance(step.source.act, Shot))
             if old is None:
                 results[f"{lane.name}’s added step {step.step}, {step.text}"] = result
             else:
@@ -122,7 +122,7 @@ def _results(timeline: Timeline, original: Timeline) -> dict[str, Result]:
     for mark in timeline.marks:
         seen[mark.label] += 1
         name = mark.label if seen[mark.label] == 1 else f"{mark.label} ({seen[mark.label]})"
-        results[name] = Result(seconds(mark.at))
+        results[name] = Finish(seconds(mark.at))
     return results
 
 

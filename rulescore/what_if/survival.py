@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ..model.scenario import EventKind, Scenario
 from ..model.words import capitalised, count, listing, number, percent
-from ..rules.outcomes import ERROR, Method, Outcomes, Way, estimates
+from ..rules.outcomes import ERROR, Ending, Method, Outcomes, estimates
 
 K = TypeVar("K")
 MOST_NAMED = 4  # in one sentence
@@ -101,7 +101,7 @@ def _naming(scenario: Scenario, names: list[str]) -> str:
     return listing([*whole, *(name for name in names if name not in named)])
 
 
-def way_words(outcomes: Outcomes, way: Way) -> str:
+def way_words(outcomes: Outcomes, way: Ending) -> str:
     parts, singles = [], []
     for name, side in outcomes.sides.items():
         fallen = [member for member in side.members if member in way.down]

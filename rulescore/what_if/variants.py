@@ -9,7 +9,7 @@ from ..model.problems import Mistake
 from ..model.scenario import Scenario
 from ..model.words import name_key
 from ..notation.fields import read_name
-from ..rules.check import too_many
+from ..rules.limits import too_many
 
 ORIGINAL = "As it stands"
 LONGEST_NAME = 70  # leaves room for a number after it

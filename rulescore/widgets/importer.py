@@ -14,7 +14,7 @@ from ..model.words import count, name_key
 from ..sheets.cells import NO_SAVED_VALUE, Sheet, from_text
 from ..sheets.headings import LABELS
 from ..sheets.importing import Imported, try_roster
-from ..sheets.roster_reader import KEEP, Roster, find_roster, read_roster
+from ..sheets.roster_reader import KEEP, SheetRoster, find_roster, read_roster
 from ..sheets.roster_shapes import Found
 from ..sheets.workbooks import SUFFIXES, read_sheets
 from ..views import markup
@@ -61,7 +61,7 @@ class Importer(FightView):
     def _paste(self) -> None:
         self._take_sheets([from_text(self._pasted, PASTED)], PASTED)
 
-    def _attempt(self, pending: _Pending, replacing: bool) -> tuple[Roster, Imported]:
+    def _attempt(self, pending: _Pending, replacing: bool) -> tuple[SheetRoster, Imported]:
         read = read_roster(pending.found, pending.corrections)
         # Plans may use any act of the campaign's table, which is cut down again to those that they do.
         acts = self.fight.acts | self.fight.scenario.pinned_costs
@@ -137,7 +137,7 @@ def _as_own(scenario: Scenario) -> Scenario:
     return scenario
 
 
-def _corrector(ui: Controls, read: Roster, corrections: dict[str, str]) -> Markup:
+def _corrector(ui: Controls, read: SheetRoster, corrections: dict[str, str]) -> Markup:
     def cells(_: int, heading: str) -> list[Markup]:
         sample = clipped(read.samples.get(heading, "").replace(NO_SAVED_VALUE, "a formula"), 24)
         correct = partial(corrections.__setitem__, heading)

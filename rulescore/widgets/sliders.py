@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from ..campaign.live import Live
 from ..edits import plans
-from ..edits.numbers import Number, find_number, numbers_of
+from ..edits.number import Number
+from ..edits.numbers import find_number, numbers_of
 from ..model.scenario import Combatant, Scenario
 from ..model.words import seconds
 from ..rules.allocation import Offer, allocation_to_keep, offers

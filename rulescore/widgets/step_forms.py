@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from ..campaign.live import Live
-from ..edits.table import enemies
 from ..model import figures
 from ..model.scenario import Combatant
 from ..model.steps import (
@@ -26,6 +25,7 @@ from ..model.steps import (
 )
 from ..notation import quantities
 from ..notation.quantities import with_unit
+from ..rules.standing import enemies
 from .controls import Options, same
 from .forms import Answers, Form, Questions, delay, own_unit, step_moments, words_in
 

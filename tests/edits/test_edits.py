@@ -121,3 +121,9 @@ def test_a_number_in_orders_can_be_varied():
     fight = scenario(crowe("kneel"), events=["Crowe has more orders at 1 s: duck; move 6 ft"])
     changed = find_number(fight, "Crowe step 3 distance").put(fight, Fraction(18))
     assert changed.events[0].text == "Crowe has more orders at 1 s: duck; move 18 ft"
+
+
+def test_a_shot_keeps_what_hangs_on_it_when_a_whole_plan_puts_a_step_before_it_and_changes_its_aim():
+    fight = scenario(crowe("aim 3 at Sentry"), sentry(), events=["Sentry down at Crowe step 1"])
+    changed = rulescore.vary(fight, {"Crowe": ["kneel", "aim 4 at Sentry"]})
+    assert changed.events[0].text == "Sentry down at Crowe step 2"

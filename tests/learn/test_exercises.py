@@ -4,7 +4,7 @@ from markupsafe import Markup
 import rulescore
 from rulescore.campaign.library import example_names
 from rulescore.learn.exercises import exercises, worksheet
-from rulescore.learn.marking import Slip, mark
+from rulescore.learn.marking import UsualError, mark
 from rulescore.views.sharing import Share, given_out
 
 from ..story import crowe, scenario, sentry
@@ -17,7 +17,7 @@ def asked_on(fight):
 def test_a_scenario_becomes_an_exercise_and_a_worksheet():
     questions = exercises(rulescore.example("aim-on-the-move"))
     assert [question.answer for question in questions] == [0, 2, 2, 2, 4, "Crowe"]
-    assert Slip.MOVING in mark(questions[1], "4").words
+    assert UsualError.MOVING in mark(questions[1], "4").words
     asked, key = worksheet(rulescore.example("aim-on-the-move")).split("Answer key")
     assert "The shot has aim 2." in key
     assert questions[1].prompt in asked

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import rulescore
 from rulescore.learn import course, drills, puzzle
 from rulescore.learn.definition import Definition
-from rulescore.learn.marking import Slip, mark
+from rulescore.learn.marking import UsualError, mark
 from rulescore.learn.progress import learner_path, read_learner, save_learner
 from rulescore.learn.question import TIE
 from rulescore.model import figures
@@ -89,12 +89,12 @@ def test_every_position_of_a_lessons_slider_can_be_played(topic):
 @pytest.mark.parametrize(
     ("topic", "answer", "slip"),
     [
-        ("Use them or lose them", 8, Slip.SAVING),
-        ("Holding Actions back", 2, Slip.SAVING),
-        ("Snap shots and aim", 6, Slip.TRIGGER),
-        ("Aim on the move", 4, Slip.MOVING),
-        ("Drawing", 2, Slip.DRAW),
-        ("Short steps", 2, Slip.PACKING),
+        ("Use them or lose them", 8, UsualError.SAVING),
+        ("Holding Actions back", 2, UsualError.SAVING),
+        ("Snap shots and aim", 6, UsualError.TRIGGER),
+        ("Aim on the move", 4, UsualError.MOVING),
+        ("Drawing", 2, UsualError.DRAW),
+        ("Short steps", 2, UsualError.PACKING),
     ],
 )
 def test_a_usual_mistake_is_named(topic, answer, slip):

@@ -7,7 +7,7 @@ import rulescore
 from rulescore.widgets import live
 from rulescore.widgets.jobs import Pace
 from rulescore.widgets.what_if import AimOrShoot, BreakEven, Compare, Race, Sweep
-from rulescore.widgets.what_if.question import Question
+from rulescore.widgets.what_if.inquiry import Inquiry
 
 from ..story import crowe, scenario, sentry
 
@@ -17,7 +17,7 @@ BREACH = rulescore.example("breach")
 
 @pytest.fixture
 def one_run_a_slice(monkeypatch):
-    monkeypatch.setattr(Question, "pace", Pace(at_once=1e-9, lull=0, slice=0, rest=0, report=0))
+    monkeypatch.setattr(Inquiry, "pace", Pace(at_once=1e-9, lull=0, slice=0, rest=0, report=0))
 
 
 async def until(page, words):

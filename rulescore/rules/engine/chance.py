@@ -18,7 +18,7 @@ class Trials:
     def __init__(self, script: Script, until: Moment | None, played_to: Fraction | None) -> None:
         self.script = script
         try:
-            self.stop = None if until is None else script.cue(until, len(script.scenario.events))
+            self.stop = None if until is None else script.trigger(until, len(script.scenario.events))
         except Mistake as mistake:
             raise ScenarioError([mistake.at("until")]) from None
         self.played_to = 0 if played_to is None else ceil(played_to * script.ticks.second)

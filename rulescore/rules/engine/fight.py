@@ -12,7 +12,7 @@ from ..limits import MAX_ATTACKS, too_long
 from ..pose import HEIGHT, Pose, moving_pose
 from ..step_result import Status
 from .agenda import Agenda
-from .script import Cue, Script
+from .script import Script, Trigger
 from .state import Attack, Fighter, Task
 from .ticks import Slot
 
@@ -45,8 +45,8 @@ class Fight:
         for fighter in self.fighters.values():
             for task in fighter.tasks:
                 self._link(task)
-        for index, cue in enumerate(script.event_cues):
-            self._follow(cue, index)
+        for index, trigger in enumerate(script.event_triggers):
+            self._follow(trigger, index)
 
     def _link(self, task: Task) -> None:
         line = task.line
@@ -61,12 +61,12 @@ class Fight:
         else:
             self.orders[line.event].append(task)
 
-    def _follow(self, cue: Cue, follower: Task | int) -> Task | None:
-        if cue.who is None:
-            self.agenda.book(cue.delay, follower)
+    def _follow(self, trigger: Trigger, follower: Task | int) -> Task | None:
+        if trigger.who is None:
+            self.agenda.book(trigger.delay, follower)
             return None
-        awaited = self.fighters[cue.who].tasks[cue.step - 1]
-        self._followers[awaited].append((cue.delay, follower))
+        awaited = self.fighters[trigger.who].tasks[trigger.step - 1]
+        self._followers[awaited].append((trigger.delay, follower))
         return awaited
 
     def when(self) -> str:

@@ -14,7 +14,7 @@ from ..step_result import Status
 from . import events, ground, phases, rounds
 from .agenda import Instant
 from .fight import Fight
-from .script import Cue
+from .script import Trigger
 from .state import Attack, Fighter, Task
 from .ticks import Slot
 
@@ -42,7 +42,7 @@ class Loop:
         fight: Fight,
         *,
         spending: Spending | None = None,
-        stop: Cue | None = None,
+        stop: Trigger | None = None,
         decide: Callable[[list[Attack]], list[Fighter]] | None = None,
     ) -> None:
         self.fight = fight
@@ -75,7 +75,7 @@ class Loop:
                     self._schedule(fighter)
             fight.stirred.clear()
 
-    def _is_past(self, stop: Cue, time: int) -> bool:
+    def _is_past(self, stop: Trigger, time: int) -> bool:
         if stop.who is None:
             return time > stop.delay
         task = self.fight.fighters[stop.who].tasks[stop.step - 1]

@@ -9,7 +9,7 @@ from ..systems import Billing
 from . import phases
 from .fight import Fight
 from .loop import SPENDING, Loop
-from .script import Cue, Script
+from .script import Script, Trigger
 from .state import Fighter
 from .ticks import Slot
 
@@ -43,14 +43,14 @@ def openings(scenario: Scenario, name: str, turn: int, allowances: tuple[int, ..
     watched = fight.fighters[name]
     watched.allocation[turn], watched.last_allocated = allowances, turn
     spending = SPENDING[scenario.system]._replace(spend=watch_and_spend)
-    Loop(fight, spending=spending, stop=Cue(turn * fight.ticks.turn)).run()
+    Loop(fight, spending=spending, stop=Trigger(turn * fight.ticks.turn)).run()
     return found
 
 
 def paid_in(scenario: Scenario, name: str, turn: int) -> tuple[int, ...]:
     """What each step of the plan is paid in that Phase. Nothing after it is played."""
     fight = Fight(Script(checked(scenario)))
-    Loop(fight, stop=Cue(turn * fight.ticks.turn)).run()
+    Loop(fight, stop=Trigger(turn * fight.ticks.turn)).run()
     planned = len(scenario.combatant(name).plan)
     return tuple(task.paid_in(turn) for task in fight.fighters[name].tasks[:planned])
 

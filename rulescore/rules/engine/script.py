@@ -18,7 +18,7 @@ from .ticks import shared_ticks
 ENDLESS = 10**9  # the cost of a move to someone, until it reaches them
 
 
-class Cue(NamedTuple):
+class Trigger(NamedTuple):
     """A moment: `delay` after the start or, given `who`, after their step of that number is done."""
 
     delay: int
@@ -42,7 +42,7 @@ class Line(NamedTuple):
     bill: Bill
     uses: frozenset[str]
     effect: Effect
-    until: Cue | None
+    until: Trigger | None
     pool: frozenset[str] | None  # whom a standing order may fire at
     event: int | None  # the orders that bring it
 
@@ -83,7 +83,7 @@ class Script:
             for step in event.steps:
                 role = self.roles[event.subject]
                 role.lines.append(self._line(role.who, step, index))
-        self.event_cues = [self.cue(event.at, index) for index, event in enumerate(scenario.events)]
+        self.event_triggers = [self.trigger(event.at, index) for index, event in enumerate(scenario.events)]
 
     @cached_property
     def hunters(self) -> dict[str, list[str]]:
@@ -117,7 +117,7 @@ class Script:
             bill=self.bill(who, step),
             uses=acts.uses(self.scenario, step),
             effect=acts.effect_of(self.scenario, who, step),
-            until=self.cue(moment, event or 0) if moment else None,
+            until=self.trigger(moment, event or 0) if moment else None,
             pool=self._pool(who, act) if isinstance(act, Shot) and act.keep_firing else None,
             event=event,
         )
@@ -134,9 +134,9 @@ class Script:
             return bill._replace(cost=ENDLESS + bill.act_cost, move_cost=ENDLESS, metres=bill.pace * ENDLESS)
         return bill
 
-    def cue(self, moment: Moment, earlier_events: int) -> Cue:
+    def trigger(self, moment: Moment, earlier_events: int) -> Trigger:
         delay = self.ticks.of(moment.seconds)
         if moment.who is None:
-            return Cue(delay)
+            return Trigger(delay)
         name = self.scenario.combatant(moment.who).name
-        return Cue(delay, name, self.scenario.awaited_step(moment, earlier_events))
+        return Trigger(delay, name, self.scenario.awaited_step(moment, earlier_events))

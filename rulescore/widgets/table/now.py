@@ -15,7 +15,7 @@ from ...views.account import LineKind, account
 from ...views.markup import tag
 from ..controls import Controls, row, stack
 from .play import TableView, quick_orders, standings
-from .shots import Shots
+from .shots import ShotCards
 
 NEEDS = {
     Need.IDLE: "nothing to do",
@@ -47,7 +47,7 @@ class Now(TableView):
     urgent = True
 
     def __init__(self, fight: Live) -> None:
-        self.shots = Shots(fight)
+        self.shots = ShotCards(fight)
         super().__init__(fight)
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:

@@ -20,7 +20,7 @@ from ..controls import Controls, row, stack
 FACES = 100
 
 
-class Shots:
+class ShotCards:
     def __init__(self, fight: Live) -> None:
         self._fight, self.dice = fight, Random()
         self._rolls: dict[ShotName, tuple[int, Roll]] = {}  # only to show: the scenario keeps the result
@@ -42,13 +42,13 @@ class Shots:
     def _type(self, shot: Fired, text: str) -> None:
         if text.strip():
             roll = quantities.whole(text, 0, FACES - 1, "a roll")
-            self._rolls[shot.name] = (roll, table.result_of(self._fight.playable(), shot, roll))
+            self._rolls[shot.name] = (roll, self._fight.playable().result_of(shot, roll))
             self._record({shot.name: self._rolls[shot.name][1]})
 
     def _roll(self, shots: Sequence[Fired]) -> None:
         for shot in shots:
             roll = self.dice.randrange(FACES)
-            self._rolls[shot.name] = (roll, table.result_of(self._fight.playable(), shot, roll, self.dice))
+            self._rolls[shot.name] = (roll, self._fight.playable().result_of(shot, roll, self.dice))
         self._record({shot.name: self._rolls[shot.name][1] for shot in shots})
 
     def draw(self, ui: Controls, timeline: Timeline, shots: Sequence[Fired]) -> Markup:

@@ -18,12 +18,12 @@ from ...what_if.charts import aim_chart
 from ...what_if.moments import find_point
 from ...what_if.survival_charts import chances_chart
 from ..controls import Controls
-from .question import Question, all_outcomes, headline, picks_of
+from .inquiry import Inquiry, all_outcomes, headline, picks_of
 
 SHOT = "The shot"
 
 
-class AimOrShoot(Question):
+class AimOrShoot(Inquiry):
     """One long aim, or several short ones?"""
 
     def __init__(self, fight: Live, shot: str | None = None) -> None:

@@ -18,7 +18,7 @@ from ..jobs import Job, Pace
 from ..layout import Columns, Deck, Tabs
 from ..plans import Events, Plan
 from ..view import FightView
-from .question import all_outcomes, headline, unplayable
+from .inquiry import all_outcomes, headline, unplayable
 
 
 class Compare(Columns):

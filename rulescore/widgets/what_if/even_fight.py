@@ -17,13 +17,13 @@ from ...what_if.even_fight import Scales
 from ...what_if.survival_charts import chances_chart
 from ..controls import Controls, row, same
 from ..jobs import Pace
-from .question import Question, headline
+from .inquiry import Inquiry, headline
 
 SIDE = "The side to size"
 MEANING = "To come off better is to end with a greater share still up than the others have."
 
 
-class EvenFight(Question):
+class EvenFight(Inquiry):
     """One slider for the size of a side, by default the last. The scenario changes only when the button is pressed."""
 
     pace = Pace(at_once=0.02, lull=0.1)

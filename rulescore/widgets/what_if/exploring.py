@@ -13,7 +13,7 @@ from ...rules.systems import SYSTEMS
 from ..controls import Controls, row, same
 from ..toolbar import troubles, undo_buttons
 from ..view import FightView
-from .question import MOMENT_LABELS, picks_of
+from .inquiry import MOMENT_LABELS, picks_of
 
 MINE = "Your open scenario"
 SCRATCH, KEEP = "This is a scratch copy, so your changes to it are not saved.", "Make it mine"

@@ -11,12 +11,12 @@ from ...what_if import break_even, races
 from ...what_if.break_even import Search
 from ...what_if.charts import break_even_chart, race_chart
 from ..controls import Controls
-from .question import RaceQuestion, headline
+from .inquiry import RaceInquiry, headline
 
 MOST_CHARTED = 12
 
 
-class Race(RaceQuestion):
+class Race(RaceInquiry):
     """Which of two moments comes first, and by how much?"""
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
@@ -41,7 +41,7 @@ def _one_shot(timeline: Timeline, shot: Fired) -> Markup:
     return words + markup.notes(shot.odds.working) if shot.odds else words
 
 
-class BreakEven(RaceQuestion):
+class BreakEven(RaceInquiry):
     """What is the smallest change in one number that flips a race?"""
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:

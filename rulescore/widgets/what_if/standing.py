@@ -6,7 +6,7 @@ from functools import partial
 from markupsafe import Markup
 
 from ...campaign.live import Live
-from ...rules.outcomes import Outcomes, Way, estimates
+from ...rules.outcomes import Ending, Outcomes, estimates
 from ...rules.simulate import simulate
 from ...rules.timeline import Timeline
 from ...views import markup
@@ -16,18 +16,18 @@ from ...what_if import moments, survival
 from ...what_if.survival_charts import losses_chart, up_chart
 from ..controls import Controls, stack
 from ..jobs import Pace
-from .question import Question, headline
+from .inquiry import Inquiry, headline
 
 UNTIL = "Until"
 
 
-class LeftStanding(Question):
+class LeftStanding(Inquiry):
     """Each one's chance of being up as time passes, each side's losses, and the likeliest ways that it goes."""
 
     pace = Pace(at_once=0.15, report=0.8)
 
     def __init__(self, fight: Live) -> None:
-        self._opened: tuple[object, Way] | None = None
+        self._opened: tuple[object, Ending] | None = None
         super().__init__(fight)
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
@@ -72,6 +72,6 @@ class LeftStanding(Question):
         chart = ui.chart(timeline_chart(timeline, self.width), words)
         return shown + tag("div", markup.para(words), chart, css="rs-opened")
 
-    def _open(self, outcomes: Outcomes, way: Way) -> None:
+    def _open(self, outcomes: Outcomes, way: Ending) -> None:
         self._opened = outcomes, way
         self.bring_into_view(".rs-opened")

@@ -22,7 +22,7 @@ from ...what_if.stakes import Stake, stakes
 from ...what_if.sweep_chart import cell_at, sweep_chart
 from ...what_if.sweeps import Axis, Cell, Quantity
 from ..controls import Controls, row
-from .question import RaceQuestion, headline
+from .inquiry import RaceInquiry, headline
 
 ACROSS, UP, STAKE = "Vary", "And", "The chance that"
 PARTS = ("from", "to", "step")
@@ -38,7 +38,7 @@ USUAL_VALUES = 12
 ROUND_STRIDES = (1, 2, 5, 10, 20, 50, 100)
 
 
-class Sweep(RaceQuestion):
+class Sweep(RaceInquiry):
     """How does a race go for every value of one or two numbers?"""
 
     def __init__(self, fight: Live, first: str | None = None, second: str | None = None) -> None:

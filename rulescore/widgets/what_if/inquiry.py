@@ -55,7 +55,7 @@ def all_outcomes(
     return found if job.finished else job.progress(ui, len(found) / len(scenarios), "Who is left standing?")
 
 
-class Question(FightView):
+class Inquiry(FightView):
     """What is asked, beside its answer. Why it cannot be answered stands where the answer would."""
 
     pace = Pace()
@@ -92,7 +92,7 @@ class Question(FightView):
         return tag("div", stack(asked, css="rs-side"), stack(answer, css="rs-main"), css="rs-columns rs-question")
 
 
-class RaceQuestion(Question):
+class RaceInquiry(Inquiry):
     """A question about two moments. They start as the first shots still to come, unless they are given."""
 
     def __init__(self, fight: Live, first: str | None = None, second: str | None = None) -> None:

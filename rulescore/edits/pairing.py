@@ -4,28 +4,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
 
-from ..model.steps import Act, Shot, Step
+from ..model.steps import Step, StepKind
 
 
-def _gist(step: Step) -> tuple[str, str]:
-    """What a step is, whatever its numbers."""
-    if isinstance(step.act, Act):
-        return step.kind, step.act.key
-    return step.kind, step.act.target if isinstance(step.act, Shot) else ""
-
-
-def _alike(steps: Sequence[Step]) -> dict[tuple[str, str], list[int]]:
+def _alike(steps: Sequence[Step]) -> dict[tuple[StepKind, str], list[int]]:
     groups = defaultdict(list)
     for place, step in enumerate(steps):
-        groups[_gist(step)].append(place)
+        groups[step.gist].append(place)
     return groups
 
 
 def paired(old: Sequence[Step], new: Sequence[Step]) -> dict[int, int]:
     """The old position of each new step that has one. Among like steps, the same words pair first, then the nearest."""
-    if old == new:
-        return {place: place for place in range(len(new))}
-    pairs, claimed, earlier = {}, set(), _alike(old)
+    pairs = {place: place for place in range(len(new)) if len(old) == len(new) and old[place] == new[place]}
+    if len(pairs) == len(new):
+        return pairs
+    claimed, earlier = set(pairs), _alike(old)
     for gist, places in _alike(new).items():
         choices = []
         for (old_rank, was), (new_rank, place) in product(enumerate(earlier[gist]), enumerate(places)):
@@ -35,3 +29,10 @@ def paired(old: Sequence[Step], new: Sequence[Step]) -> dict[int, int]:
                 pairs[place] = was
                 claimed.add(was)
     return pairs
+
+
+def sources(old: Sequence[Step], new: Sequence[Step]) -> list[int | None]:
+    """As `paired`, but a new step in the very place of one that has gone is that step, changed."""
+    pairs = paired(old, new)
+    gone = set(range(len(old))) - set(pairs.values())
+    return [pairs.get(place, place if place in gone else None) for place in range(len(new))]

@@ -1,0 +1,80 @@
+"""Moving a whole campaign."""
+
+import os
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from markupsafe import Markup
+
+from ...campaign import archive
+from ...campaign.folder import STATE
+from ...campaign.live import Notice
+from ...campaign.open_scenario import OpenScenario
+from ...files import disk
+from ...views.markup import para
+from ..controls import UPLOAD_MEGABYTES, Controls, row, stack
+from ..view import View
+from .send import SITE_VARIABLE
+
+FILES_IN_WORDS = {"action-table.yaml": "Your action table", f"{STATE}/learner.json": "Your progress in the lessons"}
+
+
+class CampaignFile(View):
+    """Downloads the whole campaign as one file, and opens such a file."""
+
+    def __init__(self, fight: OpenScenario) -> None:
+        self.fight = fight
+        super().__init__(fight)
+
+    def _download(self) -> None:
+        data = archive.pack(self.fight)
+        self.download(f"Rulescore campaign {date.today()}.zip", data)
+        if len(data) > UPLOAD_MEGABYTES * disk.MEGABYTE:
+            self.say(
+                f"It is past {UPLOAD_MEGABYTES} MB, so to open it, unzip it and give that folder to “rulescore app”."
+            )
+
+    def _look_into(self, data: bytes, name: str) -> None:
+        delivery = archive.look_into(data, name, self.fight.folder)
+        if not delivery.different:
+            self._take_in(delivery, replacing=True)
+            return
+        answers: dict[str, Callable[[], object]] = {
+            "Use the file’s": partial(self._take_in, delivery, replacing=True),
+            "Keep mine, and add the rest": partial(self._take_in, delivery, replacing=False),
+            "Cancel": lambda: None,
+        }
+        names = [FILES_IN_WORDS.get(name, name) for name in delivery.different]
+        self.say(
+            Notice("The file has other versions of these. If you use them, yours are kept as copies.", names, answers)
+        )
+
+    def _take_in(self, delivery: archive.Delivery, replacing: bool) -> None:
+        archive.take_in(delivery, self.fight, replacing)
+        told = self.fight.take_notice()
+        remarks = [told.words] if told else []
+        if aside := delivery.set_aside:
+            remarks.append(f"Notebooks and other files that could run are set aside as text: {', '.join(aside[:5])}.")
+        self.say(Notice("The campaign is open, and its encounters are in your library.", remarks))
+
+    def _put_back(self, copy: Path) -> None:
+        self._take_in(archive.look_into(copy.read_bytes(), copy.name, self.fight.folder), replacing=True)
+
+    def draw(self, ui: Controls) -> Markup:
+        def copy_row(_: int, copy: Path) -> list[object]:
+            put_back = ui.button("Put back", partial(self._put_back, copy), name=f"Put back {copy.stem}")
+            return [f"What was replaced on {copy.stem}", put_back]
+
+        place = "in this browser, on this device" if SITE_VARIABLE in os.environ else f"in {self.fight.folder}"
+        copies = archive.replaced_copies(self.fight.folder)
+        return stack(
+            para(f"Your work is kept {place}."),
+            row(
+                ui.button("Download my campaign", self._download, primary=True),
+                ui.upload("Open a downloaded campaign", ".zip", self._look_into),
+            ),
+            ui.grid("copies", copies, copy_row) if copies else None,
+            css="rs-card",
+        )

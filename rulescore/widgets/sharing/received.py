@@ -1,0 +1,78 @@
+"""Showing what a link carries."""
+
+import ipywidgets
+from markupsafe import Markup
+
+from ...campaign.live import Live
+from ...campaign.open_scenario import OpenScenario
+from ...files.links import LinkKind, read_link
+from ...model.problems import Mistake, ScenarioError
+from ...views import markup
+from ...views.markup import heading, para, tag
+from ...views.sharing import is_stand_in
+from ..address import address
+from ..charts import TimelineChart
+from ..controls import Controls, row, stack
+from ..layout import Deck, Stack
+from ..learn import Drills, Exercises
+from ..mistakes import Mistakes
+from ..view import Html, View
+from ..words import Account, Headline
+
+
+class _Keep(View):
+    """Only these buttons let a link's scenario into the visitor's campaign."""
+
+    def __init__(self, sent: Live, own: OpenScenario) -> None:
+        self._sent, self._own = sent, own
+        self._added = ""
+        super().__init__(own)
+
+    def _add(self) -> None:
+        self._added = self._own.library.add(self._sent.scenario).stem
+        self._own.announce()
+
+    def _open(self) -> None:
+        self._own.open(self._sent.scenario)
+
+    def draw(self, ui: Controls) -> Markup:
+        scenario = self._sent.scenario
+        opened = self._own.scenario == self._own.with_acts(scenario)
+        add = ui.button("Add to my library", None if self._added else self._add, primary=True)
+        return stack(
+            heading(scenario.title or "A scenario"),
+            para(scenario.notes) if scenario.notes else None,
+            row(add, ui.button("Make it my open scenario", None if opened else self._open)),
+            para(f"It is in your library as “{self._added}”.") if self._added else None,
+            tag("p", "It is open on the ", tag("a", "Workbench", href="#workbench"), ".") if opened else None,
+        )
+
+
+class Received(Deck):
+    """What the link in the address carries, on a scratch copy."""
+
+    def __init__(self, own: OpenScenario) -> None:
+        super().__init__()
+        self._own = own
+        address.observe(lambda _: self._follow(), "payload")
+        self._follow()
+
+    def _follow(self) -> None:
+        self.show(address.payload, self._unpacked)
+
+    def _unpacked(self) -> ipywidgets.Widget:
+        if not address.payload:
+            return Html(para("This address carries nothing. If it came from a link, the link has been cut off."))
+        try:
+            link = read_link(address.payload)
+            sent = Live(link.scenario)
+            if link.kind == LinkKind.SCENARIO:
+                return Stack(_Keep(sent, self._own), Mistakes(sent), Headline(sent), TimelineChart(sent), Account(sent))
+            sent.playable()
+            if all(map(is_stand_in, link.scenario.combatants)):
+                raise Mistake("there is nobody in it", "Ask for the link again.", place="The link")
+            if link.kind == LinkKind.EXERCISE:
+                return Exercises(scenario=link.scenario)
+            return Drills(character=link.scenario)
+        except ScenarioError as error:
+            return Html(markup.notice("This link cannot be opened. Your own work is as it was.", error.problems))

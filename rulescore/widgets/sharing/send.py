@@ -1,0 +1,115 @@
+"""Making a link to the site."""
+
+import os
+from dataclasses import replace
+from enum import StrEnum
+from functools import partial
+
+from markupsafe import Markup
+
+from ...campaign.folder import STATE
+from ...campaign.open_scenario import OpenScenario
+from ...files import disk
+from ...files.links import Link, LinkKind, site_address, write_link
+from ...model.problems import Mistake
+from ...views import markup
+from ...views.markup import para, tag
+from ...views.sharing import given_out, is_stand_in
+from ..controls import Controls, row, stack
+from ..prep.share_picker import SharePicker
+from ..view import View
+
+SITE_VARIABLE = "RULESCORE_SITE"  # set only in the browser, to the site's own address
+CHAT_LIMIT = 2000
+# A browser allows copying only within the click itself, so this cannot go by way of Python.
+COPY = (
+    "this.parentNode.querySelector('input').select();"
+    "this.textContent = document.execCommand('copy') ? 'Copied' : 'Copy it by hand'"
+)
+
+
+class Sending(StrEnum):
+    SCENARIO = "Players’ scenario"
+    EXERCISE = "Exercise"
+    CHARACTER = "Character for drills"
+    WHOLE = "Everything, for a GM"
+
+
+PURPOSES = {
+    Sending.SCENARIO: "They see how their part plays out, and can keep a copy to change.",
+    Sending.EXERCISE: "They are asked to work out their part, and are then shown the answers.",
+    Sending.CHARACTER: "One player practises with their own character’s numbers.",
+    Sending.WHOLE: "Not for players: it holds every side, those who are hidden, your notes and your variants.",
+}
+
+
+class SendLink(View):
+    """Makes a link to the site that carries the scenario, or the players' part of it."""
+
+    def __init__(self, fight: OpenScenario) -> None:
+        self.fight = fight
+        self._offer, self._picker = Sending.SCENARIO, SharePicker()
+        self._site_file = fight.folder / STATE / "site-address.txt"
+        self._made: tuple[object, Link, str] | None = None
+        super().__init__(fight)
+
+    def _site(self) -> str:
+        told = self._site_file.read_text(encoding="utf-8", errors="replace") if self._site_file.is_file() else ""
+        return os.environ.get(SITE_VARIABLE, told)
+
+    def _set_site(self, typed: str) -> None:
+        disk.write(self._site_file, site_address(typed).encode() if typed.strip() else b"")
+
+    def _choices(self) -> object:
+        """A link is shown only while all that it was made from still holds."""
+        return (self._site(), self._offer, self.fight.scenario, self._picker.share(self.fight.scenario))
+
+    def _link(self) -> Link:
+        scenario = self.fight.scenario
+        if self._offer == Sending.WHOLE:
+            return Link(LinkKind.SCENARIO, scenario)
+        self.fight.playable()
+        share = self._picker.share(scenario)
+        people = [who for who in scenario.combatants if share.includes(who)]
+        if not people:
+            raise Mistake("nobody is given out", "Tick a side.")
+        if self._offer == Sending.CHARACTER:
+            if len(people) > 1:
+                raise Mistake("drills are for one character", "Choose theirs under Whom.")
+            return Link(LinkKind.CHARACTER, given_out(scenario, replace(share, plans=False, events=False)))
+        if self._offer == Sending.EXERCISE and not (share.plans and any(who.plan for who in people)):
+            raise Mistake("an exercise asks about plans", "Tick “With their plans”, and give out someone who has one.")
+        kind = LinkKind.EXERCISE if self._offer == Sending.EXERCISE else LinkKind.SCENARIO
+        return Link(kind, given_out(scenario, share))
+
+    def _make(self) -> None:
+        if not self._site():
+            raise Mistake("a link needs a site to open in", "Enter the site’s address above.")
+        link = self._link()
+        self._made = (self._choices(), link, write_link(self._site(), link))
+        self.focus_on("Copy the link")
+
+    def draw(self, ui: Controls) -> Markup:
+        note = "Where Rulescore has been published with “rulescore site”. Your links open there."
+        site = ui.field("The site’s address", self._site(), self._set_site, placeholder="https://", note=note)
+        offers = [(offer.value, offer) for offer in Sending]
+        whole = self._offer == Sending.WHOLE
+        made = self._made if self._made and self._made[0] == self._choices() else None
+        return stack(
+            None if SITE_VARIABLE in os.environ else site,
+            para(f"From the open scenario: {self.fight.scenario.title or 'Untitled'}"),
+            ui.toggles("What to send", offers, self._offer, partial(setattr, self, "_offer")),
+            markup.notice(PURPOSES[self._offer]) if whole else para(PURPOSES[self._offer]),
+            None if whole else self._picker.draw(ui, self.fight.scenario),
+            self._shown(*made[1:]) if made else row(ui.button("Make the link", self._make, primary=True)),
+            css="rs-card",
+        )
+
+    def _shown(self, link: Link, text: str) -> Markup:
+        box = tag("input", readonly=True, value=text, aria_label="The link", css="rs-grow", onfocus="this.select()")
+        copy = tag("button", "Copy the link", type="button", css="rs-primary", onclick=COPY)
+        trial = tag("a", "See what they will see", href=text, target="_blank", rel="noreferrer")
+        names = ", ".join(who.name for who in link.scenario.combatants if not is_stand_in(who))
+        too_long = f"At {len(text):,} characters, it is too long for some chat apps: send it by email."
+        words = tag("p", f"It holds {names or 'nobody'}. ", trial)
+        return stack(row(box, copy), words, para(too_long) if len(text) > CHAT_LIMIT else None)
