@@ -21,6 +21,7 @@ Put = Callable[[Scenario, Fraction], Scenario]
 
 class NumberKind(StrEnum):
     ACTIONS = "actions"
+    LATER_ACTIONS = "later actions"  # those that an event gives
     LOAD = "load"
     SKILL = "skill"
     STRENGTH = "strength"

@@ -9,6 +9,7 @@ from ..model.scenario import Combatant, Event, EventKind, Scenario
 from ..model.steps import ListedAct, Price
 from ..model.words import act_key, exact, nearest
 from ..notation import fields
+from ..notation.spelling import write_moment
 from ..rules import acts
 from ..rules.character import ATTRIBUTES, known_actions
 from ..rules.systems import SYSTEMS
@@ -134,10 +135,30 @@ def _of_event(position: int, event: Event) -> Number:
     )
 
 
+def _of_change(position: int, event: Event) -> Number:
+    def put(scenario: Scenario, new: Fraction) -> Scenario:
+        actions = fields.COMBATANT["actions"].read(exact(new))
+        return plans.put_event(scenario, position, replace(scenario.events[position], actions=actions))
+
+    return Number(
+        name=f"event {position + 1} actions",
+        kind=NumberKind.LATER_ACTIONS,
+        label=f"Combat Actions from {write_moment(event.at)}",
+        who=event.subject,
+        value=Fraction(event.actions),
+        unit="Combat Action",
+        high=Fraction(max(FIGURES[NumberKind.ACTIONS][-1], event.actions)),
+        put=put,
+    )
+
+
 def numbers_of(scenario: Scenario, index: int) -> Iterator[Number]:
     """One combatant's, with those in the orders that they are given."""
     who = scenario.combatants[index]
     yield from _of_combatant(scenario, who)
+    for position, event in enumerate(scenario.events):
+        if (event.kind, event.subject) == (EventKind.ACTIONS, who.name):
+            yield replace(_of_change(position, event), matters=event.kind in SYSTEMS[scenario.system].event_kinds)
     for number, step in enumerate(scenario.steps_of(who.name), 1):
         yield from step_numbers(scenario, who, number, step)
 

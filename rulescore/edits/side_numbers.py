@@ -114,11 +114,10 @@ def _gap(scenario: Scenario, groups: dict[str, tuple[str, ...]], first: str, sec
 
 
 def side_numbers(scenario: Scenario, personal: Sequence[Number]) -> Iterator[Number]:
-    side_of = {name: side for side, names in scenario.sides.items() for name in names}
     alike: dict[tuple[str, NumberKind], list[Number]] = {}
     for each in personal:
-        if each.kind in SHARED and each.who in side_of:
-            alike.setdefault((side_of[each.who], each.kind), []).append(each)
+        if each.kind in SHARED and (side := scenario.side_of(each.who)):
+            alike.setdefault((side, each.kind), []).append(each)
     for (side, _), theirs in alike.items():
         yield _for_all(scenario, side, theirs)
     for side in scenario.sides:

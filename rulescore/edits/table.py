@@ -97,6 +97,6 @@ def likely_orders(timeline: Timeline, state: Standing, now: Fraction) -> dict[st
         )
     if state.cover == Cover.DUCKED:
         orders["Come up to fire"] = Step("", Act("take a firing stance"))
-    else:
+    elif state.in_cover:
         orders["Duck"] = Step("", Act("duck"))
     return orders

@@ -24,7 +24,7 @@ BY_RULE = (
     rf"|(?:move|walk|jog|sprint|dodge|drive|pilot) ?{NUMBER}.*|load ?{NUMBER} ?cartridges?.*"
     r"|(?:dodge|(?:draw|reload)(?: (?:a |the )?(?:weapon|gun))?) ?(?:\(.*\))?"
 )
-WEAPON_EFFECTS = (Effect.DRAWS, Effect.DRAWS_BLADE, Effect.STOWS)
+CAN_CHANGE_TIMES = (Effect.DRAWS, Effect.DRAWS_BLADE, Effect.STOWS, Effect.TAKES_COVER)
 
 WEAPONS = ("M1911A1", "Walther PPK", "FN Mk 1", "Uzi", "MP5", "MAT 49", "AKM", "M16", "FN FAL", "FAMAS", "M249")
 NEW_ACTS = (act_key("arm a grenade"),)
@@ -73,7 +73,7 @@ def _step_line(line: str, words: Vocabulary) -> str:
         return respell(replace(as_it_was, act=replace(act, uses=frozenset())), words).text
     if act.key in figures.actions():
         return line
-    if act.effect is None and implied_effect(act.name, words.weapon_words) in WEAPON_EFFECTS:
+    if act.effect is None and implied_effect(act.name, words.weapon_words) in CAN_CHANGE_TIMES:
         return respell(replace(as_it_was, act=replace(act, effect=Effect.NONE)), words).text
     return line if read_step(line, words).act == act else as_it_was.text
 

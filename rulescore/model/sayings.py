@@ -1,4 +1,4 @@
-"""Other ways of saying the shipped acts that change posture or cover."""
+"""Ways of saying the acts that change posture or cover."""
 
 import re
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from .steps import Effect
 
 
 class Saying(NamedTuple):
-    act: str
+    act: str | None  # None where the tables give no cost
     effect: Effect
     pattern: str
 
@@ -34,6 +34,12 @@ SAYINGS = (
     ),
     Saying("kneel from prone", Effect.KNEELS, r"go from prone to kneeling"),
     Saying("brace a weapon", Effect.BRACES, r"brace(?: (?:the |a )?(?:gun|rifle|pistol))?"),
+    Saying(
+        None,
+        Effect.TAKES_COVER,
+        rf"(?:take|find|seek|(?:get|dive|roll) (?:in|into|behind|for)) cover{BEHIND}"
+        r"|(?:dive|hide|shelter|crouch) behind [^,]+",
+    ),
     Saying("duck", Effect.DUCKS, rf"duck(?: down| back)?{BEHIND}"),
     Saying(
         "look around cover", Effect.LOOKS, r"(?:look|peek) (?:over|round|out from) cover|peek(?: around cover| out)?"

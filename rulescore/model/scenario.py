@@ -179,6 +179,14 @@ class Scenario:
     def combatant(self, name: str) -> Combatant:
         return self.combatants[self.position(name)]
 
+    def side_of(self, name: str) -> str:
+        """As its first member spells it, or "" for none."""
+        return self._sides_by_member.get(name, "")
+
+    @cached_property
+    def _sides_by_member(self) -> dict[str, str]:
+        return {name: side for side, members in self.sides.items() for name in members}
+
     def members(self, side: str) -> tuple[str, ...]:
         for spelled, names in self.sides.items():
             if name_key(spelled) == name_key(side):

@@ -59,6 +59,7 @@ class Effect(StrEnum):
     GOES_PRONE = "goes prone"
     STANDS = "stands"
     BRACES = "braces"
+    TAKES_COVER = "takes cover"
     DUCKS = "ducks"
     LOOKS = "looks over cover"
     TAKES_STANCE = "takes a firing stance"

@@ -44,6 +44,8 @@ class Pose(NamedTuple):
             return self.in_posture(POSTURE_AFTER[effect])
         if effect == Effect.BRACES:
             return self._replace(braced=True)
+        if effect == Effect.TAKES_COVER:
+            return self._replace(cover=self.cover or Cover.FIRING)
         if effect in COVER_AFTER and self.cover:
             return self._replace(cover=COVER_AFTER[effect], ducked=False)
         if effect == Effect.DUCKS and self.cover:

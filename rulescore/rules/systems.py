@@ -97,7 +97,7 @@ class Phases(System):
     clocks = (ClockName.EVEN, ClockName.IMPULSES)
     event_kinds = frozenset(EventKind)
     reads = frozenset({"actions", *ATTRIBUTES, "reload", "aim"}) | BOTH_READ
-    slides = ("actions", "aim")
+    slides = ("actions", "later actions", "aim")
     splits_turns = has_aim = has_odds = has_allocation = has_action_table = True
 
     def grant(self, who: Combatant) -> int:

@@ -34,6 +34,15 @@ def _updated(old: Combatant, entry: Entry) -> Combatant:
     return replace(old, extra=extra, **changes)
 
 
+def _already_ordered(scenario: Scenario, index: int, lines: list[str]) -> bool:
+    """A plan imported during play became orders, which the same sheet must not give again."""
+    who = scenario.combatants[index]
+    planned = [step.text for step in who.plan]
+    ordered = [step.text for step in scenario.steps_of(who.name)[len(planned) :]]
+    kept = len(lines) - len(ordered)
+    return scenario.now > 0 and bool(ordered) and lines == planned[:kept] + ordered
+
+
 def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = False) -> Scenario:
     """People already there are updated by name. With `replacing`, those not in the sheet go."""
     incoming = {name_key(entry.who.name): entry for entry in entries}
@@ -48,7 +57,8 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
         scenario = roster.affordable(scenario, scenario.position(key))
     words = Vocabulary.of(scenario)
     written = {scenario.position(entry.who.name): read_plan(entry.plan, words) for entry in entries if entry.plan}
-    scenario = plans.set_plans(scenario, written)
+    changed = {index: lines for index, lines in written.items() if not _already_ordered(scenario, index, lines)}
+    scenario = plans.set_plans(scenario, changed)
     # Last, since the sheet's allocations are for the sheet's plans.
     allocated = {key: entry.who.allocate for key, entry in incoming.items() if "allocate" in entry.given}
     final = (replace(who, allocate=allocated.get(name_key(who.name), who.allocate)) for who in scenario.combatants)

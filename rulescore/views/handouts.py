@@ -65,7 +65,9 @@ def encounter_sheet(timeline: Timeline, players: bool = False) -> Handout:
         parts.append(markup.para(scenario.notes, "rs-gm-notes"))
     for first in range(0, len(timeline.lanes), LANES_A_PAGE):
         some = replace(timeline, lanes=timeline.lanes[first : first + LANES_A_PAGE])
-        parts.append(stacked_chart([("", some)], PRINT_WIDTH, (0, timeline.clock.start(last + 1))))
+        window = (0, timeline.clock.start(last + 1))
+        # The players' plans may go on past what can be timed for them, so no Action is known to be lost.
+        parts.append(stacked_chart([("", some)], PRINT_WIDTH, window, with_lost=not players))
     parts += [
         roster_table([lane.who for lane in timeline.lanes]),
         markup.heading(f"Cues, {system.turn} by {system.turn}"),

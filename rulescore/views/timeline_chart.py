@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..model.clock import Clock
 from ..model.scenario import Roll
 from ..model.steps import StepKind
 from ..model.words import count, seconds
@@ -102,16 +103,21 @@ class _Canvas:
     def _shows(self, time: Fraction) -> bool:
         return self.left <= float(time) <= self.right
 
-    def lane(self, timeline: Timeline, lane: Lane, y: float) -> None:
-        name, clock = safe(lane.name), timeline.clock
-        turns = range(clock.turn_at(Fraction(self.left)), clock.turn_ending(Fraction(self.right)) + 1)
-        for since, until in lane.unseen:
-            self.unseen.bar(float(since), self.right if until is None else float(until), y, f"{name}: out of sight")
+    def _turns(self, clock: Clock) -> range:
+        return range(clock.turn_at(Fraction(self.left)), clock.turn_ending(Fraction(self.right)) + 1)
+
+    def lost_in(self, timeline: Timeline, lane: Lane, y: float) -> None:
+        name, turns = safe(lane.name), self._turns(timeline.clock)
         for start, end, actions in _joined(_lost(timeline, lane, turns)):
             self.lost.bar(start, end, y, f"{name}: {count(actions, timeline.system.unit)} lost")
             crossed = lane.down is not None and abs(lane.down - (start + end) / 2) * self.scale < 30
             if (end - start) * self.scale > 52 and not crossed:
                 self.labels.add((start + end) / 2, y, text=f"{actions} lost")
+
+    def lane(self, timeline: Timeline, lane: Lane, y: float) -> None:
+        name, clock, turns = safe(lane.name), timeline.clock, self._turns(timeline.clock)
+        for since, until in lane.unseen:
+            self.unseen.bar(float(since), self.right if until is None else float(until), y, f"{name}: out of sight")
         for turn in lane.fixed:
             if turn in turns:
                 self.fixed.segment(clock.start(turn), y + 0.4, clock.start(turn + 1), y + 0.4)
@@ -184,6 +190,7 @@ def stacked_chart(
     width: int = drawing.WIDTH,
     window: tuple[int, int] | None = None,
     now: Fraction | None = None,
+    with_lost: bool = True,
 ) -> Chart:
     """`window` gives the seconds to show, in place of the opening, and `now` draws a line at one."""
     fights = [timeline for _, timeline in timelines]
@@ -204,6 +211,8 @@ def stacked_chart(
             y += 1
             rows[y] = clipped(lane.name, MAX_LABEL)
             canvas.lane(timeline, lane, y)
+            if with_lost:
+                canvas.lost_in(timeline, lane, y)
         canvas.turns(timeline, top)
         y += 1.3 + canvas.marks_of(timeline, top, y)
     if now is not None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..model.scenario import DELETED_STEP, Combatant, Event, EventKind, Roll, Scenario
-from ..model.steps import Moment, Shot, Step
+from ..model.steps import Effect, Moment, Shot, Step
+from ..rules.acts import effect_of
 from .moments import Point
 
 # Stands in for an event that is left out, so that the others keep their positions.
@@ -58,10 +59,13 @@ class Influence:
     def _add_whole(self, name: str) -> None:
         self._pending.append((name, len(self._scenario.steps_of(name))))
 
+    def _ducks(self, name: str) -> bool:
+        who = self._scenario.combatant(name)
+        return any(effect_of(self._scenario, who, step) == Effect.DUCKS for step in self._scenario.steps_of(name))
+
     def _add_target(self, name: str) -> None:
         """A target's own plan matters only if they can duck out of sight."""
-        events = self._scenario.events
-        if self._scenario.combatant(name).cover or any(e.kind == EventKind.COVER and e.subject == name for e in events):
+        if self._ducks(name):
             self._add_whole(name)
         else:
             self._pending.append((name, 0))
@@ -69,7 +73,7 @@ class Influence:
     def _add_any_target(self) -> None:
         """A standing order picks the nearest. Who that is changes a time only if someone can fall or vanish."""
         scenario = self._scenario
-        if scenario.events or Roll.DOWN in scenario.rolled.values() or any(who.cover for who in scenario.combatants):
+        if scenario.events or Roll.DOWN in scenario.rolled.values() or any(map(self._ducks, scenario.names)):
             self._ground_matters = True
             for name in scenario.names:
                 self._add_whole(name)

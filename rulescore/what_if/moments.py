@@ -117,9 +117,9 @@ def usual_moments(scenario: Scenario) -> list[str]:
     for who in scenario.combatants:
         steps = scenario.steps_of(who.name)
         if shots := [number for number, step in enumerate(steps, 1) if isinstance(step.act, Shot)]:
-            shooters.append((who.side, f"{who.name} step {shots[0]}"))
+            shooters.append((scenario.side_of(who.name), f"{who.name} step {shots[0]}"))
         elif steps:
-            others.append((who.side, f"{who.name} step {len(steps)}"))
+            others.append((scenario.side_of(who.name), f"{who.name} step {len(steps)}"))
     return _rivals_first(shooters + others)
 
 
@@ -129,7 +129,7 @@ def next_shots(timeline: Timeline) -> dict[str, str]:
     for shot in timeline.shots:
         if 0 < timeline.scenario.now < shot.at:
             coming.setdefault(shot.shooter, shot)
-    moments = [(timeline.lane(who).who.side, f"{who} step {s.step} shot {s.number}") for who, s in coming.items()]
+    moments = [(timeline.scenario.side_of(who), f"{who} step {s.step} shot {s.number}") for who, s in coming.items()]
     return {moment: f"Next: {moment}" for moment in _rivals_first(moments)}
 
 

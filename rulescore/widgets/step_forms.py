@@ -179,7 +179,7 @@ class _Forms:
 
     def keep_firing(self) -> Form[Step]:
         questions, shot = self.shooting()
-        sides = [side for side in self.scenario.sides if side != self.who.side]
+        sides = [side for side in self.scenario.sides if side != self.scenario.side_of(self.who.name)]
         targets = [("the enemy", (Among.ENEMY, ""))] if self.who.side and sides else []
         targets += [(f"any {side}", (Among.SIDE, side)) for side in sides]
         targets += [(name, (Among.ONE, name)) for name in self.targets]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +12,9 @@ from rulescore.edits import plans, roster
 from rulescore.edits.numbers import numbers
 from rulescore.edits.played import keeping_the_past
 from rulescore.rules.check import check
+from rulescore.sheets.cells import from_text
+from rulescore.sheets.importing import apply_roster
+from rulescore.sheets.roster_reader import find_roster, read_roster
 
 from ..fights import fights
 from ..story import crowe, ends, scenario, sentry
@@ -130,3 +134,12 @@ def test_a_rename_and_a_copy_made_beside_a_mistake_apply_from_the_clock_once_it_
 def test_a_mistake_mended_after_a_reload_is_left_to_the_user():
     broken = plans.set_step(AT_4, 0, 0, "aim 1 at Sentri")
     assert keeping_the_past(broken, plans.set_step(broken, 0, 0, "aim 1 at Sentry")) is None
+
+
+@pytest.mark.parametrize("plan", ["aim 3 at Sentry; move 90 ft; kneel; turn", "aim 3 at Sentry; open a door; kneel"])
+def test_the_same_sheet_imported_twice_during_play_gives_its_orders_once(plan):
+    rows = f"Name,Combat Actions,Plan\nCrowe,5,{plan}\nSentry,4,aim 3 at Crowe; duck"
+    entries = read_roster(find_roster([from_text(rows, "sheet")], "sheet")).entries
+    once = keeping_the_past(AT_4, apply_roster(AT_4, entries))
+    assert "Sentry has more orders at 4 s: duck" in events_of(once)
+    assert keeping_the_past(once, apply_roster(once, entries)) == once

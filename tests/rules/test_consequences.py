@@ -214,3 +214,22 @@ def test_a_shot_that_goes_as_its_target_ducks_is_at_what_they_were_showing():
 def test_the_working_gives_the_range_in_the_unit_of_the_shooters_position():
     timeline = play(crowe("aim 2 at Sentry", position="0 m", **RIFLE), sentry(position="40 m"))
     assert "+11 for 40 m (21.87 hexes)" in working_of(timeline)
+
+
+@pytest.mark.parametrize("words", ["take cover", "dive behind the crate", "get into cover", "take cover behind a wall"])
+def test_taking_cover_gives_cover_when_it_is_done(words):
+    shooter = sentry("aim 4 at Crowe from 60 ft", **RIFLE)
+    taken = play(crowe(f"{words} (1 s)"), shooter)
+    assert taken.shots[0].odds.chance == play(crowe(cover=True), shooter).shots[0].odds.chance
+    assert taken.shots[0].odds.chance < play(crowe(f"{words} (3 s)"), shooter).shots[0].odds.chance
+    assert f'"{words} (3 s)"' in complaint(scenario, crowe(words))
+
+
+def test_ducking_in_the_open_is_pointed_out():
+    assert "no cover to duck behind" in said(play(crowe("duck")).steps[0])
+    assert not play(crowe("take cover (1 s)", "duck")).lane("Crowe").in_sight(2)
+
+
+def test_taking_cover_in_format_1_keeps_its_times():
+    saved = play(crowe("take cover (1 s)", "duck"), sentry("aim 4 at Crowe"), format=1)
+    assert (ends(saved, "Sentry"), "has no effect" in said(saved.steps[0])) == ([2], True)

@@ -47,3 +47,10 @@ def test_cues_tell_the_opening_of_standing_orders_and_everything_else():
     cues = words(sheet._replace(parts=sheet.parts[-1:]))
     assert "Phase 4 8 s Crowe → Sentry: aim 5, 40% Phase 10" in cues
     assert all(cue in cues for cue in ("19.5 s Sentry finishes “kneel”", "Sentry goes down", "at the same pace"))
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_only_the_gm_is_shown_lost_actions(players):
+    parts = handouts.encounter_sheet(play(crowe("kneel")), players).parts
+    (chart,) = (part for part in parts if isinstance(part, dict))
+    assert ("lost" in [trace.get("name") for trace in chart["data"]]) != players

@@ -287,3 +287,13 @@ def test_rounds_at_the_table(play):
     page.click("Next round", "Chart")
     assert "reload 1 of 2 rounds spent" in page.text
     assert ("3 cartridges" in page.text, len(page.charts)) == (True, 1)
+
+
+def test_a_side_is_one_however_it_is_spelled(play):
+    page = play(scenario(crowe(side="Squad"), sentry(side="squad")))
+    assert "Squad · 2 of 2 up" in page.text
+
+
+def test_only_someone_in_cover_is_offered_a_duck(play):
+    page = play(scenario(crowe(side="Squad"), sentry(side="Raiders", cover=True)))
+    assert [name for name in page.names if name.startswith("Duck")] == ["Duck: Sentry"]

@@ -358,3 +358,11 @@ def test_a_fault_in_a_callback_is_shown_without_a_traceback(bench, monkeypatch):
     page.click("Clone")
     assert "fault of its own" in page.text
     assert isinstance(page.find("Clone")[0].faults.pop(), ZeroDivisionError)
+
+
+def test_combat_actions_changed_during_play_get_a_slider_of_their_own(bench):
+    page = bench(scenario(crowe("move 90 ft"), now="2 s"))
+    page.drag("Combat Actions", 2)
+    assert page.value("Combat Actions from 2 s") == "2"
+    page.drag("Combat Actions from 2 s", 10)
+    assert ends(page.fight.timeline) == [4]

@@ -2,6 +2,7 @@
 
 from ...model.notes import Note, ruling, text
 from ...model.scenario import Event, EventKind
+from ...model.steps import Effect
 from ...model.words import count, seconds
 from ..pose import FALLEN, Cover
 from ..step_result import Status
@@ -109,7 +110,7 @@ def _change_pose(fight: Fight, fighter: Fighter, event: Event) -> bool:
     if event.posture:
         return fighter.take_pose(fight.now, pose.in_posture(event.posture))
     if event.kind == EventKind.COVER:
-        return fighter.take_pose(fight.now, pose._replace(cover=pose.cover or Cover.FIRING))
+        return fighter.take_pose(fight.now, pose.after(Effect.TAKES_COVER))
     if pose.ducked:
         set_sight(fight, fighter, True)
     return fighter.take_pose(fight.now, pose._replace(cover=None, ducked=False))

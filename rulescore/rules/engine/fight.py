@@ -221,6 +221,8 @@ class Fight:
             fighter.take_pose(self.now, fighter.pose.after(effect))
             if effect in (Effect.DUCKS, Effect.LOOKS, Effect.TAKES_STANCE) and fighter.pose.cover:
                 self.peeking[fighter] = not fighter.pose.ducked
+            elif effect == Effect.DUCKS:
+                task.note(ruling("S2", f"{fighter.name} has no cover to duck behind, and stays in sight."))
         self._close(task, Status.DONE)
         # B3: only a step that gets done brings on the moments tied to it.
         for delay, follower in self._followers.get(task, ()):

@@ -69,7 +69,7 @@ class Now(TableView):
         """Those whose need is new have a line each. Each side's others share one, as do all of them together."""
         sides: dict[str, list[Standing]] = {}
         for state in needy:
-            sides.setdefault(state.lane.who.side, []).append(state)
+            sides.setdefault(timeline.scenario.side_of(state.lane.name), []).append(state)
         for side, states in sides.items():
             for state in states:
                 if len(states) == 1 or has_new_need(timeline, state.lane, now):

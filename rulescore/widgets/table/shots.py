@@ -57,7 +57,7 @@ class ShotCards:
         waiting: dict[str, list[Fired]] = {}
         for shot in shots:
             if shot.needs_roll:
-                waiting.setdefault(timeline.lane(shot.shooter).who.side, []).append(shot)
+                waiting.setdefault(timeline.scenario.side_of(shot.shooter), []).append(shot)
         sides = (self._for_a_side(ui, side or "the rest", each) for side, each in waiting.items() if len(each) > 1)
         return stack(*cards, *sides)
 

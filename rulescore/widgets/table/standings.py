@@ -80,7 +80,7 @@ class Standings(TableView):
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         sides: dict[str, list[Standing]] = {}
         for state in standings(timeline, now):
-            sides.setdefault(state.lane.who.side, []).append(state)
+            sides.setdefault(timeline.scenario.side_of(state.lane.name), []).append(state)
         rows = []
         for side, states in sides.items():
             if side:
