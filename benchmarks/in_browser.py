@@ -1,8 +1,8 @@
 """Timings in Chromium, from a key press to the painted chart."""
 
+import json
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
@@ -58,6 +58,17 @@ TURN_PAGE = """([page, live]) => new Promise((done, fail) => {
   requestAnimationFrame(look);
 })"""
 
+# Playwright's own waits look only twice a second, which is too coarse for a clock.
+WHEN_LIVE = """window.live = new Promise((done, fail) => {
+  setTimeout(fail, 60000, "The page never went live");
+  const watcher = new MutationObserver(() => {
+    if (!document.querySelector(LIVE)) return;
+    watcher.disconnect();
+    done(performance.now());
+  });
+  watcher.observe(document, { subtree: true, childList: true });
+})"""
+
 
 class Probe(NamedTuple):
     """Two key presses, the second undoing the first."""
@@ -80,6 +91,19 @@ def _open(browser: Browser, address: str, live: str = DRAWN) -> Page:
     page.goto(address, wait_until="commit")
     page.locator(live).first.wait_for(state="attached", timeout=20_000)
     return page
+
+
+def time_to_open(browser: Browser, address: str, live: str) -> float:
+    """With an empty cache, from asking for the page until it holds `live`."""
+    page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+    page.add_init_script(WHEN_LIVE.replace("LIVE", json.dumps(live)))
+    page.goto(address, wait_until="commit")
+    milliseconds = page.evaluate("window.live")
+    # Leaving the page stops its kernel.
+    page.goto("about:blank")
+    page.wait_for_timeout(700)
+    page.context.close()
+    return milliseconds
 
 
 def _alone(server: Server, notebook: str) -> str:
@@ -191,13 +215,8 @@ def openings(browser: Browser, scratch: Path, repeats: int = 3) -> dict[str, flo
     with _campaign(scratch / "opening", fight()) as server:
         for _ in range(repeats + 1):
             for name in times:
-                start = time.perf_counter()
                 address = _alone(server, name) if name == "bare" else server.page(name)
-                page = _open(browser, address, LIVE.get(name, DRAWN))
-                times[name].append(1000 * (time.perf_counter() - start))
-                page.goto("about:blank")
-                page.wait_for_timeout(700)
-                page.context.close()
+                times[name].append(time_to_open(browser, address, LIVE.get(name, DRAWN)))
         left = len(server.kernels())
     return {name: median(each[1:]) for name, each in times.items()} | {"kernels left": left}
 

@@ -1,7 +1,6 @@
 """The site's ratios. `python -m benchmarks.site` prints them on their own."""
 
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -15,7 +14,7 @@ from rulescore.site.build import build_site
 from tests.browser.harness import CHROMIUM, follow, serving
 from tests.site.hosting import SUB_PATH, Host, hosting, with_notebook
 
-from .in_browser import DRAWN, Probe
+from .in_browser import DRAWN, Probe, time_to_open
 from .subjects import fight
 
 BARE = "import ipywidgets\nipywidgets.IntSlider(5)"
@@ -36,19 +35,12 @@ def _new_page(browser: Browser) -> Page:
     return page
 
 
-def _first_visit(browser: Browser, host: Host, live: str) -> float:
-    page, start = _new_page(browser), time.perf_counter()
-    page.goto(host.address, wait_until="commit")
-    page.locator(live).first.wait_for(state="attached")
-    milliseconds = 1000 * (time.perf_counter() - start)
-    page.context.close()
-    return milliseconds
-
-
 def _going_live(browser: Browser, site: Host, bare: Host, repeats: int = 5) -> Ratio:
     """Until the Workbench's chart is drawn, against until the one slider is."""
-    pairs = [(_first_visit(browser, site, DRAWN), _first_visit(browser, bare, "[role=slider]")) for _ in range(repeats)]
-    ours, theirs = zip(*pairs, strict=True)
+    ours, theirs = [], []
+    for _ in range(repeats):
+        ours.append(time_to_open(browser, site.address, DRAWN))
+        theirs.append(time_to_open(browser, bare.address, "[role=slider]"))
     return Ratio("Site: live / a bare one-slider page", median(ours), median(theirs), 1.25)
 
 
