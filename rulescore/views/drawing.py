@@ -1,6 +1,7 @@
 """What every chart shares. A chart is a plain plotly figure dict, which is far quicker to build than a Figure."""
 
 import html
+from functools import lru_cache
 from math import ceil
 from typing import Any
 
@@ -18,6 +19,7 @@ WIDTH = 800
 CHARACTER = 6.4  # pixels, on average, at the size of a bar's label
 
 
+@lru_cache(maxsize=4096)
 def safe(text: str) -> str:
     """Plotly reads tags as markup and dollars as maths."""
     return html.escape(text, quote=False).replace("$", "&#36;")

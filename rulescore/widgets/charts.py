@@ -15,19 +15,19 @@ from .controls import Controls
 from .mistakes import mistakes
 
 
-class TimelineChart(ResultView):
-    """Who does what, second by second."""
+class ChartView(ResultView):
+    head_start = 0.012
 
-    urgent = True
+
+class TimelineChart(ChartView):
+    """Who does what, second by second."""
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
         return ui.chart(timeline_chart(timeline, self.width), "Timeline chart")
 
 
-class Progress(ResultView):
+class Progress(ChartView):
     """How far each task has got by the end of each turn."""
-
-    urgent = True
 
     def __init__(self, fight: Live, everyone: bool = True) -> None:
         self._everyone, self._optional = everyone, not everyone
@@ -42,10 +42,8 @@ class Progress(ResultView):
         return chart + ui.checkbox("Everyone’s tasks", self._everyone, self._show_everyone) if self._optional else chart
 
 
-class Positions(ResultView):
+class Positions(ChartView):
     """Who closes on whom or, where nobody has a position, the ground that each has covered."""
-
-    urgent = True
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
         if any(lane.who.position for lane in timeline.lanes):
@@ -53,10 +51,8 @@ class Positions(ResultView):
         return ui.chart(distance_chart(timeline, self.width), "Distance chart")
 
 
-class Cartridges(ResultView):
+class Cartridges(ChartView):
     """What is left in each weapon."""
-
-    urgent = True
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
         return ui.chart(cartridge_chart(timeline, self.width), "Cartridges chart")

@@ -35,7 +35,8 @@ class View(anywidget.AnyWidget):
     content = traitlets.Bytes().tag(sync=True)
     width = traitlets.Int(drawing.WIDTH).tag(sync=True)  # in pixels, for charts
     mounted = traitlets.Bool(True).tag(sync=True)  # false once its cell has been cleared or run again
-    urgent = False  # whether it is what the eye is on, and so is redrawn before the others
+    # What the eye is on is redrawn first, and has the machine to itself for this many seconds before the others are.
+    head_start = 0.0
 
     def __init__(self, follows: Live | None = None) -> None:
         self.notice: Notice | None = None
@@ -46,7 +47,7 @@ class View(anywidget.AnyWidget):
         self._notices = 0
         super().__init__(content=self._drawn(), layout=shared_layout())
         if follows:
-            follows.watchers.insert(0 if self.urgent else len(follows.watchers), self.redraw)
+            follows.watchers.insert(0 if self.head_start else len(follows.watchers), self.redraw)
         self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
         self.observe(lambda _: self.redraw(), ["width", "mounted"])
 
@@ -90,9 +91,8 @@ class View(anywidget.AnyWidget):
         except Exception as error:
             failure = self._failure(error, "This cannot be shown.")
             self.content = markup.notice(failure.words, failure.items).encode()
-        if self.urgent:
-            # Lets the kernel's sending thread run now, rather than after the other widgets are drawn.
-            time.sleep(0.001)
+        if self.head_start:
+            time.sleep(self.head_start)
 
     def say(self, notice: Notice | str) -> None:
         self.notice = Notice(notice) if isinstance(notice, str) else notice

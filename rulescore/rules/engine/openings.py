@@ -1,6 +1,7 @@
 """What each step of one plan could take in one Phase, found by watching that Phase being played."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...model.notes import Note
 from ...model.scenario import Scenario
@@ -47,6 +48,7 @@ def openings(scenario: Scenario, name: str, turn: int, allowances: tuple[int, ..
     return found
 
 
+@lru_cache(maxsize=1)  # each notch of a slider asks about the same default
 def paid_in(scenario: Scenario, name: str, turn: int) -> tuple[int, ...]:
     """What each step of the plan is paid in that Phase. Nothing after it is played."""
     fight = Fight(Script(checked(scenario)))

@@ -44,7 +44,7 @@ def _next_up(coming: list[Deed]) -> str:
 
 
 class Now(TableView):
-    urgent = True
+    head_start = 0.001
 
     def __init__(self, fight: Live) -> None:
         self.shots = ShotCards(fight)
