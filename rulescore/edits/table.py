@@ -11,8 +11,6 @@ from ..rules.standing import Standing, enemies
 from ..rules.timeline import Timeline
 from . import plans, results, roster
 
-FIRST_AIM = 2  # offered to someone who has not fired yet
-
 
 def at_the_clock(scenario: Scenario, events: Iterable[Event]) -> Scenario:
     for event in events:
@@ -50,9 +48,7 @@ def _shots(timeline: Timeline, state: Standing, now: Fraction, last: Shot | None
     foes = enemies(timeline, lane.name, now)
     if not foes or state.cartridges == 0:
         return {}
-    like = last or Shot(
-        "", Verb.AIM if timeline.system.has_aim else Verb.ATTACK, aim=FIRST_AIM if timeline.system.has_aim else 1
-    )
+    like = last or timeline.system.first_shot
     single = replace(like, keep_firing=False, among=Among.ONE, until=None)
     if single.target in foes:
         others, same = [foe for foe in foes if foe != single.target], single

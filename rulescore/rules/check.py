@@ -88,7 +88,7 @@ def _combatant(billing: Billing, who: Combatant, field: Field, raised_to: int) -
                 raise past_the_hour()
         except Mistake as mistake:
             yield mistake.at(f"{who.name}, step {index + 1}", (*field, "plan", index))
-    for turn, allowances in who.allocate if system.has_allocation else ():
+    for turn, allowances in system.fixed_turns(who).items():
         place, where = f"{who.name}, Phase {turn}", (*field, "allocate", turn)
         if turn > turns:
             yield past_the_hour().at(place, where)

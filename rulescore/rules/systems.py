@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ..model.clock import TURN_SECONDS, Clock
 from ..model.scenario import ClockName, Combatant, EventKind, Scenario, SystemName
-from ..model.steps import Gait, Measure, Price, Step
+from ..model.steps import Gait, Measure, Price, Shot, Step, Verb
 from ..model.words import count, listing, number, seconds
 from . import phases, rounds
 from .acts import Bill
@@ -23,6 +23,7 @@ class System(ABC):
     timing_rule: str  # the rule that says when a step is done
     distance_name: str
     short_move: Measure  # a likely first move, in the system's own unit
+    first_shot: Shot  # offered to someone who has not fired yet
     gaits: tuple[Gait, ...]
     clocks: tuple[ClockName, ...]
     event_kinds: frozenset[EventKind]  # those that can change anything
@@ -51,6 +52,26 @@ class System(ABC):
 
     def amount(self, units: int) -> str:
         return count(units, self.unit)
+
+    def fixed_turns(self, who: Combatant) -> dict[int, tuple[int, ...]]:
+        """Their allocations, where those count."""
+        return dict(who.allocate) if self.has_allocation else {}
+
+    def action_name(self, turn: int, action: int) -> str:
+        """`Action 2 of Phase 1`, or `Round 1`."""
+        return f"{self.action} {action} of {self.turn_name(turn)}" if self.splits_turns else self.turn_name(turn)
+
+    def left_words(self, left: int, granted: int) -> str:
+        """`2 of 5 Actions left`. A round is spent whole."""
+        return f"{left} of {self.amount(granted)} left" if self.splits_turns else ""
+
+    def taken_words(self, paid: int, time: Fraction) -> str:
+        """`2 · 0.8 s`, or just the time where that says it all."""
+        return f"{paid} · {seconds(time)}" if self.splits_turns else seconds(time)
+
+    def listed_cost(self, price: Price) -> Fraction | int:
+        """In Actions, or else in seconds."""
+        return price.actions if self.has_action_table else price.seconds
 
     @abstractmethod
     def grant(self, who: Combatant) -> int:
@@ -93,6 +114,7 @@ class Phases(System):
     timing_rule = "P2"
     distance_name = "feet"
     short_move = Measure(Fraction(12), "ft")
+    first_shot = Shot("", Verb.AIM, aim=2)
     gaits = (Gait.MOVE,)
     clocks = (ClockName.EVEN, ClockName.IMPULSES)
     event_kinds = frozenset(EventKind)
@@ -136,6 +158,7 @@ class Rounds(System):
     timing_rule = "R1"
     distance_name = "metres"
     short_move = Measure(Fraction(10), "m")
+    first_shot = Shot("", Verb.ATTACK)
     gaits = (Gait.WALK, Gait.JOG, Gait.SPRINT, Gait.DODGE, Gait.DRIVE)
     clocks = (ClockName.EVEN,)
     event_kinds = frozenset(EventKind) - {EventKind.ACTIONS, EventKind.FIRE}

@@ -60,7 +60,7 @@ def _shot_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[
         if timeline.clock.turn_ending(at) in turns and not (step.ends_with_a_shot and at == step.closed):
             shots = list(volley)
             words, notes = attack(timeline, step, shots), step.bill.flags + _notes_on(step, shots)
-            yield ToldLine(at, step.combatant, words, LineKind.DONE, notes, shots[-1].after_events)
+            yield ToldLine(at, step.combatant, words, LineKind.DONE, notes, after_events=shots[-1].after_events)
 
 
 def _progress_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterator[ToldLine]:
@@ -95,7 +95,7 @@ def _closing_lines(timeline: Timeline, step: StepResult, turns: range) -> Iterat
         kind = LineKind.TROUBLE
     if step.status is Status.BLOCKED:
         notes = ()
-    yield ToldLine(step.closed, step.combatant, outcome(timeline, step), kind, notes, after_events)
+    yield ToldLine(step.closed, step.combatant, outcome(timeline, step), kind, notes, after_events=after_events)
 
 
 def _fixed_lines(timeline: Timeline, turn: int) -> Iterator[ToldLine]:

@@ -64,8 +64,7 @@ def _times(setting: Scenario, who: Combatant) -> list[tuple[str, str]]:
             continue
         step = done_alone(setting, unloaded, read_step(text, Vocabulary()))
         if step and step.end is not None:
-            time = seconds(step.end)
-            times.append((text, f"{step.spent} · {time}" if SYSTEMS[setting.system].splits_turns else time))
+            times.append((text, SYSTEMS[setting.system].taken_words(step.spent, step.end)))
     return times
 
 

@@ -88,7 +88,7 @@ def rules_reference(name: SystemName, acts: Acts | None = None) -> Handout:
     groups = {act_key(line["action"]): line["group"] for line in figures.rows("actions")}
     costs: dict[str, list[tuple[str, str]]] = {}
     for key, act in (acts or figures.actions()).items():
-        cost = act.price.actions if system.has_action_table else act.price.seconds
+        cost = system.listed_cost(act.price)
         costs.setdefault(groups.get(key, "the GM’s own"), []).append((act.name, number(cost)))
     body = macro("reference", name, costs=costs, hard_going=figures.hard_going().values())
     return Handout("", [tag("h1", f"{system.title} on one page"), body], css="rs-reference")

@@ -53,7 +53,7 @@ def _caption(timeline: Timeline, lane: Lane, frame: Frame, piles: list[Pile]) ->
     title = system.turn_name(frame.turn)
     if not frame.used:
         return f"{title} begins. {lane.name} has {count(lane.granted(frame.turn), system.action)}."
-    which = f"Action {frame.used} of {title}" if system.splits_turns else title
+    which = system.action_name(frame.turn, frame.used)
     receivers = listing(f"“{pile.text}”" for pile in piles if frame in pile.paid)
     return f"{which} goes to {receivers or 'nothing, and is lost'}."
 

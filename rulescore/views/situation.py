@@ -53,7 +53,7 @@ def _plan(timeline: Timeline, lane: Lane) -> Iterator[str]:
         costs = ", and ".join(_costs(timeline, step))
         ordered = ", once ordered" if step.step > len(lane.who.plan) else ""
         yield f"{step.step}. {step.text}{f' [{costs}]' if costs else ''}{ordered}"
-    for turn, row in lane.who.allocate if timeline.system.has_allocation else ():
+    for turn, row in lane.fixed.items():
         shares = listing(f"{count(most, 'Action')} to step {number}" for number, most in enumerate(row, 1))
         yield f"In Phase {turn}, gives at most {shares}."
 

@@ -133,7 +133,14 @@ def study(scenario: Scenario, point: Point) -> Study:
         raise ScenarioError([shots[0].lacking])
     deadlines = _deadlines(_with_aim(scenario, planned, at_them, MAX_AIM), who, target, shots)
     quickest = _with_aim(scenario, planned, at_them, 1).lane(who)
-    return Study(timeline, planned, shot, shots, deadlines, _cartridges(quickest, planned.step))
+    return Study(
+        timeline=timeline,
+        planned=planned,
+        shot=shot,
+        shots=shots,
+        deadlines=deadlines,
+        cartridges=_cartridges(quickest, planned.step),
+    )
 
 
 def _never(planned: StepResult) -> Mistake:

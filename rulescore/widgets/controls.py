@@ -185,13 +185,22 @@ class Controls:
         key = self.add(label, Control("field", name or label, change, value, explains=True))
         if (refusal := self._refusals.get(key)) and refusal.value == value:
             value, problem = refusal.typed, refusal.problem
-        box = self._box(key, name or label, value, placeholder, suggestions, lines, "typing" if as_typed else "leave")
+        on = "typing" if as_typed else "leave"
+        box = self._box(key, name or label, value, hint=placeholder, suggestions=suggestions, lines=lines, on=on)
         caption = None if name else tag("span", label)
         below = self.explain(problem, change) if problem else tag("small", note) if note else None
         return tag("div", tag("label", caption, box), below, css=f"rs-field {css} {'rs-wrong' if problem else ''}")
 
     def _box(
-        self, key: str, name: str, value: str, hint: str, suggestions: Sequence[str], lines: int, on: str
+        self,
+        key: str,
+        name: str,
+        value: str = "",
+        *,
+        hint: str = "",
+        suggestions: Sequence[str] = (),
+        lines: int = 1,
+        on: str = "submit",
     ) -> Markup:
         box = tag(
             "textarea" if lines > 1 else "input",
@@ -235,7 +244,7 @@ class Controls:
 
     def _question(self, key: str, label: str, asked: str | Options[Any]) -> Markup:
         if isinstance(asked, str):
-            box = self._box(key, label, asked, "", (), 1, "submit")
+            box = self._box(key, label, asked)
         else:
             labels = [words for words, _ in asked]
             box = tag(
@@ -255,7 +264,7 @@ class Controls:
     ) -> Markup:
         """A line to type and hand over. The box empties, unless `take` refuses the line."""
         key = self.add(label, Control("entry", label, lambda sent: take(sent[label].strip()), explains=True))
-        box = self._box(f"{key}/text", label, "", placeholder, suggestions, 1, "submit")
+        box = self._box(f"{key}/text", label, hint=placeholder, suggestions=suggestions)
         caption = tag("label", tag("span", label), box, css="rs-field rs-grow")
         return self._form(key, row(caption, tag("button", button, type="submit")), f"rs-entry {css}", take)
 

@@ -115,7 +115,7 @@ class Allocations(Editor):
 
     def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
         fight, system, timeline = self.fight, self.fight.system, self.fight.current
-        fixed = dict(who.allocate) if system.has_allocation else {}
+        fixed = system.fixed_turns(who)
         turns = range(1, max([timeline.last_turn + 1 if timeline else 1, *fixed]) + 1)
         turn = self._turn if self._turn in turns else 1
         options = [(system.turn_name(each) + (" (fixed)" if each in fixed else ""), each) for each in turns]

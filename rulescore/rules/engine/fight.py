@@ -29,7 +29,9 @@ class Fight:
         self.ticks = script.ticks
         self.now = 0
         self.agenda = Agenda()
-        self.fighters = {name: Fighter(role, script.system.has_allocation) for name, role in script.roles.items()}
+        self.fighters = {
+            name: Fighter(role, script.system.fixed_turns(role.who)) for name, role in script.roles.items()
+        }
         self.applied: list[tuple[int, int, bool]] = []  # time, event, whether it changed anything
         self.events_now = 0  # how many of this instant's events have begun to apply
         self.orders: dict[int, list[Task]] = defaultdict(list)  # by event

@@ -146,11 +146,11 @@ class Task:
 
 
 class Fighter:
-    def __init__(self, role: Role, allocates: bool) -> None:
+    def __init__(self, role: Role, allocation: dict[int, tuple[int, ...]]) -> None:
         self.who = who = role.who
         self.name, self.folded_name = who.name, who.name.casefold()
         self.actions = role.actions
-        self.allocation = dict(who.allocate) if allocates else {}
+        self.allocation = allocation
         self.last_allocated = max(self.allocation, default=0)
         self.drawn = role.drawn
         self.cartridges = acts.starts_with(who.weapon)

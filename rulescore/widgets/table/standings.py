@@ -28,7 +28,7 @@ def _who(timeline: Timeline, state: Standing) -> Markup:
     elif state.down:
         status = "down"
     else:
-        status = f"{state.left} of {count(state.granted, 'Action')} left" if timeline.system.splits_turns else ""
+        status = timeline.system.left_words(state.left, state.granted)
     hidden = "hidden" if state.lane.who.hidden else ""
     return _cell(state.lane.name, ", ".join(filter(None, (status, hidden))), "rs-who")
 
