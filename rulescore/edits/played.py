@@ -89,9 +89,10 @@ def _facts(timeline: Timeline, now: Fraction) -> tuple[Counter[Fact], Counter[Fa
                 distance = step.source.move and step.source.move.distance
                 dated.append((step.closed, (lane.name, _gist(step.source), distance, step.status)))
             for shot in step.shots:
-                # A shot at the clock may still be waiting for its chance.
-                chance = shot.odds.chance if shot.odds and shot.at < now else None
-                dated.append((shot.at, (lane.name, shot.target, shot.aim, chance)))
+                dated.append((shot.at, (lane.name, shot.target, shot.aim)))
+                # An unrolled shot at the clock may still be waiting for its chance.
+                if shot.at < now or shot.result:
+                    dated.append((shot.at, (lane.name, shot.burst, shot.odds and shot.odds.chance)))
     for each in timeline.happenings:
         if each.at < now:
             earlier.append((each.at, replace(each.event, text="", at=Moment(), steps=())))
@@ -174,6 +175,8 @@ def _plan_as_orders(played: Timeline, after: Scenario, index: int, now: Fraction
     begun = sum(step.over_by(now) or (step.start is not None and step.start < now) for step in results)
     if same == len(old) == len(new) or same < over or over < begun <= same:
         return after  # nothing changed; or the past did; or only what they have yet to reach
+    if over < min(begun, len(new)) and _gist(old[over]) == _gist(new[over]):
+        return after  # as new orders, the step under way would start again on top of what it has done
     kind = EventKind.MORE_ORDERS if same == len(old) else EventKind.NEW_ORDERS
     orders = Event("", kind, who.name, Moment(now), steps=new[over:])
     if not orders.steps:

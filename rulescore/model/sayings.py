@@ -13,6 +13,7 @@ class Saying(NamedTuple):
 
 
 BEHIND = r"(?: (?:behind|beside|by|next to) [^,]+)?"
+ROUND = "(?:over|a?round|out from(?: behind)?)"
 SAYINGS = (
     Saying(
         "stand up from prone",
@@ -42,7 +43,10 @@ SAYINGS = (
     ),
     Saying("duck", Effect.DUCKS, rf"duck(?: down| back)?{BEHIND}"),
     Saying(
-        "look around cover", Effect.LOOKS, r"(?:look|peek) (?:over|round|out from) cover|peek(?: around cover| out)?"
+        "look around cover",
+        Effect.LOOKS,
+        rf"(?:peek|peer) {ROUND} [^,]+|peek(?: out)?"
+        rf"|look {ROUND} (?:the |a )?(?:cover|wall|corner|barricade|sandbags|top)",
     ),
     Saying("take a firing stance", Effect.TAKES_STANCE, r"pop up|firing stance"),
 )

@@ -64,6 +64,7 @@ NEARLY = {
     "back up": "wakes(?: up)?|comes round|revived",
     "drops the task": "stops|gives up",
 }
+AMBIGUOUS = {"gets down": ("is prone", "goes down"), "gets up": ("is back up", "is standing")}
 WHEN = rf"{quantities.TIME}|(?:phase|round) ?\d+"
 USAGE = (
     'Write "NAME down at MOMENT", with "out of sight", "in sight" or "has 2 actions" in place of "down" '
@@ -82,11 +83,16 @@ def _event(text: str, words: Vocabulary) -> Event:
     match = next((each for each in reversed(found) if words.known(text[: each.start()])), None)
     if not match and (mark := matching(r"mark (.+ at .+)", text)):
         return _mark(mark[1], words)
-    if not found:
+    _refuse_two_meanings(text, words)
+    # In "Guard lies down", the word after the name is no slip in it.
+    deed = after_a_name(text, words)[1]
+    if not found or (not match and as_an_order(deed) != deed):
         raise _not_an_event(text, words)
     match = match or found[0]
     who, rest = words.name(text[: match.start()]), text[match.end() :]
     kind, said = next((kind, said) for kind in SAYINGS if (said := matching(SAYINGS[kind], match["said"])))
+    if match[0].casefold().endswith(" after ") and matching(r"(?:phase|round) ?\d.*", rest):
+        rest = f"end of {rest}"
     when, orders = words.split_orders(rest) if kind in ORDERS else (rest, "")
     if (steps := len(words.split_steps(orders))) > MAX_STEPS:
         raise Mistake(f"{steps} orders is past the limit of {MAX_STEPS}", "Give fewer at a time.")
@@ -96,6 +102,8 @@ def _event(text: str, words: Vocabulary) -> Event:
         "", kind, who, at=sealed_moment(when.removesuffix("."), words), steps=read_steps(unseal(orders), words)
     )
     if kind == EventKind.ACTIONS:
+        if said[1].startswith("+"):
+            raise Mistake("an event gives the new number of Combat Actions, not the gain", "Write the total.")
         return replace(event, actions=quantities.whole(said[1], 0, MAX_ACTIONS, "Combat Actions"))
     if kind == EventKind.POSITION:
         return replace(event, position=quantities.position(said[1]))
@@ -106,6 +114,14 @@ def _event(text: str, words: Vocabulary) -> Event:
         kind = EventKind.SHOW if who in words.hiding else EventKind.ARRIVE
         return replace(event, kind=kind, text=unseal(f"{text[: match.start()]} {EVENT_WORDS[kind]} at {rest}"))
     return event
+
+
+def _refuse_two_meanings(text: str, words: Vocabulary) -> None:
+    who, deed = after_a_name(text, words)
+    for said, meanings in AMBIGUOUS.items():
+        if who and (rest := matching(f"{said} (.+)", deed)):
+            rights = [f"{who} {meaning} {rest[1]}" for meaning in meanings]
+            raise Slip(f'"{said}" could mean two things', f'Write "{rights[0]}", or "{rights[1]}".', text, rights)
 
 
 def _refuse_a_target(text: str, who: str, when: str, words: Vocabulary) -> None:

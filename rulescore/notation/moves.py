@@ -12,6 +12,7 @@ from .lookalikes import or_only_time
 from .phrases import Slip, brackets, is_quoted, literal, matching, quote, seal, unseal
 from .quantities import DISTANCE, NUMBER, PRICE
 from .terms import read_conditions, read_terms
+from .verbs import after_a_name
 from .vocabulary import Vocabulary
 
 DOING = {
@@ -78,6 +79,11 @@ def _heading(text: str, has_distance: bool, words: Vocabulary) -> Heading | None
     ):
         return None
     if not words.known(match[3]) and not is_quoted(match[3]):
+        name, more = after_a_name(match[3], words)
+        if name:
+            right = text[: match.start(3)] + name
+            fix = f'Write "{right}". For a place, put "{text}" in double quotes.'
+            raise Slip(f'"{more}" is more than where the move goes', fix, text, [right])
         if close := nearest(match[3], words.names.values(), cutoff=0.8):
             rights = [text[: match.start(3)] + close, seal(quote(unseal(text)))]
             fix = f'Did you mean "{close}"? For a place, put "{text}" in double quotes.'
@@ -105,6 +111,9 @@ def read_move(text: str, words: Vocabulary) -> Move | None:
     if gait == Gait.DRIVE and (driven := matching(rf"(.*) at ({NUMBER} ?\S*)(.*)", rest)):
         rest, speed = driven[1] + driven[3], quantities.speed(driven[2])
 
+    if re.search(rf"(?i)(?<!up )\b(?:to|within|until) {DISTANCE}", rest):
+        fix = 'Give the distance covered, as in "move 25 m toward NAME", or write "move to NAME".'
+        raise or_only_time(StepKind.MOVE, f'"{rest}" says where the move ends, and not how far it goes', fix, text)
     distance = None
     if found := re.search(rf"(?i)(?:^| )(?:for )?({DISTANCE})\.?", rest):
         distance = quantities.distance(found[1])

@@ -98,8 +98,9 @@ def _quantity(text: str, units: dict[str, str], what: str) -> tuple[Fraction, st
     for unit, spellings in units.items():
         if re.fullmatch(spellings, spelled):
             return amount, unit
-    fix = f'Write "{match[1]} {usual}", say. The units are {listing(units)}.'
+    fix = f"The units are {listing(units)}."
     if not spelled:
+        fix = f'Write "{match[1]} {usual}", say. {fix}'
         likely = [f"{match[1]} {unit}" for unit in list(units)[:2] if unit != "min"]
         raise Slip(f"the {what} {match[1]} has no unit", fix, match[1], likely)
     close = nearest(spelled, re.findall(r"[a-z/]{3,}", " ".join(units.values()).replace("?", "")), cutoff=0.75)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..model.problems import Mistake
 from ..model.steps import Among, Moment, Shot, Verb
 from .phrases import Slip, is_quoted, literal, matching
+from .quantities import PRICE
 from .shots import ANYONE, UNSTATED, without_clauses
 from .vocabulary import Vocabulary
 
@@ -46,6 +47,9 @@ def read_standing_order(text: str, words: Vocabulary, read_moment: ReadMoment) -
     if not match[2] or matching(r"(?:with|until) .*|\(.*", match[2]):
         right = f"keep firing at the enemy {match[2]}".strip()
         raise Slip("this does not say whom to fire at", f'Write, say, "{right}".', text, [right])
+    if lasting := re.search(rf"(?i) for {PRICE}", match[2]):
+        why = f'a standing order ends at a moment, and cannot last "{lasting[0].strip()}"'
+        raise Mistake(why, 'Write, say, "until 10 s", counted from the start of the fight, and "with aim 3".')
     aimed_at, until = _split_until(match[2], words)
     order = Shot("", Verb.AIM, aim=UNSTATED, burst=bool(match[1]), keep_firing=True)
     order, target = without_clauses(order, aimed_at, words)

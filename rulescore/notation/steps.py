@@ -7,7 +7,7 @@ from functools import partial
 from ..model.arms import implied_effect
 from ..model.problems import Mistake
 from ..model.sayings import said_otherwise
-from ..model.steps import Act, Effect, Gait, Load, Moment, Shot, Step, StepKind, Unread, Wait
+from ..model.steps import Act, Effect, Gait, Load, Moment, Move, Shot, Step, StepKind, Unread, Wait
 from ..model.words import tidy
 from . import quantities
 from .acts import is_shipped, read_act, read_load
@@ -17,7 +17,7 @@ from .moves import DOING, read_move
 from .near_misses import refuse_near_miss
 from .phrases import SEALED, Slip, brackets, literal, matching, seal, short_enough, unread, unseal
 from .quantities import ACTIONS, AMOUNT, NUMBER, PRICE, TIME
-from .shots import read_shot
+from .shots import ANYONE, read_shot
 from .standing_orders import read_standing_order
 from .verbs import after_a_name, as_an_order
 from .vocabulary import Vocabulary
@@ -209,6 +209,14 @@ def _caution(text: str, act: Act, words: Vocabulary) -> Unread | None:
     return Unread(f"this only takes time, and {LACKS[kind]}", fix, tuple(hints))
 
 
+def _aimless(move: Move, words: Vocabulary) -> Unread | None:
+    """S3: only a combatant can be moved toward, so a side is a mere label."""
+    whom = matching(r"(?:to|towards?|(?:away )?from) (?:the )?(.+)", move.label)
+    if whom and (words.side(whom[1]) or matching(ANYONE, whom[1])):
+        return Unread("this names no one combatant, and so changes no range", "To close or open it, name someone.")
+    return None
+
+
 def _read(text: str, words: Vocabulary) -> Step:
     sealed = seal(text)
     try:
@@ -217,6 +225,8 @@ def _read(text: str, words: Vocabulary) -> Step:
         words.mistakes += 1
         return Step(text, unread(sealed, mistake, partial(_whole_step, words=words), words.mistakes))
     caution = _caution(sealed, step.act, words) if isinstance(step.act, Act) else None
+    if step.move and not caution:
+        caution = _aimless(step.move, words)
     return replace(step, text=text, caution=caution)
 
 

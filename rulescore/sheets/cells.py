@@ -21,10 +21,11 @@ MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # as in a spreadsheet
 SNIFFED = 20_000
 DELIMITERS = "\t,;|"
 FORMULA_STARTS = ("=", "+", "-", "@")
-TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|average):?")
+TOTAL = re.compile(r"(?i)(\w+ |sub)?(totals?|sum|average):?")
 ERROR = re.compile(r"#(N/A|NAME\?|[A-Z/0]{3,12}!)|Err:\d{3}")
 SECTION = re.compile(r"(?i)\W.*|.*:|(the )?(players?|party|n?pcs|enemies|allies|opponents|(player )?characters)")
 NOTHING = frozenset({"-", "–", "—", "n/a", "none"})
+DITTOS = frozenset({"ditto", '"', "”", "〃", "as above", "same as above"})
 NO_SAVED_VALUE = "\0formula"
 
 Lines = dict[int, dict[int, str]]
@@ -96,9 +97,12 @@ def _text(value: Any) -> str:
     return re.sub(r"\r+\n?", "\n", str(value)).strip()
 
 
-def percentage(value: float, number_format: str) -> float | str:
-    """A cell that shows 60% holds 0.6."""
-    return f"{_text(value * 100.0)}%" if re.search(r"[0#] ?%", number_format) else value
+def as_shown(value: float, number_format: str) -> float | str:
+    """A cell that shows 60% holds 0.6, and one that shows 20 kg may hold just 20."""
+    if re.search(r"[\d#]\s?%", number_format):
+        return f"{_text(value * 100.0)}%"
+    unit = re.search(r"(?i)[\d#]\s?(kgs?|lbs?|ft|yds?|m)(?:;|$)", re.sub(r'["\\]', "", number_format))
+    return f"{_text(value)} {unit[1]}" if unit else value
 
 
 def columns_between(first: int, last: int) -> range:
@@ -191,6 +195,8 @@ def readable(cell: str) -> str:
         raise Mistake(why, "Open the workbook in your spreadsheet and save it, or type the value.")
     if ERROR.fullmatch(cell):
         raise Mistake(f'this cell holds the error "{cell}"', "Mend its formula, or type the value.")
+    if cell.casefold() in DITTOS:
+        raise Mistake("this cell only says “the same again”", "Write the value out.")
     return cell
 
 

@@ -17,9 +17,9 @@ from .cells import (
     Merge,
     NumberedRow,
     Sheet,
+    as_shown,
     columns_between,
     filled_cells,
-    percentage,
     sheet_place,
 )
 
@@ -44,7 +44,7 @@ def _value(cell: Element) -> Any:
     if ERROR.fullmatch(shown):
         return shown  # Excel saves 0 as its value
     if figure := cell.get(f"{OFFICE}value"):
-        return percentage(float(figure), "0%" if cell.get(f"{OFFICE}value-type") == "percentage" else "")
+        return as_shown(float(figure), "0%" if cell.get(f"{OFFICE}value-type") == "percentage" else shown)
     if flag := cell.get(f"{OFFICE}boolean-value"):
         return flag.lower() == "true"
     if date := cell.get(f"{OFFICE}date-value"):

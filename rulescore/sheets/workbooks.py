@@ -13,7 +13,7 @@ from typing import Any
 
 from ..files import disk
 from ..model.problems import Mistake, ScenarioError
-from .cells import MAX_MEGABYTES, Merge, Sheet, filled_cells, from_text, percentage, sheet_place
+from .cells import MAX_MEGABYTES, Merge, Sheet, as_shown, filled_cells, from_text, sheet_place
 
 MAX_UNPACKED = 100 * disk.MEGABYTE
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -33,7 +33,7 @@ def _xls(data: bytes, name: str) -> Iterator[Sheet]:
             case xlrd.XL_CELL_BOOLEAN:
                 return bool(cell.value)
             case xlrd.XL_CELL_NUMBER:
-                return percentage(cell.value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str)
+                return as_shown(cell.value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str)
             case xlrd.XL_CELL_DATE:
                 try:
                     moment = xlrd.xldate_as_datetime(cell.value, book.datemode)

@@ -15,7 +15,7 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from .cells import NO_SAVED_VALUE, Merge, NumberedRow, Sheet, columns_between, filled_cells, percentage, sheet_place
+from .cells import NO_SAVED_VALUE, Merge, NumberedRow, Sheet, as_shown, columns_between, filled_cells, sheet_place
 
 # Strict Open XML differs, in what we read, only by the names of its namespaces.
 STRICT = {
@@ -48,7 +48,7 @@ class _Parser(WorkSheetParser):
         elif isinstance(value, str):
             cell["value"] = unescape(value)
         elif cell["data_type"] == "n" and value is not None and cell["style_id"]:
-            cell["value"] = percentage(value, ReadOnlyCell(self._sheet, **cell).number_format or "")
+            cell["value"] = as_shown(value, ReadOnlyCell(self._sheet, **cell).number_format or "")
         return cell
 
     def lines(self) -> Iterator[NumberedRow]:

@@ -85,8 +85,8 @@ def is_stand_in(who: Combatant) -> bool:
 def given_out(scenario: Scenario, share: Share) -> Scenario:
     """A playable scenario that holds what `share` names, and nothing else."""
     giving = _Giving(scenario, share)
-    people = [giving.sheet(who) for who in giving.members]
     events = giving.events(future=share.events)
+    people = [giving.sheet(who) for who in giving.members]
     given = Scenario(
         title=share.title,
         system=scenario.system,
@@ -130,6 +130,7 @@ class _Giving:
         # Cutting one plan short may strand a wait in another.
         while (shorter := {name: self._timed(name, plan) for name, plan in self._plans.items()}) != self._lengths:
             self._lengths = shorter
+        self._untimed = {name: plan[self._lengths[name] :] for name, plan in self._plans.items()}
 
     def _recall_the_past(self) -> None:
         """The players know when things happened to them, though not what set them off."""
@@ -194,18 +195,26 @@ class _Giving:
         return respell(told) if self._hidden or told != step else step
 
     def sheet(self, who: Combatant) -> Combatant:
-        steps = [self._step(who.name, step) for step in self._plans.get(who.name, ())]
+        """After `events`, which finds the orders that cannot be timed."""
         length = self._lengths.get(who.name, 0)
-        untimed = "; ".join(step.text for step in steps[length:])
+        plan = tuple(self._step(who.name, step) for step in self._plans.get(who.name, ())[:length])
+        untimed = "; ".join(self._step(who.name, step).text for step in self._untimed.get(who.name, ()))
         return replace(
             who,
             side=self._side_names[name_key(who.side)] if self._hidden else who.side,
             weapon=weapon_without(who.weapon, self._withheld),
             notes=f"Then, timed at the table: {untimed}" if untimed else "",
             extra=(),
-            plan=tuple(steps[:length]),
+            plan=plan,
             allocate=tuple((turn, row[:length]) for turn, row in who.allocate if length),
         )
+
+    def _timed_orders(self, event: Event) -> tuple[Step, ...]:
+        """The rest join their untimed steps, as do all that must wait behind those."""
+        ahead = () if event.kind == EventKind.NEW_ORDERS else self._untimed[event.subject]
+        length = 0 if ahead else self._timed(event.subject, event.steps)
+        self._untimed[event.subject] = ahead + event.steps[length:]
+        return event.steps[:length]
 
     def events(self, future: bool) -> tuple[Event, ...]:
         given = list(self._felled)
@@ -224,7 +233,9 @@ class _Giving:
                 at = Moment(self._happened[event])
             else:
                 continue
-            timed = event.steps[: self._timed(event.subject, event.steps)]
+            timed = self._timed_orders(event) if event.steps else ()
+            if event.kind == EventKind.MORE_ORDERS and not timed:
+                continue
             told = replace(event, at=at, steps=tuple(self._step(event.subject, step) for step in timed))
             given.append(respell_event(told) if self._hidden or told != event else event)
         return tuple(given)

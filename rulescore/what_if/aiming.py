@@ -9,7 +9,7 @@ from ..edits.plans import put_numbered_step
 from ..model.problems import Mistake, ScenarioError
 from ..model.scenario import Scenario
 from ..model.steps import Among, Shot, Verb
-from ..model.words import count, listing, number, seconds
+from ..model.words import count, listing, number, percent, seconds
 from ..rules.simulate import simulate
 from ..rules.timeline import Fired, Lane, StepResult, Timeline
 from .moments import Point, why_not
@@ -194,7 +194,10 @@ def answer(found: Study, actions: int | None = None) -> str:
         lead += f" before {deadline.words} at {seconds(deadline.at)}"
     if not split.aims:
         return f"{lead}, {who} has no chance to hit, however they are split."
-    chance = f"{number(round(split.chance * 100, 1))}%"
+    if found.shot.chance is not None:
+        lead = f"If the stated {percent(found.shot.chance)} holds however short the aim: {lead[0].lower()}{lead[1:]}"
+    rounded = round(split.chance * 100, 1)
+    chance = "over 99.9%" if split.miss and rounded == 100 else f"{number(rounded)}%"
     if split.shots == 1:
         return f"{lead}, {who} does best with one shot of aim {split.aims[0]}: {chance} to hit."
     several = f"{split.shots} shots, of aim {listing(map(str, split.aims))}"

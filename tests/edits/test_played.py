@@ -143,3 +143,26 @@ def test_the_same_sheet_imported_twice_during_play_gives_its_orders_once(plan):
     once = keeping_the_past(AT_4, apply_roster(AT_4, entries))
     assert "Sentry has more orders at 4 s: duck" in events_of(once)
     assert keeping_the_past(once, apply_roster(once, entries)) == once
+
+
+@pytest.mark.parametrize(
+    ("step", "shorter"),
+    [
+        ("move 90 ft", "move 30 ft"),
+        ("attack Sentry 12 times", "attack Sentry 4 times"),
+        ("aim 12 at Sentry", "aim 5 at Sentry"),
+    ],
+)
+def test_a_step_cut_to_less_than_has_been_played_is_left_to_the_user(step, shorter):
+    fight = scenario(crowe(step), sentry(), now="4 s")
+    assert keeping_the_past(fight, plans.set_step(fight, 0, 0, shorter)) is None
+
+
+def test_a_shot_at_the_clock_can_be_changed_only_until_it_is_rolled():
+    unrolled = scenario(crowe("aim 5 at Sentry (40%)", weapon="M16"), sentry(), now="2 s")
+    rolled = scenario(
+        crowe("aim 5 at Sentry (40%)", weapon="M16"), sentry(), now="2 s", results={"Crowe step 1": "miss"}
+    )
+    for step in ("aim 5 at Sentry (10%)", "aim 5 at Sentry (burst, 40%)"):
+        assert keeping_the_past(unrolled, plans.set_step(unrolled, 0, 0, step))
+        assert keeping_the_past(rolled, plans.set_step(rolled, 0, 0, step)) is None

@@ -187,3 +187,21 @@ def test_armour_class_with_stops_is_remarked_on():
 @pytest.mark.parametrize("heading", ["Hidden?", "Hidden from players", "Unseen"])
 def test_a_sniper_comes_in_hidden(heading):
     assert imported(f"Name,CA,{heading}\nZeb,5,x").combatants[0].hidden
+
+
+def test_a_unit_that_is_only_in_a_cells_format_is_read():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Name", "CA", "Load", "Position"], ["Crowe", 5, 20, 40]):
+        book.active.append(row)
+    book.active["C2"].number_format, book.active["D2"].number_format = '0" kg"', r"0.0\ \f\t"
+    book.save(saved)
+    (who,) = imported(saved.getvalue(), "a.xlsx").combatants
+    assert (who.load, str(who.position)) == (Fraction("44.1"), "40 ft")
+
+
+def test_a_sides_total_is_nobody():
+    assert imported(b"Name,CA\nCrowe,4\nVega,6\nSquad total,10\n").names == ("Crowe", "Vega")
+
+
+def test_a_ditto_is_not_a_new_side():
+    assert "Write the value out" in str(problems(b"Name,Side,CA\nCrowe,Squad,4\nVega,ditto,6\n"))

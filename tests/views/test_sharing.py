@@ -182,3 +182,17 @@ def test_keeping_words_back_changes_no_time(fight):
     share = Share(sides_of(fight), events=True)
     plain, guarded = (rulescore.simulate(given_out(each, share)) for each in (fight, haunted))
     assert [step.end for step in guarded.steps] == [step.end for step in plain.steps]
+
+
+@pytest.mark.parametrize(
+    ("orders", "untimed"),
+    [
+        ("more orders at 1 s: kneel", "sprint 30 m toward Guard; kneel"),
+        ("new orders at 1 s: sprint 10 m toward Guard; kneel", "sprint 10 m toward Guard; kneel"),
+    ],
+)
+def test_orders_behind_an_untimed_step_are_listed_and_not_timed(orders, untimed):
+    runner = crowe("sprint 30 m toward Guard", side="Squad", position="0 m")
+    guard = person("Guard", actions=4, side="Raiders", position="60 m")
+    given = given_out(scenario(runner, guard, events=[f"Crowe has {orders}"], now="2 s"), SQUAD)
+    assert (given.steps_of("Crowe"), given.combatant("Crowe").notes) == ((), f"Then, timed at the table: {untimed}")

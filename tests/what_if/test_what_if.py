@@ -222,3 +222,10 @@ def test_both_systems_say_what_changes_order():
 def test_a_scan_starts_from_the_present_value():
     number = find_number(scenario(crowe("move 5.5 m")), "Crowe distance")
     assert break_even.scanned_values(number)[:5] == [1.5, 2.5, 3.5, 4.5, 5.5]
+
+
+def test_a_split_of_a_stated_chance_says_what_it_assumes_and_is_not_called_certain():
+    fight = scenario(crowe("aim 6 at Sentry (90%)"), sentry())
+    answer = rulescore.best_split(fight, "Crowe step 1").answer[0]
+    assert answer.startswith("If the stated 90% holds however short the aim")
+    assert "over 99.9% to hit" in answer
