@@ -25,6 +25,8 @@ def keeping_the_past(before: Scenario, after: Scenario, timeline: Timeline | Non
     now = before.now
     if now == 0 or _only_adds_later_events(before, after, now):
         return after
+    if (after.system, after.clock) != (before.system, before.clock):
+        return None
     if (edited := _run(after)) is None:
         return after  # it is judged when it is mended
     played = timeline or _run(before)

@@ -190,6 +190,9 @@ class Question:
         return notes
 
     def _bearing_on(self, step: StepResult, last: StepResult) -> list[Note]:
+        if step.standing_order and step.shots:
+            # The race is with its first shot, and its working tells of its last.
+            return [*step.bill.working, ruling("S5", shot_words(self.timeline, step.shots[0]))]
         asides = set(step.bill.flags) - set(step.bill.working)
         # Only a race turns on the exact second, and no question on the odds.
         beside_the_point = {"B8"} if self.rival else {"B8", "P4"}

@@ -126,6 +126,11 @@ def count(amount: int | Fraction, noun: str) -> str:
     return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
 
 
+def each_of(names: list[str]) -> str:
+    """A subject that takes the same verb as one name would."""
+    return names[0] if len(names) == 1 else f"Each of {listing(names)}"
+
+
 def listing(items: Iterable[str], joint: str = "and") -> str:
     *first, last = [*items] or [""]
     return f"{', '.join(first)} {joint} {last}" if first else last

@@ -33,7 +33,7 @@ class Standing(NamedTuple):
     in_sight: bool
     granted: int
     actions: int  # their Combat Actions from the next Phase on
-    left: int  # Actions of this turn that have not ended yet, nor began before they arrived
+    left: int  # Actions of this turn that they can still use
     doing: tuple[tuple[StepResult, int], ...]  # the steps under way, each with what it has been paid
     queued: tuple[StepResult, ...]
     aim: int  # what would count if they fired now
@@ -65,7 +65,7 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Standing:
         in_sight=lane.in_sight(now),
         granted=granted,
         actions=lane.actions_at(now),
-        left=0 if down else _left(timeline, lane, granted, now),
+        left=0 if down else _left(timeline, granted, now, since=pending[0].given if pending else now),
         doing=tuple(doing),
         queued=tuple(step for step in pending if step.step not in under_way),
         aim=max((step.aim_at(now) for step, _ in doing), default=0),
@@ -114,10 +114,11 @@ def is_a_stop(timeline: Timeline, time: Fraction) -> bool:
     return any(has_new_need(timeline, lane, time) for lane in timeline.lanes)
 
 
-def _left(timeline: Timeline, lane: Lane, granted: int, now: Fraction) -> int:
+def _left(timeline: Timeline, granted: int, now: Fraction, since: Fraction | None) -> int:
+    """T1, T3: an Action that began before their orders were given is of no use to them."""
     start = timeline.clock.start(timeline.clock.turn_at(now))
-    into, since = now - start, (lane.arrived or 0) - start
-    return sum(end > into and begin >= since for begin, end in timeline.clock.slots(granted))
+    into, free = now - start, (since or 0) - start
+    return sum(end > into and begin >= free for begin, end in timeline.clock.slots(granted))
 
 
 def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:

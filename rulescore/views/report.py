@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from ..rules.timeline import Timeline
 from .drawing import Chart
-from .markup import heading, quiet, tag
+from .markup import quiet, tag
 from .progress_charts import progress_chart
 from .telling import account_html, ledger_html, working_html
 from .templating import CHART_CONFIG, page
@@ -13,16 +13,22 @@ from .timeline_chart import timeline_chart
 SCREEN_WIDTH = 1000
 
 
+def _wide(chart: Chart) -> Chart:
+    """Its labels are fitted to this width, so on a phone it scrolls."""
+    return chart | {"layout": chart["layout"] | {"width": SCREEN_WIDTH}, "config": CHART_CONFIG}
+
+
 def report_page(timeline: Timeline) -> str:
-    title, settings = timeline.scenario.title or "Untitled", {"config": CHART_CONFIG | {"responsive": True}}
-    parts: list[Markup | Chart] = [
-        tag("h1", title) + quiet(timeline.system.title),
-        heading("Timeline"),
-        timeline_chart(timeline, SCREEN_WIDTH) | settings,
-        heading("Progress"),
-        progress_chart(timeline, SCREEN_WIDTH) | settings,
-        heading("Account") + account_html(timeline, whole=True),
-        heading("Ledger") + ledger_html(timeline, whole=True),
-        heading("Working") + working_html(timeline, timeline.steps),
-    ]
+    title = timeline.scenario.title or "Untitled"
+    sections: dict[str, Markup | Chart] = {
+        "Timeline": _wide(timeline_chart(timeline, SCREEN_WIDTH)),
+        "Progress": _wide(progress_chart(timeline, SCREEN_WIDTH)),
+        "Account": account_html(timeline, whole=True),
+        "Ledger": ledger_html(timeline, whole=True),
+        "Working": working_html(timeline, timeline.steps),
+    }
+    contents = Markup(" · ").join(tag("a", name, href=f"#{name}") for name in sections)
+    parts: list[Markup | Chart] = [tag("h1", title) + quiet(timeline.system.title) + tag("nav", contents)]
+    for name, content in sections.items():
+        parts += [tag("h2", name, id=name), content]
     return page(title, parts)

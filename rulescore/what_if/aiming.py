@@ -191,7 +191,9 @@ def answer(found: Study, actions: int | None = None) -> str:
     split = best_split(found, total)
     lead = f"With {count(total, 'Action')}"
     if deadline := next((each for each in found.deadlines if each.actions == total), None):
-        lead += f" before {deadline.words} at {seconds(deadline.at)}"
+        together = found.shots[total - 1].at == deadline.at
+        lead += f", the last ending just as {deadline.words}" if together else f" before {deadline.words}"
+        lead += f" at {seconds(deadline.at)}"
     if not split.aims:
         return f"{lead}, {who} has no chance to hit, however they are split."
     if found.shot.chance is not None:

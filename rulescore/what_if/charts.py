@@ -65,11 +65,13 @@ def aim_chart(study: Study, width: int) -> Chart:
     labelled = aims[:: drawing.stride(len(aims), 1, (width - 80) / LABEL_WIDTH)]
     figures = [f"{chances[aim - 1]}%" if aim in labelled else "" for aim in aims]
     line |= {"mode": "lines+markers+text", "textposition": "top left", "text": figures}
-    limits, words = drawing.rules(drawing.RED, "dash", 2), drawing.labels(position="middle left")
+    limits, words = drawing.rules(drawing.RED, "dash", 2), []
     for place, deadline in enumerate(each for each in study.deadlines if each.actions <= study.most):
-        x = deadline.actions + 0.5
+        together = shots[deadline.actions - 1].at == deadline.at
+        x = deadline.actions if together else deadline.actions + 0.5
         limits.segment(x, 0, x, 118)
-        words.add(x, 114 - 7 * place, text=f"<b>{safe(deadline.words)} at {seconds(deadline.at)}</b>\xa0")
+        words.append(drawing.labels(position="middle left" if x > len(shots) / 2 else "middle right"))
+        words[-1].add(x, 114 - 7 * place, text=f"<b>\xa0{safe(deadline.words)} at {seconds(deadline.at)}\xa0</b>")
     across = drawing.axis(
         "Actions of aim, and when the shot goes off",
         range=[0.4, len(shots) + 0.9],
@@ -78,6 +80,6 @@ def aim_chart(study: Study, width: int) -> Chart:
         ticktext=[f"{aim}<br>{seconds(shots[aim - 1].at)}" for aim in labelled],
     )
     up = drawing.axis("chance to hit (%)", range=[0, 118], tickvals=[0, 20, 40, 60, 80, 100])
-    chart = drawing.chart([line, *drawing.traces(limits, words)], 380, xaxis=across, yaxis=up)
+    chart = drawing.chart([line, *drawing.traces(limits, *words)], 380, xaxis=across, yaxis=up)
     chart["layout"]["margin"]["b"] = 62
     return chart

@@ -8,7 +8,7 @@ from ..edits.pairing import paired
 from ..edits.roster import field_text
 from ..model.scenario import Scenario
 from ..model.steps import Shot, Step
-from ..model.words import listing, seconds
+from ..model.words import count, listing, seconds
 from ..notation import fields
 from ..notation.terms import write_cost
 from ..rules.outcomes import Outcomes
@@ -40,7 +40,9 @@ def finish(step: StepResult) -> str:
         words = f"{status_words(step)} at {seconds(step.end)}"
     else:
         words = seconds(step.end)
-    if step.shots and step.shots[0].at != step.end:
+    if step.standing_order and step.shots:
+        words = f"first of {count(len(step.shots), 'shot')} at {seconds(step.shots[0].at)}"
+    elif step.shots and step.shots[0].at != step.end:
         words += f", first shot at {seconds(step.shots[0].at)}"
     odds = step.shots[0].odds if step.shots else None
     return f"{words}, {odds.chance}% to hit" if odds else words
@@ -141,8 +143,9 @@ def chance_rows(outcomes: Sequence[Outcomes]) -> list[Row]:
 
 
 def chance_answer(outcomes: Mapping[str, Outcomes]) -> str:
-    """On the first side, or else the first combatant."""
-    what, *chances = chance_rows(list(outcomes.values()))[0]
+    """On the first side or combatant whose chance differs."""
+    rows = chance_rows(list(outcomes.values()))
+    what, *chances = next((row for row in rows if len(set(row[1:])) > 1), rows[0])
     values = (f"{chance} in “{name}”" for name, chance in zip(outcomes, chances, strict=True))
     return f"{what}: {listing(values)}."
 

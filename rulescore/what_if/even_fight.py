@@ -70,8 +70,9 @@ class Scales:
             if middle not in self.weighed or self.weighed[middle].too_close_to_call:
                 yield from self._weigh(middle, error)
             low, high = (middle, high) if self.weighed[middle].lead < 0 else (low, middle)
-        yield from self._weigh(low, error)
-        yield from self._weigh(high, error)
+        # A rough figure beside the answer could look more even than it does.
+        for size in range(max(1, low - 1), min(self.most, high + 1) + 1):
+            yield from self._weigh(size, error)
         # Where nothing tells the two apart, it is the one nearer to turning the scales.
         nearer_first = (high, low) if self.weighed[high].lead < 0 else (low, high)
         self.even = min(nearer_first, key=lambda each: abs(self.weighed[each].lead))

@@ -87,8 +87,8 @@ def _too_many(size: int) -> Mistake:
 
 def spread(low: Fraction, high: Fraction, step: Fraction) -> list[Fraction]:
     if step <= 0 or high < low:
-        why = f"the range {exact(low)}..{exact(high)} step {exact(step)} is empty"
-        raise Mistake(why, "Put the smaller number first, with a step above zero: 1..12.")
+        why = f"the range from {exact(low)} to {exact(high)}, in steps of {exact(step)}, is empty"
+        raise Mistake(why, "Put the smaller number first, with a step above zero.")
     if (size := (high - low) // step + 1) > MAX_CELLS:
         raise _too_many(size)
     return [low + step * place for place in range(size)]

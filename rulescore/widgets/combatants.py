@@ -8,9 +8,11 @@ from markupsafe import Markup
 from ..campaign.live import Change, Notice
 from ..edits import plans, roster
 from ..model import figures
-from ..model.scenario import ClockName, Combatant, Feed
+from ..model.scenario import ClockName, Combatant, EventKind, Feed, Scenario
 from ..model.steps import Posture
 from ..notation import fields
+from ..views import markup
+from ..views.markup import Tone
 from .bases import Editor, label_of
 from .controls import Controls, row, same
 from .view import FightView
@@ -24,6 +26,7 @@ PLACEHOLDERS = {
     "weapon.loaded": "full",
     "weapon.aim": "1:-18 2:-11",
 }
+CHANGES_OF_FIGURES = (EventKind.ACTIONS, EventKind.POSITION, EventKind.POSTURE, EventKind.COVER, EventKind.UNCOVER)
 STARTS = [("as the plan implies", ""), ("drawn", "yes"), ("not drawn", "no")]
 CLOCKS = {ClockName.EVEN: "Actions evenly spaced", ClockName.IMPULSES: "Four impulses"}
 
@@ -76,7 +79,7 @@ class Details(Editor):
                 partial(put, key),
                 problem=self.fight.problem("combatants", index, *key.split(".")),
                 placeholder=PLACEHOLDERS.get(key, ""),
-                suggestions=_weapon_names() if key == "weapon" else (),
+                suggestions=figures.weapon_names() if key == "weapon" else (),
                 lines=lines,
                 as_typed=lines > 1,
                 css=css,
@@ -93,6 +96,7 @@ class Details(Editor):
             weapon += [field(f"weapon.{key}") for key in WEAPON_FIGURES if key in reads]
             weapon += [choice("Feed", "weapon.feed", same(Feed)), choice("Starts", "weapon.drawn", STARTS)]
         parts = [
+            _since_the_start(self.fight.scenario, who.name),
             row(field("name"), field("side"), css="rs-fields"),
             row(*(field(key) for key in FIGURES if key in reads), css="rs-fields"),
             tick("Quickdraw", "quickdraw") if "quickdraw" in reads else Markup(),
@@ -105,8 +109,12 @@ class Details(Editor):
         return Markup().join(parts)
 
 
-def _weapon_names() -> list[str]:
-    return list(dict.fromkeys(weapon.name for weapon in figures.weapons().values()))
+def _since_the_start(scenario: Scenario, name: str) -> Markup:
+    """A figure changed during play goes back to what it was, and the change becomes an event."""
+    changes = [event.text for event in scenario.events if event.subject == name and event.kind in CHANGES_OF_FIGURES]
+    if not (scenario.now and changes):
+        return Markup()
+    return markup.notice("These are the starting figures. Later changes are under Events:", changes, Tone.PLAIN)
 
 
 class Setting(FightView):

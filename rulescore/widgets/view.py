@@ -111,7 +111,10 @@ class View(anywidget.AnyWidget):
     def receive(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         key = message.get("key", "")
         if message.get("returned") and self._follows:
+            notices = self._notices
             self._attend(self._follows.catch_up)
+            if notices != self._notices:
+                self.redraw()
         elif key in self.controls:
             values = [message["value"]] if "value" in message else []
             self.act(self._use, key, *values, *map(bytes, buffers))
@@ -127,23 +130,21 @@ class View(anywidget.AnyWidget):
             if not control.explains:
                 raise
             self._refusals[key] = Refusal(typed=values[0], problem=error.problems[0], value=control.value)
-            self._stale = True
 
     def act(self, action: Callable[..., object], *values: Any) -> None:
         """Do something for the user and redraw. What goes wrong is shown, since ipywidgets would swallow it."""
-        self.notice, self._stale = None, True
+        self.notice = None
         self._attend(action, *values)
+        # Even if an edit has just drawn it, since the action may have gone on to change the widget itself.
+        self.redraw()
 
     def _attend(self, action: Callable[..., object], *values: Any) -> None:
-        notices = self._notices
         try:
             action(*values)
         except Exception as error:
             self.say(self._failure(error, "Nothing was changed."))
         if self._follows and (notice := self._follows.take_notice()):
             self.say(notice)
-        if self._stale or notices != self._notices:
-            self.redraw()
 
     def _failure(self, error: Exception, lead: str) -> Notice:
         if isinstance(error, ScenarioError):

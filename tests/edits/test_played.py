@@ -166,3 +166,8 @@ def test_a_shot_at_the_clock_can_be_changed_only_until_it_is_rolled():
     for step in ("aim 5 at Sentry (10%)", "aim 5 at Sentry (burst, 40%)"):
         assert keeping_the_past(unrolled, plans.set_step(unrolled, 0, 0, step))
         assert keeping_the_past(rolled, plans.set_step(rolled, 0, 0, step)) is None
+
+
+def test_a_change_of_system_is_asked_about_even_if_it_lacks_a_figure():
+    fight = scenario(crowe("sprint 30 m"), now="2 s")
+    assert keeping_the_past(fight, replace(fight, system="rounds")) is None

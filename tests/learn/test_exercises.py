@@ -64,3 +64,9 @@ def test_who_fires_first_goes_by_the_first_shot_that_goes_off():
     )
     race = exercises(dropped)[-1]
     assert (race.prompt, race.answer) == ("Who fires first: Crowe or Sentry?", "Crowe")
+
+
+def test_a_race_of_standing_orders_is_worked_to_the_first_shots():
+    race = exercises(rulescore.example("trail-ambush"))[-1]
+    working = " ".join(note.words for note in race.working())
+    assert ("at 2.4 s" in working, "48.8 s" in working) == (True, False)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import rulescore
 from rulescore.edits.numbers import find_number
 from rulescore.what_if import aiming, both_systems, break_even, sweep_words, sweeps, variants
+from rulescore.what_if.charts import aim_chart
 from rulescore.what_if.moments import find_point
 from rulescore.what_if.sweep_chart import sweep_chart
 from rulescore.what_if.sweeps import Quantity
@@ -229,3 +230,16 @@ def test_a_split_of_a_stated_chance_says_what_it_assumes_and_is_not_called_certa
     answer = rulescore.best_split(fight, "Crowe step 1").answer[0]
     assert answer.startswith("If the stated 90% holds however short the aim")
     assert "over 99.9% to hit" in answer
+
+
+def test_a_shot_at_the_instant_of_the_reply_is_not_said_to_come_before_it():
+    fight = scenario(crowe("aim 5 at Sentry (50%)"), sentry("aim 4 at Crowe (50%)"))
+    assert "the last ending just as Sentry fires back at 2 s" in rulescore.best_split(fight, "Crowe step 1").answer[0]
+    _, deadline, *_ = aim_chart(aiming.study(fight, find_point(fight, "Crowe step 1")), 800)["data"]
+    assert deadline["x"][0] == 5
+
+
+def test_compare_tells_a_standing_order_by_its_first_shot():
+    fight = scenario(crowe("keep firing at Sentry with aim 5 (50%)", weapon="M16"), sentry())
+    table = rulescore.compare(fight, {"Hasty": rulescore.vary(fight, {"Crowe aim": 1})})
+    assert table["As it stands"].iloc[-1] == "first of 30 shots at 2 s, 50% to hit"

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 from random import Random
 
@@ -297,3 +298,53 @@ def test_a_side_is_one_however_it_is_spelled(play):
 def test_only_someone_in_cover_is_offered_a_duck(play):
     page = play(scenario(crowe(side="Squad"), sentry(side="Raiders", cover=True)))
     assert [name for name in page.names if name.startswith("Duck")] == ["Duck: Sentry"]
+
+
+def test_the_lit_button_says_what_the_next_order_will_do(play):
+    page = play(scenario(crowe()))
+    page.click("Orders: Crowe")
+    page.enter(ORDER, "kneel")
+    assert re.search(r'aria-pressed="true"[^>]*>After their plan', page.html)
+
+
+def test_a_wait_shows_its_own_end(play):
+    page = play(scenario(crowe("wait 2 s", "move 30 ft")))
+    assert "wait 2 s until 2 s · then move 30 ft" in page.text
+
+
+def test_upset_results_stay_flagged_until_they_are_kept_or_cleared(play):
+    shooter = person("Vega", "keep firing at the enemy with aim 2", side="Squad", position="0 ft", **RIFLE)
+    raiders = [person(f"Raider {n}", side="Raiders", position=f"{100 + n} ft", **RIFLE) for n in (1, 2)]
+    page = play(scenario(shooter, *raiders, now="1 s", results={"Vega step 1": "down", "Vega step 1 shot 2": "down"}))
+    page.click("Miss: Vega step 1", "Hit: Vega step 1")
+    assert "Vega fires at Raider 2" in page.text.partition("now go differently")[2]
+    page.click("Keep them", "Miss: Vega step 1")
+    assert "now go differently" not in page.text
+
+
+def test_a_typed_roll_cannot_be_rolled_over(play):
+    page = play(skirmish(now="1 s"))
+    assert "Roll: Vega step 1" in page.names
+    page.enter("The roll for Vega step 1", "01")
+    assert "Roll: Vega step 1" not in page.names
+
+
+def test_an_action_that_has_begun_is_not_left_to_someone_idle(play):
+    assert "Crowe 3 of 5 Actions left" in play(scenario(crowe(), now="0.5 s")).text
+
+
+def test_orders_to_a_side_are_told_and_cancelled_together(play):
+    page = play(skirmish(now="0.5 s"))
+    page.click("Orders: Raiders")
+    page.enter(ORDER, "kneel")
+    assert "Each of Raider 1, Raider 2 and Raider 3 gets new orders at 0.5 s: kneel." in page.text
+    page.click("Cancel: Raider 1 has new orders at 0.5 s: kneel")
+    assert page.fight.scenario.events == ()
+
+
+def test_a_newcomer_can_be_given_all_that_the_odds_need(play):
+    page = play(skirmish(now="0.5 s"))
+    page.click("Someone new")
+    page.submit("Bring them in", {"Combat Actions": "4", "Gun skill": "2", "Position": "20 ft", "Weapon": "ak47"})
+    page.click("Next enemy: Newcomer")
+    assert page.fight.timeline.lane("Newcomer").steps[0].hit_chance > 0

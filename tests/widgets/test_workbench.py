@@ -366,3 +366,10 @@ def test_combat_actions_changed_during_play_get_a_slider_of_their_own(bench):
     assert page.value("Combat Actions from 2 s") == "2"
     page.drag("Combat Actions from 2 s", 10)
     assert ends(page.fight.timeline) == [4]
+
+
+def test_details_list_what_was_changed_during_play(bench):
+    page = bench(scenario(crowe("move 90 ft"), now="2 s"))
+    page.click("Details")
+    page.enter("Combat Actions", "3")
+    assert "starting figures. Later changes are under Events: Crowe has 3 actions at 2 s" in page.text

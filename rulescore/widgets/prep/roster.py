@@ -133,7 +133,6 @@ class Roster(FightView):
         self.fight.edit(roster.add, [Combatant("New combatant")])
         names = self.fight.scenario.names
         self._first = len(names) - 1 - (len(names) - 1) % ROWS_A_PAGE
-        self.redraw()
         self.focus_on(f"Name of {names[-1]}")
 
     def _copy(self, answers: dict[str, Any]) -> None:

@@ -93,7 +93,9 @@ function render({ model, el }, shared) {
   function carryOut({ focus, show }) {
     const named = (node) => (node.ariaLabel ?? node.textContent) === focus && node.checkVisibility();
     if (focus) [...el.querySelectorAll("button, input, select, textarea")].find(named)?.focus();
-    if (show) el.querySelector(show)?.scrollIntoView({ block: "nearest" });
+    if (!show) return;
+    const elsewhere = () => [...document.querySelectorAll(show)].find((node) => node.checkVisibility());
+    (el.querySelector(show) ?? (el.closest(".rs-app") && elsewhere()))?.scrollIntoView({ block: "nearest" });
   }
 
   async function hear(message, buffers) {

@@ -30,11 +30,16 @@ class Clock(TableView):
             self._known = (timeline, moments(timeline))
         return self._known[1]
 
+    def _go_to(self, time: Fraction) -> None:
+        self.fight.go_to(time)
+        # On a phone the clock stays in sight while the shots are far above it.
+        self.bring_into_view(".rs-shot")
+
     def _step(self, way: int) -> None:
         times, now = self._times(), self.fight.scenario.now
         place = bisect_right(times, now) if way > 0 else bisect_left(times, now) - 1
         if 0 <= place < len(times):
-            self.fight.go_to(times[place])
+            self._go_to(times[place])
         else:
             self.say("Nothing more happens until someone is given orders.")
 
@@ -43,7 +48,7 @@ class Clock(TableView):
         start = Fraction(min(timeline.clock.start(timeline.clock.turn_at(now) + 1), MAX_SECONDS))
         times = self._times()
         on_the_way = times[bisect_right(times, now) : bisect_left(times, start)]
-        self.fight.go_to(next((time for time in on_the_way if is_a_stop(timeline, time)), start))
+        self._go_to(next((time for time in on_the_way if is_a_stop(timeline, time)), start))
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         clock, turn = timeline.clock, timeline.system.turn

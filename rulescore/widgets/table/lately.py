@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from ...edits import table
 from ...model.scenario import Event
-from ...model.words import seconds
+from ...model.words import listing, seconds
 from ...rules.timeline import Timeline
 from ...views import markup, telling
 from ...views.account import account
@@ -44,15 +44,21 @@ class Ahead(TableView):
         times = {happening.index: happening.at for happening in timeline.happenings}
         events = timeline.scenario.events
         ahead = [index for index in range(len(events)) if times.get(index, now) >= now]
-        if not ahead:
-            return Markup()
+        # The same orders to several are one row.
+        alike: dict[tuple[object, ...], list[int]] = {}
+        for index in sorted(ahead, key=lambda index: times.get(index, inf)):
+            event = events[index]
+            key = (event.kind, event.at, event.steps) if event.steps else (index,)
+            alike.setdefault(key, []).append(index)
+        groups = list(alike.values())
 
-        def cells(place: int, event: Event) -> list[object]:
-            index = ahead[place]
-            when = seconds(times[index]) if index in times else "never"
-            cancel = partial(self.fight.edit_if_playable, table.without_events, [index])
-            return [when, event.text, ui.button("Cancel", cancel, name=f"Cancel: {event.text}")]
+        def cells(place: int, first: Event) -> list[object]:
+            indexes = groups[place]
+            when = seconds(times[indexes[0]]) if indexes[0] in times else "never"
+            others = listing(events[index].subject for index in indexes[1:])
+            words = f"{first.text} (also {others})" if others else first.text
+            cancel = partial(self.fight.edit_if_playable, table.without_events, indexes)
+            return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {first.text}")]
 
-        ahead.sort(key=lambda index: times.get(index, inf))
-        listed = ui.grid("ahead", [events[index] for index in ahead], cells, css="rs-ruled rs-ahead")
-        return markup.heading("Events and orders, from the clock on") + listed
+        listed = ui.grid("ahead", [events[indexes[0]] for indexes in groups], cells, css="rs-ruled rs-ahead")
+        return markup.heading("Events and orders, from the clock on") + listed if groups else Markup()

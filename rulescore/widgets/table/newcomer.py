@@ -7,10 +7,11 @@ from markupsafe import Markup
 
 from ...campaign.live import Live
 from ...edits import roster, table
-from ...model.scenario import Combatant
+from ...model.scenario import Combatant, Scenario
 from ...notation import fields
 from ...rules.timeline import Timeline
 from ...views import markup
+from ..bases import label_of
 from ..controls import Controls, same
 from ..forms import Answers, Questions
 from .play import TableView
@@ -34,21 +35,23 @@ class Newcomer(TableView):
         name = "Newcomer" if like.hidden else like.name
         return replace(like, name=name, hidden=False, notes="", extra=(), plan=(), allocate=())
 
+    def _asked(self) -> list[str]:
+        figures = [key for key in ("actions", "skill", "position") if key in self.fight.system.reads]
+        return ["side", *figures, "weapon"]
+
     def _arrive(self, answers: Answers) -> None:
-        who = self._model()
-        who = replace(who, name=fields.read_name(answers["Newcomer’s name"] or who.name))
-        for key in ("side", "actions"):
-            spec = fields.COMBATANT[key]
-            if spec.label in answers:
-                who = replace(who, **{key: spec.value(answers[spec.label])})
+        model = self._model()
+        alone = Scenario(combatants=(replace(model, name=fields.read_name(answers["Newcomer’s name"] or model.name)),))
+        for key in self._asked():
+            alone = roster.set_field(alone, 0, key, answers[label_of(key)])
+        (who,) = alone.combatants
         self.fight.edit_if_playable(table.joined_by, who)
         self.say(f"{self.fight.scenario.names[-1]} is in the fight.")
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         model = self._model()
-        questions: Questions = {"Newcomer’s name": "", "Side": model.side}
-        if "actions" in timeline.system.reads:
-            questions["Combat Actions"] = roster.field_text(model, "actions")
+        questions: Questions = {"Newcomer’s name": ""}
+        questions |= {label_of(key): roster.field_text(model, key) for key in self._asked()}
         options = [("nobody here", ""), *same(timeline.scenario.names)]
         chooser = ui.select("Like", options, self._like if self._like in timeline.scenario.names else "", self._choose)
         return markup.heading("Someone new") + chooser + ui.form("newcomer", questions, "Bring them in", self._arrive)

@@ -7,7 +7,7 @@ from functools import partial
 from markupsafe import Markup
 
 from ...campaign.live import Live
-from ...model.words import count, listing, seconds
+from ...model.words import count, each_of, listing, seconds
 from ...rules.standing import Deed, Need, Standing, has_new_need
 from ...rules.timeline import Timeline
 from ...views import markup
@@ -87,9 +87,11 @@ class Now(TableView):
         lines = (line for line in account(timeline, turn, turn)[0].lines if line.at == now)
         shooters = {shot.shooter for shot in timeline.shots_at(now)}
         told_above = {(name, LineKind.DONE) for name in shooters}
-        news = [
-            line.words for line in lines if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in told_above
-        ]
-        if news:
-            yield markup.heading("Just now") + markup.bullets(news)
+        # What is true of several, such as orders to a side, is told once.
+        alike: dict[str, list[str]] = {}
+        for line in lines:
+            if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in told_above:
+                alike.setdefault(line.words.removeprefix(line.who), []).append(line.who)
+        if alike:
+            yield markup.heading("Just now") + markup.bullets(each_of(names) + said for said, names in alike.items())
         yield markup.quiet(_next_up([state.next_deed for state in states if state.next_deed]))

@@ -24,16 +24,23 @@ class ShotCards:
     def __init__(self, fight: Live) -> None:
         self._fight, self.dice = fight, Random()
         self._rolls: dict[ShotName, tuple[int, Roll]] = {}  # only to show: the scenario keeps the result
+        self._upset: dict[ShotName, tuple[Timeline, Fired]] = {}  # as each was when it was rolled
 
     def _record(self, rolled: Mapping[ShotName, Roll | None]) -> None:
         fight, before = self._fight, self._fight.playable()
         fight.edit_if_playable(table.with_results, rolled)
-        now_at = {shot.name: (shot.at, shot.target) for shot in fight.playable().shots if shot.result}
-        recorded = (shot for shot in before.shots if shot.result and shot.name not in rolled)
-        if moved := [shot for shot in recorded if now_at.get(shot.name) != (shot.at, shot.target)]:
-            clear = partial(fight.edit_if_playable, table.with_results, dict.fromkeys(shot.name for shot in moved))
+        now_at = {shot.name: (shot.at, shot.target) for shot in fight.playable().shots}
+        as_rolled = {shot.name: (before, shot) for shot in before.shots if shot.result} | self._upset
+        self._upset = {
+            name: (timeline, shot)
+            for name, (timeline, shot) in as_rolled.items()
+            if name in fight.scenario.rolled and name not in rolled and now_at.get(name) != (shot.at, shot.target)
+        }
+        if self._upset:
+            clear = partial(self._record, dict.fromkeys(self._upset))
             words = "These later shots have results, but now go differently or not at all:"
-            fight.notice = Notice(words, [shot_words(before, shot) for shot in moved], {"Clear their results": clear})
+            listed = [shot_words(timeline, shot) for timeline, shot in self._upset.values()]
+            fight.notice = Notice(words, listed, {"Clear their results": clear, "Keep them": self._upset.clear})
 
     def _tap(self, shot: Fired, result: Roll) -> None:
         self._rolls.pop(shot.name, None)
@@ -99,7 +106,10 @@ class ShotCards:
         roll, result = self._rolls.get(shot.name, (None, None))
         shown = f"{roll:02}" if roll is not None and result == shot.result else ""
         box = ui.field("Roll", shown, partial(self._type, shot), name=f"The roll for {shot.name}", placeholder="00–99")
-        controls = box + ui.button("Roll", partial(self._roll, [shot]), name=f"Roll: {shot.name}")
+        # Someone who types their roll and then presses this must not lose it.
+        controls = box + ui.button(
+            "Roll", None if shot.result else partial(self._roll, [shot]), name=f"Roll: {shot.name}"
+        )
         falls = timeline.lane(shot.target).who.falls
         if shot.result == Roll.HIT and 0 < falls < 1:
             controls += tag("small", f"{float(falls):.0%} of hits put {shot.target} down. Tap Down if this one does.")

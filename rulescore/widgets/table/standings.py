@@ -7,6 +7,7 @@ from functools import partial
 from markupsafe import Markup
 
 from ...campaign.live import Live
+from ...model.steps import StepKind
 from ...model.words import count, listing, seconds
 from ...rules.standing import Standing
 from ...rules.timeline import Timeline
@@ -39,9 +40,11 @@ def _progress(timeline: Timeline, state: Standing) -> Iterator[str]:
             yield timeline.system.progress_words(step.bill, paid)
         if step.closed is None and step.why:
             yield step.why.words
+        elif step.closed is not None and step.source.kind is StepKind.WAIT:
+            yield f"until {seconds(step.closed)}"
     if state.aim:
         yield f"aim {state.aim} so far"
-    if deed := state.next_deed:
+    if (deed := state.next_deed) and any(step is deed.step for step, _ in state.doing):
         shot = next((shot for shot in deed.step.shots if shot.at == deed.at), None)
         whom = f" at {shot.target}" if shot and deed.step.standing_order else ""
         yield f"{'fires' if shot else 'done'}{whom} at {seconds(deed.at)}"

@@ -74,13 +74,11 @@ class _Variants(FightView):
         name = variants.unused_name(scenario, "Variant")
         self.fight.edit(variants.add, name, scenario)
         self._variant.show(name)
-        self.redraw()
 
     def _rename(self, text: str) -> None:
         place = list(dict(self.fight.scenario.variants)).index(self._variant.name)
         self.fight.edit(variants.rename, self._variant.name, text)
         self._variant.show(self.fight.scenario.variants[place][0])
-        self.redraw()
 
     def _adopt(self, name: str) -> None:
         self.fight.edit(variants.adopt, name)
@@ -109,7 +107,7 @@ class _Differences(FightView):
         if isinstance(found, Markup):
             return found, Markup()
         rows = compare.chance_rows(list(found.values()))
-        table = markup.scrolling("Who is left standing", markup.table(["The chance that", *found], rows))
+        table = markup.tag("div", markup.table(["The chance that", *found], rows), css="rs-grid")
         return markup.para(compare.chance_answer(found), "rs-event"), table + quiet(survival.basis(*found.values()))
 
     def draw(self, ui: Controls) -> Markup:

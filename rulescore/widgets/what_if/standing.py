@@ -6,6 +6,7 @@ from functools import partial
 from markupsafe import Markup
 
 from ...campaign.live import Live
+from ...model.words import seconds
 from ...rules.outcomes import Ending, Outcomes, estimates
 from ...rules.simulate import simulate
 from ...rules.timeline import Timeline
@@ -33,9 +34,8 @@ class LeftStanding(Inquiry):
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         hint = quiet("Every shot hits or misses by its chance. Who is still up afterwards?")
         until = self.chosen.get(UNTIL, "")
-        note = (
-            f"Blank for the end. Or a time or a step: 6 s, {timeline.system.turn} 3, {timeline.lanes[0].name} step 1."
-        )
+        examples = f"6 s, end of {timeline.system.turn} 3, {timeline.lanes[0].name} step 1"
+        note = f"Blank for the end. Or a time or a step: {examples}."
         return hint + ui.field(UNTIL, until, self._set_until, placeholder="the end", note=note)
 
     def _set_until(self, text: str) -> None:
@@ -50,7 +50,9 @@ class LeftStanding(Inquiry):
         shown = job.progress(ui, outcomes.progress if outcomes else 0, f"{outcomes.runs if outcomes else 0:,} fights")
         if outcomes is None or not outcomes.worth_showing:
             return shown
-        words = f"Until {text}: {survival.answer(outcomes)}" if text else survival.answer(outcomes)
+        words = survival.answer(outcomes)
+        if until:
+            words = f"Until {text if until.who else seconds(until.seconds)}: {words}"
         shown += headline(words) + quiet(survival.basis(outcomes)) + ui.chart(up_chart(outcomes, self.width), words)
         if survival.groups(outcomes):
             shown += markup.heading("Losses") + ui.chart(losses_chart(outcomes), "The chance of each number of losses")
