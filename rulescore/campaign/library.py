@@ -111,10 +111,10 @@ class Library:
             return scenario
         return replace(scenario, title=path.stem)
 
-    def note_opened(self, path: Path) -> None:
+    def note_opened(self, path: Path | None) -> None:
         # Without the note, saving only asks one question more.
         with suppress(ScenarioError):
-            disk.write(self._opened, path.name.encode())
+            disk.write(self._opened, path.name.encode() if path else b"")
 
     def was_opened(self, path: Path) -> bool:
         return self._opened.exists() and self._opened.read_bytes() == path.name.encode()

@@ -7,8 +7,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from ..edits import results
 from ..edits.played import keeping_the_past
 from ..edits.references import reread
+from ..edits.results import Upset
 from ..files.pinning import pinned
 from ..model.problems import Field, Mistake, Problem, ScenarioError
 from ..model.scenario import Combatant, Scenario
@@ -18,6 +20,7 @@ from ..notation.hints import with_hints
 from ..rules.simulate import simulate
 from ..rules.systems import SYSTEMS, System
 from ..rules.timeline import Timeline
+from ..views.sentences import shot_words
 from .action_table import whole_table
 
 UNDO_DEPTH = 200
@@ -47,7 +50,8 @@ class Live:
         self.watchers: list[Callable[[], None]] = []
         self.wanted_tab = ""
         self._chosen = 0
-        self._rewriting = False  # the user has chosen to change the past, until the clock next moves
+        self._rewriting_at: Fraction | None = None  # the clock when the user chose to change the past
+        self._upset: Upset = {}
         self._gesture: object = None
         self._scenario = scenario
         self._run()
@@ -122,7 +126,7 @@ class Live:
         continuing = gesture is not None and gesture == self._gesture
         base = self.past[-1] if continuing else self.scenario
         scenario = self.with_acts(change(base, *values))
-        if base.now and not self._rewriting:
+        if base.now and base.now != self._rewriting_at:
             scenario = self._from_the_clock(base, scenario)
         if scenario == self.scenario:
             return
@@ -132,7 +136,10 @@ class Live:
         if continuing and scenario == base:
             self.past.pop()
             self._gesture = None
+        before = self.current
         self._become(scenario)
+        if before and self.current and (turned := results.at_other_targets(before, self.current)):
+            self._flag(turned)
 
     def _from_the_clock(self, base: Scenario, wanted: Scenario) -> Scenario:
         """Played time does not change unless the user chooses that."""
@@ -148,30 +155,41 @@ class Live:
         return kept
 
     def _rewrite(self, wanted: Scenario) -> None:
-        self._rewriting = True
+        self._rewriting_at = self.scenario.now
         self.edit(lambda _: wanted)
 
     def edit_if_playable(self, change: Change, *values: Any) -> None:
         """For what the GM rules at the table. Raises ScenarioError, having changed nothing, if it has mistakes."""
-        scenario = self.with_acts(change(self.scenario, *values))
+        before, scenario = self.current, self.with_acts(change(self.scenario, *values))
         try:
             self.timeline, self.problems = simulate(scenario), ()
         except ScenarioError as error:
             raise ScenarioError(with_hints(scenario, error.problems)) from None
         self._remember()
         self._become(scenario, rerun=False)
+        if before:
+            self._flag(results.upset(before, self.timeline, self._upset))
+
+    def _flag(self, upset: Upset) -> None:
+        """A result follows its shot, which may no longer be the one that was rolled for."""
+        self._upset = upset
+        if upset:
+            clear = partial(self.edit_if_playable, results.record_all, dict.fromkeys(upset))
+            words = "These shots have results, but now go differently or not at all:"
+            listed = [shot_words(timeline, shot) for timeline, shot in upset.values()]
+            self.notice = Notice(words, listed, {"Clear their results": clear, "Keep them": upset.clear})
 
     def open(self, scenario: Scenario) -> None:
         """Put another scenario in this one's place."""
         scenario = self.with_acts(scenario)
         if scenario != self.scenario:
             self._remember()
-            self.timeline, self._rewriting = None, False
+            self.timeline, self._rewriting_at, self._upset = None, None, {}
             self._become(scenario)
 
     def go_to(self, now: Fraction) -> None:
         """Move the table's clock. That changes no result, so nothing is run again and nothing is to undo."""
-        self._gesture, self._rewriting = None, False
+        self._gesture = self._rewriting_at = None
         self._become(replace(self.scenario, now=now), rerun=False)
 
     def set_own_acts(self, acts: dict[str, ListedAct]) -> None:

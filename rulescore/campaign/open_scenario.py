@@ -61,7 +61,10 @@ class OpenScenario(Live):
         super().set_own_acts(acts)
 
     def open(self, scenario: Scenario) -> None:
-        if scenario != self.scenario and self.library.keep_safe(self.scenario):
+        if scenario == self.scenario:
+            return
+        self.library.note_opened(None)
+        if self.library.keep_safe(self.scenario):
             self.notice = Notice("What was here before is in the library’s bin, and Undo brings it back.")
         super().open(scenario)
 

@@ -83,6 +83,9 @@ def _facts(timeline: Timeline, now: Fraction) -> tuple[Counter[Fact], Counter[Fa
             earlier.append((lane.name, "goes down", lane.down))
         turns = range(1, timeline.clock.turn_ending(now) + 1)
         earlier.append((lane.name, "is granted", *(lane.granted(turn) for turn in turns)))
+        earlier.append(
+            (lane.name, "is past", sum(step.closed is not None and step.closed < now for step in lane.steps))
+        )
         for step in lane.steps:
             if paid := timeline.paid_by(step, now):
                 spans = tuple(span for span in step.spans if span.end < now)
@@ -119,11 +122,16 @@ def _from_the_clock(played: Timeline, after: Scenario, now: Fraction) -> Scenari
 
 
 def _arriving(before: Scenario, after: Scenario, newcomers: list[str], now: Fraction) -> Scenario:
-    """Newcomers arrive no earlier than the clock, and no event that came with them is earlier either."""
-    for position, event in enumerate(after.events):
-        theirs = event.subject in newcomers or (event.kind == EventKind.MARK and event not in before.events)
-        if theirs and event.at.who is None and event.at.seconds < now:
-            after = plans.put_event(after, position, replace(event, at=Moment(now)))
+    """Newcomers arrive no earlier than the clock. If the events that came with them are earlier, all move on by it."""
+    brought = {
+        position: event
+        for position, event in enumerate(after.events)
+        if event.at.who is None
+        and (event.subject in newcomers or (event.kind == EventKind.MARK and event not in before.events))
+    }
+    if any(event.at.seconds < now for event in brought.values()):
+        for position, event in brought.items():
+            after = plans.put_event(after, position, replace(event, at=Moment(now + event.at.seconds)))
     arriving = {event.subject for event in after.events if event.kind == EventKind.ARRIVE}
     for name in newcomers:
         if name not in arriving:
@@ -180,6 +188,9 @@ def _plan_as_orders(played: Timeline, after: Scenario, index: int, now: Fraction
     if over < min(begun, len(new)) and _gist(old[over]) == _gist(new[over]):
         return after  # as new orders, the step under way would start again on top of what it has done
     kind = EventKind.MORE_ORDERS if same == len(old) else EventKind.NEW_ORDERS
+    queued = (step for step in lane.steps[len(old) :] if step.given is not None and step.given <= now)
+    if kind == EventKind.NEW_ORDERS and not all(step.over_by(now) for step in queued):
+        return after  # new orders would also cancel those given at the table
     orders = Event("", kind, who.name, Moment(now), steps=new[over:])
     if not orders.steps:
         orders = replace(orders, kind=EventKind.DROP)

@@ -1,15 +1,15 @@
 """What a GM does at the table: orders and overrules at the clock, and the results of shots."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from ..model.scenario import Combatant, Event, EventKind, Roll, Scenario, ShotName
+from ..model.scenario import Combatant, Event, EventKind, Scenario
 from ..model.steps import Act, Among, Load, Moment, Posture, Shot, Step, Verb
 from ..rules.pose import Cover
 from ..rules.standing import Standing, enemies
 from ..rules.timeline import Timeline
-from . import plans, results, roster
+from . import plans, roster
 
 
 def at_the_clock(scenario: Scenario, events: Iterable[Event]) -> Scenario:
@@ -34,12 +34,6 @@ def brought_in(scenario: Scenario, name: str) -> Scenario:
 def without_events(scenario: Scenario, positions: Iterable[int]) -> Scenario:
     for position in sorted(positions, reverse=True):
         scenario = plans.delete_event(scenario, position)
-    return scenario
-
-
-def with_results(scenario: Scenario, rolled: Mapping[ShotName, Roll | None]) -> Scenario:
-    for shot, result in rolled.items():
-        scenario = results.record(scenario, shot, result)
     return scenario
 
 

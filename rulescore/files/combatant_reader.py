@@ -13,7 +13,6 @@ from .document import Document, is_empty, value_of
 
 KEYS = (*fields.COMBATANT, "weapon", "extra", "plan", "allocate")
 IN_WORDS = ("side", "notes")
-NO_FIGURE = "none"  # where the table of weapons would supply one
 
 
 def read_combatant(
@@ -68,7 +67,7 @@ def _weapon(
     weapon = weapon_named(name)
     for key, value in entries.items():
         document.locate((*field, key), value)
-        if value.value == NO_FIGURE:
+        if value.value == fields.NO_FIGURE:
             weapon = replace(weapon, **{key: fields.WEAPON[key].blank})
         elif not is_empty(value):
             figure = document.scalar(value, f"{place} {key}", fields.WEAPON[key].value, (*field, key))

@@ -8,7 +8,6 @@ from ..model.words import exact
 from ..notation import fields
 from . import disk
 from .action_table import costs_data
-from .combatant_reader import NO_FIGURE
 from .dumping import to_yaml
 from .scenario_reader import FORMAT
 
@@ -29,7 +28,7 @@ def _weapon(weapon: Weapon) -> object:
     differing = (key for key in fields.WEAPON if getattr(weapon, key) != getattr(listed, key))
     overruled = {key: fields.as_data(getattr(weapon, key)) for key in differing}
     written = _set_fields(weapon, fields.WEAPON) | overruled
-    return {key: NO_FIGURE if value == "" else value for key, value in written.items()}
+    return {key: fields.NO_FIGURE if value == "" else value for key, value in written.items()}
 
 
 def _without_blanks(entries: dict[str, Any]) -> dict[str, Any]:

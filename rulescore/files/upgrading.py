@@ -79,7 +79,7 @@ def _step_line(line: str, words: Vocabulary) -> str:
 
 
 def _event_line(line: str, words: Vocabulary) -> str:
-    line = tidy(line)
+    line = re.sub(r"(?i) has \+(?=\d)", " has ", tidy(line))
     # "Crowe fires at Guard" meant when Guard's plan ends.
     if (fires := matching(r".+ fires at (.+)", line)) and words.known(fires[1]) and read_event(line, words).unread:
         return f"{line}'s last step"

@@ -17,6 +17,7 @@ from .terms import read_conditions
 
 T = TypeVar("T", bound=str)
 MAX_NAME = 80
+NO_FIGURE = "none"  # where the table of weapons would supply one
 KILOGRAMS_A_POUND = Fraction("0.45359237")
 YES = {"true", "yes", "y", "on", "1", "x", "✓"}
 NO = {"false", "no", "n", "off", "0"}

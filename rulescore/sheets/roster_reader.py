@@ -111,7 +111,7 @@ def _value(key: str, cell: str) -> Any:
 
 def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Problem]) -> Entry | None:
     values: dict[str, Any] = {}
-    extra, wrong = [], []
+    extra, wrong, lacking = [], [], {}
     for heading, cell in record.cells.items():
         key = columns[heading]
         try:
@@ -123,6 +123,8 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
                 extra.append((heading, cell))
             elif key == "plan":
                 values[key] = cell
+            elif key.startswith("weapon.") and cell == fields.NO_FIGURE:
+                lacking[key.removeprefix("weapon.")] = fields.WEAPON[key.removeprefix("weapon.")].blank
             elif (value := _value(key, text)) is not None:
                 values[key] = value
         except Mistake as mistake:
@@ -136,8 +138,8 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
     problems += (mistake.at(f"{place}, {heading}") for heading, mistake in wrong)
     if wrong:
         return None
-    if own:
-        values["weapon"] = replace(values["weapon"], **own)
+    if "weapon" in values:
+        values["weapon"] = replace(values["weapon"], **own, **lacking)
     plan = values.pop("plan", "")
     given = frozenset([*columns.values(), *(f"{KEEP}.{name_key(h)}" for h, key in columns.items() if key == KEEP)])
     return Entry(place, Combatant(extra=tuple(extra), **values), given, plan)

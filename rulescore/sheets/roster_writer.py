@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -25,6 +26,9 @@ def carried_headings(people: Sequence[Combatant]) -> list[str]:
 
 def _texts(who: Combatant) -> dict[str, str]:
     texts = {key: field_text(who, key) for key in LABELS if key not in ("plan", "allocate")}
+    if who.weapon:
+        listed = replace(who, weapon=fields.weapon_named(who.weapon.name))
+        texts |= {key: fields.NO_FIGURE for key, text in texts.items() if not text and field_text(listed, key)}
     return texts | {"plan": write_plan(who.plan), "allocate": fields.write_allocations(who.allocate)}
 
 

@@ -51,13 +51,16 @@ def _without_stand_ins(timeline: Timeline) -> Timeline:
 
 def encounter_sheet(timeline: Timeline, players: bool = False) -> Handout:
     """For `players`, the timeline must be that of a scenario from `given_out`."""
+    left_out = {lane.name for lane in timeline.lanes if is_stand_in(lane.who)}
     timeline = _without_stand_ins(timeline) if players else timeline
     scenario, system, last = timeline.scenario, timeline.system, timeline.opening_turns
     kind = "Players’ sheet" if players else "GM sheet"
     about = [kind, system.title] if scenario.title else [system.title]
     about += scenario.conditions
     if players:
-        about.append("as planned, if nothing else interrupts")
+        about.append("as planned, if nobody is late and nothing else interrupts")
+        if any(shot.odds and not shot.odds.stated and shot.target in left_out for shot in timeline.shots):
+            about.append("chances take anyone not listed to be standing still in the open, unless the step says")
     elif any(shot.result is None for shot in timeline.shots):
         about.append("as rolled so far" if scenario.results else "as planned, before any shot is rolled")
     parts: list[Markup | Chart] = [tag("h1", scenario.title or kind), markup.quiet(" · ".join(about))]

@@ -120,7 +120,7 @@ class _Giving:
         self._hidden = {who.name for who in scenario.combatants if who.hidden}
         self._withheld = set(own_words(scenario, share)) - share.words
         self._side_names = side_names(sides_of(Scenario(combatants=tuple(self.members))), self._withheld)
-        self._happened: dict[Event, Fraction] = {}
+        self._happened = {event: Fraction(0) for event in scenario.events if event.steps and event.at == Moment()}
         self._felled: list[Event] = []
         self._sides = {who.name: name_key(who.side) for who in planners}
         self._plans = {who.name: who.plan for who in planners}
@@ -159,6 +159,8 @@ class _Giving:
     def _stands_alone(self, name: str, step: Step) -> bool:
         """Whether a step of theirs can be timed without anyone who is left out."""
         if step.moment and not self._knows(step.moment):
+            return False
+        if isinstance(step.act, Shot) and step.act.keep_firing and step.target in self._hidden:
             return False
         if step.move and step.move.heading and step.move.heading.who not in self._plans:
             return False

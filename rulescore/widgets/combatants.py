@@ -14,7 +14,7 @@ from ..notation import fields
 from ..views import markup
 from ..views.markup import Tone
 from .bases import Editor, label_of
-from .controls import Controls, row, same
+from .controls import Controls, kept_place, row, same
 from .view import FightView
 
 FIGURES = ("actions", "skill", "load", "strength", "agility", "intelligence", "athletics", "running")
@@ -55,8 +55,11 @@ class Combatants(FightView):
 
     def draw(self, ui: Controls) -> Markup:
         fight, who = self.fight, self.fight.chosen
+        chooser = ui.select(
+            "Combatant", same(fight.scenario.names), who.name if who else "", fight.choose, css="rs-grow"
+        )
         return row(
-            ui.select("Combatant", same(fight.scenario.names), who.name if who else "", fight.choose, css="rs-grow"),
+            kept_place("Combatant", chooser),
             ui.button("Add", self._add),
             ui.button("Clone", partial(self._gain, roster.clone, fight.index) if who else None),
             ui.button("Remove", self._remove if who else None),

@@ -50,6 +50,11 @@ def stack(*parts: object, css: str = "") -> Markup:
     return tag("div", *parts, css=f"rs-stack {css}")
 
 
+def kept_place(name: str, chooser: Markup) -> Markup:
+    """A list or a row of toggles that says where the user is, and so is put back after a reload."""
+    return tag("div", chooser, css="rs-place-kept", data_place=name)
+
+
 def _options(labels: Iterable[str]) -> list[Markup]:
     return [tag("option", label, value=label) for label in labels]
 

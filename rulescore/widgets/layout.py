@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from ..campaign.live import Live
 from .assets import shared_layout
-from .controls import Controls, same
+from .controls import Controls, kept_place, same
 from .view import View
 
 Pane: TypeAlias = ipywidgets.Widget | Callable[[], ipywidgets.Widget]
@@ -71,7 +71,9 @@ class _TabBar(View):
         super().__init__()
 
     def draw(self, ui: Controls) -> Markup:
-        return ui.toggles("Tabs", same(self._tabs.panes), self._tabs.deck.shown, self._tabs.show, self._css_class)
+        tabs = self._tabs
+        bar = ui.toggles("Tabs", same(tabs.panes), tabs.deck.shown, tabs.show, self._css_class)
+        return kept_place(", ".join(tabs.panes), bar)
 
 
 class Tabs(Stack):

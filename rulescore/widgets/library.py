@@ -62,8 +62,7 @@ class Library(FightView):
         self._save()
 
     def _open(self, path: Path) -> None:
-        offer_to_open(self.fight, self._library.read(path))
-        self._library.note_opened(path)
+        offer_to_open(self.fight, self._library.read(path), partial(self._library.note_opened, path))
 
     def _rename(self, path: Path, title: str) -> None:
         is_open = self._library.was_opened(path) and self._library.holding(self.fight.scenario.title) == path

@@ -16,14 +16,19 @@ from .controls import Controls, row, stack
 from .view import FightView, notice_html
 
 
-def offer_to_open(fight: Live, scenario: Scenario) -> None:
-    """Work on the screen is never replaced unasked."""
+def offer_to_open(fight: Live, scenario: Scenario, opened: Callable[[], object] = lambda: None) -> None:
+    """Work on the screen is never replaced unasked. `opened` is called if it is replaced."""
+
+    def open_it() -> None:
+        fight.open(scenario)
+        opened()
+
     here = fight.scenario
     if here == scenario or not is_own_work(here):
-        fight.open(scenario)
+        open_it()
         return
     answers: dict[str, Callable[[], object]] = {
-        "Replace them": partial(fight.open, scenario),
+        "Replace them": open_it,
         "Add to them": partial(fight.edit, roster.merge, scenario),
         "Cancel": lambda: None,
     }

@@ -7,7 +7,7 @@ import rulescore
 from rulescore.files.scenario_reader import open_draft
 
 from ..story import crowe, person, scenario, sentry
-from .harness import click, enter
+from .harness import choose, click, enter
 
 
 @pytest.fixture
@@ -86,6 +86,18 @@ def test_typed_text_outlives_a_reload_without_leaving_its_box(start, page, tmp_p
     expect(page.get_by_label("Search the acts, or type a step")).to_have_value("move 1")
     saved = open_draft(tmp_path / ".rulescore/autosave.yaml")
     assert (saved.notes, saved.combatants[0].plan) == ("€20 ✓ דוד\nsecond line", ())
+
+
+def test_a_reload_comes_back_to_the_same_combatant_and_tabs(start, page):
+    start(scenario(crowe("kneel"), sentry("turn")))
+    choose(page, "Combatant", "Sentry")
+    click(page, "Plan", "Ledger")
+    expect(page.get_by_role("region", name="Ledger")).to_be_visible()
+    page.get_by_label("Search the acts, or type a step").fill("move 1")
+    page.reload()
+    expect(page.get_by_label("Step 1", exact=True)).to_have_value("turn", timeout=20_000)
+    expect(page.get_by_label("Search the acts, or type a step")).to_have_value("move 1")
+    expect(page.get_by_role("region", name="Ledger")).to_be_visible()
 
 
 def test_a_stalled_kernel_is_announced_and_a_dead_one_replaced_with_nothing_lost(app, start, page):

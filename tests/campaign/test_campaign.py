@@ -14,10 +14,10 @@ from rulescore.campaign import folder as campaign
 from rulescore.campaign.library import Library, file_stem
 from rulescore.campaign.live import Live, Variant
 from rulescore.campaign.open_scenario import OpenScenario
-from rulescore.edits import roster
+from rulescore.edits import plans, roster
 from rulescore.learn.progress import read_learner
 
-from ..story import CASES, complaint
+from ..story import CASES, complaint, crowe, person, scenario
 
 BREACH = rulescore.example("breach")
 
@@ -211,3 +211,25 @@ def test_a_variant_is_edited_and_undone_through_its_scenario():
     assert (actions(whole), actions(variant), whole.scenario.variants[0][1]) == (5, 9, variant.scenario)
     whole.undo()
     assert variant.scenario == BREACH
+
+
+def test_leave_to_change_the_past_ends_when_another_tab_moves_the_clock(tmp_path):
+    here = OpenScenario(tmp_path)
+    here.open(scenario(crowe("kneel", "move 600 ft"), now="4 s"))
+    here.edit(plans.set_step, 0, 0, "open a door")
+    here.notice.answers["Change the past"]()
+    OpenScenario(tmp_path).go_to(Fraction(8))
+    here.catch_up()
+    here.edit(roster.set_field, 0, "actions", "2")
+    assert [event.text for event in here.scenario.events] == ["Crowe has 2 actions at 8 s"]
+
+
+def test_a_result_that_an_edit_turns_on_someone_else_is_flagged(tmp_path):
+    shooter = crowe("keep firing at the enemy with aim 2 (50%)", weapon="M16", position="0 m")
+    targets = [person("Ann", actions=4, position="10 m"), person("Bob", actions=4, position="20 m")]
+    here = OpenScenario(tmp_path)
+    here.open(scenario(shooter, *targets, results={"Crowe step 1": "down"}))
+    here.edit(roster.set_field, 2, "position", "5 m")
+    assert "Ann goes down" in here.notice.items[0]
+    here.notice.answers["Clear their results"]()
+    assert here.scenario.results == ()

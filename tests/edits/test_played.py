@@ -119,10 +119,10 @@ def test_a_second_act_just_like_the_first_is_not_slipped_into_a_played_round():
     assert ends(rulescore.simulate(kept)) == [3, 9]
 
 
-def test_an_encounter_added_during_play_brings_its_early_events_to_the_clock():
+def test_an_encounter_added_during_play_counts_its_events_from_the_clock():
     other = scenario(crowe("kneel"), events=["Crowe arrives at 2 s", "mark Alarm at 1 s", "Crowe down at 9 s"])
     kept = keeping_the_past(AT_4, roster.merge(AT_4, other))
-    assert events_of(kept)[1:] == ["Crowe 2 arrives at 4 s", "mark Alarm at 4 s", "Crowe 2 down at 9 s"]
+    assert events_of(kept)[1:] == ["Crowe 2 arrives at 6 s", "mark Alarm at 5 s", "Crowe 2 down at 13 s"]
 
 
 def test_a_rename_and_a_copy_made_beside_a_mistake_apply_from_the_clock_once_it_is_mended():
@@ -171,3 +171,15 @@ def test_a_shot_at_the_clock_can_be_changed_only_until_it_is_rolled():
 def test_a_change_of_system_is_asked_about_even_if_it_lacks_a_figure():
     fight = scenario(crowe("sprint 30 m"), now="2 s")
     assert keeping_the_past(fight, replace(fight, system="rounds")) is None
+
+
+def test_a_changed_plan_never_cancels_orders_unasked():
+    fight = scenario(crowe("move 24 ft"), events=["Crowe has more orders at 0 s: kneel"], now="1 s")
+    assert keeping_the_past(fight, plans.set_step(fight, 0, 0, "open a door")) is None
+
+
+def test_a_step_added_to_a_plan_that_was_given_up_is_an_order():
+    fight = scenario(crowe("move 24 ft"), events=["Crowe has new orders at 1 s: kneel"], now="4 s")
+    assert events_of(keeping_the_past(fight, plans.add_steps(fight, 0, "turn")))[1:] == [
+        "Crowe has more orders at 4 s: turn"
+    ]

@@ -58,3 +58,7 @@ def test_after_a_phase_is_its_end():
 @pytest.mark.parametrize("step", ["peek over the crate (1 s)", "look over the wall (1 s)"])
 def test_looking_over_something_comes_back_into_sight(step):
     assert play(crowe("duck", step, cover=True)).lane("Crowe").in_sight(2)
+
+
+def test_a_plus_in_format_1_still_gives_the_total():
+    assert scenario(GUARD, events=["Sentry has +2 actions at 2 s"], format=1).events[0].actions == 2

@@ -205,3 +205,8 @@ def test_a_sides_total_is_nobody():
 
 def test_a_ditto_is_not_a_new_side():
     assert "Write the value out" in str(problems(b"Name,Side,CA\nCrowe,Squad,4\nVega,ditto,6\n"))
+
+
+def test_a_figure_taken_off_a_listed_weapon_stays_off():
+    people = scenario(crowe(weapon={"name": "M16", "burst": "none", "aim": "none"})).combatants
+    assert imported(roster_csv(people).encode()).combatants == people

@@ -196,3 +196,21 @@ def test_orders_behind_an_untimed_step_are_listed_and_not_timed(orders, untimed)
     guard = person("Guard", actions=4, side="Raiders", position="60 m")
     given = given_out(scenario(runner, guard, events=[f"Crowe has {orders}"], now="2 s"), SQUAD)
     assert (given.steps_of("Crowe"), given.combatant("Crowe").notes) == ((), f"Then, timed at the table: {untimed}")
+
+
+def test_a_standing_order_at_someone_hidden_is_not_timed():
+    shooter = crowe("keep firing at Zeb with aim 2", side="Squad", weapon="M16")
+    fight = scenario(shooter, person("Zeb", actions=4, hidden=True))
+    given = given_out(fight, SQUAD).combatant("Crowe")
+    assert (given.plan, given.notes.startswith("Then, timed at the table")) == ((), True)
+
+
+def test_orders_given_before_the_clock_moves_are_given_out():
+    fight = scenario(crowe("move 24 ft", side="Squad"), events=["Crowe has new orders at 0 s: kneel"])
+    assert ends(rulescore.simulate(given_out(fight, SQUAD))) == [None, 0.4]
+
+
+def test_a_players_sheet_says_what_its_chances_assume_of_those_left_out():
+    shooter = crowe("aim 4 at Guard from 20 m", side="Squad", skill=4, weapon="M16")
+    given = given_out(scenario(shooter, person("Guard", actions=4, cover=True)), SQUAD)
+    assert "standing still in the open" in handouts.encounter_sheet(rulescore.simulate(given), players=True).page()

@@ -252,3 +252,23 @@ def test_with_no_sides_only_the_first_person_is_given_out_unasked(visit):
     assert "Guard finishes" not in page.text
     page.enter("Whom", "All of them")
     assert "Guard finishes" in page.text
+
+
+def test_retitling_does_not_turn_the_players_sheet_to_the_enemy(visit):
+    guard = person("Guard", "plant the bomb (4 s)", actions=4, side="Foe")
+    page = visit("gm-prep", on=scenario(guard, crowe("kneel", side="Squad")))
+    page.click("Handouts", "Players’ sheet")
+    page.enter("Give out Squad", True)
+    page.enter("Give out Foe", False)
+    page.enter("Scenario", "Docks")
+    assert ("kneel" in page.text, "bomb" in page.text) == (True, False)
+
+
+@pytest.mark.parametrize("clicks", [("Open Docks", "Cancel"), ("Open Docks", "Replace them", "New scenario")])
+def test_saving_over_an_encounter_that_is_not_open_asks_first(visit, clicks):
+    page = visit("gm-prep", on=scenario(crowe("turn"), title="Mine"))
+    page.fight.library.add(scenario(crowe("kneel"), title="Docks"))
+    page.click("Library", *clicks)
+    page.enter("Scenario", "Docks")
+    page.click("Save to library")
+    assert "Keep both" in page.names

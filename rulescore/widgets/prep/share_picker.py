@@ -15,21 +15,25 @@ OWN_WORDS = "Someone is hidden, so words of your own are kept back. Tick those t
 
 
 class SharePicker:
-    """Controls for a widget to draw among its own. A choice lapses with the encounter that it was made for."""
+    """Controls for a widget to draw among its own."""
 
     def __init__(self) -> None:
-        self._chosen: dict[tuple[str, tuple[str, ...]], Share] = {}
+        self._chosen: Share | None = None
+        self._made_for: tuple[str, tuple[str, ...]] | None = None
 
     def share(self, scenario: Scenario) -> Share:
-        share = self._chosen.get((scenario.title, sides_of(scenario))) or Share.default(scenario)
-        # One who has gone must not be replaced by everyone.
-        return share if set(share.only) <= set(scenario.names) else Share.default(scenario)
+        """Whom to give out holds until it is changed, since the default may be the enemy. The rest may lapse."""
+        if self._chosen is None:
+            return Share.default(scenario)
+        if self._made_for == (scenario.title, sides_of(scenario)):
+            return self._chosen
+        return Share(self._chosen.sides, plans=self._chosen.plans, only=self._chosen.only)
 
     def draw(self, ui: Controls, scenario: Scenario) -> Markup:
         share = self.share(scenario)
 
         def choose(**changes: Any) -> None:
-            self._chosen = {(scenario.title, sides_of(scenario)): replace(share, **changes)}
+            self._chosen, self._made_for = replace(share, **changes), (scenario.title, sides_of(scenario))
 
         def tick_side(side: str, ticked: bool) -> None:
             others = tuple(each for each in share.sides if each != side)
@@ -40,6 +44,8 @@ class SharePicker:
 
         names = [who.name for who in scenario.combatants if replace(share, only=()).includes(who)]
         whom = [("All of them", ()), *((name, (name,)) for name in names)]
+        if share.only and share.only[0] not in names:
+            whom.append(("Choose…", share.only))
         sides = [
             ui.checkbox(f"Give out {side or 'those with no side'}", side in share.sides, partial(tick_side, side))
             for side in sides_of(scenario)

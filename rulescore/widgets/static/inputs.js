@@ -26,6 +26,19 @@ function forgetDraft(node) {
   node.draft = null;
 }
 
+// The first time that a tab bar or a chooser is drawn in the app, it goes back to where it was before a reload.
+function keepPlace(node, send) {
+  const name = `place ${node.dataset.place}`, store = stored("sessionStorage"), list = node.querySelector("select");
+  const before = node.kept ? null : store.getItem(name);
+  const here = list?.dataset.value ?? node.querySelector("[aria-pressed=true]")?.textContent;
+  node.kept = true;
+  store.setItem(name, here);
+  if (before == null || before === here) return;
+  const tab = [...node.querySelectorAll("button")].find((button) => button.textContent === before);
+  if (list) send({ key: list.dataset.key, value: before });
+  else if (tab) send({ key: tab.dataset.key });
+}
+
 function listen(el, send) {
   const on = (type, handle) => el.addEventListener(type, (event) => el.morphing || handle(event.target, event));
 

@@ -77,6 +77,7 @@ function render({ model, el }, shared) {
     morph(el, template.content);
     el.morphing = false;
     showValues();
+    if (document.querySelector(".rs-app")) el.querySelectorAll("[data-place]").forEach((node) => keepPlace(node, send));
     drawCharts();
     const toast = el.querySelector(".rs-toast"), nav = el.querySelector("[data-address]");
     if (toast?.isConnected && !toast.told) {

@@ -6,15 +6,15 @@ from random import Random
 
 from markupsafe import Markup
 
-from ...campaign.live import Live, Notice
-from ...edits import table
+from ...campaign.live import Live
+from ...edits import results
 from ...model.scenario import Roll, ShotName
 from ...model.words import capitalised
 from ...notation import quantities
 from ...rules.timeline import Fired, Timeline
 from ...views import markup
 from ...views.markup import tag
-from ...views.sentences import shot_facts, shot_words
+from ...views.sentences import shot_facts
 from ..controls import Controls, row, stack
 
 FACES = 100
@@ -24,23 +24,9 @@ class ShotCards:
     def __init__(self, fight: Live) -> None:
         self._fight, self.dice = fight, Random()
         self._rolls: dict[ShotName, tuple[int, Roll]] = {}  # only to show: the scenario keeps the result
-        self._upset: dict[ShotName, tuple[Timeline, Fired]] = {}  # as each was when it was rolled
 
     def _record(self, rolled: Mapping[ShotName, Roll | None]) -> None:
-        fight, before = self._fight, self._fight.playable()
-        fight.edit_if_playable(table.with_results, rolled)
-        now_at = {shot.name: (shot.at, shot.target) for shot in fight.playable().shots}
-        as_rolled = {shot.name: (before, shot) for shot in before.shots if shot.result} | self._upset
-        self._upset = {
-            name: (timeline, shot)
-            for name, (timeline, shot) in as_rolled.items()
-            if name in fight.scenario.rolled and name not in rolled and now_at.get(name) != (shot.at, shot.target)
-        }
-        if self._upset:
-            clear = partial(self._record, dict.fromkeys(self._upset))
-            words = "These later shots have results, but now go differently or not at all:"
-            listed = [shot_words(timeline, shot) for timeline, shot in self._upset.values()]
-            fight.notice = Notice(words, listed, {"Clear their results": clear, "Keep them": self._upset.clear})
+        self._fight.edit_if_playable(results.record_all, rolled)
 
     def _tap(self, shot: Fired, result: Roll) -> None:
         self._rolls.pop(shot.name, None)
