@@ -142,5 +142,5 @@ def test_the_duel_built_from_widgets_survives_a_switch_of_system(app, page, tmp_
 def test_the_chart_page_works_offline(page, tmp_path):
     (tmp_path / "chart.html").write_text(rulescore.simulate(rulescore.example("ambush")).to_html(), encoding="utf-8")
     page.goto((tmp_path / "chart.html").as_uri())
-    expect(page.locator("#chart-1")).to_contain_text("Runner")
-    expect(page.locator("#chart-1 .bars .point").nth(5)).to_be_attached()
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("Runner")
+    expect(page.locator(".js-plotly-plot").first.locator(".bars .point").nth(5)).to_be_attached()
