@@ -61,6 +61,8 @@ def test_addresses_back_reload_and_undo_work_across_pages(app, page):
     page.go_back()
     expect(on_show(page, "Upload a spreadsheet")).to_be_visible()
     page.go_back()
+    # Prep has an Undo too, which a click would wait on for ever once it is hidden.
+    expect(on_show(page, "Upload a spreadsheet")).to_have_count(0)
     click(page, "Undo")
     expect(page.locator(".rs-headline:visible")).to_contain_text("climb through a window")
     page.go_forward()

@@ -95,7 +95,7 @@ def test_a_reload_comes_back_to_the_same_combatant_and_tabs(start, page):
     expect(page.get_by_role("region", name="Ledger")).to_be_visible()
     page.get_by_label("Search the acts, or type a step").fill("move 1")
     page.reload()
-    expect(page.get_by_label("Step 1", exact=True)).to_have_value("turn", timeout=20_000)
+    expect(page.get_by_label("Step 1", exact=True)).to_have_value("turn")
     expect(page.get_by_label("Search the acts, or type a step")).to_have_value("move 1")
     expect(page.get_by_role("region", name="Ledger")).to_be_visible()
 
