@@ -47,7 +47,7 @@ class View(anywidget.AnyWidget):
         self._notices = 0
         super().__init__(content=self._drawn(), layout=shared_layout())
         if follows:
-            follows.watchers.insert(0 if self.head_start else len(follows.watchers), self.redraw)
+            follows.watchers.insert(0 if self.head_start else len(follows.watchers), self._follow)
         self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
         self.observe(lambda _: self.redraw(), ["width", "mounted"])
 
@@ -91,7 +91,10 @@ class View(anywidget.AnyWidget):
         except Exception as error:
             failure = self._failure(error, "This cannot be shown.")
             self.content = markup.notice(failure.words, failure.items).encode()
-        if self.head_start:
+
+    def _follow(self) -> None:
+        self.redraw()
+        if self.head_start and self.awake:
             time.sleep(self.head_start)
 
     def say(self, notice: Notice | str) -> None:
