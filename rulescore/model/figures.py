@@ -54,6 +54,11 @@ def actions() -> dict[str, ListedAct]:
 
 
 @cache
+def act_groups() -> dict[str, str]:
+    return {act_key(row["action"]): row["group"] for row in rows("actions")}
+
+
+@cache
 def hard_going() -> dict[str, Condition]:
     return {
         act_key(row["condition"]): Condition(row["condition"], row["group"], int(row["extra_per_6_ft"]))

@@ -83,9 +83,9 @@ def _event(text: str, words: Vocabulary) -> Event:
     match = next((each for each in reversed(found) if words.known(text[: each.start()])), None)
     if not match and (mark := matching(r"mark (.+ at .+)", text)):
         return _mark(mark[1], words)
-    _refuse_two_meanings(text, words)
+    name, deed = after_a_name(text, words)
+    _refuse_two_meanings(text, name, deed)
     # In "Guard lies down", the word after the name is no slip in it.
-    deed = after_a_name(text, words)[1]
     if not found or (not match and as_an_order(deed) != deed):
         raise _not_an_event(text, words)
     match = match or found[0]
@@ -116,8 +116,7 @@ def _event(text: str, words: Vocabulary) -> Event:
     return event
 
 
-def _refuse_two_meanings(text: str, words: Vocabulary) -> None:
-    who, deed = after_a_name(text, words)
+def _refuse_two_meanings(text: str, who: str, deed: str) -> None:
     for said, meanings in AMBIGUOUS.items():
         if who and (rest := matching(f"{said} (.+)", deed)):
             rights = [f"{who} {meaning} {rest[1]}" for meaning in meanings]

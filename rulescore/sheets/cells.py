@@ -20,6 +20,7 @@ MAX_CELLS = 200_000
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # as in a spreadsheet
 SNIFFED = 20_000
 DELIMITERS = "\t,;|"
+UTF8_MARK = "\ufeff"  # without it, Excel misreads a csv
 FORMULA_STARTS = ("=", "+", "-", "@")
 TOTAL = re.compile(r"(?i)(\w+ |sub)?(totals?|sum|average):?")
 ERROR = re.compile(r"#(N/A|NAME\?|[A-Z/0]{3,12}!)|Err:\d{3}")

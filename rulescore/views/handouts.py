@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ..model import figures
 from ..model.scenario import SystemName
 from ..model.steps import ListedAct
-from ..model.words import act_key, number
+from ..model.words import number
 from ..rules.systems import SYSTEMS
 from ..rules.timeline import Timeline
 from . import markup
@@ -89,7 +89,7 @@ def character_cards(timeline: Timeline, players: bool = False, acts: Acts | None
 
 def rules_reference(name: SystemName, acts: Acts | None = None) -> Handout:
     system = SYSTEMS[name]
-    groups = {act_key(line["action"]): line["group"] for line in figures.rows("actions")}
+    groups = figures.act_groups()
     costs: dict[str, list[tuple[str, str]]] = {}
     for key, act in (acts or figures.actions()).items():
         cost = system.listed_cost(act.price)

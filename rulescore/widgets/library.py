@@ -13,6 +13,7 @@ from ..campaign.live import Live, Notice
 from ..files.scenario_reader import SPREADSHEETS, read_draft
 from ..files.scenario_writer import dumps
 from ..model.scenario import Scenario
+from ..sheets.cells import UTF8_MARK
 from ..views import markup, records, report
 from .controls import Controls, row, stack
 from .toolbar import offer_to_open
@@ -94,8 +95,7 @@ class Library(FightView):
         downloads: dict[str, tuple[str, Callable[[], str]]] = {
             "Download scenario": ("yaml", lambda: dumps(fight.scenario)),
             "Chart page": ("html", lambda: report.report_page(fight.playable())),
-            # The mark tells Excel that the text is UTF-8.
-            "Steps as CSV": ("csv", lambda: "\ufeff" + records.steps_csv(fight.playable())),
+            "Steps as CSV": ("csv", lambda: UTF8_MARK + records.steps_csv(fight.playable())),
         }
         saved, binned = self._library.saved(), self._library.binned()[:BIN_SHOWN]
         suffixes = (*SCENARIOS, *SPREADSHEETS) if self._import_roster else SCENARIOS

@@ -92,7 +92,7 @@ class ActionTable(FightView):
 
     def _acts(self, ui: Controls) -> Markup:
         scenario, acts, speeds = self.fight.scenario, self.fight.acts, self._speeds()
-        groups = {act_key(line["action"]): line["group"] for line in figures.rows("actions")}
+        groups = figures.act_groups()
         sought = self._search.casefold().split()
         found = [
             act

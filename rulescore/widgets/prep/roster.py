@@ -15,6 +15,7 @@ from ...model.steps import Posture
 from ...notation import quantities
 from ...notation.vocabulary import Vocabulary
 from ...rules.character import ATTRIBUTES, generated
+from ...sheets.cells import UTF8_MARK
 from ...sheets.headings import LABELS
 from ...sheets.plan_cells import read_plan, write_plan
 from ...sheets.roster_writer import carried_headings, roster_csv, roster_xlsx
@@ -33,7 +34,6 @@ COLUMNS = {
 }
 TICKED = ("hidden", "quickdraw", "cover")
 WIDTHS = {"name": "rs-name", "side": "rs-words", "weapon": "rs-words", "plan": "rs-long", "notes": "rs-long"}
-UTF8_MARK = "\ufeff"  # without it, Excel misreads a csv
 
 
 def _label(key: str) -> str:

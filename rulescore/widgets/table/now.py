@@ -14,7 +14,7 @@ from ...views import markup
 from ...views.account import LineKind, account
 from ...views.markup import tag
 from ..controls import Controls, row, stack
-from .play import TableView, quick_orders, standings
+from .play import TableView, by_side, quick_orders, standings
 from .shots import ShotCards
 
 NEEDS = {
@@ -67,10 +67,7 @@ class Now(TableView):
 
     def _needs(self, ui: Controls, timeline: Timeline, now: Fraction, needy: list[Standing]) -> Iterator[Markup]:
         """Those whose need is new have a line each. Each side's others share one, as do all of them together."""
-        sides: dict[str, list[Standing]] = {}
-        for state in needy:
-            sides.setdefault(timeline.scenario.side_of(state.lane.name), []).append(state)
-        for side, states in sides.items():
+        for side, states in by_side(timeline, needy).items():
             for state in states:
                 if len(states) == 1 or has_new_need(timeline, state.lane, now):
                     words = tag("b", state.lane.name) + f": {_why(state, now)}"

@@ -32,6 +32,13 @@ def standings(timeline: Timeline, now: Fraction) -> list[Standing]:
     return [standing(timeline, lane, now) for lane in timeline.lanes]
 
 
+def by_side(timeline: Timeline, states: Sequence[Standing]) -> dict[str, list[Standing]]:
+    sides: dict[str, list[Standing]] = {}
+    for state in states:
+        sides.setdefault(timeline.scenario.side_of(state.lane.name), []).append(state)
+    return sides
+
+
 def _cancelled(before: Timeline, after: Timeline) -> list[str]:
     still = {happening.index for happening in after.happenings}
     lost = [happening.event.text for happening in before.happenings if happening.index not in still]

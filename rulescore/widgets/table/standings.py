@@ -16,7 +16,7 @@ from ...views.markup import tag
 from ...views.sentences import distance_words
 from ..controls import Controls
 from .orders import Orders
-from .play import TableView, standings
+from .play import TableView, by_side, standings
 
 
 def _cell(words: str, small: str, css: str) -> Markup:
@@ -81,11 +81,8 @@ class Standings(TableView):
         self.bring_into_view(".rs-orders")
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
-        sides: dict[str, list[Standing]] = {}
-        for state in standings(timeline, now):
-            sides.setdefault(timeline.scenario.side_of(state.lane.name), []).append(state)
         rows = []
-        for side, states in sides.items():
+        for side, states in by_side(timeline, standings(timeline, now)).items():
             if side:
                 rows.append(ui.about(f"side {side}", partial(self._heading, ui, side, states)))
             rows += [ui.about(state.lane.name, partial(self._row, ui, timeline, state, states)) for state in states]
