@@ -6,6 +6,16 @@ import tempfile
 
 from hypothesis import HealthCheck, settings
 
+SLOW = (
+    "notebooks/",
+    "tests/browser/",
+    "tests/site/",
+    "tests/test_cli.py",
+    "tests/test_notebooks.py",
+    "tests/sheets/test_libreoffice.py",
+    "tests/core/files/test_saved_in_mid_play.py",
+)
+
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)
 )
@@ -18,3 +28,11 @@ def pytest_configure(config):
     for variable in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
         os.environ[variable] = os.path.join(scratch, variable.lower())
     config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
+
+
+def pytest_collection_modifyitems(config, items):
+    """Marks the tests of `pytest -m quick`: those that play no generated fights and start no other program."""
+    for item in items:
+        path = item.path.relative_to(config.rootpath).as_posix()
+        if not path.startswith(SLOW) and not item.get_closest_marker("hypothesis"):
+            item.add_marker("quick")

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import yaml
 
 import rulescore
-from rulescore.edits.sides import set_size
-from rulescore.rules.outcomes import Method, estimates, outcomes
+from rulescore.core.numbers.sides import set_size
+from rulescore.core.rules.outcomes import Method, estimates, outcomes
 from rulescore.what_if import break_even
 from rulescore.what_if.moments import find_point
 

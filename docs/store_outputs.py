@@ -21,8 +21,8 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from rulescore.app.notebooks import PLOTLY
-from rulescore.views import drawing, markup
-from rulescore.widgets.view import View
+from rulescore.core.views import drawing, markup
+from rulescore.widgets.kit.view import View
 from tests.browser.harness import CHROMIUM
 
 ROOT = Path(__file__).resolve().parents[1]

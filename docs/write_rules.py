@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rulescore.model import figures
+from rulescore.core.model import figures
 
 HEAD = """<!-- Written by docs/write_rules.py from data/rules.csv. -->
 # The rules

@@ -1,17 +1,17 @@
 """Rulescore: who gets what done, and when, in a tabletop firefight."""
 
-from .api.outcomes import outcomes
-from .api.results import simulate
-from .api.what_if import aim_chances, best_aim, best_split, break_even, compare, race, sweep, vary
-from .campaign.library import example
-from .campaign.open_scenario import encounter
-from .files.scenario_reader import load, loads
-from .files.scenario_writer import dumps, save
-from .model.problems import ScenarioError
-from .model.scenario import Scenario
-from .rules.facts import as_prepared
-from .rules.timeline import Timeline
-from .views.rule_text import rule
+from rulescore.api.left_standing import outcomes
+from rulescore.api.questions import aim_chances, best_aim, best_split, break_even, compare, race, sweep, vary
+from rulescore.api.results import simulate
+from rulescore.campaign.library import example
+from rulescore.campaign.open_scenario import encounter
+from rulescore.core.files.scenario_reader import load, loads
+from rulescore.core.files.scenario_writer import dumps, save
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.rules.facts import as_prepared
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.views.rule_text import rule
 
 __all__ = [
     "Scenario",

@@ -1,3 +1,3 @@
-from .cli import main
+from rulescore.cli import main
 
 main()

@@ -10,25 +10,25 @@ from typing import Annotated, Literal
 
 import typer
 
-from .api.outcomes import Survival, estimates
-from .api.results import simulate
-from .campaign.folder import default_folder, lay_out
-from .files import disk
-from .files.scenario_reader import load
-from .files.scenario_writer import combatant_data
-from .model.problems import ScenarioError
-from .model.scenario import Scenario
-from .rules.character import known_actions
-from .rules.facts import as_prepared
-from .rules.outcomes import Method
-from .sheets.cells import to_csv
-from .sheets.importing import try_roster
-from .sheets.roster_reader import find_roster, read_roster
-from .sheets.roster_writer import roster_csv
-from .sheets.workbooks import open_sheets
-from .views import account
-from .views.people import actions_in_words, details
-from .what_if import sweeps
+from rulescore.api.left_standing import Survival, estimates
+from rulescore.api.results import simulate
+from rulescore.campaign.folder import default_folder, lay_out
+from rulescore.core.files import disk
+from rulescore.core.files.scenario_reader import load
+from rulescore.core.files.scenario_writer import combatant_data
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.rules.character import known_actions
+from rulescore.core.rules.facts import as_prepared
+from rulescore.core.rules.outcomes import Method
+from rulescore.core.views import account
+from rulescore.core.views.people import actions_in_words, details
+from rulescore.sheets.cells import to_csv
+from rulescore.sheets.importing import try_roster
+from rulescore.sheets.roster_reader import find_roster, read_roster
+from rulescore.sheets.roster_writer import roster_csv
+from rulescore.sheets.workbooks import open_sheets
+from rulescore.what_if import sweeps
 
 app = typer.Typer(
     help="Who gets what done, and when, in a tabletop firefight.",
@@ -59,7 +59,7 @@ def _prepare(folder: Path | None) -> Path:
 
 
 def _serve(folder: Path | None, lab: bool, port: int | None, no_browser: bool) -> None:
-    from .app.server import serve  # slow to import, and only these two commands need it
+    from rulescore.app.server import serve
 
     serve(_prepare(folder), lab, port, not no_browser)
 
@@ -85,7 +85,7 @@ def init(folder: Folder = None) -> None:
 @app.command()
 def site(folder: Annotated[Path, typer.Argument(help="A new or empty folder, or one with an earlier build.")]) -> None:
     """Build a static site of the whole product, for those who will install nothing. Needs npm and the network."""
-    from .site.build import build_site
+    from rulescore.site.build import build_site
 
     build_site(folder.expanduser())
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import rulescore
-from rulescore.model.steps import Unread
-from rulescore.notation.spelling import respell
-from rulescore.notation.steps import read_step
+from rulescore.core.model.steps import Unread
+from rulescore.core.notation.spelling import respell
+from rulescore.core.notation.step_reader import read_step
 
 CASES = Path(__file__).parent / "cases"
 AWKWARD_NAMES = ["No", "007", "1-2", "Zoë", "Guard 2", "<b>", "$a$", "=1+1", "1.10", "null", "A (left)", "Go to town"]

@@ -4,9 +4,9 @@ import runpy
 from pathlib import Path
 
 import rulescore
-from rulescore.notation import events, steps
-from rulescore.notation.spelling import respell
-from rulescore.notation.vocabulary import Vocabulary, by_key
+from rulescore.core.notation import event_reader, step_reader
+from rulescore.core.notation.spelling import respell
+from rulescore.core.notation.vocabulary import Vocabulary, by_key
 
 from .widgets.driver import Driver
 
@@ -64,15 +64,15 @@ def test_the_documented_notation_reads():
     words = Vocabulary(["Crowe", "Sentry", "Guard", "Vega", "Thief"])
     words.guns, words.sides, words.marks = by_key(["M16"]), by_key(["Raiders"]), by_key(["Door opens"])
     for heading, accepted, lead in (
-        ("Steps", steps.accepted, ""),
-        ("Moments", steps.accepted, "wait until "),
-        ("Events", events.accepted, ""),
+        ("Steps", step_reader.accepted, ""),
+        ("Moments", step_reader.accepted, "wait until "),
+        ("Events", event_reader.accepted, ""),
     ):
         lines = [lead + line for row in documented(heading) for line in row[0]]
         assert len(lines) > 9
         assert [line for line in lines if not accepted(line, words)] == []
     for said, meant in documented("Other ways of saying it"):
-        assert list(dict.fromkeys(respell(steps.read_step(line, words), words).text for line in said)) == meant
+        assert list(dict.fromkeys(respell(step_reader.read_step(line, words), words).text for line in said)) == meant
 
 
 def test_links_lead_somewhere():

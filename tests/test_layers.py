@@ -12,13 +12,18 @@ from rulescore.paths import PACKAGE
 
 LAYERS = [
     "paths",
-    "model",
-    "rules",
-    "notation",
-    "files",
-    "edits",
+    "core.model",
+    "core.rules",
+    "core.notation",
+    "core.files",
+    "core.edits",
+    "core.numbers",
+    "core.views",
+    "core.live",
+    "core",
+    "table",
     "sheets",
-    "views",
+    "handouts",
     "what_if",
     "campaign",
     "learn",
@@ -29,6 +34,8 @@ LAYERS = [
     "cli",
     "__main__",
 ]
+BUILT_ON_THE_CORE = LAYERS[LAYERS.index("core") + 1 : LAYERS.index("widgets")]
+THEIR_WIDGETS = [f"widgets.{part}" for part in ("learn", "prep", "prospects", "sharing", "table", "what_if")]
 FILES = {".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}
 MODULES = {name.removesuffix(".__init__"): name for name in FILES}
 
@@ -48,8 +55,12 @@ def imported_by(module):
 IMPORTS = {module: set(imported_by(module)) for module in MODULES if module != "rulescore"}
 
 
+def within(module, *folders):
+    return any(f"{module}.".startswith(f"rulescore.{folder}.") for folder in folders)
+
+
 def layer(module):
-    return LAYERS.index(module.split(".")[1])
+    return next(index for index, folder in enumerate(LAYERS) if within(module, folder))
 
 
 def test_no_module_imports_from_a_higher_layer():
@@ -57,18 +68,31 @@ def test_no_module_imports_from_a_higher_layer():
     assert upward == []
 
 
+def test_the_cores_widgets_import_nothing_that_is_built_on_the_core():
+    """`rulescore.widgets` itself is left out: it only exports the names that the manual shows."""
+    widgets = [module for module in IMPORTS if within(module, "widgets") and module != "rulescore.widgets"]
+    cores = [module for module in widgets if not within(module, *THEIR_WIDGETS)]
+    built_on = [*BUILT_ON_THE_CORE, *THEIR_WIDGETS]
+    assert [(user, used) for user in cores for used in IMPORTS[user] if within(used, *built_on)] == []
+
+
+def test_no_two_files_share_a_name_but_the_two_systems_halves():
+    names = Counter(path.stem for path in FILES.values())
+    assert {name for name, uses in names.items() if uses > 1} == {"__init__", "phases", "rounds"}
+
+
 def test_there_are_no_import_circles():
     assert set(IMPORTS) <= set(TopologicalSorter(IMPORTS).static_order())
 
 
 def test_only_the_rules_see_inside_the_engine():
-    users = {user for user in IMPORTS if any(used.startswith("rulescore.rules.engine") for used in IMPORTS[user])}
-    assert {user.split(".")[1] for user in users} == {"rules"}
+    users = {user for user in IMPORTS if any(within(used, "core.rules.engine") for used in IMPORTS[user])}
+    assert {LAYERS[layer(user)] for user in users} == {"core.rules"}
 
 
 @pytest.mark.parametrize("core", ["model", "rules"])
 def test_the_core_needs_only_the_standard_library(core):
-    used = {each.split(".")[0] for user in IMPORTS if user.split(".")[1] == core for each in IMPORTS[user]}
+    used = {each.split(".")[0] for user in IMPORTS if within(user, f"core.{core}") for each in IMPORTS[user]}
     assert used - {"rulescore"} <= sys.stdlib_module_names
 
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..model.notes import Note
-from ..model.problems import Mistake
-from ..model.scenario import Scenario
-from ..model.words import suggest
-from ..rules.simulate import simulate as simulate_core
-from ..rules.timeline import Timeline
-from ..rules.working import working
-from ..views import account, markup, records, report, telling
-from ..views.drawing import Chart
-from ..views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
-from ..views.timeline_chart import timeline_chart
+from rulescore.core.model.notes import Note
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.words import suggest
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.results.working import working
+from rulescore.core.rules.simulate import simulate as simulate_core
+from rulescore.core.views import account, markup, records, report, telling
+from rulescore.core.views.drawing import Chart
+from rulescore.core.views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
+from rulescore.core.views.timeline_chart import timeline_chart
 
 # pandas and plotly are imported on use: the pages and the command need neither, and open sooner without.
 if TYPE_CHECKING:

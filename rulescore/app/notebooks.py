@@ -12,8 +12,8 @@ import ipywidgets
 import mistune
 from markupsafe import Markup, escape
 
-from ..views.markup import tag
-from ..widgets.view import Html
+from rulescore.core.views.markup import tag
+from rulescore.widgets.kit.view import Html
 
 LEFT_TO_JUPYTER = "python"  # tags a cell that the app leaves out
 STORED = "worked"  # tags a cell whose saved output the app shows, without running it

@@ -14,9 +14,9 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
-from ..campaign.folder import FOLDER_VARIABLE, STATE
-from ..model.problems import Mistake
-from .notebooks import LEFT_TO_JUPYTER
+from rulescore.app.notebooks import LEFT_TO_JUPYTER
+from rulescore.campaign.folder import FOLDER_VARIABLE, STATE
+from rulescore.core.model.problems import Mistake
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8866

@@ -9,17 +9,17 @@ from urllib.parse import quote, unquote
 
 from markupsafe import Markup
 
-from ..campaign.folder import find_folder, in_order, unnumbered
-from ..campaign.open_scenario import campaign
-from ..model.problems import ScenarioError
-from ..paths import NOTEBOOKS
-from ..views.markup import notice, tag
-from ..widgets.address import address
-from ..widgets.assets import load_plotly
-from ..widgets.controls import Control, Controls
-from ..widgets.layout import Deck, Stack
-from ..widgets.view import Html, View
-from .notebooks import run_notebook
+from rulescore.app.notebooks import run_notebook
+from rulescore.campaign.folder import find_folder, in_order, unnumbered
+from rulescore.campaign.open_scenario import campaign
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.views.markup import notice, tag
+from rulescore.paths import NOTEBOOKS
+from rulescore.widgets.kit.address import address
+from rulescore.widgets.kit.assets import load_plotly
+from rulescore.widgets.kit.controls import Control, Controls
+from rulescore.widgets.kit.layout import Deck, Stack
+from rulescore.widgets.kit.view import Html, View
 
 WIDGETS_AT_A_TIME = 8  # of a long notebook; the rest follow once these are on their way
 UPGRADE_COPY = re.compile(r"-new-[0-9a-f]{6}$")
@@ -82,7 +82,7 @@ class _Links(View):
         pages = self._app.pages_in(section)
         if len(pages) < 2:
             return Markup()
-        from ..learn.course import finished_lessons  # only the lessons need it, and the first page opens sooner
+        from rulescore.learn.course import finished_lessons
 
         finished, links = finished_lessons(find_folder()), []
         for page in pages:

@@ -12,16 +12,16 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from ..files import disk
-from ..files.scenario_reader import read_saved
-from ..files.scenario_writer import dumps
-from ..model.problems import Mistake
-from ..model.scenario import Scenario
-from . import action_table
-from .autosave import AUTOSAVE
-from .folder import STATE, as_shipped
-from .library import FROM_ANOTHER_TAB, SHELF, unused_path
-from .open_scenario import OpenScenario
+from rulescore.campaign import house_acts
+from rulescore.campaign.autosave import AUTOSAVE
+from rulescore.campaign.folder import STATE, as_shipped
+from rulescore.campaign.library import FROM_ANOTHER_TAB, SHELF, unused_path
+from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.files import disk
+from rulescore.core.files.scenario_reader import read_saved
+from rulescore.core.files.scenario_writer import dumps
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Scenario
 
 MAX_MEGABYTES = 100
 MAX_FILES = 10_000
@@ -108,7 +108,7 @@ def _plain_name(name: str, place: str) -> str:
 
 def _top(names: list[str], place: str) -> str:
     """A folder that was zipped by hand has its own name in front of every file's, and may lack its hidden files."""
-    for sign in (f"/{STATE}/", f"/{SHELF}/", f"/{action_table.FILE}"):
+    for sign in (f"/{STATE}/", f"/{SHELF}/", f"/{house_acts.FILE}"):
         if tops := [name[: f"/{name}".index(sign)] for name in names if sign in f"/{name}"]:
             return min(tops, key=len)
     raise Mistake("there is no Rulescore campaign in this file", DOWNLOAD_AGAIN, place=place)

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
-from ..files import disk
-from ..files.scenario_reader import MAX_MEGABYTES, read_saved
-from ..files.scenario_writer import dumps
-from ..model.problems import ScenarioError
-from ..model.scenario import Scenario
-from .folder import STATE
-from .library import FROM_ANOTHER_TAB, Library, unused_path
+from rulescore.campaign.folder import STATE
+from rulescore.campaign.library import FROM_ANOTHER_TAB, Library, unused_path
+from rulescore.core.files import disk
+from rulescore.core.files.scenario_reader import MAX_MEGABYTES, read_saved
+from rulescore.core.files.scenario_writer import dumps
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
 
 AUTOSAVE = f"{STATE}/autosave.yaml"
 

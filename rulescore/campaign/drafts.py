@@ -3,9 +3,9 @@
 import json
 from dataclasses import replace
 
-from ..files.scenario_reader import read_saved
-from ..model.problems import Mistake
-from .library import Library
+from rulescore.campaign.library import Library
+from rulescore.core.files.scenario_reader import read_saved
+from rulescore.core.model.problems import Mistake
 
 
 def shelve_drafts(library: Library) -> list[str]:

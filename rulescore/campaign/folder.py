@@ -7,8 +7,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from ..files import disk
-from ..paths import EXAMPLES, NOTEBOOKS
+from rulescore.core.files import disk
+from rulescore.paths import EXAMPLES, NOTEBOOKS
 
 FOLDER_VARIABLE = "RULESCORE_FOLDER"
 STATE = ".rulescore"

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import yaml
 
-from ..files import disk
-from ..files.scenario_reader import loads, open_draft
-from ..files.scenario_writer import dumps
-from ..model.problems import Mistake, ScenarioError
-from ..model.scenario import Scenario
-from ..model.words import name_key, suggest, tidy
-from ..paths import EXAMPLES
-from .folder import STATE
+from rulescore.campaign.folder import STATE
+from rulescore.core.files import disk
+from rulescore.core.files.scenario_reader import loads, open_draft
+from rulescore.core.files.scenario_writer import dumps
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.words import name_key, suggest, tidy
+from rulescore.paths import EXAMPLES
 
 MAX_STEM_BYTES = 180  # leaves room for a date, within a file name's 255
 SHELF = "encounters"

@@ -3,16 +3,16 @@
 from functools import cache, partial
 from pathlib import Path
 
-from ..model.problems import Mistake, ScenarioError
-from ..model.scenario import Scenario
-from ..model.steps import ListedAct
-from ..rules.timeline import Timeline
-from . import action_table
-from .autosave import Autosave, Damaged
-from .drafts import shelve_drafts
-from .folder import find_folder
-from .library import Library, example
-from .live import Live, Notice
+from rulescore.campaign import house_acts
+from rulescore.campaign.autosave import Autosave, Damaged
+from rulescore.campaign.drafts import shelve_drafts
+from rulescore.campaign.folder import find_folder
+from rulescore.campaign.library import Library, example
+from rulescore.core.live.live import Live, Notice
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import ListedAct
+from rulescore.core.rules.results.timeline import Timeline
 
 UNREADABLE_ACTS = "Your action table cannot be read, so it is not in use. It has been left as it is."
 CONFLICT = (
@@ -43,7 +43,7 @@ class OpenScenario(Live):
 
     def _read_acts(self) -> None:
         try:
-            self.own_acts = action_table.own_rows(self.folder)
+            self.own_acts = house_acts.own_rows(self.folder)
             self._troubles.pop("acts", None)
         except ScenarioError as error:
             self._troubles["acts"] = Notice(UNREADABLE_ACTS, error.problems, bad=True)
@@ -58,7 +58,7 @@ class OpenScenario(Live):
             )
 
     def _use_acts(self, acts: dict[str, ListedAct]) -> None:
-        action_table.save_own_rows(self.folder, acts)
+        house_acts.save_own_rows(self.folder, acts)
         super()._use_acts(acts)
 
     def open(self, scenario: Scenario) -> None:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ..campaign.folder import in_order, unnumbered
-from ..model.problems import ScenarioError
-from ..paths import NOTEBOOKS
-from .definition import Definition, key_of
-from .progress import Learner, peek
+from rulescore.campaign.folder import in_order, unnumbered
+from rulescore.core.model.problems import ScenarioError
+from rulescore.learn.definition import Definition, key_of
+from rulescore.learn.progress import Learner, peek
+from rulescore.paths import NOTEBOOKS
 
 TASKS = ("Prediction", "Puzzle", "Goal", "Debrief")  # the widgets that a lesson’s tick waits for
 

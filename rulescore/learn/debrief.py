@@ -7,15 +7,15 @@ from functools import cache
 
 from markupsafe import Markup
 
-from ..edits.references import with_combatant
-from ..model.scenario import Scenario
-from ..model.steps import Shot, Step
-from ..model.words import count, listing, seconds
-from ..notation.spelling import respell
-from ..rules.outcomes import outcomes
-from ..rules.simulate import simulate
-from ..rules.timeline import Fired, Timeline
-from ..views import markup
+from rulescore.core.edits.references import with_combatant
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Shot, Step
+from rulescore.core.model.words import count, listing, seconds
+from rulescore.core.notation.spelling import respell
+from rulescore.core.rules.outcomes import outcomes
+from rulescore.core.rules.results.timeline import Fired, Timeline
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.views import markup
 
 AIMS = range(1, 11)
 

@@ -10,17 +10,17 @@ from typing import Any
 
 import yaml
 
-from ..files.scenario_reader import loads
-from ..model import figures
-from ..model.problems import Mistake
-from ..model.scenario import Combatant, Scenario
-from ..model.words import exact, suggest
-from ..notation import quantities
-from ..notation.steps import read_moment
-from ..notation.vocabulary import Vocabulary
-from ..rules.simulate import simulate
-from .player import CROWE, renamed, starring
-from .question import Dial, Find, Question, StepName
+from rulescore.core.files.scenario_reader import loads
+from rulescore.core.model import figures
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.words import exact, suggest
+from rulescore.core.notation import quantities
+from rulescore.core.notation.step_reader import read_moment
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.simulate import simulate
+from rulescore.learn.player import CROWE, renamed, starring
+from rulescore.learn.question import Dial, Find, Question, StepName
 
 WORD_KEYS = ("topic", "rule", "story", "question", "find", "about", "against", "turn", "hint", "aim", "by")
 LIST_KEYS = ("orders",)

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
 
-from ..model.problems import ScenarioError
-from ..model.scenario import Combatant
-from .definition import Definition
-from .progress import MOST_OWED
-from .question import Question
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Combatant
+from rulescore.learn.definition import Definition
+from rulescore.learn.progress import MOST_OWED
+from rulescore.learn.question import Question
 
 REVIEW_EVERY = 2  # fresh questions between returns to something got wrong
 EVERYTHING = "Everything"

@@ -6,19 +6,19 @@ from itertools import islice
 
 from markupsafe import Markup
 
-from ..edits.number import Number
-from ..edits.numbers import numbers
-from ..model import figures
-from ..model.scenario import Scenario
-from ..model.steps import Shot
-from ..rules.simulate import simulate
-from ..rules.timeline import Lane, Status, StepResult, Timeline
-from ..views import markup
-from ..views.markup import tag
-from ..views.rule_text import rule
-from ..views.situation import situation
-from ..views.templating import page
-from .question import Dial, Find, Question, StepName
+from rulescore.core.model import figures
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Shot
+from rulescore.core.numbers.catalogue import numbers
+from rulescore.core.numbers.number import Number
+from rulescore.core.rules.results.timeline import Lane, Status, StepResult, Timeline
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.views import markup
+from rulescore.core.views.markup import tag
+from rulescore.core.views.rule_text import rule
+from rulescore.core.views.templating import page
+from rulescore.learn.question import Dial, Find, Question, StepName
+from rulescore.learn.situation import situation
 
 MOST_QUESTIONS = 12
 

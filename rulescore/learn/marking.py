@@ -6,11 +6,11 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..edits.references import with_combatant
-from ..model.problems import Mistake
-from ..model.steps import Shot
-from ..rules.simulate import simulate
-from .question import Find, Question
+from rulescore.core.edits.references import with_combatant
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.steps import Shot
+from rulescore.core.rules.simulate import simulate
+from rulescore.learn.question import Find, Question
 
 NUMBER_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"]
 ANSWER = re.compile(
@@ -33,7 +33,7 @@ class Graded(NamedTuple):
 
 
 def _played_with(question: Question, **changes: object) -> int | str | None:
-    index = question.scenario.position(question.about.who)
+    index = question.scenario.index_of(question.about.who)
     who = replace(question.scenario.combatants[index], **changes)  # type: ignore[arg-type]
     return replace(question, timeline=simulate(with_combatant(question.scenario, index, who))).answer
 

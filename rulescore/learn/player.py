@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..edits import roster
-from ..edits.references import with_combatant
-from ..model.problems import Mistake
-from ..model.scenario import Combatant, Scenario
-from ..model.words import name_key
-from ..notation import fields, quantities
-from ..rules.character import known_actions
-from ..views.sharing import is_stand_in
+from rulescore.core.edits import roster
+from rulescore.core.edits.references import with_combatant
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.words import name_key
+from rulescore.core.notation import fields, quantities
+from rulescore.core.rules.character import known_actions
+from rulescore.handouts.players_copy import is_stand_in
 
 MOST_ACTIONS = 24  # the most that the character tables give
 CROWE = {"name": "Crowe", "actions": "5", "athletics": "6", "running": "3", "quickdraw": "no"}

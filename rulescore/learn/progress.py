@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from ..campaign.archive import PROGRESS
-from ..campaign.autosave import set_aside
-from ..files import disk
-from ..model.problems import Mistake
+from rulescore.campaign.archive import PROGRESS
+from rulescore.campaign.autosave import set_aside
+from rulescore.core.files import disk
+from rulescore.core.model.problems import Mistake
 
 FORMAT = 1
 OWED_PER_MISS, MOST_OWED = 2, 6

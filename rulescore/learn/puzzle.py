@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from ..model.problems import Mistake
-from ..model.words import listing
-from ..notation import quantities
-from ..notation.steps import read_step
-from ..notation.vocabulary import Vocabulary
-from ..rules.systems import Billing
-from ..rules.timeline import Status
-from ..views.sentences import outcome
-from .definition import MOST_VALUES, Definition
-from .question import Question
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.words import listing
+from rulescore.core.notation import quantities
+from rulescore.core.notation.step_reader import read_step
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.results.timeline import Status
+from rulescore.core.rules.systems import Billing
+from rulescore.core.views.sentences import outcome
+from rulescore.learn.definition import MOST_VALUES, Definition
+from rulescore.learn.question import Question
 
 
 class Attempt(NamedTuple):

@@ -10,18 +10,18 @@ from functools import cached_property
 from math import isclose, prod
 from typing import Any, NamedTuple
 
-from ..model.notes import Note, ruling
-from ..model.scenario import Roll, Scenario
-from ..model.words import count, listing, number, percent
-from ..rules.odds import table_odds, terms
-from ..rules.outcomes import Outcomes, outcomes
-from ..rules.phases import MOVING_AIM
-from ..rules.tally import Ending
-from ..rules.timeline import Fired, Status, StepResult, Timeline
-from ..rules.working import working
-from ..views.sentences import outcome, shot_words
-from ..what_if import races
-from ..what_if.moments import find_point
+from rulescore.core.model.notes import Note, ruling
+from rulescore.core.model.scenario import Roll, Scenario
+from rulescore.core.model.words import count, listing, number, percent
+from rulescore.core.rules.odds import table_odds, terms
+from rulescore.core.rules.outcomes import Outcomes, outcomes
+from rulescore.core.rules.phases import MOVING_AIM
+from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
+from rulescore.core.rules.results.working import working
+from rulescore.core.rules.tally import Ending
+from rulescore.core.views.sentences import outcome, shot_words
+from rulescore.what_if import races
+from rulescore.what_if.moments import find_point
 
 TIE = "A tie"
 

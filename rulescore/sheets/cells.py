@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from ..files import disk
-from ..model.problems import Mistake
-from ..notation.quantities import starts_with_number
+from rulescore.core.files import disk
+from rulescore.core.model.problems import Mistake
+from rulescore.core.notation.quantities import starts_with_number
 
 MAX_MEGABYTES = 20
 MAX_CELLS = 200_000

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..model.problems import Mistake, Problem, ScenarioError
-from ..model.steps import ListedAct
-from ..model.words import act_key
-from ..notation.quantities import with_unit
-from ..notation.terms import read_cost
-from .cells import NOTHING, Sheet, is_caption, is_total, readable
+from rulescore.core.model.problems import Mistake, Problem, ScenarioError
+from rulescore.core.model.steps import ListedAct
+from rulescore.core.model.words import act_key
+from rulescore.core.notation.quantities import with_unit
+from rulescore.core.notation.terms import read_cost
+from rulescore.sheets.cells import NOTHING, Sheet, is_caption, is_total, readable
 
 HEADINGS = {
     "act": r"acts?|action|name|task|description",

@@ -4,16 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ..notation import fields
-from .cells import ERROR, UNIT
+from rulescore.core.notation.fields import LABELS
+from rulescore.sheets.cells import ERROR, UNIT
 
-LABELS = (
-    {key: spec.label for key, spec in fields.COMBATANT.items()}
-    | {"weapon" if key == "name" else f"weapon.{key}": spec.label for key, spec in fields.WEAPON.items()}
-    | {"sidearm": "Sidearm"}
-    | {f"sidearm.{key}": f"Sidearm {spec.label.lower()}" for key, spec in fields.WEAPON.items() if key != "name"}
-    | {"plan": "Plan", "allocate": "Allocated Phases"}
-)
 # Best first: where two columns could be the same thing, the better name wins.
 OTHER_NAMES = {
     "name": ("character name", "character", "combatant", "combatant name", "names", "pc", "npc"),

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..edits import plans, roster
-from ..edits.references import reread
-from ..model.problems import Mistake, Problem
-from ..model.scenario import Combatant, Scenario
-from ..model.words import name_key
-from ..notation import fields
-from ..notation.vocabulary import Vocabulary
-from ..rules.character import combat_actions
-from ..rules.check import check
-from .plan_cells import read_plan
-from .roster_reader import KEEP, Entry, SheetRoster
+from rulescore.core.edits import plans, roster
+from rulescore.core.edits.references import reread
+from rulescore.core.model.problems import Mistake, Problem
+from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.words import name_key
+from rulescore.core.notation import fields
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.character import combat_actions
+from rulescore.core.rules.check import check
+from rulescore.sheets.plan_cells import read_plan
+from rulescore.sheets.roster_reader import KEEP, Entry, SheetRoster
 
 
 class Imported(NamedTuple):
@@ -53,11 +53,11 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
     known = set(map(name_key, scenario.names))
     scenario = roster.add(scenario, [entry.who for key, entry in incoming.items() if key not in known])
     for key in filter(known.__contains__, incoming):
-        index = scenario.position(key)
+        index = scenario.index_of(key)
         scenario = roster.revise(scenario, index, _changes(scenario.combatants[index], incoming[key]))
     scenario = reread(scenario)
     words = Vocabulary.of(scenario)
-    written = {scenario.position(entry.who.name): read_plan(entry.plan, words) for entry in entries if entry.plan}
+    written = {scenario.index_of(entry.who.name): read_plan(entry.plan, words) for entry in entries if entry.plan}
     changed = {index: lines for index, lines in written.items() if not _already_ordered(scenario, index, lines)}
     scenario = plans.set_plans(scenario, changed)
     # Last, since the sheet's allocations are for the sheet's plans.
@@ -70,7 +70,7 @@ def try_roster(scenario: Scenario, read: SheetRoster, replacing: bool = False) -
     """What importing would give, and all that is wrong with the sheet."""
     problems, faulty = list(read.problems), set()
     result = apply_roster(scenario, read.entries, replacing)
-    entries = {result.position(entry.who.name): entry for entry in read.entries}
+    entries = {result.index_of(entry.who.name): entry for entry in read.entries}
 
     def report(entry: Entry, detail: str, problem: Problem | Mistake) -> None:
         problems.append(Problem(entry.place + detail, problem.why, problem.fix))

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import IO, Any
 from xml.etree.ElementTree import Element, iterparse
 
-from .cells import (
+from rulescore.sheets.cells import (
     ERROR,
     MAX_CELLS,
     NO_SAVED_VALUE,

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..model.steps import Step
-from ..notation.vocabulary import Vocabulary
+from rulescore.core.model.steps import Step
+from rulescore.core.notation.vocabulary import Vocabulary
 
 NUMBERED = re.compile(r"\s*\d+[.)]\s+")
 

@@ -6,17 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..model import figures
-from ..model.problems import MAX_COMBATANTS, Mistake, Problem, ScenarioError
-from ..model.scenario import Combatant
-from ..model.words import listing, name_key, nearest, tidy
-from ..notation import fields
-from ..notation.quantities import with_unit
-from ..rules.limits import too_many
-from . import headings
-from .cells import NO_SAVED_VALUE, NOTHING, Sheet, is_caption, readable, unit
-from .roster_shapes import CharacterCells, Found, find_characters, guess_characters
-from .roster_writer import carried_headings
+from rulescore.core.model import figures
+from rulescore.core.model.problems import MAX_COMBATANTS, Mistake, Problem, ScenarioError
+from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.words import listing, name_key, nearest, tidy
+from rulescore.core.notation import fields
+from rulescore.core.notation.quantities import with_unit
+from rulescore.core.rules.limits import too_many
+from rulescore.sheets import headings
+from rulescore.sheets.cells import NO_SAVED_VALUE, NOTHING, Sheet, is_caption, readable, unit
+from rulescore.sheets.roster_shapes import CharacterCells, Found, find_characters, guess_characters
+from rulescore.sheets.roster_writer import carried_headings
 
 KEEP = "extra"
 TEXT_FIELDS = ("name", "side", "notes")
@@ -78,7 +78,7 @@ def _columns(record: CharacterCells, corrections: Mapping[str, str], roster: She
             claims[key].append((rank, heading))
     columns = dict.fromkeys(record.headings, KEEP)
     for key, rivals in claims.items():
-        label, (best, winner) = headings.LABELS[key], min(rivals)
+        label, (best, winner) = fields.LABELS[key], min(rivals)
         tied = [heading for rank, heading in rivals if rank == best]
         columns |= dict.fromkeys(tied, key)
         if len(tied) > 1:

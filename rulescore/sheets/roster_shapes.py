@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..model.problems import Mistake
-from ..model.words import name_key, tidy
-from ..notation.quantities import starts_with_number
-from .cells import NO_SAVED_VALUE, NOTHING, Lines, Sheet, column_letters, is_total, unit
-from .headings import FIGURES, make_a_roster, meaning
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.words import name_key, tidy
+from rulescore.core.notation.quantities import starts_with_number
+from rulescore.sheets.cells import NO_SAVED_VALUE, NOTHING, Lines, Sheet, column_letters, is_total, unit
+from rulescore.sheets.headings import FIGURES, make_a_roster, meaning
 
 HEADER_WITHIN = 60  # filled rows or columns from the edge
 MAX_HEADINGS = 500

@@ -7,12 +7,12 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from ..edits.roster import field_text
-from ..model.scenario import Combatant
-from ..notation import fields
-from .cells import column_letters, to_csv
-from .headings import LABELS
-from .plan_cells import write_plan
+from rulescore.core.edits.roster import field_text
+from rulescore.core.model.scenario import Combatant
+from rulescore.core.notation import fields
+from rulescore.core.notation.fields import LABELS
+from rulescore.sheets.cells import column_letters, to_csv
+from rulescore.sheets.plan_cells import write_plan
 
 WIDE = ("Plan", "GM notes", "Aim figures")
 # At most the 15 digits that a spreadsheet keeps. "007" and "1.10" are text.

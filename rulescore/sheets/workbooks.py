@@ -12,9 +12,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..files import disk
-from ..model.problems import Mistake, ScenarioError
-from .cells import CODE_PAGES, MAX_MEGABYTES, Merge, Sheet, as_shown, filled_cells, from_text, sheet_place
+from rulescore.core.files import disk
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.sheets.cells import (
+    CODE_PAGES,
+    MAX_MEGABYTES,
+    Merge,
+    Sheet,
+    as_shown,
+    filled_cells,
+    from_text,
+    sheet_place,
+)
 
 MAX_UNPACKED = 100 * disk.MEGABYTE
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -65,11 +74,11 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
             why = f"unpacked, the workbook is past the limit of {MAX_UNPACKED // disk.MEGABYTE} MB"
             raise Mistake(why, "Copy the roster to a smaller workbook.", place=name)
         if "content.xml" in archive.namelist():
-            from .ods import read_ods
+            from rulescore.sheets.ods import read_ods
 
             with archive.open("content.xml") as content:
                 return list(read_ods(content, name))
-        from .xlsx import read_xlsx
+        from rulescore.sheets.xlsx import read_xlsx
 
         return list(read_xlsx(archive, name))
 

@@ -15,7 +15,16 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from .cells import NO_SAVED_VALUE, Merge, NumberedRow, Sheet, as_shown, columns_between, filled_cells, sheet_place
+from rulescore.sheets.cells import (
+    NO_SAVED_VALUE,
+    Merge,
+    NumberedRow,
+    Sheet,
+    as_shown,
+    columns_between,
+    filled_cells,
+    sheet_place,
+)
 
 # Strict Open XML differs, in what we read, only by the names of its namespaces.
 STRICT = {

@@ -7,11 +7,11 @@ import tempfile
 from pathlib import Path
 from zipfile import ZipFile
 
-from ..files import disk
-from ..model.problems import Mistake
-from ..paths import DATA, NOTEBOOKS, PACKAGE
-from . import tools
-from .notices import notices
+from rulescore.core.files import disk
+from rulescore.core.model.problems import Mistake
+from rulescore.paths import DATA, NOTEBOOKS, PACKAGE
+from rulescore.site import tools
+from rulescore.site.notices import notices
 
 WEB = Path(__file__).parent / "web"
 ASSETS = "rulescore-assets"

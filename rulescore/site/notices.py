@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from zipfile import ZipFile
 
-from ..model.problems import Mistake
+from rulescore.core.model.problems import Mistake
 
 LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
 COPIED_WHOLE = {"node_modules/plotly.js-cartesian-dist-min"}

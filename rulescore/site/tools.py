@@ -6,7 +6,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..model.problems import Mistake
+from rulescore.core.model.problems import Mistake
 
 CHECK_THE_NETWORK = "Building the site needs the network. Check your connection, then run the command again."
 OLDEST_NODE = 18

@@ -5,15 +5,15 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from ..edits.plans import afresh, revise_step
-from ..model.problems import Mistake, ScenarioError
-from ..model.scenario import Scenario
-from ..model.steps import Among, Shot, Verb
-from ..model.words import count, listing, number, percent, seconds
-from ..rules.facts import is_played
-from ..rules.simulate import simulate
-from ..rules.timeline import Fired, Lane, StepResult, Timeline
-from .moments import Point, why_not
+from rulescore.core.edits.plans import afresh, revise_step
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Among, Shot, Verb
+from rulescore.core.model.words import count, listing, number, percent, seconds
+from rulescore.core.rules.facts import is_played
+from rulescore.core.rules.results.timeline import Fired, Lane, StepResult, Timeline
+from rulescore.core.rules.simulate import simulate
+from rulescore.what_if.moments import Point, why_not
 
 USUAL_AIM, MAX_AIM = 12, 60
 LEFT_OUT = "This leaves out recoil and wounds, and takes each shot’s roll to be independent of the others."

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..model.scenario import Scenario
-from ..model.steps import StepKind, Verb
-from ..model.words import listing
-from ..rules.outcomes import Outcomes
-from .aiming import Study, with_shot
-from .survival import how_often
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import StepKind, Verb
+from rulescore.core.model.words import listing
+from rulescore.core.rules.outcomes import Outcomes
+from rulescore.what_if.aiming import Study, with_shot
+from rulescore.what_if.survival import how_often
 
 
 def under_fire(found: Study) -> bool:

@@ -5,14 +5,14 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from ..model.scenario import Scenario
-from ..model.steps import Wait
-from ..rules.facts import as_prepared
-from ..rules.simulate import simulate
-from ..rules.systems import SYSTEMS
-from ..rules.timeline import Timeline
-from ..views.sentences import status_words
-from .compare import Named, finish
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Wait
+from rulescore.core.rules.facts import as_prepared
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.systems import SYSTEMS
+from rulescore.core.views.sentences import status_words
+from rulescore.what_if.compare import Named, finish
 
 MAX_COMPARED, MAX_SENTENCES = 300, 6
 

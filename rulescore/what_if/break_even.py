@@ -6,14 +6,14 @@ from itertools import groupby
 from math import ceil, floor
 from typing import NamedTuple, Self
 
-from ..edits.number import VALUE, Number, NumberKind
-from ..edits.numbers import numbers
-from ..model.problems import ScenarioError
-from ..model.scenario import Scenario
-from ..model.words import count, listing, number
-from ..rules.simulate import simulate
-from .influence import Influence
-from .races import WINS, Points, Winner, common_verdicts, run_race
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.words import count, listing, number
+from rulescore.core.numbers.catalogue import numbers
+from rulescore.core.numbers.number import VALUE, Number, NumberKind
+from rulescore.core.rules.simulate import simulate
+from rulescore.what_if.influence import Influence
+from rulescore.what_if.races import WINS, Points, Winner, common_verdicts, run_race
 
 MAX_SCANNED = 600
 ONLY_ODDS = (NumberKind.RANGE, NumberKind.CHANCE, NumberKind.FALLS, NumberKind.TO_HIT)

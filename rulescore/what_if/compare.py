@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..edits.pairing import paired
-from ..edits.roster import field_text
-from ..model.scenario import Scenario
-from ..model.steps import Shot, Step
-from ..model.words import count, listing, seconds
-from ..notation import fields
-from ..notation.terms import write_cost
-from ..rules.outcomes import Outcomes
-from ..rules.timeline import Status, StepResult, Timeline
-from ..views.sentences import status_words
-from .stakes import Fate, stakes
-from .survival import how_often
+from rulescore.core.edits.pairing import paired
+from rulescore.core.edits.roster import field_text
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Shot, Step
+from rulescore.core.model.words import count, listing, seconds
+from rulescore.core.notation import fields
+from rulescore.core.notation.terms import write_cost
+from rulescore.core.rules.outcomes import Outcomes
+from rulescore.core.rules.results.timeline import Status, StepResult, Timeline
+from rulescore.core.views.sentences import status_words
+from rulescore.what_if.survival import how_often
+from rulescore.what_if.survival_measures import Fate, stakes
 
 Named = Sequence[tuple[str, Timeline]]
 Row = tuple[str, ...]  # what it is about, then its value in each scenario

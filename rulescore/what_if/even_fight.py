@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-from ..edits.sides import least_size, set_size
-from ..model.problems import Mistake
-from ..model.scenario import Scenario
-from ..rules.outcomes import Outcomes, estimates
-from .survival import how_often
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.numbers.sides import least_size, set_size
+from rulescore.core.rules.outcomes import Outcomes, estimates
+from rulescore.what_if.survival import how_often
 
 ERRORS = (0.15, 0.07, 0.03)  # that sampling may leave in each pass: the first takes some 40 fights to a size
 MOST = 40

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from ..model.scenario import Combatant, Event, EventKind, Roll, Scenario
-from ..model.steps import Effect, Mark, Moment, Shot, Step
-from ..rules.acts import effect_of
-from .moments import Point
+from rulescore.core.model.scenario import Combatant, Event, EventKind, Roll, Scenario
+from rulescore.core.model.steps import Effect, Mark, Moment, Shot, Step
+from rulescore.core.rules.acts import effect_of
+from rulescore.what_if.moments import Point
 
 # Stands in for an event that is left out, so that the others keep their positions.
 NO_EVENT = Event("")

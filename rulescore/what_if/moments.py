@@ -5,15 +5,15 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from ..edits.pairing import sources
-from ..model.problems import Mistake
-from ..model.scenario import Scenario
-from ..model.steps import Moment, Shot, Step
-from ..model.words import count, name_key, seconds, suggest, tidy
-from ..notation.steps import read_moment
-from ..notation.vocabulary import Vocabulary
-from ..rules.simulate import simulate
-from ..rules.timeline import Fired, Lane, Status, StepResult, Timeline
+from rulescore.core.edits.pairing import sources
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Moment, Shot, Step
+from rulescore.core.model.words import count, name_key, seconds, suggest, tidy
+from rulescore.core.notation.step_reader import read_moment
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.results.timeline import Fired, Lane, Status, StepResult, Timeline
+from rulescore.core.rules.simulate import simulate
 
 WHICH_PART = re.compile(r"(?i)(?P<step>.+? step \d+) (?:shot (?P<shot>\d{1,6})|(?P<done>done))")
 OF_SOMEONE = re.compile(r"(?P<who>.+?) step (?P<step>\d{1,6})(?P<rest>.*)")
@@ -128,7 +128,7 @@ def usual_moments(timeline: Timeline) -> list[str]:
     if names:
         foes = scenario.foes_of(names[0])
         names[1:] = sorted(names[1:], key=lambda name: name not in foes)
-        names[:2] = sorted(names[:2], key=scenario.position)
+        names[:2] = sorted(names[:2], key=scenario.index_of)
     return [openings[name][1] for name in names]
 
 

@@ -6,12 +6,12 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..model.scenario import EventKind
-from ..model.steps import StepKind
-from ..model.words import capitalised, count, seconds
-from ..rules.simulate import simulate
-from ..rules.timeline import Status, Timeline
-from .moments import Point, Reached, reach
+from rulescore.core.model.scenario import EventKind
+from rulescore.core.model.steps import StepKind
+from rulescore.core.model.words import capitalised, count, seconds
+from rulescore.core.rules.results.timeline import Status, Timeline
+from rulescore.core.rules.simulate import simulate
+from rulescore.what_if.moments import Point, Reached, reach
 
 Points = tuple[Point, Point]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from math import ceil
 from typing import Any, TypeVar
 
-from ..model.scenario import EventKind, Scenario
-from ..model.words import capitalised, count, listing, number, percent, seconds
-from ..rules.outcomes import Ending, Method, Outcomes, estimates
+from rulescore.core.model.scenario import EventKind, Scenario
+from rulescore.core.model.words import capitalised, count, listing, number, percent, seconds
+from rulescore.core.rules.outcomes import Ending, Method, Outcomes, estimates
 
 K = TypeVar("K")
 MOST_NAMED = 4  # in one sentence

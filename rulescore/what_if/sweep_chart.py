@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import Any
 
-from ..model.words import number
-from ..views import drawing
-from ..views.drawing import Chart, clipped, safe
-from .races import Winner
-from .sweep_words import verdicts
-from .sweeps import Axis, Cell, Quantity, Sweep
+from rulescore.core.model.words import number
+from rulescore.core.views import drawing
+from rulescore.core.views.drawing import Chart, clipped, safe
+from rulescore.what_if.races import Winner
+from rulescore.what_if.sweep_words import verdicts
+from rulescore.what_if.sweeps import Axis, Cell, Quantity, Sweep
 
 MOST_LABELLED, MOST_MARKED, MOST_TICKS = 450, 2500, 24
 LABEL_WIDTH, AXES_WIDTH = 30, 130  # pixels

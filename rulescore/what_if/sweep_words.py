@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..model.words import count, number
-from .races import WINS, Winner, common_verdicts
-from .stakes import Stake
-from .sweeps import Cell, Quantity, Sweep
+from rulescore.core.model.words import count, number
+from rulescore.what_if.races import WINS, Winner, common_verdicts
+from rulescore.what_if.survival_measures import SurvivalMeasure
+from rulescore.what_if.sweeps import Cell, Quantity, Sweep
 
 
 def verdicts(sweep: Sweep, done: Sequence[Cell]) -> dict[Winner, str]:
-    if sweep.against is None or isinstance(sweep.measure, Stake):
+    if sweep.against is None or isinstance(sweep.measure, SurvivalMeasure):
         return {}
     return common_verdicts((sweep.measure, sweep.against), ((each.winner, each.verdict) for each in done))
 

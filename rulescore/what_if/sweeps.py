@@ -8,19 +8,19 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeVar
 
-from ..edits.number import Number, NumberKind
-from ..edits.numbers import find_number
-from ..model.problems import Mistake, Problem, ScenarioError
-from ..model.scenario import Scenario
-from ..model.words import exact, plain
-from ..notation import quantities
-from ..rules.outcomes import ERROR, Outcomes, estimates
-from ..rules.simulate import simulate
-from ..rules.timeline import Status
-from .aiming import shot_at
-from .moments import Point, find_point, reach, same_step
-from .races import Winner, margin_if_standing, run_race
-from .stakes import Stake, find_stake
+from rulescore.core.model.problems import Mistake, Problem, ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.words import exact, plain
+from rulescore.core.notation import quantities
+from rulescore.core.numbers.catalogue import find_number
+from rulescore.core.numbers.number import Number, NumberKind
+from rulescore.core.rules.outcomes import ERROR, Outcomes, estimates
+from rulescore.core.rules.results.timeline import Status
+from rulescore.core.rules.simulate import simulate
+from rulescore.what_if.aiming import shot_at
+from rulescore.what_if.moments import Point, find_point, reach, same_step
+from rulescore.what_if.races import Winner, margin_if_standing, run_race
+from rulescore.what_if.survival_measures import SurvivalMeasure, find_stake
 
 T = TypeVar("T")
 MAX_CELLS = 100_000
@@ -47,7 +47,7 @@ class Axis(NamedTuple):
 class Sweep(NamedTuple):
     scenario: Scenario
     axes: Sequence[Axis]
-    measure: Point | Stake
+    measure: Point | SurvivalMeasure
     against: Point | None = None
     chance: bool = False
     past_a_fall: bool = False  # whether a margin runs on past the loser's going down
@@ -118,7 +118,7 @@ def checked(sweep: Sweep) -> Sweep:
     if not 1 <= len(sweep.axes) <= 2 or len({axis.number.name for axis in sweep.axes}) < len(sweep.axes):
         raise Mistake("a sweep varies one number, or two different ones", "Choose again.")
     _within_limit(sweep.size)
-    if isinstance(sweep.measure, Stake):
+    if isinstance(sweep.measure, SurvivalMeasure):
         if sweep.against or sweep.chance:
             why = f'"{sweep.measure.name}" is a chance, not a moment or a shot'
             raise Mistake(why, "Leave out what it is set against, and the chance to hit.")
@@ -154,7 +154,7 @@ def _read_axis(scenario: Scenario, text: str) -> Axis:
     return Axis(name.strip(), number, in_its_unit(number, read_range(values)))
 
 
-def _read_measure(scenario: Scenario, text: str) -> Point | Stake:
+def _read_measure(scenario: Scenario, text: str) -> Point | SurvivalMeasure:
     """A mark may be called "Bridge left standing", so a moment comes first."""
     try:
         return find_point(scenario, text)
@@ -223,7 +223,7 @@ def in_slices(sweep: Sweep) -> Iterator[list[Cell]]:
 
 
 def as_rows(sweep: Sweep, done: Sequence[Cell]) -> tuple[list[str], list[list[Any]]]:
-    columns = ["status", "chance", "error"] if isinstance(sweep.measure, Stake) else ["status", "end"]
+    columns = ["status", "chance", "error"] if isinstance(sweep.measure, SurvivalMeasure) else ["status", "end"]
     if sweep.against:
         columns += ["margin", "outcome"]
     if sweep.chance:

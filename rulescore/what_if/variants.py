@@ -3,14 +3,14 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from ..edits.play import in_its_place
-from ..edits.roster import free_name
-from ..files.scenario_reader import MAX_VARIANTS
-from ..model.problems import Mistake
-from ..model.scenario import Play, Scenario
-from ..model.words import name_key
-from ..notation.fields import read_name
-from ..rules.limits import too_many
+from rulescore.core.edits.play import in_its_place
+from rulescore.core.edits.roster import free_name
+from rulescore.core.files.scenario_reader import MAX_VARIANTS
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Play, Scenario
+from rulescore.core.model.words import name_key
+from rulescore.core.notation.fields import read_name
+from rulescore.core.rules.limits import too_many
 
 ORIGINAL = "As it stands"
 LONGEST_NAME = 70  # leaves room for a number after it

@@ -1,17 +1,17 @@
 """Widgets that stand alone. Each is one call in a cell, and those on the same live scenario follow each other."""
 
-from ..campaign.open_scenario import campaign, live
-from .board import Allocations
-from .charts import BothSystems, Cartridges, Positions, Progress, TimelineChart
-from .combatants import Combatants, Details, Setting, Sides
-from .importer import Importer
-from .layout import Columns, Stack, Tabs
-from .library import Library
-from .mistakes import Mistakes
-from .plans import Events, Plan
-from .sliders import Figures, Slider
-from .toolbar import Toolbar
-from .words import Account, Headline, Ledger, Shots, Working
+from rulescore.campaign.open_scenario import campaign, live
+from rulescore.widgets.board import Allocations
+from rulescore.widgets.charts import BothSystems, Cartridges, Positions, Progress, TimelineChart
+from rulescore.widgets.combatants import Combatants, Details, Setting, Sides
+from rulescore.widgets.kit.layout import Columns, Stack, Tabs
+from rulescore.widgets.mistakes import Mistakes
+from rulescore.widgets.plan_editor import Events, Plan
+from rulescore.widgets.prep.importer import Importer
+from rulescore.widgets.prep.library_view import Library
+from rulescore.widgets.reports import Account, Headline, Ledger, Shots, Working
+from rulescore.widgets.sliders import Figures, Slider
+from rulescore.widgets.toolbar import Toolbar
 
 __all__ = [
     "Account",

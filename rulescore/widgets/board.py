@@ -8,19 +8,19 @@ import ipywidgets
 import traitlets
 from markupsafe import Markup
 
-from ..campaign.live import Live
-from ..edits import plans
-from ..model.problems import Mistake
-from ..model.scenario import Combatant, Scenario
-from ..model.words import capitalised, count
-from ..notation import fields
-from ..rules.allocation import Offer, offers, open_turns, slid
-from ..rules.timeline import Lane, StepResult, Timeline
-from ..views.board import BoardCell, offered_cell, paid_cell
-from ..views.markup import tag
-from ..views.progress_charts import PAGE, fate, page_of_turns, turns_shown
-from .bases import Editor
-from .controls import Control, Controls, row
+from rulescore.core.edits import plans
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.words import capitalised, count
+from rulescore.core.notation import fields
+from rulescore.core.rules.allocation import Offer, offers, open_turns, slid
+from rulescore.core.rules.results.timeline import Lane, StepResult, Timeline
+from rulescore.core.views.board_cells import BoardCell, offered_cell, paid_cell
+from rulescore.core.views.markup import tag
+from rulescore.core.views.progress_charts import PAGE, fate, page_of_turns, turns_shown
+from rulescore.widgets.kit.bases import Editor
+from rulescore.widgets.kit.controls import Control, Controls, row
 
 HOW_TO_SLIDE = "Drag a cell, or use the arrow keys. Raising one takes unspent Actions, then the last other step’s."
 HOW_TO_READ = "Point at a cell to see how far its step has got."
@@ -28,7 +28,7 @@ Rows = dict[int, list[int]]
 
 
 def _slid(scenario: Scenario, lane: Lane, offer: Offer, wanted: int) -> Scenario:
-    return plans.allocate(scenario, scenario.position(lane.name), offer.turn, slid(scenario, lane, offer, wanted))
+    return plans.allocate(scenario, scenario.index_of(lane.name), offer.turn, slid(scenario, lane, offer, wanted))
 
 
 def _allocated(scenario: Scenario, index: int, rows: Rows) -> Scenario:
@@ -140,7 +140,7 @@ class _Grid:
 
     def __init__(self, ui: Controls, fight: Live, timeline: Timeline, lane: Lane, turns: range) -> None:
         self.ui, self.fight, self.timeline, self.lane, self.turns = ui, fight, timeline, lane, turns
-        self.index, self.open = timeline.scenario.position(lane.name), open_turns(fight.scenario)
+        self.index, self.open = timeline.scenario.index_of(lane.name), open_turns(fight.scenario)
         self.offers: dict[int, list[Offer]] = {}
         if timeline.system.has_allocation and not fight.problems:
             self.offers = offers(timeline, lane.name, turns)

@@ -2,16 +2,22 @@
 
 from markupsafe import Markup
 
-from ..campaign.live import Live
-from ..model.problems import ScenarioError
-from ..rules.timeline import Timeline
-from ..views import markup
-from ..views.progress_charts import cartridge_chart, distance_chart, page_of_turns, position_chart, progress_chart
-from ..views.timeline_chart import stacked_chart, timeline_chart
-from ..what_if import both_systems
-from .bases import ResultView
-from .controls import Controls
-from .mistakes import mistakes
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.views import markup
+from rulescore.core.views.progress_charts import (
+    cartridge_chart,
+    distance_chart,
+    page_of_turns,
+    position_chart,
+    progress_chart,
+)
+from rulescore.core.views.timeline_chart import stacked_chart, timeline_chart
+from rulescore.what_if import both_systems
+from rulescore.widgets.kit.bases import ResultView
+from rulescore.widgets.kit.controls import Controls
+from rulescore.widgets.mistakes import mistakes
 
 
 class TimelineChart(ResultView):

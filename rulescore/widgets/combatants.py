@@ -6,20 +6,20 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ..campaign.live import Change, Live, Notice
-from ..edits import enemies, parties, plans, roster
-from ..model import figures
-from ..model.scenario import ClockName, Combatant, Feed, Scenario
-from ..model.steps import Posture
-from ..model.words import seconds
-from ..notation import fields
-from ..rules.facts import present
-from ..sheets.headings import LABELS
-from ..views import markup
-from ..views.markup import tag
-from .bases import Editor
-from .controls import Controls, kept_place, row, same, stack
-from .view import FightView
+from rulescore.core.edits import enemies, parties, plans, roster
+from rulescore.core.live.live import Change, Live, Notice
+from rulescore.core.model import figures
+from rulescore.core.model.scenario import ClockName, Combatant, Feed, Scenario
+from rulescore.core.model.steps import Posture
+from rulescore.core.model.words import seconds
+from rulescore.core.notation import fields
+from rulescore.core.notation.fields import LABELS
+from rulescore.core.rules.facts import present
+from rulescore.core.views import markup
+from rulescore.core.views.markup import tag
+from rulescore.widgets.kit.bases import Editor
+from rulescore.widgets.kit.controls import Controls, kept_place, row, same, stack
+from rulescore.widgets.kit.view import FightView
 
 FIGURES = ("actions", "skill", "load", "strength", "agility", "intelligence", "athletics", "running")
 WEAPON_FIGURES = ("capacity", "loaded", "rate", "reload", "burst", "aim")

@@ -9,22 +9,22 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from markupsafe import Markup
 
-from ..campaign.live import Live
-from ..files.old_effects import implied_effect
-from ..model.problems import Mistake, Played, Problem, ScenarioError
-from ..model.scenario import Event, Scenario
-from ..model.steps import Act, Price, Step, Unread
-from ..notation import events, steps
-from ..notation.completing import Completion, completions
-from ..notation.hints import with_hints
-from ..notation.spelling import as_an_act, respell, respell_event
-from ..notation.vocabulary import Vocabulary
-from ..rules.simulate import simulate
-from ..views.markup import tag
-from ..views.readings import additions
-from .controls import Control, Controls, row
+from rulescore.core.files.older.old_effects import implied_effect
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
+from rulescore.core.model.scenario import Event, Scenario
+from rulescore.core.model.steps import Act, Price, Step, Unread
+from rulescore.core.notation import event_reader, step_reader
+from rulescore.core.notation.completing import Completion, completions
+from rulescore.core.notation.hints import with_hints
+from rulescore.core.notation.spelling import as_an_act, respell, respell_event
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.views.markup import tag
+from rulescore.core.views.readings import additions
+from rulescore.widgets.kit.controls import Control, Controls, row
 
-Line: TypeAlias = Sequence[Step] | Event
+Draft: TypeAlias = Sequence[Step] | Event
 UNFOLDED = 8  # completions; the rest go under "more"
 # Each is accepted, since a plan may be played in both systems, but is not worth offering.
 OTHER_SYSTEMS = {"phases": r"round\b", "rounds": r"(?:aim|with aim|snap shot|phase)\b"}
@@ -52,13 +52,13 @@ def _chip(label: str, text: str) -> Markup:
     return tag("button", label, type="button", data_fill=text)
 
 
-def _is_whole(line: Line, words: Vocabulary) -> bool:
+def _is_whole(line: Draft, words: Vocabulary) -> bool:
     if isinstance(line, Event):
-        return events.accepted(line.text, words)
-    return all(steps.accepted(step.text, words) for step in line)
+        return event_reader.accepted(line.text, words)
+    return all(step_reader.accepted(step.text, words) for step in line)
 
 
-def _with_step(line: Line, place: int, step: Step, words: Vocabulary) -> str:
+def _with_step(line: Draft, place: int, step: Step, words: Vocabulary) -> str:
     mended = list(line.steps if isinstance(line, Event) else line)
     mended[place] = step
     if isinstance(line, Event):
@@ -66,10 +66,10 @@ def _with_step(line: Line, place: int, step: Step, words: Vocabulary) -> str:
     return "; ".join(step.text for step in mended)
 
 
-def _with_effects(line: Line, words: Vocabulary) -> Iterator[str]:
+def _with_effects(line: Draft, words: Vocabulary) -> Iterator[str]:
     """The line again for each act that only takes time, but sounds as if it should do more."""
     for place, step in enumerate(line.steps if isinstance(line, Event) else line):
-        act = steps.unlisted(step, words)
+        act = step_reader.unlisted(step, words)
         if act and act.price and not act.effect and (effect := implied_effect(act.name, words.guns.values())):
             yield _with_step(line, place, respell(replace(step, act=replace(act, effect=effect)), words), words)
 
@@ -110,7 +110,7 @@ class EntryBox:
         foreign = OTHER_SYSTEMS[self._fight.scenario.system]
         return [each for each in self._offered[1] if not re.match(foreign, each.label)]
 
-    def _trial(self, purpose: Purpose, line: Line) -> Trial:
+    def _trial(self, purpose: Purpose, line: Draft) -> Trial:
         """A figure that is still to be given, or a mistake elsewhere, is no fault of the line."""
         before = after = self._fight.scenario
         try:
@@ -196,18 +196,18 @@ class EntryBox:
         rest = (tag("small", group) + row(*each, css="rs-offers") for group, each in groups.items())
         return chips + tag("div", *rest, css="rs-unfolded")
 
-    def _ways_out(self, ui: Controls, purpose: Purpose, line: Line, problem: Problem, words: Vocabulary) -> Markup:
+    def _ways_out(self, ui: Controls, purpose: Purpose, line: Draft, problem: Problem, words: Vocabulary) -> Markup:
         """Why the line is refused, the lines that it may have meant, and the offer to make its words an act."""
         hints, place = list(problem.hints), problem.order
         match problem.field:
             case ("combatants", int(index), "plan", int(position)):
                 place = position - len(self._fight.scenario.combatants[index].plan)
-                hints = [_with_step(line, place, steps.read_step(hint, words), words) for hint in hints]
+                hints = [_with_step(line, place, step_reader.read_step(hint, words), words) for hint in hints]
             case _ if not isinstance(line, Event):
                 # Orders are kept as an event, but the box holds only their steps.
-                hints = ["; ".join(step.text for step in events.read_event(hint, words).steps) for hint in hints]
+                hints = ["; ".join(step.text for step in event_reader.read_event(hint, words).steps) for hint in hints]
         apart = re.sub(r"(?i),? (?:and then|and|then) |, (?![^(]*\))", "; ", self._text)
-        if apart != self._text and _is_whole(steps.read_steps(apart, words), words):
+        if apart != self._text and _is_whole(step_reader.read_steps(apart, words), words):
             hints = [apart]
         buttons = _uses(hints)
         times = [] if place is None else self._as_an_act(line, place, words)
@@ -222,10 +222,10 @@ class EntryBox:
             ]
         )
 
-    def _as_an_act(self, line: Line, place: int, words: Vocabulary) -> list[Markup]:
+    def _as_an_act(self, line: Draft, place: int, words: Vocabulary) -> list[Markup]:
         step = (line.steps if isinstance(line, Event) else line)[place]
         act = step.act
-        if isinstance(act, Act) and steps.unlisted(step, words):
+        if isinstance(act, Act) and step_reader.unlisted(step, words):
             timed = [respell(replace(step, act=replace(act, price=time)), words) for time in ACT_TIMES]
         elif isinstance(act, Unread) and "(" not in step.text:
             timed = [as_an_act(step.text, time, words) for time in ACT_TIMES]

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ..campaign.live import Live
-from ..edits import enemies, plans, roster
-from ..model.problems import Problem
-from ..model.scenario import Scenario
-from ..model.words import capitalised
-from ..notation import quantities
-from ..sheets.headings import LABELS
-from ..views import markup
-from ..views.markup import tag
-from .combatants import enemy_ticks
-from .controls import Controls, row
-from .view import FightView
+from rulescore.core.edits import enemies, plans, roster
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import Problem
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.words import capitalised
+from rulescore.core.notation import quantities
+from rulescore.core.notation.fields import LABELS
+from rulescore.core.views import markup
+from rulescore.core.views.markup import tag
+from rulescore.widgets.combatants import enemy_ticks
+from rulescore.widgets.kit.controls import Controls, row
+from rulescore.widgets.kit.view import FightView
 
 MOST_SHOWN = 20
 
@@ -31,7 +31,7 @@ class Item(NamedTuple):
 def _owner(scenario: Scenario, problem: Problem) -> int | None:
     """The place in the roster of the one whose figure, step or order is at fault."""
     if problem.order is not None:
-        return scenario.position(scenario.subjects(scenario.events[int(problem.field[1])])[0])
+        return scenario.index_of(scenario.subjects(scenario.events[int(problem.field[1])])[0])
     return int(problem.field[1]) if problem.field[:1] == ("combatants",) else None
 
 

@@ -4,12 +4,12 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ..model.problems import ScenarioError
-from ..rules.outcomes import estimates
-from ..views.markup import quiet, tag
-from ..what_if import survival
-from .controls import Controls
-from .jobs import Pace, Toiling
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.rules.outcomes import estimates
+from rulescore.core.views.markup import quiet, tag
+from rulescore.what_if import survival
+from rulescore.widgets.kit.controls import Controls
+from rulescore.widgets.kit.jobs import BackgroundView, Pace
 
 
 def _line(answer: str, assumed: str = "", in_full: str = "") -> Markup:
@@ -17,7 +17,7 @@ def _line(answer: str, assumed: str = "", in_full: str = "") -> Markup:
     return tag("summary", tag("b", answer), " ", tag("span", assumed), title=in_full) + quiet(in_full)
 
 
-class Prospects(Toiling):
+class Prospects(BackgroundView):
     """Shows nothing until a shot has a chance. In a fight in play, it is about the rest."""
 
     # It starts only in a lull, and each change drops its work, so that it never holds up a tap or a slider.

@@ -7,20 +7,20 @@ import ipywidgets
 import traitlets
 from markupsafe import Markup
 
-from ..campaign.live import Live
-from ..edits.number import Number
-from ..edits.numbers import find_number, numbers_of
-from ..model.problems import ScenarioError
-from ..model.scenario import Combatant
-from ..model.words import capitalised
-from ..views import markup
-from .assets import Scripted, load_code
-from .bases import Editor
-from .controls import Controls
-from .manners import Mannerly
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.words import capitalised
+from rulescore.core.numbers.catalogue import find_number, numbers_of
+from rulescore.core.numbers.number import Number
+from rulescore.core.views import markup
+from rulescore.widgets.kit.assets import Scripted, load_code
+from rulescore.widgets.kit.bases import Editor
+from rulescore.widgets.kit.controls import Controls
+from rulescore.widgets.kit.widget_base import WidgetBase
 
 
-class Slider(Mannerly, ipywidgets.FloatSlider):
+class Slider(WidgetBase, ipywidgets.FloatSlider):
     """Any number that a sweep can vary, by the same name: `Slider(fight, "Crowe actions")`.
 
     A value that the fight refuses is not taken, and the label says why. A run of moves is one step to undo.

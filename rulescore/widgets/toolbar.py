@@ -6,14 +6,14 @@ from functools import cache, partial
 
 from markupsafe import Markup
 
-from ..campaign.library import example, example_names, example_title, is_own_work
-from ..campaign.live import Live, Notice
-from ..edits import merging
-from ..model.scenario import Scenario, SystemName
-from ..model.words import count, tidy
-from ..rules.systems import SYSTEMS
-from .controls import Controls, row, stack
-from .view import FightView, notice_html
+from rulescore.campaign.library import example, example_names, example_title, is_own_work
+from rulescore.core.edits import merging
+from rulescore.core.live.live import Live, Notice
+from rulescore.core.model.scenario import Scenario, SystemName
+from rulescore.core.model.words import count, tidy
+from rulescore.core.rules.systems import SYSTEMS
+from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.kit.view import FightView, notice_html
 
 
 def offer_to_open(fight: Live, scenario: Scenario, opened: Callable[[], object] = lambda: None) -> None:

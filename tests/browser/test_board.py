@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import rulescore
+from tests.story import crowe, scenario, sentry
 
-from ..story import crowe, scenario, sentry
 from .conftest import PATIENCE
 from .harness import click, serving
 

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 import rulescore
+from tests.story import crowe, scenario, sentry
 
-from ..story import crowe, scenario, sentry
 from .harness import follow
 from .test_input import expect_plan
 

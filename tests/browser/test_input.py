@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 import rulescore
-from rulescore.files.scenario_reader import open_draft
+from rulescore.core.files.scenario_reader import open_draft
+from tests.story import crowe, person, scenario, sentry
 
-from ..story import crowe, person, scenario, sentry
 from .harness import choose, click, enter, follow
 
 

@@ -7,13 +7,13 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import rulescore
-from rulescore.edits import plans, roster
-from rulescore.model import figures
-from rulescore.views import handouts
-from rulescore.views.sharing import given_out
+from rulescore.core.edits import plans, roster
+from rulescore.core.model import figures
+from rulescore.handouts import papers
+from rulescore.handouts.players_copy import given_out
+from tests.story import CASES
+from tests.views.test_sharing import SECRETS, SQUAD, secretive
 
-from ..story import CASES
-from ..views.test_sharing import SECRETS, SQUAD, secretive
 from .harness import click
 
 
@@ -51,7 +51,7 @@ def test_from_a_workbook_to_a_players_handout_on_a_phone(page, app):
     assert "Sentry" not in download.value.path().read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("make", [handouts.encounter_sheet, handouts.character_cards])
+@pytest.mark.parametrize("make", [papers.encounter_sheet, papers.character_cards])
 def test_a_printed_handout_has_the_players_own_plans_and_no_secret(page, make):
     text = " ".join(printed(page, make(rulescore.simulate(given_out(secretive(), SQUAD)), players=True)))
     assert "Timed at the table: wait for the GM’s word; aim 2 at Guard" in text
@@ -60,8 +60,8 @@ def test_a_printed_handout_has_the_players_own_plans_and_no_secret(page, make):
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_each_reference_prints_on_one_page_with_every_act(page, paper):
-    assert len(printed(page, handouts.rules_reference("rounds"), paper)) == 1
-    (text,) = printed(page, handouts.rules_reference("phases"), paper)
+    assert len(printed(page, papers.rules_reference("rounds"), paper)) == 1
+    (text,) = printed(page, papers.rules_reference("phases"), paper)
     assert [act.name for act in figures.actions().values() if act.name not in text] == []
 
 
@@ -70,7 +70,7 @@ def test_the_trail_ambush_takes_two_pages_and_a_long_link_does_not_widen_them(pa
     fight = rulescore.example("trail-ambush")
     linked = roster.set_field(fight, 0, "extra.Sheet", "https://example.org/" + "x" * 200)
     for each in (fight, linked):
-        pages = printed(page, handouts.encounter_sheet(rulescore.simulate(each)), paper)
+        pages = printed(page, papers.encounter_sheet(rulescore.simulate(each)), paper)
         assert len(pages) <= 2
         assert all(name in pages[0] for name in fight.names)
     page.emulate_media(media="print")
@@ -83,5 +83,5 @@ def test_rifle_cards_print_four_to_a_page(page, paper):
     fight = rulescore.example("trail-ambush")
     busy = rulescore.vary(fight, {"Park": ["open a door", "move 18 ft", "kneel", "aim 3 at Raider 1", "reload"]})
     busy = plans.add_event(busy, "Raider 8 arrives at 4 s")
-    pages = printed(page, handouts.character_cards(rulescore.simulate(busy)), paper)
+    pages = printed(page, papers.character_cards(rulescore.simulate(busy)), paper)
     assert [each.count("Combat Actions:") for each in pages] == [4, 4, 4]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 import rulescore
-from rulescore.edits.roster import field_text
-from rulescore.sheets.headings import LABELS
+from rulescore.core.edits.roster import field_text
+from rulescore.core.notation.fields import LABELS
 
 from .harness import choose, click, enter, follow
 from .test_table import WITHIN_THE_WIDTH

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 import rulescore
-from rulescore.files.scenario_reader import open_draft
+from rulescore.core.files.scenario_reader import open_draft
 
 from .harness import choose, click, enter
 

@@ -10,17 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.campaign import action_table
 from rulescore.campaign import folder as campaign
-from rulescore.campaign.lens import Lens
+from rulescore.campaign import house_acts
 from rulescore.campaign.library import Library, file_stem
-from rulescore.campaign.live import Live
 from rulescore.campaign.open_scenario import OpenScenario, live
-from rulescore.edits import roster
+from rulescore.core.edits import roster
+from rulescore.core.live.live import Live
+from rulescore.core.model.scenario import Play
 from rulescore.learn.progress import read_learner
-from rulescore.model.scenario import Play
-
-from ..story import CASES, complaint, crowe, scenario
+from rulescore.what_if.lens import Lens
+from tests.story import CASES, complaint, crowe, scenario
 
 BREACH = rulescore.example("breach")
 
@@ -199,7 +198,7 @@ def test_every_action_table_that_is_replaced_is_kept(tmp_path):
     (tmp_path / "action-table.yaml").write_text(typed)
     store = OpenScenario(tmp_path)
     store.set_own_acts({})
-    assert [path.read_text() for path in action_table.earlier_tables(tmp_path)] == [typed]
+    assert [path.read_text() for path in house_acts.earlier_tables(tmp_path)] == [typed]
 
 
 def test_an_action_table_in_a_newer_format_is_left_untouched(tmp_path):

@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 
 from rulescore.campaign.open_scenario import OpenScenario
-from rulescore.model.scenario import Scenario
+from rulescore.core.model.scenario import Scenario
 
 TITLES = ["Docks", "docks", "Plan: B", "Plan B", "Night " * 10 + "one", "Night " * 10 + "two"]
 

@@ -3,12 +3,11 @@ from markupsafe import Markup
 
 import rulescore
 from rulescore.campaign.library import example_names
+from rulescore.core.model import figures
+from rulescore.handouts.players_copy import Share, given_out
 from rulescore.learn.exercises import exercises, worksheet
 from rulescore.learn.marking import UsualError, mark
-from rulescore.model import figures
-from rulescore.views.sharing import Share, given_out
-
-from ..story import crowe, scenario, sentry
+from tests.story import crowe, scenario, sentry
 
 
 def asked_on(fight):

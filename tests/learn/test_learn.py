@@ -12,19 +12,17 @@ from hypothesis import strategies as st
 
 import rulescore
 from rulescore.campaign import folder
-from rulescore.learn import course, drills, puzzle
+from rulescore.core.model import figures
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.model.scenario import Combatant
+from rulescore.learn import course, drills, playback, puzzle
 from rulescore.learn.definition import Definition
 from rulescore.learn.marking import UsualError, mark
 from rulescore.learn.progress import Learner, learner_path, read_learner, save_learner
 from rulescore.learn.question import TIE
-from rulescore.model import figures
-from rulescore.model.problems import Mistake, ScenarioError
-from rulescore.model.scenario import Combatant
+from rulescore.learn.situation import situation
 from rulescore.paths import NOTEBOOKS
-from rulescore.views import playback
-from rulescore.views.situation import situation
-
-from ..story import AWKWARD_NAMES
+from tests.story import AWKWARD_NAMES
 
 CASES = Path(__file__).parents[1] / "cases"
 TAUGHT = {each.topic: each for each in course.definitions(NOTEBOOKS.parent)}

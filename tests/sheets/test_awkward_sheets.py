@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from rulescore.sheets.cells import from_text, to_csv
 from rulescore.sheets.roster_writer import roster_csv, roster_xlsx
+from tests.story import complaint, crowe, scenario
 
-from ..story import complaint, crowe, scenario
 from .test_rosters import imported, problems, read, sample, workbook
 
 THREE = [("Crowe", 5), ("Vance", 4), ("Okafor", 3)]

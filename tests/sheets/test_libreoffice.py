@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from rulescore.sheets.roster_writer import roster_xlsx
+from tests.story import crowe, person, scenario
 
-from ..story import crowe, person, scenario
 from .test_awkward_sheets import KILOGRAMS, PERCENTS
 from .test_rosters import imported, read
 

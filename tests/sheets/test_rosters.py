@@ -9,15 +9,14 @@ import xlwt
 from hypothesis import given
 
 from rulescore import Scenario
-from rulescore.rules.character import combat_actions
+from rulescore.core.rules.character import combat_actions
 from rulescore.sheets.cost_sheets import read_cost_table
 from rulescore.sheets.importing import try_roster
 from rulescore.sheets.roster_reader import find_roster, read_roster
 from rulescore.sheets.roster_writer import roster_csv, roster_xlsx
 from rulescore.sheets.workbooks import read_sheets
-
-from ..fights import fights
-from ..story import CASES, complaint, crowe, person, scenario, sentry
+from tests.fights import fights
+from tests.story import CASES, complaint, crowe, person, scenario, sentry
 
 FOUR = [
     ("Crowe", "Bandits", 5, "M16"),

@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import rulescore
 from rulescore.campaign.folder import lay_out
+from tests.browser.harness import CHROMIUM
 
-from ..browser.harness import CHROMIUM
 from .hosting import SUB_PATH, hosting
 
 PATIENCE = 120_000

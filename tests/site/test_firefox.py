@@ -7,7 +7,8 @@ from marionette_driver import By, Wait, errors
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
-from ..browser.harness import free_port
+from tests.browser.harness import free_port
+
 from .conftest import PATIENCE, needs
 from .test_visits import DRAWN, workbook
 

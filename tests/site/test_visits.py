@@ -16,9 +16,9 @@ from rulescore.campaign import archive
 from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.paths import EXAMPLES
 from rulescore.site.build import ASSETS, write_site
+from tests.browser.harness import choose, click, enter, follow
+from tests.story import CASES
 
-from ..browser.harness import choose, click, enter, follow
-from ..story import CASES
 from .hosting import assets_of, with_notebook
 
 DRAWN = ".js-plotly-plot .bars path"

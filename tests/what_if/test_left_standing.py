@@ -5,10 +5,9 @@ from typer.testing import CliRunner
 
 import rulescore
 from rulescore.cli import app
-from rulescore.rules.outcomes import outcomes
+from rulescore.core.rules.outcomes import outcomes
 from rulescore.what_if import compare, even_fight, survival
-
-from ..story import complaint, crowe, person, scenario, sentry
+from tests.story import complaint, crowe, person, scenario, sentry
 
 DUEL = scenario(crowe("aim 5 at Sentry (80%)"), sentry("aim 2 at Crowe (30%)", "aim 2 at Crowe (30%)"))
 SHOOT_OUT = scenario(

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import rulescore
-from rulescore.campaign.live import Live
+from rulescore.core.live.live import Live
 
 
 def at(now, name):

@@ -10,15 +10,14 @@ from hypothesis import strategies as st
 
 import rulescore
 from benchmarks.subjects import fight as crowd
-from rulescore.rules.outcomes import outcomes
+from rulescore.core.rules.outcomes import outcomes
 from rulescore.what_if import break_even, compare, races, sweeps
 from rulescore.what_if.influence import Influence
 from rulescore.what_if.moments import choices, find_point, reach, usual_moments
 from rulescore.what_if.sweep_chart import cell_at, sweep_chart
 from rulescore.what_if.sweeps import Quantity
-
-from ..fights import fights, firefights
-from ..story import complaint, crowe, person, scenario, sentry
+from tests.fights import fights, firefights
+from tests.story import complaint, crowe, person, scenario, sentry
 
 BREACH = rulescore.example("breach")
 VOLLEY = scenario(crowe("attack Sentry 5 times"), sentry("aim 3 at Crowe"))

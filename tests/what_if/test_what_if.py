@@ -8,14 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.edits.numbers import find_number
+from rulescore.core.numbers.catalogue import find_number
 from rulescore.what_if import aiming, both_systems, break_even, sweep_words, sweeps, variants
-from rulescore.what_if.charts import aim_chart
+from rulescore.what_if.answer_charts import aim_chart
 from rulescore.what_if.moments import find_point
 from rulescore.what_if.sweep_chart import sweep_chart
 from rulescore.what_if.sweeps import Quantity
-
-from ..story import CASES, complaint, crowe, play, scenario, sentry
+from tests.story import CASES, complaint, crowe, play, scenario, sentry
 
 BREACH, AMBUSH, GRENADE = map(rulescore.example, ("breach", "ambush", "grenade"))
 SHOTS = ("Crowe step 3", "Guard step 3")

@@ -7,7 +7,7 @@ from itertools import count
 from markupsafe import Markup
 
 from rulescore.widgets import Slider
-from rulescore.widgets.view import View
+from rulescore.widgets.kit.view import View
 
 _gestures = count(1)
 CHART = re.compile(r'<script type="application/json">(.*?)</script>')

@@ -6,9 +6,8 @@ import pytest
 
 import rulescore
 from rulescore import widgets as w
-from rulescore.widgets.layout import wake
-
-from ..story import complaint, crowe, ends, scenario, sentry
+from rulescore.widgets.kit.layout import wake
+from tests.story import complaint, crowe, ends, scenario, sentry
 
 MIXING = ("move 36 ft", "aim 4 at Sentry", "kneel")
 

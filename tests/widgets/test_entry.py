@@ -7,10 +7,9 @@ import pytest
 
 import rulescore
 from rulescore import widgets as w
-from rulescore.model.steps import Act
+from rulescore.core.model.steps import Act
 from rulescore.widgets import table
-
-from ..story import crowe, scenario, sentry
+from tests.story import crowe, scenario, sentry
 
 STEP, EVENT, ORDER = "Add a step", "Add an event", "Orders, or an event"
 RIFLE = {"skill": 3, "weapon": "M16", "athletics": 5, "running": 3}

@@ -5,9 +5,9 @@ import pytest
 
 import rulescore
 from rulescore.app.notebooks import run_notebook
+from rulescore.core.model import figures
 from rulescore.learn import course
 from rulescore.learn.progress import learner_path, read_learner
-from rulescore.model import figures
 from rulescore.paths import NOTEBOOKS
 from rulescore.widgets import Allocations
 from rulescore.widgets.learn import Drills, Exercises, Prediction

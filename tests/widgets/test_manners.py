@@ -11,8 +11,8 @@ from ipywidgets.embed import dependency_state
 import rulescore
 from rulescore import widgets as w
 from rulescore.widgets import learn, prep, table, what_if
-from rulescore.widgets.controls import Controls
-from rulescore.widgets.identities import Identities
+from rulescore.widgets.kit.controls import Controls
+from rulescore.widgets.kit.identities import Identities
 
 BREACH = rulescore.example("breach")
 ON_A_FIGHT = [

@@ -3,10 +3,9 @@ from dataclasses import replace
 import pytest
 
 import rulescore
-from rulescore.campaign import action_table
+from rulescore.campaign import house_acts
 from rulescore.widgets import live, prep
-
-from ..story import CASES, crowe, ends, person, scenario
+from tests.story import CASES, crowe, ends, person, scenario
 
 BREACH = rulescore.example("breach")
 
@@ -122,7 +121,7 @@ def test_a_gms_own_acts_can_be_planned_with(visit):
 
 def test_an_act_overwritten_or_deleted_can_be_brought_back(visit, tmp_path):
     def costs():
-        return [act.price.actions for act in action_table.own_rows(tmp_path).values()]
+        return [act.price.actions for act in house_acts.own_rows(tmp_path).values()]
 
     (tmp_path / "action-table.yaml").write_text("costs:\n  dig: 12  # with a spade\n")
     page = visit("gm-prep", on=scenario(crowe()))
@@ -137,7 +136,7 @@ def test_an_act_overwritten_or_deleted_can_be_brought_back(visit, tmp_path):
 
     page = visit("gm-prep")
     page.click("Action table")
-    (typed,) = (path for path in action_table.earlier_tables(tmp_path) if "spade" in path.read_text())
+    (typed,) = (path for path in house_acts.earlier_tables(tmp_path) if "spade" in path.read_text())
     page.click(f"Bring back {typed.stem}")
     assert costs() == [12]
 

@@ -5,9 +5,9 @@ import pytest
 import rulescore
 from rulescore.campaign import archive
 from rulescore.campaign.open_scenario import OpenScenario
-from rulescore.files.links import read_link
+from rulescore.handouts.links import read_link
 from rulescore.learn.progress import Learner, read_learner, save_learner
-from rulescore.widgets.address import address
+from rulescore.widgets.kit.address import address
 
 SITE = "https://games.example/rulescore/"
 PLOT = rulescore.loads("""

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 
 import rulescore
-from rulescore.edits import plans, roster, table
-from rulescore.model.scenario import Event, EventKind
-from rulescore.rules.standing import standing
+from rulescore.core.edits import plans, roster
+from rulescore.core.model.scenario import Event, EventKind
+from rulescore.core.rules.results.snapshot import standing
+from rulescore.table import quick_orders
 from rulescore.widgets.table import Now
-
-from ..fights import fights
-from ..story import crowe, ends, person, scenario, sentry
+from tests.fights import fights
+from tests.story import crowe, ends, person, scenario, sentry
 
 BREACH = rulescore.example("breach")
 ORDER = "Orders, or an event"
@@ -178,7 +178,7 @@ def test_every_likely_order_can_be_given(fight):
     timeline = rulescore.simulate(fight)
     now = timeline.moments[len(timeline.moments) // 2]
     for lane in timeline.lanes:
-        for step in table.likely_orders(timeline, standing(timeline, lane, now), now).values():
+        for step in quick_orders.likely_orders(timeline, standing(timeline, lane, now), now).values():
             order = Event("", EventKind.NEW_ORDERS, lane.name, steps=(step,))
             ordered = plans.at_the_clock(fight, [order])
             assert len(rulescore.simulate(ordered).lane(lane.name).steps) == len(lane.steps) + 1

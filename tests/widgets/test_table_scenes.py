@@ -3,8 +3,7 @@
 import pytest
 
 import rulescore
-
-from ..story import person, scenario
+from tests.story import person, scenario
 
 ORDER = "Orders, or an event"
 

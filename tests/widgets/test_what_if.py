@@ -4,13 +4,12 @@ from dataclasses import replace
 import pytest
 
 import rulescore
-from rulescore.edits import plans, roster
+from rulescore.core.edits import plans, roster
 from rulescore.widgets import Slider, live
-from rulescore.widgets.jobs import Pace
+from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.what_if import AimOrShoot, BreakEven, Compare, Race, Sweep
-from rulescore.widgets.what_if.inquiry import Inquiry
-
-from ..story import crowe, scenario, sentry
+from rulescore.widgets.what_if.question_view import QuestionView
+from tests.story import crowe, scenario, sentry
 
 MINE = scenario(crowe("move 18 ft", "aim 2 at Sentry"), sentry("draw", "snap shot at Crowe"), title="Mine")
 BREACH = rulescore.example("breach")
@@ -18,7 +17,7 @@ BREACH = rulescore.example("breach")
 
 @pytest.fixture
 def one_run_a_slice(monkeypatch):
-    monkeypatch.setattr(Inquiry, "pace", Pace(at_once=1e-9, lull=0, slice=0, rest=0, report=0))
+    monkeypatch.setattr(QuestionView, "pace", Pace(at_once=1e-9, lull=0, slice=0, rest=0, report=0))
 
 
 async def until(page, words):

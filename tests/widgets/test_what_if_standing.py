@@ -5,15 +5,15 @@ from fractions import Fraction
 from hypothesis import given, settings
 
 import rulescore
-from rulescore.model.scenario import Roll, ShotName
+from rulescore.core.model.scenario import Roll, ShotName
 from rulescore.widgets import live
-from rulescore.widgets.jobs import Pace
+from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.prospects import Prospects
 from rulescore.widgets.what_if import AimOrShoot, Compare, EvenFight, LeftStanding, Race, Sweep
+from tests.story import crowe, scenario, sentry
+from tests.what_if.test_left_standing import DUEL, SHOOT_OUT, skirmish
+from tests.what_if.test_true_answers import ANY_FIGHT
 
-from ..story import crowe, scenario, sentry
-from ..what_if.test_left_standing import DUEL, SHOOT_OUT, skirmish
-from ..what_if.test_true_answers import ANY_FIGHT
 from .test_what_if import until
 
 BRISK = Pace(at_once=0, lull=0, slice=0, rest=0, report=0)

@@ -5,9 +5,8 @@ import pytest
 import rulescore
 from rulescore import widgets as w
 from rulescore.campaign.library import example_names
-from rulescore.model.scenario import Combatant
-
-from ..story import complaint, crowe, ends, person, scenario, sentry
+from rulescore.core.model.scenario import Combatant
+from tests.story import complaint, crowe, ends, person, scenario, sentry
 
 BREACH = rulescore.example("breach")
 TYPE = "Add a step"
@@ -314,7 +313,7 @@ def test_a_hidden_tab_is_not_drawn_until_it_is_shown_again(bench):
 
 
 def test_a_fault_in_a_callback_is_shown_without_a_traceback(bench, monkeypatch):
-    monkeypatch.setattr("rulescore.edits.roster.clone", lambda *_: 1 / 0)
+    monkeypatch.setattr("rulescore.core.edits.roster.clone", lambda *_: 1 / 0)
     page = bench()
     page.click("Clone")
     assert "fault of its own" in page.text

@@ -6,18 +6,19 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...learn.marking import Graded, mark
-from ...learn.question import ODDS, Find, Question
-from ...model import figures
-from ...model.problems import Mistake
-from ...model.words import number
-from ...views import markup, playback
-from ...views.markup import Tone, tag
-from ...views.rule_text import rule
-from ...views.situation import situation
-from ...views.timeline_chart import timeline_chart
-from ..controls import Controls, row, stack
-from ..view import View
+from rulescore.core.model import figures
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.words import number
+from rulescore.core.views import markup
+from rulescore.core.views.markup import Tone, tag
+from rulescore.core.views.rule_text import rule
+from rulescore.core.views.timeline_chart import timeline_chart
+from rulescore.learn import playback
+from rulescore.learn.marking import Graded, mark
+from rulescore.learn.question import ODDS, Find, Question
+from rulescore.learn.situation import situation
+from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.kit.view import View
 
 ANSWER = "Your prediction"
 

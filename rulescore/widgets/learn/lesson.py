@@ -5,17 +5,17 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...learn import course, puzzle
-from ...learn.definition import Definition
-from ...learn.progress import Learner
-from ...model.problems import Mistake
-from ...views import markup
-from ...views.markup import Tone, tag
-from ...views.timeline_chart import timeline_chart
-from ..controls import Controls, row
-from ..view import View
-from .card import Card
-from .record import Record
+from rulescore.core.model.problems import Mistake
+from rulescore.core.views import markup
+from rulescore.core.views.markup import Tone, tag
+from rulescore.core.views.timeline_chart import timeline_chart
+from rulescore.learn import course, puzzle
+from rulescore.learn.definition import Definition
+from rulescore.learn.progress import Learner
+from rulescore.widgets.kit.controls import Controls, row
+from rulescore.widgets.kit.view import View
+from rulescore.widgets.learn.card import Card
+from rulescore.widgets.learn.learner import Record
 
 
 class Prediction(View):

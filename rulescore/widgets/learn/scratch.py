@@ -6,18 +6,18 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...campaign.live import Live
-from ...files.scenario_reader import loads
-from ...files.scenario_writer import dumps
-from ...learn import debrief, puzzle
-from ...learn.definition import Definition, key_of
-from ...model.problems import ScenarioError
-from ...model.scenario import Scenario
-from ...views import markup
-from ...views.markup import Tone
-from ..controls import Controls, row
-from ..view import FightView
-from .record import Record
+from rulescore.core.files.scenario_reader import loads
+from rulescore.core.files.scenario_writer import dumps
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.views import markup
+from rulescore.core.views.markup import Tone
+from rulescore.learn import debrief, puzzle
+from rulescore.learn.definition import Definition, key_of
+from rulescore.widgets.kit.controls import Controls, row
+from rulescore.widgets.kit.view import FightView
+from rulescore.widgets.learn.learner import Record
 
 
 class _Scratch(FightView):

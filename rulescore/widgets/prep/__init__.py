@@ -1,8 +1,8 @@
 """From the group's spreadsheet to a printed encounter."""
 
-from .action_table import ActionTable
-from .combat_actions import CombatActions
-from .handouts import Handouts
-from .roster import Roster
+from rulescore.widgets.prep.action_table import ActionTable
+from rulescore.widgets.prep.combat_actions import CombatActions
+from rulescore.widgets.prep.handouts import Handouts
+from rulescore.widgets.prep.roster_grid import Roster
 
 __all__ = ["ActionTable", "CombatActions", "Handouts", "Roster"]

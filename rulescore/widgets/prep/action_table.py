@@ -8,26 +8,26 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...campaign import action_table
-from ...campaign.live import Notice
-from ...campaign.open_scenario import OpenScenario
-from ...files import pinning
-from ...files.action_table import read_action_table
-from ...model import figures
-from ...model.problems import Mistake
-from ...model.scenario import ClockName, Combatant, Scenario, SystemName
-from ...model.steps import HANDS, LEGS, Act, Effect, ListedAct, Step
-from ...model.words import act_key, count, seconds
-from ...notation.quantities import with_unit
-from ...notation.terms import read_cost, write_cost
-from ...rules.acts import effect_of, override
-from ...sheets.cost_sheets import read_cost_table
-from ...sheets.workbooks import SUFFIXES, read_sheets
-from ...views.drawing import clipped
-from ...views.markup import bullets, heading, quiet, table, tag
-from ...views.people import done_alone
-from ..controls import Controls, row, same, stack
-from ..view import FightView
+from rulescore.campaign import house_acts
+from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.files import pinning
+from rulescore.core.files.costs_file import read_action_table
+from rulescore.core.live.live import Notice
+from rulescore.core.model import figures
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import ClockName, Combatant, Scenario, SystemName
+from rulescore.core.model.steps import HANDS, LEGS, Act, Effect, ListedAct, Step
+from rulescore.core.model.words import act_key, count, seconds
+from rulescore.core.notation.quantities import with_unit
+from rulescore.core.notation.terms import read_cost, write_cost
+from rulescore.core.rules.acts import effect_of, override
+from rulescore.core.views.drawing import clipped
+from rulescore.core.views.markup import bullets, heading, quiet, table, tag
+from rulescore.core.views.people import done_alone
+from rulescore.sheets.cost_sheets import read_cost_table
+from rulescore.sheets.workbooks import SUFFIXES, read_sheets
+from rulescore.widgets.kit.controls import Controls, row, same, stack
+from rulescore.widgets.kit.view import FightView
 
 MOST_SHOWN = 150
 MOST_EARLIER = 10
@@ -126,7 +126,7 @@ class ActionTable(FightView):
         return ui.button(verb, partial(self._save, others, words), name=f"{verb} {act.name}")
 
     def _earlier(self, ui: Controls) -> Markup | None:
-        paths = action_table.earlier_tables(self.fight.folder) if isinstance(self.fight, OpenScenario) else []
+        paths = house_acts.earlier_tables(self.fight.folder) if isinstance(self.fight, OpenScenario) else []
         if not paths:
             return None
 
@@ -135,7 +135,7 @@ class ActionTable(FightView):
 
         return stack(
             heading("Your table before each change"),
-            quiet(f"The latest are listed. All are in the campaign’s “{action_table.EARLIER}” folder."),
+            quiet(f"The latest are listed. All are in the campaign’s “{house_acts.EARLIER}” folder."),
             ui.grid("earlier", paths[:MOST_EARLIER], cells, css="rs-ruled"),
             css="rs-library",
         )

@@ -6,15 +6,15 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...edits import roster
-from ...model.problems import Mistake
-from ...model.scenario import Combatant
-from ...model.words import count, exact, number
-from ...notation import fields
-from ...rules.character import ATTRIBUTES, generate, generated
-from ...views import markup
-from ..controls import Controls, row, same, stack
-from ..view import FightView
+from rulescore.core.edits import roster
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.words import count, exact, number
+from rulescore.core.notation import fields
+from rulescore.core.rules.character import ATTRIBUTES, generate, generated
+from rulescore.core.views import markup
+from rulescore.widgets.kit.controls import Controls, row, same, stack
+from rulescore.widgets.kit.view import FightView
 
 HEAVIEST = 200
 

@@ -4,18 +4,18 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...campaign.library import file_stem
-from ...model import figures
-from ...model.problems import Mistake, ScenarioError
-from ...rules.simulate import simulate
-from ...rules.systems import SYSTEMS
-from ...views import handouts
-from ...views.handouts import Handout
-from ...views.markup import notice, quiet, static, tag
-from ...views.sharing import given_out, mistimed
-from ..controls import Controls, row, same, stack
-from ..view import FightView
-from .share_picker import chosen_share, share_picker
+from rulescore.campaign.library import file_stem
+from rulescore.core.model import figures
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.systems import SYSTEMS
+from rulescore.core.views.markup import notice, quiet, static, tag
+from rulescore.handouts import papers
+from rulescore.handouts.papers import Handout
+from rulescore.handouts.players_copy import given_out, mistimed
+from rulescore.widgets.kit.controls import Controls, row, same, stack
+from rulescore.widgets.kit.view import FightView
+from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
 GM_PAPERS = ("GM sheet", "GM cards")
 PLAYERS_PAPERS = ("Players’ sheet", "Players’ cards")
@@ -32,7 +32,7 @@ class Handouts(FightView):
     def _handout(self) -> Handout:
         if self._paper in REFERENCES:
             acts = {key: act for key, act in self.fight.acts.items() if self._own_acts or key in figures.actions()}
-            return handouts.rules_reference(REFERENCES[self._paper], acts)
+            return papers.rules_reference(REFERENCES[self._paper], acts)
         timeline = whole = self.fight.playable()
         players = self._paper in PLAYERS_PAPERS
         if players:
@@ -44,8 +44,8 @@ class Handouts(FightView):
             raise Mistake("there is nobody on it", "Tick a side to give out." if players else "Add a combatant first.")
         if self._paper.endswith("cards"):
             acts = {**self.fight.acts, **whole.scenario.pinned_costs, **whole.scenario.own_costs}
-            return handouts.character_cards(timeline, players, acts)
-        return handouts.encounter_sheet(timeline, players)
+            return papers.character_cards(timeline, players, acts)
+        return papers.encounter_sheet(timeline, players)
 
     def draw(self, ui: Controls) -> Markup:
         papers = same([*GM_PAPERS, *PLAYERS_PAPERS, *REFERENCES])

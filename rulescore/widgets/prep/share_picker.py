@@ -7,15 +7,15 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...campaign.folder import STATE, find_folder
-from ...files import disk
-from ...model.problems import ScenarioError
-from ...model.scenario import Scenario
-from ...model.words import listing
-from ...rules.simulate import simulate
-from ...views import markup
-from ...views.sharing import Share, given_out, mistimed, names_the_hidden, own_words, sides_of
-from ..controls import Controls, row, stack
+from rulescore.campaign.folder import STATE, find_folder
+from rulescore.core.files import disk
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.words import listing
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.views import markup
+from rulescore.handouts.players_copy import Share, given_out, mistimed, names_the_hidden, own_words, sides_of
+from rulescore.widgets.kit.controls import Controls, row, stack
 
 CHOICE = f"{STATE}/given-out.json"
 OWN_WORDS = "Marks are kept back and, while anyone is hidden, so are words of your own. Tick any that may go out:"

@@ -1,7 +1,7 @@
 """Links, and a whole campaign as one file."""
 
-from .campaign_file import CampaignFile
-from .received import Received
-from .send import SendLink
+from rulescore.widgets.sharing.campaign_file import CampaignFile
+from rulescore.widgets.sharing.received import Received
+from rulescore.widgets.sharing.send import SendLink
 
 __all__ = ["CampaignFile", "Received", "SendLink"]

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from ...campaign import action_table, archive
-from ...campaign.live import Notice
-from ...campaign.open_scenario import OpenScenario
-from ...files import disk
-from ...learn import progress
-from ...views.markup import para
-from ..controls import UPLOAD_MEGABYTES, Controls, row, stack
-from ..learn.record import Record
-from ..view import FightView
-from .send import SITE_VARIABLE
+from rulescore.campaign import archive, house_acts
+from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.files import disk
+from rulescore.core.live.live import Notice
+from rulescore.core.views.markup import para
+from rulescore.learn import progress
+from rulescore.widgets.kit.controls import UPLOAD_MEGABYTES, Controls, row, stack
+from rulescore.widgets.kit.view import FightView
+from rulescore.widgets.learn.learner import Record
+from rulescore.widgets.sharing.send import SITE_VARIABLE
 
-FILES_IN_WORDS = {action_table.FILE: "Your action table"}
+FILES_IN_WORDS = {house_acts.FILE: "Your action table"}
 
 
 def _add_progress(saved: bytes) -> str:

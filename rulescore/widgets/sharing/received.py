@@ -3,20 +3,20 @@
 import ipywidgets
 from markupsafe import Markup
 
-from ...campaign.live import Live
-from ...campaign.open_scenario import OpenScenario
-from ...files.links import LinkKind, read_link
-from ...model.problems import Mistake, ScenarioError
-from ...views.markup import bullets, heading, notice, para, tag
-from ...views.sharing import is_stand_in
-from ..address import address
-from ..charts import TimelineChart
-from ..controls import Controls, row, stack
-from ..layout import Deck, Stack
-from ..learn import Drills, Exercises
-from ..mistakes import Mistakes
-from ..view import Html, View
-from ..words import Account, Headline
+from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.views.markup import bullets, heading, notice, para, tag
+from rulescore.handouts.links import LinkKind, read_link
+from rulescore.handouts.players_copy import is_stand_in
+from rulescore.widgets.charts import TimelineChart
+from rulescore.widgets.kit.address import address
+from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.kit.layout import Deck, Stack
+from rulescore.widgets.kit.view import Html, View
+from rulescore.widgets.learn import Drills, Exercises
+from rulescore.widgets.mistakes import Mistakes
+from rulescore.widgets.reports import Account, Headline
 
 
 class _Keep(View):

@@ -7,17 +7,17 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...campaign.folder import STATE
-from ...campaign.open_scenario import OpenScenario
-from ...files import disk
-from ...files.links import Link, LinkKind, site_address, write_link
-from ...learn.exercises import exercises
-from ...model.problems import Mistake
-from ...views.markup import notice, para, tag
-from ...views.sharing import given_out, is_stand_in
-from ..controls import Controls, row, same, stack
-from ..prep.share_picker import chosen_share, share_picker
-from ..view import FightView
+from rulescore.campaign.folder import STATE
+from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.files import disk
+from rulescore.core.model.problems import Mistake
+from rulescore.core.views.markup import notice, para, tag
+from rulescore.handouts.links import Link, LinkKind, site_address, write_link
+from rulescore.handouts.players_copy import given_out, is_stand_in
+from rulescore.learn.exercises import exercises
+from rulescore.widgets.kit.controls import Controls, row, same, stack
+from rulescore.widgets.kit.view import FightView
+from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
 SITE_VARIABLE = "RULESCORE_SITE"  # set only in the browser, to the site's own address
 SITE_FILE = f"{STATE}/site-address.txt"

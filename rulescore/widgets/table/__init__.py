@@ -1,9 +1,9 @@
 """Widgets for running a fight at the game table."""
 
-from .clock import Clock
-from .lately import Ahead, Lately, NearNow
-from .newcomer import Newcomer
-from .now import Now
-from .standings import Standings
+from rulescore.widgets.table.clock_bar import Clock
+from rulescore.widgets.table.lately import Ahead, Lately, NearNow
+from rulescore.widgets.table.newcomer import Newcomer
+from rulescore.widgets.table.now import Now
+from rulescore.widgets.table.standings import Standings
 
 __all__ = ["Ahead", "Clock", "Lately", "NearNow", "Newcomer", "Now", "Standings"]

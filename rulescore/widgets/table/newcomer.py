@@ -5,15 +5,15 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
-from ...campaign.live import Live
-from ...edits import roster
-from ...model.scenario import Combatant, Scenario
-from ...notation import fields
-from ...rules.timeline import Timeline
-from ...sheets.headings import LABELS
-from ...views import markup
-from ..controls import Controls, same
-from .play import TableView
+from rulescore.core.edits import roster
+from rulescore.core.live.live import Live
+from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.notation import fields
+from rulescore.core.notation.fields import LABELS
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.views import markup
+from rulescore.widgets.kit.controls import Controls, same
+from rulescore.widgets.table.table_view import TableView
 
 
 class Newcomer(TableView):

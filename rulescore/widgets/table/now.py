@@ -6,17 +6,17 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...campaign.live import Live
-from ...model.scenario import Event, EventKind
-from ...model.words import count, each_of, listing, seconds
-from ...rules.standing import Need, Standing, has_new_need
-from ...rules.timeline import Status, Timeline
-from ...views import markup
-from ...views.account import LineKind, account
-from ...views.markup import tag
-from ..controls import Controls, row, stack
-from .play import TableView, by_side, coming, quick_orders, rule, standings
-from .shots import ShotCards
+from rulescore.core.live.live import Live
+from rulescore.core.model.scenario import Event, EventKind
+from rulescore.core.model.words import count, each_of, listing, seconds
+from rulescore.core.rules.results.snapshot import Need, Snapshot, has_new_need
+from rulescore.core.rules.results.timeline import Status, Timeline
+from rulescore.core.views import markup
+from rulescore.core.views.account import LineKind, account
+from rulescore.core.views.markup import tag
+from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.table.shot_cards import ShotCards
+from rulescore.widgets.table.table_view import TableView, by_side, coming, quick_order_buttons, rule, standings
 
 NEEDS = {
     Need.IDLE: "nothing to do",
@@ -26,7 +26,7 @@ NEEDS = {
 }
 
 
-def _why(state: Standing, now: Fraction) -> str:
+def _why(state: Snapshot, now: Fraction) -> str:
     assert state.need
     held = [step for step, _ in state.doing] or [step for step in state.lane.steps if step.over_by(now)]
     why = next((step.why for step in reversed(held) if step.why and not step.behind), None)
@@ -77,7 +77,7 @@ class Now(TableView):
     def _mark(self, ui: Controls, label: str) -> Markup:
         return ui.button(label, partial(rule, self.fight, Event("", EventKind.MARK, label)), name=f"Now: {label}")
 
-    def _needs(self, ui: Controls, timeline: Timeline, now: Fraction, needy: list[Standing]) -> Iterator[Markup]:
+    def _needs(self, ui: Controls, timeline: Timeline, now: Fraction, needy: list[Snapshot]) -> Iterator[Markup]:
         """Those whose need is new have a line each. Each side's others share one, as do all of them together."""
         for side, states in by_side(timeline, needy).items():
             for state in states:
@@ -88,8 +88,8 @@ class Now(TableView):
                 words = tag("b", listing(state.lane.name for state in states)) + ", together"
                 yield ui.about(f"all of {side}", partial(self._need, ui, words, states))
 
-    def _need(self, ui: Controls, words: Markup, states: list[Standing]) -> Markup:
-        return tag("div", tag("p", words), quick_orders(ui, self.fight, states), css="rs-need")
+    def _need(self, ui: Controls, words: Markup, states: list[Snapshot]) -> Markup:
+        return tag("div", tag("p", words), quick_order_buttons(ui, self.fight, states), css="rs-need")
 
     def _news(self, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
         turn = timeline.clock.turn_ending(now)

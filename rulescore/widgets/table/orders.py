@@ -5,22 +5,23 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...campaign.live import Live
-from ...edits import plans, roster, table
-from ...model.problems import MAX_ACTIONS, Mistake
-from ...model.scenario import Event, EventKind, Scenario
-from ...model.steps import Mark, Moment, Posture
-from ...notation import quantities
-from ...notation.events import read_event
-from ...notation.steps import read_steps
-from ...notation.vocabulary import Vocabulary
-from ...rules.standing import Standing
-from ...rules.timeline import Out
-from ...views.markup import tag
-from ...views.sentences import distance_words
-from ..controls import Controls, row, same, stack
-from ..entry import EntryBox, Line, Purpose
-from .play import quick_orders, rule
+from rulescore.core.edits import plans, roster
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import MAX_ACTIONS, Mistake
+from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.steps import Mark, Moment, Posture
+from rulescore.core.notation import quantities
+from rulescore.core.notation.event_reader import read_event
+from rulescore.core.notation.step_reader import read_steps
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.results.snapshot import Snapshot
+from rulescore.core.rules.results.timeline import Out
+from rulescore.core.views.markup import tag
+from rulescore.core.views.sentences import distance_words
+from rulescore.table import quick_orders
+from rulescore.widgets.entry import Draft, EntryBox, Purpose
+from rulescore.widgets.kit.controls import Controls, row, same, stack
+from rulescore.widgets.table.table_view import quick_order_buttons, rule
 
 KINDS = [("Instead of their plan", EventKind.NEW_ORDERS), ("After their plan", EventKind.MORE_ORDERS)]
 
@@ -50,7 +51,7 @@ class Orders:
         ordered = {name for event in just_given for name in scenario.subjects(event)}
         return EventKind.MORE_ORDERS if self._to <= ordered else EventKind.NEW_ORDERS
 
-    def _read(self, text: str, words: Vocabulary) -> Line:
+    def _read(self, text: str, words: Vocabulary) -> Draft:
         """An event comes at the clock unless it says when. A mark with a delay, or among steps, is a step."""
         scenario, steps = self._fight.scenario, read_steps(text, words)
         event = read_event(text, words, Moment(scenario.now))
@@ -58,7 +59,7 @@ class Orders:
         lone_mark = event.kind == EventKind.MARK and not event.unread and len(steps) == 1 and not fuse
         return event if lone_mark or scenario.subjects(event) else steps
 
-    def _events(self, names: list[str], line: Line) -> list[Event]:
+    def _events(self, names: list[str], line: Draft) -> list[Event]:
         if isinstance(line, Event):
             return [line]
         if not names:
@@ -66,10 +67,10 @@ class Orders:
         return [Event("", self._kind, name, Moment(self._fight.scenario.now), steps=tuple(line)) for name in names]
 
     def _entry(self, ui: Controls, names: list[str]) -> Markup:
-        def change(scenario: Scenario, line: Line) -> Scenario:
+        def change(scenario: Scenario, line: Draft) -> Scenario:
             return reduce(plans.append_event, self._events(names, line), scenario)
 
-        def take(line: Line) -> None:
+        def take(line: Draft) -> None:
             if isinstance(line, Event) and line.at != Moment(self._fight.scenario.now):
                 self._fight.rule(change, line)
             else:
@@ -78,7 +79,7 @@ class Orders:
         purpose = Purpose("Orders, or an event", "duck; reload", ("step", "event"), self._read, change, take)
         return self._box.draw(ui, purpose, names[0] if len(names) == 1 else "")
 
-    def draw(self, ui: Controls, side: list[Standing]) -> Markup:
+    def draw(self, ui: Controls, side: list[Snapshot]) -> Markup:
         chosen = [state for state in side if state.lane.name in self._to]
         able = [state for state in chosen if not state.out]
         parts = []
@@ -97,7 +98,7 @@ class Orders:
         if able:
             parts += [
                 ui.toggles("When", KINDS, self._kind, self._set_kind),
-                quick_orders(ui, self._fight, able, self._kind),
+                quick_order_buttons(ui, self._fight, able, self._kind),
             ]
         parts.append(self._entry(ui, [state.lane.name for state in able]))
         if len(chosen) == 1:
@@ -107,10 +108,10 @@ class Orders:
 
     def _note(self, ui: Controls, name: str) -> Markup:
         scenario = self._fight.scenario
-        keep = partial(self._fight.edit, roster.set_field, scenario.position(name), "notes")
+        keep = partial(self._fight.edit, roster.set_field, scenario.index_of(name), "notes")
         return ui.field("Note", scenario.combatant(name).notes, keep, lines=2, as_typed=True)
 
-    def _overrules(self, ui: Controls, state: Standing) -> Markup:
+    def _overrules(self, ui: Controls, state: Snapshot) -> Markup:
         fight, name = self._fight, state.lane.name
         placed = (who.position.unit for who in fight.scenario.combatants if who.position)
         unit = next(placed, fight.system.distance_unit)
@@ -129,7 +130,7 @@ class Orders:
 
         caption = tag("small", "Or rule it so, at once and at no cost")
         if not state.present:
-            return caption + row(ui.button("Bring in now", partial(fight.rule, table.brought_in, name)))
+            return caption + row(ui.button("Bring in now", partial(fight.rule, quick_orders.brought_in, name)))
         if state.out:
             felled = button("Down", EventKind.DOWN, state.out is Out.SURRENDERED)
             return caption + row(button("Back up" if state.down else "Back in the fight", EventKind.UP), felled)

@@ -7,24 +7,24 @@ from functools import partial
 
 from markupsafe import Markup
 
-from ...campaign.live import Live
-from ...model.steps import StepKind
-from ...model.words import count, listing, seconds
-from ...rules.standing import Standing
-from ...rules.timeline import Out, Timeline
-from ...views.drawing import clipped
-from ...views.markup import tag
-from ...views.sentences import distance_words
-from ..controls import Controls
-from .orders import Orders
-from .play import TableView, by_side, standings
+from rulescore.core.live.live import Live
+from rulescore.core.model.steps import StepKind
+from rulescore.core.model.words import count, listing, seconds
+from rulescore.core.rules.results.snapshot import Snapshot
+from rulescore.core.rules.results.timeline import Out, Timeline
+from rulescore.core.views.drawing import clipped
+from rulescore.core.views.markup import tag
+from rulescore.core.views.sentences import distance_words
+from rulescore.widgets.kit.controls import Controls
+from rulescore.widgets.table.orders import Orders
+from rulescore.widgets.table.table_view import TableView, by_side, standings
 
 
 def _cell(words: str, small: str, css: str) -> Markup:
     return tag("div", tag("span", words), tag("small", small), css=css)
 
 
-def _who(timeline: Timeline, state: Standing, now: Fraction) -> Markup:
+def _who(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
     if not state.present:
         status = "not here yet"
     elif state.out:
@@ -38,7 +38,7 @@ def _who(timeline: Timeline, state: Standing, now: Fraction) -> Markup:
     return tag("div", name, tag("small", ", ".join(filter(None, (status, hidden)))), css="rs-who")
 
 
-def _progress(timeline: Timeline, state: Standing) -> Iterator[str]:
+def _progress(timeline: Timeline, state: Snapshot) -> Iterator[str]:
     for step, paid in state.doing:
         if step.cost and not step.open_ended and not state.aim:
             yield timeline.system.progress_words(step.bill, paid)
@@ -59,12 +59,12 @@ def _progress(timeline: Timeline, state: Standing) -> Iterator[str]:
         yield f"then {clipped(state.queued[0].text, 24)}{more}"
 
 
-def _doing(timeline: Timeline, state: Standing) -> Markup:
+def _doing(timeline: Timeline, state: Snapshot) -> Markup:
     words = listing(step.text for step, _ in state.doing) or ("needs orders" if state.need else "")
     return _cell(words, " · ".join(_progress(timeline, state)), "rs-doing")
 
 
-def _place(timeline: Timeline, state: Standing, now: Fraction) -> Markup:
+def _place(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
     pose: list[str | None] = [state.posture, state.cover]
     if state.present and not state.in_sight:
         pose.append("out of sight")
@@ -101,7 +101,7 @@ class Standings(TableView):
         return tag("div", *rows, css="rs-standings")
 
     def _with_orders(
-        self, ui: Controls, cells: Markup, css: str, place: tuple[str, str], to: list[str], side: list[Standing]
+        self, ui: Controls, cells: Markup, css: str, place: tuple[str, str], to: list[str], side: list[Snapshot]
     ) -> Markup:
         is_open = self._open == place and not self.looking_back
         toggle = partial(self._toggle, place, to) if to and not self.looking_back else None
@@ -109,14 +109,14 @@ class Standings(TableView):
         line = tag("div", cells, button, css=css)
         return line + self._orders.draw(ui, side) if is_open else line
 
-    def _heading(self, ui: Controls, side: str, states: list[Standing]) -> Markup:
+    def _heading(self, ui: Controls, side: str, states: list[Snapshot]) -> Markup:
         outs = Counter(state.out for state in states)
         gone = "".join(f", {outs[out]} {out}" for out in (Out.SURRENDERED, Out.LEFT) if outs[out])
         words = tag("p", tag("b", side), f" · {len(states) - outs[Out.DOWN]} of {len(states)} up{gone}")
         able = [state.lane.name for state in states if not state.out]
         return self._with_orders(ui, words, "rs-side-row", (side, ""), able, states)
 
-    def _row(self, ui: Controls, timeline: Timeline, now: Fraction, state: Standing, side: list[Standing]) -> Markup:
+    def _row(self, ui: Controls, timeline: Timeline, now: Fraction, state: Snapshot, side: list[Snapshot]) -> Markup:
         who = state.lane.who
         mood = "rs-needy" if state.need else "" if state.present and not state.out else "rs-out"
         cells = _who(timeline, state, now) + _doing(timeline, state) + _place(timeline, state, now)

@@ -2,13 +2,13 @@
 
 from markupsafe import Markup
 
-from ...campaign.lens import Lens
-from ...model.words import seconds
-from ...rules.systems import SYSTEMS
-from ...views.markup import tag
-from ..controls import Controls, row
-from ..toolbar import example_chooser, troubles, undo_buttons
-from ..view import FightView
+from rulescore.core.model.words import seconds
+from rulescore.core.rules.systems import SYSTEMS
+from rulescore.core.views.markup import tag
+from rulescore.what_if.lens import Lens
+from rulescore.widgets.kit.controls import Controls, row
+from rulescore.widgets.kit.view import FightView
+from rulescore.widgets.toolbar import example_chooser, troubles, undo_buttons
 
 
 class QuestionBar(FightView):

@@ -1,0 +1,92 @@
+"""Adding one scenario to another, so that each of its lines goes on meaning what it meant."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from rulescore.core.edits import enemies, parties
+from rulescore.core.edits.references import follow_steps, relabelled, rewrite_steps
+from rulescore.core.edits.roster import add, free_name, rename
+from rulescore.core.model import figures
+from rulescore.core.model.scenario import Event, Scenario
+from rulescore.core.model.steps import Act, Effect, Moment, Shot, Step
+from rulescore.core.model.words import act_key
+from rulescore.core.notation.spelling import respell, respell_event
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.acts import cost_of
+from rulescore.core.rules.facts import as_prepared
+
+
+def merge(scenario: Scenario, other: Scenario) -> Scenario:
+    """Add another scenario's people, events, results and costs. Names and labels already taken get a number."""
+    other = _told_apart(as_prepared(other), scenario)
+    priced = scenario.own_costs.keys() | scenario.pinned_costs.keys()
+    combined = replace(
+        scenario,
+        costs=scenario.costs + tuple(cost for key, cost in other.own_costs.items() if key not in priced),
+        pinned=tuple((other.pinned_costs | scenario.pinned_costs).values()),
+    )
+    other = _on_its_own_terms(other, combined)
+    events = other.events
+    if any(event.at.by_the_clock and event.at.seconds < scenario.now for event in events):
+        events = tuple(_later(event, scenario.now, Vocabulary.of(other)) for event in events)
+    combined = replace(combined, events=scenario.events + events, results=scenario.results + other.results)
+    combined = add(combined, other.combatants)
+    return replace(combined, enemies=enemies.of_both(scenario, other) or combined.enemies)
+
+
+def _told_apart(other: Scenario, here: Scenario) -> Scenario:
+    for index, name in enumerate(other.names):
+        if free_name(name, here.names) != name:
+            other = rename(other, index, free_name(name, here.names + other.names))
+    for key in sorted(other.marks.keys() & here.marks.keys()):
+        label = other.marks[key]
+        other = relabelled(other, label, free_name(label, [*here.marks.values(), *other.marks.values()]))
+    # Its events for a side are not for those who are on that side here.
+    return parties.one_by_one(other, parties.events_for(other, here.sides))
+
+
+def _on_its_own_terms(other: Scenario, here: Scenario) -> Scenario:
+    """Its steps state the costs and conditions that differ here. A wait that named one by its words follows it."""
+    words = Vocabulary.of(other)
+
+    def stating(step: Step) -> Step:
+        act = step.act
+        if isinstance(act, Act) and act.key in other.own_costs | other.pinned_costs:
+            act = _at_own_cost(act, other, here)
+        elif isinstance(act, Shot) and not act.physical:
+            act = _in_own_light(act, other, here)
+        return step if act == step.act else respell(replace(step, act=act), words)
+
+    stated = rewrite_steps(other, stating)
+    moments = [*(step.moment for step in other.all_steps()), *(event.at for event in other.events)]
+    awaited = {moment.who for moment in moments if moment and moment.like}
+    for name in (name for name in other.names if name in awaited):
+        stated = follow_steps(other, stated, name, lambda number: number)
+    return stated
+
+
+def _at_own_cost(act: Act, other: Scenario, here: Scenario) -> Act:
+    own, theirs = cost_of(other, act), cost_of(here, act)
+    if (own.price, own.uses, own.effect) == (theirs.price, theirs.uses, theirs.effect):
+        return act
+    uses = act.uses if own.uses == theirs.uses else own.uses or frozenset()
+    effect = act.effect or (None if own.effect == theirs.effect else own.effect or Effect.NONE)
+    return replace(act, price=own.price, uses=uses, effect=effect)
+
+
+def _in_own_light(shot: Shot, other: Scenario, here: Scenario) -> Shot:
+    """The scenario's conditions go under those that the shot names itself."""
+    named = {_group(name) for name in shot.conditions}
+    brought = (name for name in other.conditions if name not in here.conditions and _group(name) not in named)
+    return replace(shot, conditions=(*shot.conditions, *brought))
+
+
+def _group(condition: str) -> str:
+    return figures.shot_conditions()[act_key(condition)].group
+
+
+def _later(event: Event, delay: Fraction, words: Vocabulary) -> Event:
+    """An encounter added during play counts its times from the clock."""
+    if not event.at.by_the_clock or event.unread:
+        return event
+    return respell_event(replace(event, at=Moment(event.at.seconds + delay)), words)

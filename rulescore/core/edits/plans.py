@@ -1,0 +1,244 @@
+"""Changing steps, allocations and events."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from rulescore.core.edits import pairing
+from rulescore.core.edits.references import follow_label, follow_steps, with_combatant
+from rulescore.core.model.problems import MAX_STEPS, Mistake
+from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.steps import Gait, Load, Moment, Price, Shot, Step
+from rulescore.core.notation import fields
+from rulescore.core.notation.event_reader import read_event
+from rulescore.core.notation.spelling import respell_event, spelled
+from rulescore.core.notation.step_reader import read_step, read_steps
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.facts import is_played, present
+from rulescore.core.rules.limits import too_many
+from rulescore.core.rules.simulate import simulate
+
+
+def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, Step]]) -> Scenario:
+    """`plan` pairs each step with its old position, or None if it is new."""
+    if len(plan) > MAX_STEPS:
+        raise too_many(len(plan), MAX_STEPS, "steps in a plan")
+    who = scenario.combatants[index]
+    sources = [source for source, _ in plan]
+    allocate = who.allocate
+    if sources != list(range(len(who.plan))):
+        allocate = tuple(
+            (turn, tuple(row[old] if old is not None and old < len(row) else 0 for old in sources))
+            for turn, row in who.allocate
+            if plan
+        )
+    after = with_combatant(scenario, index, replace(who, plan=tuple(step for _, step in plan), allocate=allocate))
+
+    def moved(number: int) -> int | None:
+        if number > len(who.plan):
+            return number + len(plan) - len(who.plan)
+        return sources.index(number - 1) + 1 if number - 1 in sources else None
+
+    return follow_steps(scenario, after, who.name, moved)
+
+
+def at_the_clock(scenario: Scenario, events: Iterable[Event]) -> Scenario:
+    for event in events:
+        scenario = append_event(scenario, replace(event, at=Moment(scenario.now)))
+    return scenario
+
+
+def give_orders(scenario: Scenario, name: str, kind: EventKind, steps: Iterable[Step]) -> Scenario:
+    return at_the_clock(scenario, [Event("", kind, name, steps=tuple(steps))])
+
+
+def _is_played_out(scenario: Scenario, index: int) -> bool:
+    """Whether it is too late to add to their plan, so that more steps are orders from the clock."""
+    who = scenario.combatants[index]
+    if who.name not in present(scenario):
+        return False
+    steps = simulate(scenario).lane(who.name).steps
+    return all(step.over_by(scenario.now) for step in steps[: len(who.plan)])
+
+
+def _numbered(scenario: Scenario, index: int) -> list[tuple[int | None, Step]]:
+    return list(enumerate(scenario.combatants[index].plan))
+
+
+def insert_steps(scenario: Scenario, index: int, steps: Iterable[Step], at: int | None = None) -> Scenario:
+    """Any step whose text does not say what it means is spelled anew."""
+    plan, words = _numbered(scenario, index), Vocabulary.of(scenario)
+    at = len(plan) if at is None else at
+    added = [spelled(step, words) for step in steps]
+    if at == len(plan) and _is_played_out(scenario, index):
+        return give_orders(scenario, scenario.names[index], EventKind.MORE_ORDERS, added)
+    plan[at:at] = [(None, step) for step in added]
+    return _arranged(scenario, index, plan)
+
+
+def add_steps(scenario: Scenario, index: int, text: str, at: int | None = None) -> Scenario:
+    return insert_steps(scenario, index, read_steps(text, Vocabulary.of(scenario)), at)
+
+
+def put_step(scenario: Scenario, index: int, position: int, step: Step) -> Scenario:
+    plan = _numbered(scenario, index)
+    plan[position] = (position, spelled(step, Vocabulary.of(scenario)))
+    return _arranged(scenario, index, plan)
+
+
+def set_step(scenario: Scenario, index: int, position: int, text: str) -> Scenario:
+    return follow_label(scenario, put_step(scenario, index, position, read_step(text, Vocabulary.of(scenario))))
+
+
+def set_plans(scenario: Scenario, written: Mapping[int, Sequence[str]]) -> Scenario:
+    """Whole new plans, by combatant. Steps that are still there keep their allocations and events."""
+    words = Vocabulary.of(scenario)
+    new = {index: tuple(read_step(line, words) for line in lines) for index, lines in written.items()}
+    for index, plan in list(new.items()):
+        who = scenario.combatants[index]
+        if plan[len(who.plan) :] and plan[: len(who.plan)] == who.plan and _is_played_out(scenario, index):
+            scenario = give_orders(scenario, who.name, EventKind.MORE_ORDERS, new.pop(index)[len(who.plan) :])
+        elif who.plan != plan and scenario.steps_of(who.name):
+            scenario = _arranged(scenario, index, list(zip(pairing.sources(who.plan, plan), plan, strict=True)))
+    # Set again at the end: the new plans' own waits already mean the new step numbers.
+    people = (replace(who, plan=new[i]) if i in new else who for i, who in enumerate(scenario.combatants))
+    return replace(scenario, combatants=tuple(people))
+
+
+def delete_step(scenario: Scenario, index: int, position: int) -> Scenario:
+    return _arranged(scenario, index, [pair for pair in _numbered(scenario, index) if pair[0] != position])
+
+
+def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenario:
+    plan = _numbered(scenario, index)
+    plan.insert(max(0, to), plan.pop(position))
+    return _arranged(scenario, index, plan)
+
+
+def _timed(step: Step, price: Price) -> Step:
+    """With the time of a dodge, a drive or a load stated, which Phases cannot work out and Rounds do not read."""
+    if step.move and step.move.gait in (Gait.DODGE, Gait.DRIVE) and not step.move.price:
+        return replace(step, move=replace(step.move, price=price))
+    if isinstance(step.act, Load):
+        return replace(step, act=replace(step.act, phase_price=price))
+    return step
+
+
+def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
+    return put_step(scenario, index, position, _timed(scenario.combatants[index].plan[position], price))
+
+
+def give_order_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
+    event = scenario.events[index]
+    steps = tuple(_timed(step, price) if n == position else step for n, step in enumerate(event.steps))
+    return put_event(scenario, index, replace(event, steps=steps))
+
+
+def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int] | None) -> Scenario:
+    """Fix a Phase or, with None, give it back to the default."""
+    who = scenario.combatants[index]
+    rows = {other: row for other, row in who.allocate if other != turn}
+    if allowances is not None:
+        rows[turn] = tuple(allowances)
+    return with_combatant(scenario, index, replace(who, allocate=tuple(sorted(rows.items()))))
+
+
+def set_conditions(scenario: Scenario, names: Iterable[str]) -> Scenario:
+    """Those that apply to every shot."""
+    return replace(scenario, conditions=fields.read_shared_conditions(names))
+
+
+def _spelled_event(scenario: Scenario, event: Event) -> Event:
+    words = Vocabulary.of(scenario)
+    return event if read_event(event.text, words) == event else respell_event(event, words)
+
+
+def append_event(scenario: Scenario, event: Event) -> Scenario:
+    return replace(scenario, events=(*scenario.events, _spelled_event(scenario, event)))
+
+
+def add_event(scenario: Scenario, text: str) -> Scenario:
+    return replace(scenario, events=(*scenario.events, read_event(text, Vocabulary.of(scenario))))
+
+
+def _with_events(scenario: Scenario, events: Sequence[tuple[int, Event]]) -> Scenario:
+    """`events` pairs each with its old position. Orders are numbered steps, so references follow them."""
+
+    after = replace(scenario, events=tuple(event for _, event in events))
+    ordered = {name for event in (*scenario.events, *after.events) if event.steps for name in scenario.subjects(event)}
+    for name in sorted(ordered):
+        was = _order_numbers(scenario, name, list(enumerate(scenario.events)))
+        moved = {number: number for number in range(1, len(scenario.combatant(name).plan) + 1)}
+        moved |= {
+            was[source]: number for source, number in _order_numbers(scenario, name, events).items() if source in was
+        }
+        after = follow_steps(scenario, after, name, moved.get)
+    return after
+
+
+def _order_numbers(
+    scenario: Scenario, name: str, events: Sequence[tuple[int, Event]]
+) -> dict[tuple[int, int | None], int]:
+    """The step number of each of their orders, by where it is in `scenario`: its event, and its place there."""
+    numbers = {}
+    number = len(scenario.combatant(name).plan)
+    for position, event in events:
+        if name in scenario.subjects(event):
+            for source in pairing.sources(scenario.events[position].steps, event.steps):
+                number += 1
+                numbers[position, source] = number
+    return numbers
+
+
+def put_event(scenario: Scenario, position: int, event: Event) -> Scenario:
+    events = list(enumerate(scenario.events))
+    events[position] = (position, _spelled_event(scenario, event))
+    return _with_events(scenario, events)
+
+
+def set_event(scenario: Scenario, position: int, text: str) -> Scenario:
+    return follow_label(scenario, put_event(scenario, position, read_event(text, Vocabulary.of(scenario))))
+
+
+def put_numbered_step(scenario: Scenario, name: str, number: int, step: Step) -> Scenario:
+    """Replace one of their steps, whether it is in their plan or in orders given later."""
+    index = scenario.index_of(name)
+    who, place = scenario.combatants[index], number - 1
+    if place < len(who.plan):
+        return put_step(scenario, index, place, step)
+    place -= len(who.plan)
+    for position, event in enumerate(scenario.events):
+        if who.name in scenario.subjects(event):
+            if place < len(event.steps):
+                steps = (*event.steps[:place], step, *event.steps[place + 1 :])
+                return put_event(scenario, position, replace(event, steps=steps))
+            place -= len(event.steps)
+    raise Mistake(f"{who.name} has no step {number}", "Choose one of their steps.")
+
+
+def revise_step(scenario: Scenario, name: str, number: int, step: Step) -> Scenario:
+    """As `put_numbered_step`, but a shot under way is changed by giving it anew."""
+    if isinstance(step.act, Shot) and scenario.steps_of(name)[number - 1].act != step.act:
+        scenario, number = afresh(scenario, name, number)
+    return put_numbered_step(scenario, name, number, step)
+
+
+def afresh(scenario: Scenario, name: str, number: int) -> tuple[Scenario, int]:
+    """A step under way is given anew at the clock, with the steps after it. Returns its number then, too."""
+    if now := scenario.now:
+        timeline = simulate(scenario)
+        order, steps = timeline.step(name, number), timeline.lane(name).steps
+        if is_played(timeline, order, now) and not order.over_by(now):
+            given = (each for each in steps if each.given is not None and each.given <= now)
+            queued = (each.source for each in given if each is not order and not each.over_by(now))
+            return give_orders(scenario, name, EventKind.NEW_ORDERS, [order.source, *queued]), len(steps) + 1
+    return scenario, number
+
+
+def delete_event(scenario: Scenario, position: int) -> Scenario:
+    return _with_events(scenario, [pair for pair in enumerate(scenario.events) if pair[0] != position])
+
+
+def move_event(scenario: Scenario, position: int, to: int) -> Scenario:
+    events = list(enumerate(scenario.events))
+    events.insert(max(0, to), events.pop(position))
+    return _with_events(scenario, events)

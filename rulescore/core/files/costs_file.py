@@ -1,0 +1,54 @@
+"""The file of a GM's own acts, and the lists of costs that scenarios share with it."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+
+from yaml import Node
+
+from rulescore.core.files import disk
+from rulescore.core.files.document import Document
+from rulescore.core.files.dumping import to_yaml
+from rulescore.core.files.older import upgrading
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.steps import ListedAct
+from rulescore.core.model.words import act_key
+from rulescore.core.notation.terms import read_cost, write_cost
+
+FORMAT = 2
+MAX_MEGABYTES = 5
+
+
+def read_costs(document: Document, node: Node | None, place: str) -> tuple[ListedAct, ...]:
+    costs: dict[str, ListedAct] = {}
+    for name, value in document.mapping(node, place).items():
+        if act_key(name) in costs:
+            document.report(value, place, Mistake(f'"{name}" is given twice', "Keep one of them."))
+        elif cost := document.scalar(value, f"{place}, {name}", partial(read_cost, name)):
+            costs[act_key(name)] = cost
+    return tuple(costs.values())
+
+
+def costs_data(costs: Iterable[ListedAct]) -> dict[str, object]:
+    written = {cost.name: write_cost(cost) for cost in costs}
+    return {name: int(text) if text.isdecimal() else text for name, text in written.items()}
+
+
+def read_action_table(path: Path) -> dict[str, ListedAct]:
+    """Raises ScenarioError if the file has a mistake, or is in a newer format."""
+    if not path.exists():
+        return {}
+    document = Document(disk.decode(disk.read(path, MAX_MEGABYTES, "an action table"), path.name), path.name)
+    version = document.version(FORMAT)
+    rows = read_costs(document, document.mapping(document.root, "", ("format", "costs")).get("costs"), "costs")
+    if document.problems:
+        raise document.refusal()
+    if version == 1:  # the format that went with scenarios of format 2
+        rows = tuple(upgrading.row_of(2, row) for row in rows)
+    return {act_key(row.name): row for row in rows}
+
+
+def write_action_table(path: Path, rows: Mapping[str, ListedAct]) -> None:
+    """A file there that cannot be read is refused, and left as it is."""
+    read_action_table(path)
+    disk.write(path, to_yaml({"format": FORMAT, "costs": costs_data(rows.values())}).encode())

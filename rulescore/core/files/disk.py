@@ -1,0 +1,86 @@
+"""Bytes in and out."""
+
+import codecs
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from rulescore.core.model.problems import Mistake
+
+MEGABYTE = 1024 * 1024
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+UNFINISHED = ".writing-"
+PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
+
+
+def within(size: int, megabytes: int, what: str, name: str) -> None:
+    if size > megabytes * MEGABYTE:
+        why = f"the file is past the limit of {megabytes} MB for {what}"
+        raise Mistake(why, "Split it, or remove what is not needed.", place=name)
+
+
+def read(path: Path, megabytes: int, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(megabytes * MEGABYTE + 1)
+    except OSError as error:
+        raise Mistake(f"cannot be read ({error.strerror})", "Check the name and folder.", place=str(path)) from None
+    within(len(data), megabytes, what, path.name)
+    return data
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    # Left to guess freely, the detector misreads short files.
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    return codecs.lookup(found["encoding"] or "utf-8").name
+
+
+def decode(data: bytes, name: str, encoding: str = "") -> str:
+    """Text that another program may have saved."""
+    try:
+        return data.decode(encoding or encoding_of(data))
+    except UnicodeDecodeError:
+        raise Mistake("this is not a text file that can be read", "Save it as UTF-8 text.", place=name) from None
+
+
+def write(path: Path, data: bytes) -> None:
+    """All or nothing: a crash leaves the old file whole."""
+    # On Windows, tempfile would try one name after another for hours in a folder that cannot be written to.
+    unfinished = path.parent / f"{UNFINISHED}{os.urandom(4).hex()}"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with unfinished.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        move(unfinished, path)
+    except OSError as error:
+        fix = "Check that the folder can be written to, the disk has room, and no other program has the file open."
+        raise Mistake(f"cannot be saved ({error.strerror})", fix, place=str(path)) from None
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
+
+
+def move(path: Path, target: Path) -> Path:
+    """Replaces the target. Windows refuses for the moment that a virus scanner or an indexer has either file open."""
+    for pause in PAUSES:
+        try:
+            return path.replace(target)
+        except PermissionError:
+            time.sleep(pause)
+    return path.replace(target)
+
+
+def clear_unfinished(folder: Path) -> None:
+    """Remove what was being written, anywhere in the folder, when Rulescore was killed."""
+    for path in list(folder.rglob(f"{UNFINISHED}????????")):
+        with suppress(OSError):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

@@ -1,0 +1,234 @@
+"""Walking a YAML document with every scalar as text, collecting problems with their lines."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import TypeVar
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from rulescore.core.model.problems import MAX_PROBLEMS, Field, Mistake, Problem, ScenarioError
+from rulescore.core.model.words import name_key, suggest
+from rulescore.core.notation import quantities
+from rulescore.core.rules.limits import too_many
+
+T = TypeVar("T")
+MAX_DEPTH = 20
+MAX_SIZE = 6_000_000  # in characters, with every alias written out
+NODE_SIZE = 25  # what each value counts as, apart from its text
+MAX_ENTRIES = 10_000  # in one mapping
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # a browser has no C parts
+TWICE = {"name": 'Start each combatant with a dash: "- name: Crowe".'}
+MISPLACED = {
+    **dict.fromkeys(("events", "costs", "combatants"), "Start it at the left edge, with no indent."),
+    **dict.fromkeys(("loaded", "capacity", "drawn"), 'It belongs to the weapon: "weapon: {name: M16, loaded: 3}".'),
+}
+
+
+class Document:
+    def __init__(self, text: str, name: str) -> None:
+        self.name = name
+        self.problems: list[tuple[int, Problem]] = []
+        self.lines: dict[Field, int] = {}
+        # Text copied from a web page has no-break spaces, which YAML does not count as spaces.
+        text = text.replace("\xa0", " ")
+        # Text copied from a chat or a manual may come with its code fence.
+        text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+        self._source = re.split("\r\n|[\n\r\x85\u2028\u2029]", text.removeprefix("\ufeff"))
+        try:
+            self._refuse_extremes(text)
+            self.root: Node | None = yaml.compose(text, LOADER)
+        except yaml.YAMLError as error:
+            why = getattr(error, "problem", None) or getattr(error, "reason", "")
+            # A line with no proper colon is noticed only once the next has begun.
+            mark = getattr(error, "context_mark" if "expected ':'" in str(why) else "problem_mark", None)
+            fix = (
+                "On this line and the one before: put a space after each : and -; indent with spaces, not tabs; "
+                "line up each list; put quotes round text with : or # in it."
+            )
+            if mark and any(re.match(r" *\t", line) for line in self._source[mark.line : mark.line + 1]):
+                why, fix = (
+                    "this line is indented with a tab",
+                    "Indent with spaces, here and wherever else there is one.",
+                )
+            place = f"{name} line {mark.line + 1}" if mark else name
+            raise Mistake(f"the layout cannot be read ({why})", fix, place=place) from None
+
+    def _refuse_extremes(self, text: str) -> None:
+        # The composer recurses, and aliases multiply a small file.
+        size = 0
+        sizes: dict[str | None, int] = {}  # by anchor
+        opened: list[tuple[str | None, int]] = []
+        for event in yaml.parse(text, LOADER):
+            if isinstance(event, yaml.ScalarEvent):
+                sizes[event.anchor] = NODE_SIZE + len(event.value)
+                size += sizes[event.anchor]
+            elif isinstance(event, yaml.AliasEvent):
+                size += sizes.get(event.anchor, 0)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                opened.append((event.anchor, size))
+                sizes[event.anchor] = MAX_SIZE  # until it ends, an alias to it would be endless
+                size += NODE_SIZE
+            elif isinstance(event, yaml.CollectionEndEvent):
+                anchor, start = opened.pop()
+                sizes[anchor] = size - start
+            if len(opened) > MAX_DEPTH or size > MAX_SIZE:
+                why = f"this has over {MAX_DEPTH} levels of nesting, or is too large with its aliases written out"
+                raise Mistake(why, "Write the scenario out plainly.", place=self.name)
+
+    def report(self, node: Node, place: str, mistake: Mistake, field: Field = ()) -> None:
+        self.problems.append((node.start_mark.line + 1, mistake.at(place, field)))
+        if len(self.problems) > MAX_PROBLEMS:
+            raise self.refusal()
+
+    def locate(self, field: Field, node: Node) -> None:
+        self.lines[field] = node.start_mark.line + 1
+
+    def add(self, problem: Problem) -> None:
+        """A problem found later, placed at the nearest field that has a line."""
+        prefixes = (problem.field[:size] for size in range(len(problem.field), 0, -1))
+        self.problems.append((next((self.lines[p] for p in prefixes if p in self.lines), 1), problem))
+
+    def refusal(self) -> ScenarioError:
+        """The problems found, each with its line."""
+        problems = [
+            replace(problem, place=", ".join(filter(None, [f"{self.name} line {line}", problem.place])))
+            for line, problem in sorted(self.problems, key=lambda pair: pair[0])[:MAX_PROBLEMS]
+        ]
+        if len(problems) == MAX_PROBLEMS:
+            problems.append(Problem(self.name, f"reading stops at {MAX_PROBLEMS} mistakes", "Mend these first."))
+        return ScenarioError(problems)
+
+    def refuse_past(self, limit: int, amount: int, what: str, node: Node, place: str) -> None:
+        if amount > limit:
+            self.report(node, place, too_many(amount, limit, what))
+            raise self.refusal()
+
+    def mapping(self, node: Node | None, place: str, keys: Collection[str] | None = None) -> dict[str, Node]:
+        """Entries by key. With `keys`, only those are allowed, in any case; without, each is text of the user's."""
+        if node is None or is_empty(node):
+            return {}
+        if not isinstance(node, MappingNode):
+            example = f"{next(iter(keys))}: …" if keys else "name: value"
+            self.report(node, place, Mistake("keys and values belong here", f'Write lines such as "{example}".'))
+            return {}
+        self.refuse_past(MAX_ENTRIES, len(node.value), "entries", node, place)
+        entries: dict[str, Node] = {}
+        seen: dict[str, int] = {}
+        for key_node, value in node.value:
+            written = key_node.value if isinstance(key_node, ScalarNode) else "…"
+            key = written if keys is None else name_key(written)
+            if keys is not None and key not in keys:
+                fix = MISPLACED.get(key) or suggest(written, keys)
+                self.report(key_node, place, Mistake(f'unknown key "{written[:40]}"', fix))
+            elif key in seen:
+                why = f'"{written}" is given twice (also on line {seen[key]})'
+                self.report(key_node, place, Mistake(why, TWICE.get(key, "Keep one of them.")))
+            else:
+                seen[key] = key_node.start_mark.line + 1
+                entries[key] = value
+        return entries
+
+    def sequence(self, node: Node | None, place: str) -> list[Node]:
+        if node is None or is_empty(node):
+            return []
+        if not isinstance(node, SequenceNode):
+            fix = "Start each item on its own line, with a dash and a space. Numbers go in square brackets: [4, 3]."
+            self.report(node, place, Mistake("a list belongs here", fix))
+            return []
+        # A bare dash is nothing, but a quoted empty step keeps its number.
+        return [item for item in node.value if item.value != "" or item.style]
+
+    def text(self, node: Node, place: str, read: Callable[[str], T], field: Field = ()) -> T | None:
+        """As `scalar`, for a name or a title."""
+        if isinstance(node, ScalarNode):
+            words = self.words(node)
+            remark = re.match(r"\s*(#[^\W\d]{2}.*)", words[len(node.value) :])
+            if remark and field and "notes" not in field:  # in prose, it does no harm either way
+                why = f'"{remark[1][:40]}" may be a comment, or part of "{words[:80]}"'
+                self.report(node, place, Mistake(why, "Put a space after the #, or quotes round the whole."), field)
+            node = ScalarNode(node.tag, words, node.start_mark, node.end_mark)
+        return self.scalar(node, place, read, field)
+
+    def words(self, node: ScalarNode) -> str:
+        """YAML takes the end of `Guard #2` for a comment. Here a comment needs a space after its #."""
+        if node.style:
+            return str(node.value).removesuffix("\n") if node.style in ("|", ">") else str(node.value)
+        cut_off = re.match(r"\s+#(?:[^\s#]| \d+\s*$).*?(?=\s#\s|$)", self._after(node))
+        return f"{node.value}{cut_off[0]}".strip() if cut_off else str(node.value)
+
+    def _after(self, node: Node) -> str:
+        """The rest of the line on which it ends."""
+        end = node.end_mark
+        return self._source[end.line][end.column :] if end.line < len(self._source) else ""
+
+    def is_blank(self, node: Node) -> bool:
+        return isinstance(node, ScalarNode) and not node.style and self.words(node) in ("", "~", "null")
+
+    def line(self, node: Node) -> str:
+        """A step or event. YAML takes one with a colon in it for a mapping, so that is put back together."""
+        if isinstance(node, ScalarNode):
+            runs_on = self._source[node.start_mark.line + 1 : node.end_mark.line + 1]
+            if not node.style and any(line.lstrip().startswith("-") for line in runs_on):
+                why = "the next line is indented further, so it reads as part of this one"
+                raise Mistake(why, "Line up the dashes of the list.")
+            if not node.style and re.search(r"\([^)]*$", node.value) and self._after(node).startswith(","):
+                raise Mistake("in square brackets, a comma ends the step", "Put single quotes round the whole step.")
+            return self.words(node)
+        if isinstance(node, MappingNode) and len(node.value) == 1:
+            key, value = node.value[0]
+            items = value.value if isinstance(value, SequenceNode) else [value]
+            if all(isinstance(each, ScalarNode) for each in (key, *items)):
+                return f"{key.value}: {'; '.join(map(self.line, items))}"
+        raise Mistake("one line of text belongs here", "Check its indentation.")
+
+    def lines_of(self, nodes: list[Node], place: str, field: Field) -> list[str]:
+        lines = []
+        for index, node in enumerate(nodes):
+            self.locate((*field, index), node)
+            try:
+                lines.append(self.line(node))
+            except Mistake as mistake:
+                self.report(node, place, mistake, (*field, index))
+                lines.append("")
+        return lines
+
+    def limited(self, node: Node | None, place: str, limit: int, what: str) -> list[Node]:
+        items = self.sequence(node, place)
+        if node:
+            self.refuse_past(limit, len(items), what, node, place)
+        return items
+
+    def version(self, newest: int) -> int | None:
+        """The file's format, if it gives one. A newer one is refused before anything else is read."""
+        node = value_of(self.root, "format")
+        if node is None:
+            return None
+        version = self.scalar(node, "format", lambda text: quantities.whole(text, 1, 10**9, "format"))
+        if version and version > newest:
+            why = f"this file has format {version}, which is newer than this Rulescore reads ({newest})"
+            place = f"{self.name} line {node.start_mark.line + 1}"
+            raise Mistake(why, "Upgrade Rulescore. The file has not been changed.", place=place)
+        return version
+
+    def scalar(self, node: Node, place: str, read: Callable[[str], T], field: Field = ()) -> T | None:
+        try:
+            if not isinstance(node, ScalarNode):
+                raise Mistake("a single value belongs here", "Write one value, in quotes if it has brackets.")
+            return read(node.value)
+        except Mistake as mistake:
+            self.report(node, place, mistake, field)
+            return None
+
+
+def is_empty(node: Node) -> bool:
+    return isinstance(node, ScalarNode) and not node.style and node.value in ("", "~", "null")
+
+
+def value_of(node: Node | None, wanted: str) -> Node | None:
+    """One entry of a mapping, read ahead of the others."""
+    for key, value in node.value if isinstance(node, MappingNode) else ():
+        if isinstance(key, ScalarNode) and name_key(key.value) == wanted:
+            return value  # type: ignore[no-any-return]
+    return None

@@ -1,0 +1,1 @@
+"""Upgrades of files saved by earlier releases. Old meanings live here, and nowhere else."""

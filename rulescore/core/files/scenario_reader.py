@@ -1,0 +1,248 @@
+"""Scenario files, in."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from yaml import Node, ScalarNode, SequenceNode
+
+from rulescore.core.files import disk, play_record
+from rulescore.core.files.combatant_reader import read_combatant
+from rulescore.core.files.costs_file import read_costs
+from rulescore.core.files.document import Document, is_empty, value_of
+from rulescore.core.files.older import upgrading
+from rulescore.core.files.pinning import pinned
+from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, past_the_hour
+from rulescore.core.model.scenario import ClockName, Enemies, Roll, Scenario, ShotName, SystemName, Weapon
+from rulescore.core.model.words import tidy
+from rulescore.core.notation import fields, quantities
+from rulescore.core.notation.event_reader import learn_marks, read_events
+from rulescore.core.notation.hints import with_hints
+from rulescore.core.notation.phrases import matching
+from rulescore.core.notation.shot_names import read_roll, read_shot_name
+from rulescore.core.notation.step_reader import read_step
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.check import check
+from rulescore.core.rules.facts import as_prepared
+from rulescore.core.rules.limits import MAX_STEPS_IN_ALL
+
+FORMAT = 3
+MAX_MEGABYTES = 5
+MAX_VARIANTS = 20
+MAX_EVENTS = 10_000
+MAX_LINES = 6_000
+FIGHT_KEYS = (
+    "title",
+    "system",
+    "clock",
+    "notes",
+    "conditions",
+    "enemies",
+    "combatants",
+    "events",
+    "results",
+    "costs",
+    "table",
+    "now",
+)
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
+
+
+def read_system(text: str) -> SystemName:
+    return fields.read_choice(text, {name: name for name in SystemName}, "system")
+
+
+def load(path: str | Path, system: str | None = None) -> Scenario:
+    """Read a scenario file, optionally under the other system. Raises ScenarioError with every problem."""
+    path = Path(path)
+    if path.suffix.casefold() in SPREADSHEETS:
+        fix = 'Import it on the Prep page, or print it with "rulescore roster".'
+        raise Mistake("this is a spreadsheet, not a scenario", fix, place=path.name)
+    return loads(disk.decode(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name), path.name, system)
+
+
+def loads(text: str, name: str = "scenario", system: str | None = None) -> Scenario:
+    """As `load`, from text."""
+    return _read(text, name, read_system(system) if system else None, draft=False)
+
+
+def read_draft(data: bytes, name: str) -> Scenario:
+    """A scenario that may still have mistakes of the kind that the workbench shows beside a field."""
+    disk.within(len(data), MAX_MEGABYTES, "a scenario", name)
+    return _read(disk.decode(data, name), name, draft=True)
+
+
+def read_saved(data: bytes, name: str) -> Scenario:
+    """As `read_draft`, for what only Rulescore writes, such as the autosave."""
+    try:
+        return _read(data.decode("utf-8"), name, draft=True, ours=True)
+    except UnicodeDecodeError:
+        raise Mistake("this is not UTF-8 text", "Open it as a scenario file instead.", place=name) from None
+
+
+def open_draft(path: Path) -> Scenario:
+    """A file of the library. Whatever was saved there opens, however many lines it has."""
+    text = disk.decode(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name)
+    return _read(text, path.name, draft=True, ours=True)
+
+
+def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool, ours: bool = False) -> Scenario:
+    disk.within(len(text), MAX_MEGABYTES, "a scenario", name)
+    document = Document(text, name)
+    if document.root is None or isinstance(document.root, ScalarNode):
+        raise Mistake("there is no scenario in this file", 'Start it with "combatants:".', place=name)
+    version = document.version(FORMAT) or FORMAT
+    top = document.mapping(document.root, "", (*FIGHT_KEYS, "format", "variants", "play"))
+    variants = document.mapping(top.get("variants"), "variants")
+    document.refuse_past(MAX_VARIANTS, len(variants), "variants", top.get("variants", document.root), "variants")
+    if not ours:
+        _refuse_too_many_lines(document, [document.root, *variants.values()])
+    # A variant's mistakes are shown when it is opened, so the main fight is read last and its lines are kept.
+    others = tuple(
+        (tidy(name), _fight(document, document.mapping(node, f"variant {name}", FIGHT_KEYS), version))
+        for name, node in variants.items()
+    )
+    document.lines.clear()
+    scenario = _fight(document, top, version)
+    lines = dict(document.lines)
+    record = play_record.read_play(document, top, scenario, partial(_fight, document, version=version), ours)
+    document.lines = lines
+    scenario = replace(scenario, variants=others, play=record)
+    if "combatants" not in top and not document.problems:
+        document.report(document.root, "", Mistake("there are no combatants", 'Add a "combatants:" list.'))
+    if system not in (None, scenario.system):
+        scenario = replace(as_prepared(scenario), system=system or scenario.system)
+    reported = {problem.field for _, problem in document.problems if problem.field}
+    # A field that could not be read would also be reported as missing.
+    unreadable = {field[:2] for field in reported if field[2:3] != ("allocate",)}
+    problems = [
+        problem
+        for problem in check(scenario)
+        if problem.field not in reported and not (problem.field[:2] in unreadable and problem.need)
+    ]
+    twins = any(problem.field[2:] == ("name",) for problem in problems)
+    if document.problems or twins or (problems and not draft):
+        for problem in with_hints(scenario, problems):
+            document.add(problem)
+        raise document.refusal()
+    return play_record.with_its_record(scenario, version) if scenario.now and not scenario.in_play else scenario
+
+
+def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
+    """Before any is read, since that takes time. A line is read once, however often its fight repeats it."""
+    different = 0
+    for fight in fights:
+        people = _items(value_of(fight, "combatants"))
+        steps = [step for who in people for step in _items(value_of(who, "plan"))]
+        document.refuse_past(MAX_STEPS_IN_ALL, len(steps), "steps in one fight", fight, "combatants")
+        events = _items(value_of(fight, "events"))
+        document.refuse_past(MAX_EVENTS, len(events), "events", fight, "events")
+        lines = set()
+        for node in steps + events:
+            with suppress(Mistake):  # reported when it is read
+                lines.update(document.line(node).split(";"))
+        different += len(lines)
+    document.refuse_past(MAX_LINES, different, "different steps and events", fights[0], "")
+
+
+def _items(node: Node | None) -> list[Node]:
+    return node.value if isinstance(node, SequenceNode) else []
+
+
+def _clock(text: str) -> ClockName:
+    return fields.read_choice(text, {name: name for name in ClockName}, "clock")
+
+
+def _table_clock(text: str) -> Fraction:
+    in_seconds = matching(rf"({quantities.NUMBER}) s", text)
+    played = abs(quantities.any_number(in_seconds[1])) if in_seconds else quantities.duration(text)
+    if played > MAX_SECONDS:
+        raise past_the_hour()
+    return played
+
+
+def _settings(document: Document, top: dict[str, Node]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    readers: dict[str, Callable[[str], Any]] = {"system": read_system, "clock": _clock, "now": _table_clock}
+    for key, read in readers.items():
+        if key in top and not is_empty(top[key]):
+            given[key] = document.scalar(top[key], key, read)
+    readers = {"title": tidy, "notes": str}
+    for key, read in readers.items():
+        if key in top and not document.is_blank(top[key]):
+            given[key] = document.text(top[key], key, read)
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def _weapon_as_written(name: str) -> Weapon:
+    return replace(fields.weapon_named(name), name=name)
+
+
+def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
+    nodes = document.limited(top.get("combatants"), "combatants", MAX_COMBATANTS, "combatants")
+    weapon_named = upgrading.weapon_named if version == 1 else _weapon_as_written
+    people = [read_combatant(document, node, index, weapon_named) for index, node in enumerate(nodes)]
+    plans = [lines for _, lines in people]
+    listed = document.limited(top.get("events"), "events", MAX_EVENTS, "events")
+    events = document.lines_of(listed, "events", ("events",))
+    scenario = Scenario(
+        combatants=tuple(who for who, _ in people),
+        costs=read_costs(document, top.get("costs"), "costs"),
+        pinned=read_costs(document, top.get("table"), "table"),
+        conditions=_conditions(document, top.get("conditions")),
+        enemies=_enemies(document, top.get("enemies")),
+        **_settings(document, top),
+    )
+    if version < FORMAT:
+        scenario, plans, events = upgrading.lines_of(version, scenario, plans, events)
+    words = Vocabulary.of(scenario)
+    learn_marks(words, [*chain(*plans), *events])
+    combatants = tuple(
+        replace(who, plan=tuple(read_step(line, words) for line in lines))
+        for who, lines in zip(scenario.combatants, plans, strict=True)
+    )
+    results = _results(document, top.get("results"), words)
+    return pinned(replace(scenario, combatants=combatants, events=read_events(events, words), results=results))
+
+
+def _conditions(document: Document, node: Node | None) -> tuple[str, ...]:
+    if node is None or is_empty(node):
+        return ()
+    items = [node] if isinstance(node, ScalarNode) else document.sequence(node, "conditions")
+    written = ",".join(document.scalar(item, "conditions", str) or "" for item in items)
+    try:
+        return fields.read_shared_conditions(written.split(","))
+    except Mistake as mistake:
+        document.report(node, "conditions", mistake)
+        return ()
+
+
+def _enemies(document: Document, node: Node | None) -> Enemies:
+    enemies = []
+    for side, value in document.mapping(node, "enemies").items():
+        place, field = f"the enemies of {tidy(side)}", ("enemies", tidy(side))
+        document.locate(field, value)
+        items = [value] if isinstance(value, ScalarNode) and not is_empty(value) else document.sequence(value, place)
+        foes = (document.text(item, place, tidy, field) for item in items)
+        enemies.append((tidy(side), tuple(filter(None, foes))))
+    return tuple(enemies)
+
+
+def _results(document: Document, node: Node | None, words: Vocabulary) -> tuple[tuple[ShotName, Roll], ...]:
+    results: dict[ShotName, Roll] = {}
+    for name, value in document.mapping(node, "results").items():
+        try:
+            if (shot := read_shot_name(name, words)) in results:
+                raise Mistake(f"{shot} has two results", "Keep one of them.")
+        except Mistake as mistake:
+            document.report(value, "results", mistake)
+            continue
+        if roll := document.scalar(value, f"results, {shot}", read_roll):
+            document.locate(("results", len(results)), value)
+            results[shot] = roll
+    return tuple(results.items())

@@ -1,0 +1,1 @@
+"""The live scenario that widgets follow, with its undo history."""

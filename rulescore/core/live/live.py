@@ -1,0 +1,304 @@
+"""A scenario that widgets follow, with its Timeline and its undo history. Widgets hold none of it."""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+import traitlets
+
+from rulescore.campaign.house_acts import whole_table
+from rulescore.core.edits import play
+from rulescore.core.edits.references import reread
+from rulescore.core.files.pinning import pinned
+from rulescore.core.model.problems import Field, Mistake, Played, Problem, ScenarioError
+from rulescore.core.model.scenario import Combatant, Roll, Scenario, ShotName
+from rulescore.core.model.steps import ListedAct, Moment
+from rulescore.core.model.words import capitalised, seconds
+from rulescore.core.notation.hints import with_hints
+from rulescore.core.rules.facts import played_to, taken_as_played
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.systems import SYSTEMS, System
+from rulescore.core.views.sentences import shot_words
+
+UNDO_DEPTH = 200
+SET_FROM_PYTHON = "set"  # a gesture, since a stock slider sets the scenario at every notch
+Change = Callable[..., Scenario]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user, with a button for each of its `answers` and a box for each thing that it `asks`."""
+
+    words: str
+    items: Sequence[object] = ()
+    answers: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+    bad: bool = False
+    asks: Mapping[str, Callable[[str], object]] = field(default_factory=dict)
+
+
+class Version(NamedTuple):
+    """What Undo goes back to."""
+
+    scenario: Scenario
+    own_acts: dict[str, ListedAct]
+
+
+class _OpensWhenSet(traitlets.TraitType[Scenario, Scenario]):
+    def __set__(self, live: traitlets.HasTraits, scenario: Scenario) -> None:
+        assert isinstance(live, Live)
+        if not isinstance(scenario, Scenario):
+            why = f"a live scenario holds a scenario, and was given a {type(scenario).__name__}"
+            raise Mistake(why, 'Give it one, such as rulescore.example("breach").')
+        live.take(scenario)
+
+
+class Live(traitlets.HasTraits):
+    """By itself this is a scratch copy, and saves nothing. `observe(f, "scenario")` follows it."""
+
+    scenario = _OpensWhenSet()
+
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__()
+        self.timeline: Timeline | None = None  # the last one that could be worked out
+        self.problems: tuple[Problem, ...] = ()
+        self.own_acts: dict[str, ListedAct] = {}
+        self.past: deque[Version] = deque(maxlen=UNDO_DEPTH)
+        self.future: list[Version] = []
+        self.notice: Notice | None = None  # shown by the widget that was just used
+        self.watchers: list[Callable[[], None]] = []
+        self.wanted_tab = ""
+        self.pages: dict[str, int] = {}  # of each one's board, which their Progress follows
+        self._chosen = 0
+        self._looking_at: Fraction | None = None
+        self._gesture: object = None
+        self._hold(scenario, _run(scenario))
+
+    def __repr__(self) -> str:
+        return f"Live: {self.scenario.title or 'Untitled'}"
+
+    @property
+    def system(self) -> System:
+        return SYSTEMS[self.scenario.system]
+
+    @property
+    def acts(self) -> dict[str, ListedAct]:
+        """The action table: the shipped acts under the GM's own."""
+        return whole_table(self.own_acts)
+
+    @property
+    def current(self) -> Timeline | None:
+        """The Timeline of the scenario as it stands: none while it has mistakes."""
+        return None if self.problems else self.timeline
+
+    def playable(self) -> Timeline:
+        if self.current is None:
+            raise ScenarioError(self.problems)
+        return self.current
+
+    def problem(self, *field: str | int) -> Problem | None:
+        """What is wrong with one field of the scenario, if anything."""
+        wanted: Field = field
+        return next((problem for problem in self.problems if problem.field == wanted), None)
+
+    @property
+    def sheets(self) -> tuple[Combatant, ...]:
+        """Everyone, with the figures that they have at the Table's clock."""
+        return play.sheets(self.current) if self.current else self.scenario.combatants
+
+    @property
+    def index(self) -> int:
+        """The place in the roster of the combatant whom the editors show."""
+        return max(0, min(self._chosen, len(self.scenario.combatants) - 1))
+
+    @property
+    def chosen(self) -> Combatant | None:
+        return self.scenario.combatants[self.index] if self.scenario.combatants else None
+
+    def choose(self, name: str | None, tab: str = "") -> None:
+        """Show that combatant in the editors and, where there is a tab of that name, that tab."""
+        if name is not None:
+            self._chosen = self.scenario.index_of(name)
+        self.wanted_tab = tab
+        self.announce()
+        self.wanted_tab = ""
+
+    def take_notice(self) -> Notice | None:
+        notice, self.notice = self.notice, None
+        return notice
+
+    def announce(self) -> None:
+        for watcher in list(self.watchers):
+            watcher()
+
+    def with_acts(self, scenario: Scenario, before: Scenario | None = None) -> Scenario:
+        """With the rows of the action table that it uses. What could be played `before` keeps its costs."""
+        carrying = pinned(scenario, self.acts, settled=before or scenario)
+        return scenario if carrying is scenario else reread(carrying)
+
+    def edit(self, change: Change, *values: Any, gesture: object = None) -> None:
+        """Edits of one gesture, such as a drag, all start from where it began and undo as one."""
+        continuing = gesture is not None and gesture == self._gesture
+        base = self.past[-1].scenario if continuing else self.scenario
+        try:
+            self._write(self.with_acts(change(base, *values), base), gesture, must_play=base.in_play)
+        except Played as played:
+            self.offer_rewind(played.since, f"{capitalised(played.why)}, so nothing has changed. ")
+            return
+        if base.now and (entries := _entries(base, self.scenario)):
+            self.notice = Notice(f"The Table’s clock is at {seconds(base.now)}, so this is now under Events:", entries)
+
+    def rule(self, change: Change, *values: Any) -> None:
+        """The GM's word at the Table, which begins play. Raises ScenarioError, having changed nothing, if it is bad."""
+        base = self.scenario if self.scenario.in_play else played_to(self.playable(), self.scenario.now)
+        self._write(self.with_acts(change(base, *values), base), must_play=True)
+
+    def record(self, rolled: Mapping[ShotName, Roll | None]) -> None:
+        before = self.playable()
+        self._write(play.record(before, rolled), must_play=True)
+        cleared = [shot_words(before, shot) for shot in play.cleared(before, self.playable())]
+        said = []
+        if self.scenario.now < before.scenario.now:
+            said.append(f"The clock is back at {seconds(self.scenario.now)}, where there is a new shot to roll.")
+        if cleared:
+            said.append("These shots now go differently or not at all, so their results are cleared:")
+        if said:
+            self.notice = Notice(" ".join(said), cleared)
+
+    @property
+    def moment(self) -> Fraction:
+        """What the Table shows: the clock, or an earlier time that is only being looked at."""
+        return self.scenario.now if self._looking_at is None else self._looking_at
+
+    def go_to(self, time: Fraction) -> None:
+        """Look back at a moment, which changes nothing, or play on to one."""
+        if time > self.scenario.now:
+            timeline = self.playable()
+            self._remember(self._version)
+            scenario = played_to(timeline, time)
+            self._become(scenario, timeline.moved_on(scenario))
+        else:
+            self._looking_at = time if time < self.scenario.now else None
+            self.announce()
+
+    def offer_rewind(self, to: Fraction | None, lead: str = "") -> None:
+        """To a moment or, with None, to preparation."""
+        rewound = play.rewind(self.scenario, to)
+        goal = "preparation" if to is None else seconds(to)
+        answers: dict[str, Callable[[], object]] = {
+            "Cancel": lambda: None,
+            f"Rewind to {goal}": lambda: self._write(play.rewind(self.scenario, to)),
+        }
+        words = f"{lead}Rewinding to {goal} takes back what follows, and can be undone:"
+        self.notice = Notice(words, play.taken_back(self.scenario, rewound), answers)
+
+    def open(self, scenario: Scenario) -> None:
+        """Put another scenario in this one's place."""
+        scenario = self.with_acts(scenario)
+        if scenario != self.scenario:
+            self.timeline = None
+            self._write(scenario)
+
+    def take(self, scenario: Scenario) -> None:
+        """As `open`, but one scenario set again and again is one change."""
+        again = self._gesture == SET_FROM_PYTHON and scenario.title == self.scenario.title
+        if again:
+            self._write(self.with_acts(scenario), SET_FROM_PYTHON)
+        elif scenario != self.scenario:
+            self.open(scenario)
+            self._gesture = SET_FROM_PYTHON if self.past else None
+
+    def set_own_acts(self, acts: dict[str, ListedAct]) -> None:
+        was = self._version
+        self._use_acts(acts)
+        self._remember(was)
+        # A plan may have been waiting for one of these.
+        self._become(self.with_acts(self.scenario))
+
+    def undo(self) -> None:
+        if self.past:
+            self.future.append(self._go_back_to(self.past[-1]))
+            self._become(self.past.pop().scenario)
+
+    def redo(self) -> None:
+        if self.future:
+            self.past.append(self._go_back_to(self.future[-1]))
+            self._become(self.future.pop().scenario)
+
+    def catch_up(self) -> None:
+        """The user is back from another tab. Nothing there can have changed a scratch copy."""
+
+    def troubles(self) -> list[Notice]:
+        """What is amiss with saving or reading, until it is put right."""
+        if self.problem("play"):
+            rewind = {"Rewind to preparation": partial(self.offer_rewind, None)}
+            return [Notice("This fight no longer agrees with its record of play.", answers=rewind, bad=True)]
+        return []
+
+    @property
+    def _version(self) -> Version:
+        return Version(self.scenario, self.own_acts)
+
+    def _go_back_to(self, version: Version) -> Version:
+        was, self._gesture = self._version, None
+        if version.own_acts != self.own_acts:
+            self._use_acts(version.own_acts)
+        return was
+
+    def _use_acts(self, acts: dict[str, ListedAct]) -> None:
+        self.own_acts = acts
+
+    def _remember(self, version: Version) -> None:
+        self.past.append(version)
+        self.future.clear()
+        self._gesture = None
+
+    def _write(self, scenario: Scenario, gesture: object = None, must_play: bool = False) -> None:
+        """The one way in for a change. A fight in play is never left with a mistake that it did not have."""
+        if scenario == self.scenario:
+            return
+        run = _run(scenario)
+        if isinstance(run, ScenarioError) and must_play and not self.problems:
+            raise run if isinstance(run, Played) else ScenarioError(with_hints(scenario, run.problems))
+        if gesture is None or gesture != self._gesture:
+            self._remember(self._version)
+        self._gesture = gesture
+        if self.past[-1].scenario == scenario:
+            self.past.pop()
+            self._gesture = None
+        self._become(scenario, run)
+
+    def _become(self, scenario: Scenario, run: Timeline | ScenarioError | None = None) -> None:
+        if scenario.now != self.scenario.now:
+            self._looking_at = None
+        try:
+            self._hold(scenario, run or _run(scenario))
+        finally:
+            # The user's own observer may have failed.
+            self.announce()
+
+    def _hold(self, scenario: Scenario, run: Timeline | ScenarioError) -> None:
+        if isinstance(run, Timeline):
+            self.timeline, self.problems, scenario = run, (), run.scenario
+        else:
+            self.problems = with_hints(scenario, run.problems)
+        self.set_trait("scenario", scenario)
+
+
+def _entries(before: Scenario, after: Scenario) -> list[str]:
+    """The events that an edit has made at the clock."""
+    same_names = before.names == after.names[: len(before.names)]
+    fresh = (event for event in after.events if event.at == Moment(after.now) and event not in before.events)
+    return [event.text for event in fresh] if same_names else []
+
+
+def _run(scenario: Scenario) -> Timeline | ScenarioError:
+    try:
+        timeline = simulate(scenario)
+        # One saved in format 2 with a mistake in it has no record of its play until that is mended.
+        return simulate(taken_as_played(timeline)) if scenario.now and not scenario.in_play else timeline
+    except ScenarioError as error:
+        return error

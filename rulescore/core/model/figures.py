@@ -1,0 +1,148 @@
+"""The games' tables, read once from data/ and constant thereafter."""
+
+import csv
+import re
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from rulescore.core.model.scenario import Feed, Weapon
+from rulescore.core.model.steps import Effect, ListedAct, Price
+from rulescore.core.model.words import act_key
+from rulescore.paths import DATA
+
+
+class Condition(NamedTuple):
+    name: str
+    group: str
+    figure: int
+    default: bool = False
+
+
+class Rule(NamedTuple):
+    id: str
+    system: str
+    title: str
+    text: str
+    ruling: str
+
+
+@cache
+def rows(name: str, folder: str = "figures") -> tuple[dict[str, str], ...]:
+    with (DATA / folder / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return tuple(csv.DictReader(file))
+
+
+@cache
+def rulebook() -> dict[str, Rule]:
+    return {row["id"]: Rule(**row) for row in rows("rules", ".")}
+
+
+@cache
+def actions() -> dict[str, ListedAct]:
+    return {
+        act_key(row["action"]): ListedAct(
+            name=row["action"],
+            price=Price(Fraction(row["cost"]), "actions"),
+            uses=frozenset(row["uses"].split()),
+            source=row["source"],
+            effect=Effect(row["effect"]) if row["effect"] else None,
+        )
+        for row in rows("actions")
+    }
+
+
+@cache
+def act_groups() -> dict[str, str]:
+    return {act_key(row["action"]): row["group"] for row in rows("actions")}
+
+
+@cache
+def hard_going() -> dict[str, Condition]:
+    return {
+        act_key(row["condition"]): Condition(row["condition"], row["group"], int(row["extra_per_6_ft"]))
+        for row in rows("movement")
+    }
+
+
+@cache
+def shot_conditions() -> dict[str, Condition]:
+    return {
+        act_key(row["condition"]): Condition(
+            row["condition"], row["group"], int(row["modifier"]), row["default"] == "yes"
+        )
+        for row in rows("shot-modifiers")
+    }
+
+
+def aim_figures(text: str) -> tuple[tuple[int, int], ...]:
+    """`1:-18 2:-11` as pairs."""
+    pairs = (entry.split(":") for entry in text.split())
+    return tuple(sorted((int(aim), int(modifier)) for aim, modifier in pairs))
+
+
+@cache
+def weapons() -> dict[str, Weapon]:
+    return {
+        act_key(row["name"]): Weapon(
+            row["name"],
+            capacity=int(row["capacity"]),
+            feed=Feed(row["feed"]),
+            reload=int(row["reload_actions"]),
+            aim=aim_figures(row["aim_modifiers"]),
+            burst=int(row["burst"]) if row["burst"] else None,
+        )
+        for row in rows("weapons")
+    }
+
+
+def weapon_key(name: str) -> str:
+    kinds = r" (?:(?:assault |sniper )?rifle|pistol|smg|(?:sub-?)?machine ?gun)$"
+    return re.sub(r"[\W_]", "", act_key(re.sub(kinds, "", name.casefold())))
+
+
+@cache
+def _weapons_by_any_name() -> dict[str, Weapon]:
+    listed = {}
+    for row, weapon in zip(rows("weapons"), weapons().values(), strict=True):
+        for name in filter(None, (row["name"], row["also"])):
+            listed[weapon_key(name)] = replace(weapon, name=name)
+    return listed
+
+
+def weapon_called(name: str) -> Weapon | None:
+    """However it is spelled: `AK47`, `m-16a1`. It keeps a name that is more than another case or spacing."""
+    weapon = _weapons_by_any_name().get(weapon_key(name))
+    return replace(weapon, name=name) if weapon and act_key(name) != act_key(weapon.name) else weapon
+
+
+@cache
+def _long_guns() -> frozenset[str]:
+    long = (row for row in rows("weapons") if row["kind"] != "pistol")
+    return frozenset(weapon_key(name) for row in long for name in (row["name"], row["also"]) if name)
+
+
+def may_be_a_pistol(weapon: Weapon) -> bool:
+    """Any weapon may, but one that the table lists as something else."""
+    return weapon_key(weapon.name) not in _long_guns()
+
+
+def weapon_names() -> list[str]:
+    return [weapon.name for weapon in _weapons_by_any_name().values()]
+
+
+@cache
+def pairs(name: str) -> dict[int, int]:
+    """A table of two columns."""
+    return {int(key): int(value) for key, value in (row.values() for row in rows(name))}
+
+
+@cache
+def grid(name: str) -> dict[int, dict[Fraction, Fraction]]:
+    """A table of rows by columns, without its empty cells."""
+    table = {}
+    for row in rows(name):
+        (_, heading), *cells = row.items()
+        table[int(heading)] = {Fraction(column): Fraction(cell) for column, cell in cells if cell}
+    return table

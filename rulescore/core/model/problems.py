@@ -1,0 +1,73 @@
+"""Bad input: where it is, why it is bad, and what to do about it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rulescore.core.model.words import capitalised, seconds
+
+# Keys and indexes down to one field, such as ("combatants", 0, "plan", 2).
+Field = tuple[str | int, ...]
+
+MAX_COMBATANTS = 500
+MAX_STEPS = 200
+MAX_ACTIONS = 100
+MAX_SECONDS = 3600
+MAX_PROBLEMS = 100  # each may cost a search for the name that was meant
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: str
+    why: str
+    fix: str
+    field: Field = ()
+    need: Field = ()  # the missing figure that would mend it
+    order: int | None = None  # which of an event's orders is at fault, from 0
+    hints: tuple[str, ...] = ()  # whole lines, any of which could stand in place of what was typed
+
+    @property
+    def advice(self) -> str:
+        return f"{capitalised(self.why)}. {self.fix}"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.why}. {self.fix}" if self.place else self.advice
+
+
+class ScenarioError(ValueError):
+    """Every problem found in some input."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__("\n".join(map(str, self.problems)))
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback.
+        return [str(problem) for problem in self.problems]
+
+
+class Mistake(ScenarioError):
+    """One problem, raised by code that may not know its place. `about` names the field at fault."""
+
+    def __init__(self, why: str, fix: str, *, place: str = "", about: Field = ()) -> None:
+        self.why, self.fix, self.about = why, fix, about
+        super().__init__([Problem(place, why, fix, about)])
+
+    def at(self, place: str, field: Field = ()) -> Problem:
+        return Problem(place, self.why, self.fix, field, self.about)
+
+
+class Played(Mistake):
+    """A change to what has happened at the Table. It was still open at `since` or, with None, in preparation."""
+
+    def __init__(self, what: str, since: Fraction | None = None) -> None:
+        self.since = since
+        self.goal = "preparation" if since is None else seconds(since)
+        asking = "To ask about it, choose As prepared in What-if, or use --prepared or rulescore.as_prepared(scenario)."
+        super().__init__(f"{what} has been played", f"To change it, Rewind to {self.goal}. {asking}", about=("play",))
+
+
+def past_the_hour(place: str = "") -> Mistake:
+    return Mistake(
+        "this runs past the limit of one hour of game time", "Shorten it, or split the fight in two.", place=place
+    )

@@ -1,0 +1,231 @@
+"""A combatant's fields as text, read alike from files, spreadsheets and widgets."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from rulescore.core.model import figures
+from rulescore.core.model.problems import MAX_ACTIONS, Mistake
+from rulescore.core.model.scenario import Allocations, Feed, Weapon
+from rulescore.core.model.steps import Posture
+from rulescore.core.model.words import act_key, exact, name_key, nearest, percent, suggest, tidy
+from rulescore.core.notation import quantities
+from rulescore.core.notation.phrases import Slip, matching
+
+T = TypeVar("T", bound=str)
+MAX_NAME = 80
+GUNS = ("weapon", "sidearm")
+NO_FIGURE = "none"  # where the table of weapons would supply one
+KILOGRAMS_A_POUND = Fraction("0.45359237")
+YES = {"true", "yes", "y", "on", "1", "x", "✓"}
+NO = {"false", "no", "n", "off", "0"}
+FEEDS = {feed.value: feed for feed in Feed} | {"power source": Feed.MAGAZINE, "loose": Feed.SINGLE}
+
+POSTURES = {posture.value: posture for posture in Posture}
+POSTURES |= {"stand": Posture.STANDING, "kneel": Posture.KNEELING, "lying": Posture.PRONE, "lying down": Posture.PRONE}
+
+
+class Spec(NamedTuple):
+    label: str
+    read: Callable[[str], Any]
+    blank: Any = None
+    write: Callable[[Any], str] | None = None  # where `as_text` would not do
+    choices: tuple[str, ...] = ()  # for a form to offer
+
+    def text(self, value: Any) -> str:
+        return (self.write or as_text)(value)
+
+    def value(self, text: str) -> Any:
+        return self.read(text) if text.strip() else self.blank
+
+
+def read_name(text: str) -> str:
+    name = tidy(text)
+    if not name:
+        raise Mistake("the name is empty", "Give a name.")
+    if len(name) > MAX_NAME:
+        raise Mistake(f"the name is past the limit of {MAX_NAME} characters", "Shorten it.")
+    return name
+
+
+def read_flag(text: str) -> bool:
+    if name_key(text) not in YES | NO:
+        raise Mistake(f'"{text[:40]}" is neither yes nor no', "Write yes or no.")
+    return name_key(text) in YES
+
+
+def read_choice(text: str, choices: Mapping[str, T], what: str) -> T:
+    for spelling, meaning in choices.items():
+        if act_key(spelling) == act_key(text):
+            return meaning
+    raise Mistake(f'no {what} called "{text[:40]}"', suggest(text, dict.fromkeys(choices.values())))
+
+
+def _pounds(text: str) -> Fraction:
+    kilograms = matching(r"(.+?) ?(?:kgs?\.?|kilos?|kilogram(?:me)?s?)", tidy(text))
+    amount = quantities.number(kilograms[1] if kilograms else re.sub(r"(?i) ?(lbs?\.?|pounds?)$", "", tidy(text)))
+    if amount < 0:
+        raise Mistake(f"a load cannot be {text.strip()}", "Give 0 lb or more.")
+    return quantities.bounded(round(amount / KILOGRAMS_A_POUND, 1)) if kilograms else amount
+
+
+def _falls(text: str) -> Fraction:
+    if not matching(quantities.NUMBER, text.strip()):
+        return quantities.chance(text)
+    # A spreadsheet holds 60% as 0.6.
+    amount = quantities.number(text)
+    if 1 < amount < 2:
+        raise Mistake(f"a chance cannot be {text.strip()}", "Give 0% to 100%, with its % sign.")
+    return amount if 0 <= amount <= 1 else quantities.chance(f"{text.strip()}%")
+
+
+def read_conditions(items: Iterable[str], listed: dict[str, figures.Condition]) -> tuple[str, ...]:
+    chosen: dict[str, str] = {}
+    for item in items:
+        if (condition := listed.get(act_key(item))) is None:
+            names = [each.name for each in listed.values()]
+            raise Slip(f'no condition called "{item}"', suggest(item, names), item, [nearest(item, names)])
+        if chosen.get(condition.group, condition.name) != condition.name:
+            why = f'"{chosen[condition.group]}" and "{condition.name}" are both {condition.group} conditions'
+            raise Mistake(why, "Keep one.")
+        chosen[condition.group] = condition.name
+    return tuple(chosen.values())
+
+
+def read_shared_conditions(names: Iterable[str]) -> tuple[str, ...]:
+    """A scenario's own, which apply to every shot."""
+    return read_conditions((tidy(name) for name in names if name.strip()), figures.shot_conditions())
+
+
+def _aim(text: str) -> tuple[tuple[int, int], ...]:
+    if not all(re.fullmatch(r"\d{1,3}:[-+]?\d{1,3}", entry) for entry in text.split()):
+        raise Mistake(f'"{text[:40]}" is not a list of aim figures', 'Write Actions:modifier, as "1:-18 2:-11".')
+    return figures.aim_figures(text)
+
+
+def _whole(label: str, least: int, most: int, blank: int | None = None) -> Spec:
+    return Spec(label, lambda text: quantities.whole(text, least, most, label), blank)
+
+
+# The attributes' ranges are those of the character tables.
+COMBATANT = {
+    "name": Spec("Name", read_name),
+    "side": Spec("Side", tidy, ""),
+    "actions": _whole("Combat Actions", 0, MAX_ACTIONS),
+    "athletics": _whole("Athletics", 0, 1000),
+    "running": _whole("Running", 0, 1000),
+    "quickdraw": Spec("Quickdraw", read_flag, False),
+    "strength": _whole("Strength", 1, 21),
+    "intelligence": _whole("Intelligence", 1, 100),
+    "agility": _whole("Agility", 1, 21),
+    "skill": _whole("Gun skill", 0, 20),
+    "load": Spec("Load (lb)", _pounds),
+    "posture": Spec(
+        "Posture", lambda text: read_choice(text, POSTURES, "posture"), Posture.STANDING, choices=tuple(Posture)
+    ),
+    "cover": Spec("Cover", read_flag, False),
+    "position": Spec("Position", quantities.position),
+    "falls": Spec("Falls when hit", _falls, Fraction(1), write=percent),
+    "hidden": Spec("Hidden", read_flag, False),
+    "notes": Spec("GM notes", str.strip, ""),
+}
+WEAPON = {
+    "name": Spec("Weapon", read_name),
+    "capacity": _whole("Capacity", 1, 10_000),
+    "loaded": _whole("Loaded", 0, 10_000),
+    "rate": _whole("Rate", 1, 1000, 1),
+    "feed": Spec("Feed", lambda text: read_choice(text, FEEDS, "feed"), Feed.MAGAZINE, choices=tuple(Feed)),
+    "reload": _whole("Reload cost", 1, 10_000),
+    "drawn": Spec("Drawn", read_flag),
+    "aim": Spec("Aim figures", _aim, ()),
+    "burst": _whole("Burst", 1, 1000),
+}
+
+
+def read_phase(text: str, earlier: Container[int]) -> int:
+    turn = quantities.whole(name_key(text).removeprefix("phase"), 1, 10**9, "a Phase number")
+    if turn in earlier:
+        raise Mistake(f"Phase {turn} is allocated twice", "Keep one of them.")
+    return turn
+
+
+def read_allowance(text: str) -> int:
+    return quantities.whole(text, 0, MAX_ACTIONS, "an allocation")
+
+
+def read_allocations(text: str) -> Allocations:
+    """A spreadsheet's cell: `Phase 2: 0, 1, 0`, one Phase to a line or between semicolons."""
+    rows: dict[int, tuple[int, ...]] = {}
+    for line in filter(str.strip, re.split(r"[;\n]", text)):
+        phase, colon, amounts = line.partition(":")
+        if not colon:
+            raise Mistake(f'"{line.strip()[:40]}" is not an allocation', 'Write, say, "Phase 2: 0, 1, 0".')
+        rows[read_phase(phase, rows)] = tuple(map(read_allowance, re.findall(r"[^\s,\[\]]+", amounts)))
+    return tuple(sorted(rows.items()))
+
+
+def write_allocations(allocations: Allocations) -> str:
+    return "\n".join(f"Phase {turn}: {', '.join(map(str, row))}" for turn, row in allocations)
+
+
+def listed_weapon(name: str) -> Weapon:
+    if weapon := figures.weapon_called(read_name(name)):
+        return weapon
+    known = suggest(name, figures.weapon_names())
+    raise Mistake(f'no weapon called "{name}"', f"{known} Or define your own: {{name: {name}, capacity: 6}}.")
+
+
+def weapon_named(name: str) -> Weapon:
+    """The table's weapon, or else a new one with no figures."""
+    return figures.weapon_called(read_name(name)) or Weapon(read_name(name))
+
+
+def renamed(weapon: Weapon | None, name: str) -> Weapon:
+    """Naming another weapon of the table picks that one. Any other name leaves the figures as they are."""
+    named = weapon_named(name)
+    if weapon is None:
+        return named
+    if named == Weapon(named.name) or named == replace(weapon_named(weapon.name), name=named.name):
+        return replace(weapon, name=named.name)
+    return replace(named, drawn=weapon.drawn)
+
+
+def with_figure(weapon: Weapon, key: str, text: str) -> Weapon:
+    """A figure left blank goes back to the table's."""
+    value = WEAPON[key].read(text) if text.strip() else getattr(weapon_named(weapon.name), key)
+    return replace(weapon, **{key: value})
+
+
+def as_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case Fraction():
+            return exact(value)
+        case Weapon():
+            return value.name
+        case tuple():
+            return " ".join(f"{aim}:{modifier}" for aim, modifier in value)
+    return str(value)
+
+
+def as_data(value: object) -> object:
+    """A field as YAML or JSON holds it."""
+    if isinstance(value, Fraction) and value.denominator == 1:
+        return int(value)
+    if isinstance(value, Fraction) and repr(float(value)) == exact(value):
+        return float(value)
+    return value if isinstance(value, int) else as_text(value)
+
+
+LABELS = (
+    {key: spec.label for key, spec in COMBATANT.items()}
+    | {"weapon" if key == "name" else f"weapon.{key}": spec.label for key, spec in WEAPON.items()}
+    | {"sidearm": "Sidearm"}
+    | {f"sidearm.{key}": f"Sidearm {spec.label.lower()}" for key, spec in WEAPON.items() if key != "name"}
+    | {"plan": "Plan", "allocate": "Allocated Phases"}
+)

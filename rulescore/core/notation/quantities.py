@@ -1,0 +1,155 @@
+"""Numbers and their units, as people type them."""
+
+import re
+from fractions import Fraction
+
+from rulescore.core.model.clock import TURN_SECONDS
+from rulescore.core.model.problems import MAX_ACTIONS, MAX_SECONDS, Mistake
+from rulescore.core.model.steps import Measure, Price
+from rulescore.core.model.words import exact, listing, nearest, percent
+from rulescore.core.notation.phrases import Slip
+
+NUMBER = r"[-+−]?(?:\d+/\d+|\d[\d.,]*(?:[eE][-+][0-2]\d)?|[.,]\d+)"
+COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+IN_WORDS = {"half a": Fraction(1, 2), "a": Fraction(1), "an": Fraction(1)}
+IN_WORDS |= {word: Fraction(value) for value, word in enumerate(COUNTING, 1)}
+AMOUNT = rf"(?:{NUMBER}|(?:{'|'.join(IN_WORDS)})(?=[ ),]|$))"
+MAX_COUNT = MAX_ACTIONS * MAX_SECONDS
+MAX_DIGITS = 30
+MAX_LENGTH = 1000
+
+DISTANCES = {
+    "ft": "ft|foot|feet|'|’|′",
+    "m": "m|metres?|meters?",
+    "yd": "yds?|yards?",
+    "km": "km|kilometres?|kilometers?",
+    "hexes": "hex|hexes",
+}
+SPEEDS = {"km/h": "km/h|km/hr|kmh|kph", "mph": "mph", "m/s": "m/s"}
+TIMES = {"s": "s|secs?|seconds?", "min": "mins?|minutes?", "phases": "phases?", "rounds": "rounds?"}
+ACTIONS = "actions?|combat ?actions?|cas?"
+PRICES = {"s": TIMES["s"], "actions": ACTIONS} | TIMES
+SECONDS_IN = {"s": 1, "min": 60} | {f"{turn}s": length for turn, length in TURN_SECONDS.items()}
+
+PERCENT = rf"({NUMBER}) ?(?:%|per ?cent)"
+DISTANCE = rf"{AMOUNT} ?(?:{'|'.join(DISTANCES.values())})(?![\w/])"
+TIME = rf"{AMOUNT} ?(?:{'|'.join(TIMES.values())})(?!\w)"
+PRICE = rf"{AMOUNT} ?(?:{'|'.join(PRICES.values())})(?!\w)"
+
+
+def any_number(text: str) -> Fraction:
+    """However fine. A time that the rules worked out may be finer than any that can be typed."""
+    text = text.strip()
+    if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text):
+        thousands, decimals = text.replace(",", ""), text.replace(",", ".")
+        why = f'the comma in "{text}" could mark thousands or decimals'
+        raise Slip(why, f"Write {thousands} for thousands, or {decimals} for decimals.", text, [thousands, decimals])
+    try:
+        if len(text) > MAX_LENGTH or not re.fullmatch(NUMBER, text):
+            raise ValueError(text)
+        return Fraction(text.replace(",", ".").replace("−", "-"))
+    except (ValueError, ZeroDivisionError):
+        raise Mistake(f'"{text[:40]}" is not a number', "Write it in figures, such as 5.") from None
+
+
+def bounded(value: Fraction) -> Fraction:
+    """The limit is on the value and not on its text, so that whatever is accepted can be saved and read again."""
+    if abs(value) > 10**MAX_DIGITS or value.denominator > 10**MAX_DIGITS:
+        raise Mistake(f"a number is past the limit of {MAX_DIGITS} digits", "Round it.")
+    return value
+
+
+def number(text: str) -> Fraction:
+    return bounded(any_number(text))
+
+
+def whole(text: str, least: int, most: int, what: str) -> int:
+    value = number(text)
+    if value > most:
+        raise Mistake(f"{what} of {text.strip()} is past the limit of {most}", f"Give {least} to {most}.")
+    if value.denominator != 1 or value < least:
+        raise Mistake(f"{what} cannot be {text.strip()}", f"Give a whole number from {least} to {most}.")
+    return int(value)
+
+
+def to_hit(text: str) -> int:
+    return whole(text, -100, 100, "a change to hit")
+
+
+def _in_figures(amount: str) -> str:
+    return str(IN_WORDS.get(amount.casefold(), amount))
+
+
+def counted(amount: str, what: str) -> int:
+    """A count in a step, where it may be a word."""
+    return whole(_in_figures(amount), 1, MAX_COUNT, what)
+
+
+def starts_with_number(text: str) -> bool:
+    return re.match(NUMBER, text) is not None
+
+
+def _quantity(text: str, units: dict[str, str], what: str) -> tuple[Fraction, str]:
+    usual = next(iter(units))
+    if not (match := re.fullmatch(rf"({AMOUNT})\s*(.*?)\.?", text.strip(), re.IGNORECASE)):
+        raise Mistake(f'"{text}" is not a {what}' if text else f"the {what} is missing", f'Write, say, "6 {usual}".')
+    amount, spelled = number(_in_figures(match[1])), match[2].casefold().replace(" ", "")
+    for unit, spellings in units.items():
+        if re.fullmatch(spellings, spelled):
+            return amount, unit
+    fix = f"The units are {listing(units)}."
+    if not spelled:
+        fix = f'Write "{match[1]} {usual}", say. {fix}'
+        likely = [f"{match[1]} {unit}" for unit in list(units)[:2] if unit != "min"]
+        raise Slip(f"the {what} {match[1]} has no unit", fix, match[1], likely)
+    close = nearest(spelled, re.findall(r"[a-z/]{3,}", " ".join(units.values()).replace("?", "")), cutoff=0.75)
+    raise Slip(f'"{match[2]}" is not a unit of {what}', fix, match[2], [close])
+
+
+def _above_zero(text: str, units: dict[str, str], what: str) -> tuple[Fraction, str]:
+    amount, unit = _quantity(text, units, what)
+    if amount <= 0:
+        raise Mistake(f"a {what} cannot be {exact(amount)}", "Give a number above zero.")
+    return amount, unit
+
+
+def distance(text: str) -> Measure:
+    return Measure(*_above_zero(text, DISTANCES, "distance"))
+
+
+def position(text: str) -> Measure:
+    """A place on the line, which may be 0 or below."""
+    return Measure(*_quantity("0 m" if text.strip() == "0" else text, DISTANCES, "position"))
+
+
+def chance(text: str) -> Fraction:
+    """`40%`, from 0 to 1."""
+    if re.fullmatch(NUMBER, text):
+        right = percent(number(text)) if number(text) < 1 else f"{text}%"
+        raise Slip(f"{text} has no unit", f'For a chance, write "{right}".', text, [right])
+    if not (match := re.fullmatch(PERCENT, text.strip(), re.IGNORECASE)):
+        raise Mistake(f'"{text[:40]}" is not a chance', "Write it as a percentage, such as 40%.")
+    if not 0 <= (amount := number(match[1])) <= 100:
+        raise Mistake(f"a chance cannot be {match[1]}%", "Give 0% to 100%.")
+    return amount / 100
+
+
+def speed(text: str) -> Measure:
+    return Measure(*_above_zero(text, SPEEDS, "speed"))
+
+
+def duration(text: str) -> Fraction:
+    amount, unit = _quantity(text, TIMES, "time")
+    if amount < 0:
+        raise Mistake(f"a time cannot be {text.strip()}", "Give 0 s or more.")
+    return bounded(amount * SECONDS_IN[unit])
+
+
+def price(text: str) -> Price:
+    amount, unit = _above_zero(text, PRICES, "time")
+    return Price(amount, "actions") if unit == "actions" else Price(bounded(amount * SECONDS_IN[unit]), "s")
+
+
+def with_unit(text: str, unit: str) -> str:
+    """For a box whose label gives the unit, so that a bare number is not a guess."""
+    return f"{text.strip()} {unit}" if re.fullmatch(NUMBER, text.strip()) else text.strip()

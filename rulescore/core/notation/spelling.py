@@ -1,0 +1,93 @@
+"""Writing the notation, for steps and events that an edit has built or changed.
+
+Each is spelled plainly if that reads back as the same value, and otherwise with its names in quotes.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rulescore.core.model.scenario import Event, EventKind
+from rulescore.core.model.steps import Act, Load, Moment, Price, Step, Unread
+from rulescore.core.model.words import tidy
+from rulescore.core.notation import grammar
+from rulescore.core.notation.event_reader import read_event, write_event
+from rulescore.core.notation.forms import Naming
+from rulescore.core.notation.phrases import quote
+from rulescore.core.notation.step_reader import read_step
+from rulescore.core.notation.vocabulary import Vocabulary, by_key
+
+
+def write_moment(moment: Moment, name: Naming = str) -> str:
+    return grammar.MOMENT.spell(vars(moment), name)
+
+
+def write_step(step: Step, name: Naming = str) -> str:
+    kind = step.act or step.move
+    if kind is None or isinstance(kind, Unread):
+        return step.text
+    return grammar.form_of(kind).spell(vars(kind) | {"move": step.move}, name)
+
+
+def _named_in(moment: Moment | None) -> Iterator[str]:
+    if moment and moment.who:
+        yield moment.who
+    if moment and moment.like:
+        yield from named_in(moment.like)
+
+
+def named_in(step: Step) -> Iterator[str]:
+    """The combatants that a step refers to."""
+    yield from filter(None, (step.target, step.quarry))
+    yield from _named_in(step.moment)
+
+
+def _its_own_words(steps: tuple[Step, ...], *names: str) -> Vocabulary:
+    words = Vocabulary([*names, *(name for step in steps for name in named_in(step))])
+    words.guns = by_key(step.act.gun for step in steps if isinstance(step.act, Act | Load) and step.act.gun)
+    return words
+
+
+def means_the_same(one: Step, other: Step) -> bool:
+    return (one.act, one.move) == (other.act, other.move)
+
+
+def respell(step: Step, words: Vocabulary | None = None) -> Step:
+    """The step, with text to match what it now means. A value that no text can mean comes back as `Unread`."""
+    if isinstance(step.act, Unread):
+        return step
+    words = words or _its_own_words((step,))
+    plain = read_step(write_step(step), words)
+    whole = ";" not in plain.text or len(words.split_steps(plain.text)) == 1
+    if whole and means_the_same(plain, step):
+        return plain
+    quoted = read_step(write_step(step, quote), words)
+    return plain if whole and (means_the_same(plain, quoted) or isinstance(quoted.act, Unread)) else quoted
+
+
+def spelled(step: Step, words: Vocabulary) -> Step:
+    """As `respell`, but the step keeps its own words if they mean it."""
+    as_written = read_step(step.text, words)
+    if isinstance(step.act, Unread) or means_the_same(as_written, step):
+        return as_written
+    return respell(step, words)
+
+
+def as_an_act(text: str, price: Price, words: Vocabulary) -> Step:
+    """Any words, as an act that only takes time."""
+    return respell(Step("", Act(tidy(text), price)), words)
+
+
+def _meaning(event: Event) -> Event:
+    return replace(event, text="", steps=tuple(replace(step, text="") for step in event.steps))
+
+
+def respell_event(event: Event, words: Vocabulary | None = None) -> Event:
+    if event.unread:
+        return event
+    subject = [] if event.kind == EventKind.MARK else [event.subject]
+    words = words or _its_own_words(event.steps, *subject, *_named_in(event.at))
+    plain = read_event(write_event(event, str, [spelled(step, words).text for step in event.steps]), words)
+    if _meaning(plain) == _meaning(event):
+        return plain
+    quoted = read_event(write_event(event, quote, [write_step(step, quote) for step in event.steps]), words)
+    return plain if _meaning(plain) == _meaning(quoted) else quoted

@@ -1,0 +1,94 @@
+"""The names, acts, guns and marks that a scenario's lines may refer to."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, lru_cache
+
+from rulescore.core.model.problems import MAX_PROBLEMS
+from rulescore.core.model.scenario import EventKind, Scenario
+from rulescore.core.model.steps import ListedAct, Step
+from rulescore.core.model.words import act_key, name_key, tidy
+from rulescore.core.notation.phrases import QUOTED, literal, quote
+
+Names = dict[str, str]  # each as it is spelled, by its `name_key`
+SLACK = 20  # characters, for an article, quotes and spacing
+ARTICLE = re.compile(r"(?i)^(?:the|an?|my|his|her|their) ")
+
+
+def by_key(names: Iterable[str]) -> Names:
+    keyed: Names = {}
+    for name in names:
+        keyed.setdefault(name_key(name), name)
+    return keyed
+
+
+def bare(text: str) -> str:
+    return literal(ARTICLE.sub("", text))
+
+
+@lru_cache(maxsize=4096)
+def _keys(text: str) -> tuple[str, ...]:
+    return name_key(literal(text)), name_key(text), name_key(bare(text))
+
+
+def among(names: Mapping[str, str], text: str) -> str | None:
+    """The one that this text names, in quotes or not, and with an article or not."""
+    return next((names[key] for key in _keys(text) if key in names), None)
+
+
+class Vocabulary:
+    def __init__(self, names: Iterable[str] = (), costs: Iterable[ListedAct] = ()) -> None:
+        self.names = by_key(names)
+        self.costs = {act_key(cost.name): cost for cost in costs}
+        self.sides: Names = {}
+        self.guns: Names = {}
+        self.marks: Names = {}
+        self.steps_of: Callable[[str], tuple[Step, ...]] = lambda name: ()
+        self.hiding: set[str] = set()  # those who go out of sight at some time
+        self.guesses_left = MAX_PROBLEMS  # each takes many readings, so of a long file only the first mistakes get any
+        self.steps_read: dict[str, Step] = {}
+        self.deeds_read: dict[str, Step] = {}
+
+    @classmethod
+    def of(cls, scenario: Scenario, table: Iterable[ListedAct] = ()) -> "Vocabulary":
+        """`table` is the campaign's own acts, of which a scenario carries only those that it uses."""
+        words = cls(scenario.names, (*table, *scenario.pinned, *scenario.costs))
+        words.sides = by_key(scenario.sides)
+        words.guns = by_key(gun.name for who in scenario.combatants for gun in who.guns)
+        words.marks = dict(scenario.marks)
+        words.steps_of = scenario.steps_of
+        words.hiding = {event.subject for event in scenario.events if event.kind == EventKind.HIDE}
+        return words
+
+    @cached_property
+    def longest(self) -> int:
+        """The most text that could be one of its names."""
+        kinds = (self.names, self.sides, self.guns, self.marks)
+        return SLACK + max((len(quote(name)) for names in kinds for name in names.values()), default=0)
+
+    def subject(self, text: str) -> str | None:
+        """M4: a combatant, or else a side."""
+        return self.known(text) or among(self.sides, text)
+
+    def known(self, text: str) -> str | None:
+        """The combatant whom this names, as the roster spells them."""
+        return among(self.names, text)
+
+    def side(self, text: str) -> str | None:
+        """The side that this names, in the plural or not."""
+        return among(self.sides, text) or among(self.sides, f"{literal(text)}s")
+
+    def gun(self, text: str) -> str | None:
+        """The gun that this names in full, or that alone has this word in its name: "the Colt"."""
+        word = bare(text).casefold()
+        holding = [gun for gun in self.guns.values() if word in gun.casefold().split()]
+        return among(self.guns, text) or (holding[0] if len(holding) == 1 else None)
+
+    def own_cost(self, text: str) -> ListedAct | None:
+        return self.costs.get(act_key(text))
+
+    def split_steps(self, text: str) -> list[str]:
+        """Steps on their own lines, or between semicolons that are no part of a name."""
+        names = [re.escape(name) for name in self.names.values() if ";" in name and name == name.strip(";")]
+        parts = [*names, rf"(?<![^\s(;:,]){QUOTED}", r"\([^()\n]*\)", r"[^;\r\n]"]
+        return [tidy(piece) for piece in re.findall(f"(?i)(?:{'|'.join(parts)})+", text) if piece.strip()]

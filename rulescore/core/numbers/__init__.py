@@ -1,0 +1,1 @@
+"""The numbers of a scenario that can be slid or swept, each by its name."""

@@ -1,0 +1,72 @@
+"""Combat Actions from a character's attributes (C1)."""
+
+from typing import NamedTuple
+
+from rulescore.core.model import figures
+from rulescore.core.model.notes import Note, ruling
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.words import listing, number
+
+ATTRIBUTES = ("strength", "intelligence", "agility", "skill", "load")
+
+
+class Generated(NamedTuple):
+    actions: int
+    working: tuple[Note, ...]
+
+
+def accuracy(skill: int) -> int:
+    return figures.pairs("skill-accuracy")[skill]
+
+
+def generate(who: Combatant) -> Generated:
+    if who.strength is None or who.intelligence is None or who.agility is None or who.skill is None:
+        raise _lacking(who)
+    if who.load is None:
+        raise _lacking(who)
+    speeds = figures.grid("base-speed")[who.strength]
+    column = min((pounds for pounds in speeds if pounds >= who.load), default=None)
+    if column is None:
+        raise Mistake(
+            f"{number(who.load)} lb is more than Strength {who.strength} can carry ({max(speeds)} lb)",
+            "Lighten the load, or give their Combat Actions.",
+            about=("load",),
+        )
+    base = speeds[column]
+    speed = int(figures.grid("max-speed")[who.agility][base])
+    factor = who.intelligence + accuracy(who.skill)
+    row = figures.grid("combat-actions")[speed]
+    factor_column = max((heading for heading in row if heading <= factor), default=min(row))
+    actions = int(row[factor_column])
+    lines = (
+        f"Strength {who.strength} carrying {number(who.load)} lb (the {column} lb column): base speed {number(base)}.",
+        f"Agility {who.agility} at base speed {number(base)}: maximum speed {speed}.",
+        f"Intelligence {who.intelligence} + accuracy {accuracy(who.skill)} (skill {who.skill}): skill factor {factor}.",
+        f"Maximum speed {speed} at skill factor {factor} (the {factor_column} column): {actions} Combat Actions.",
+    )
+    return Generated(actions, tuple(ruling("C1", line) for line in lines))
+
+
+def _lacking(who: Combatant) -> Mistake:
+    missing = [name for name in ATTRIBUTES if getattr(who, name) is None]
+    fix = 'Give their Combat Actions ("actions", in a file)'
+    fix += "." if len(missing) == len(ATTRIBUTES) else f", or their {listing(missing)} to work them out."
+    return Mistake("Phases need Combat Actions", fix, about=("actions",))
+
+
+def generated(who: Combatant) -> int | None:
+    """What the attributes give, if they give anything."""
+    try:
+        return generate(who).actions
+    except Mistake:
+        return None
+
+
+def known_actions(who: Combatant) -> int | None:
+    return generated(who) if who.actions is None else who.actions
+
+
+def combat_actions(who: Combatant) -> int:
+    """A number on the sheet always wins."""
+    return generate(who).actions if who.actions is None else who.actions

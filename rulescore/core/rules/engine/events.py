@@ -1,0 +1,197 @@
+"""What each kind of event does (P9, B4, S2, M3 to M5, and the table's orders, T1 to T4)."""
+
+from typing import assert_never
+
+from rulescore.core.model.notes import Note, ruling, text
+from rulescore.core.model.scenario import Event, EventKind
+from rulescore.core.model.steps import Effect
+from rulescore.core.model.words import count, seconds
+from rulescore.core.rules.engine import phases
+from rulescore.core.rules.engine.fight import Fight
+from rulescore.core.rules.engine.state import Fighter, Shooting, Task
+from rulescore.core.rules.pose import FALLEN, Cover
+from rulescore.core.rules.results.lane import Out, granted_in
+from rulescore.core.rules.results.step_result import Status
+
+WAYS_OUT = {EventKind.DOWN: Out.DOWN, EventKind.SURRENDER: Out.SURRENDERED, EventKind.LEAVE: Out.LEFT}
+
+
+def apply(fight: Fight, index: int) -> bool:
+    """Apply an event now, and say whether it changed anything."""
+    event = fight.scenario.events[index]
+    if event.kind == EventKind.MARK:
+        fight.mark(event.subject)
+        return True
+    if event.kind not in fight.script.system.event_kinds:
+        return False
+    fighters = (fight.fighters[name] for name in fight.scenario.reached_by(event))
+    changed = [_apply_to(fight, fighter, event, fight.orders[index, fighter]) for fighter in fighters]
+    return any(changed)
+
+
+def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) -> bool:
+    match event.kind:
+        case EventKind.HIDE | EventKind.SHOW:
+            return not fighter.has_left and _show_or_hide(fight, fighter, event.kind == EventKind.SHOW)
+        case EventKind.POSITION:
+            assert event.position
+            fight.place(fighter, event.position.metric, since=fight.now)
+        case EventKind.POSTURE | EventKind.COVER | EventKind.UNCOVER:
+            return fighter.out in (None, Out.SURRENDERED) and _change_pose(fight, fighter, event)
+        case EventKind.DOWN | EventKind.SURRENDER | EventKind.LEAVE:
+            return put_out(fight, fighter, WAYS_OUT[event.kind])
+        case EventKind.UP:
+            return _get_up(fight, fighter)
+        case EventKind.TO_HIT:
+            fighter.to_hit = event.to_hit
+            fighter.changes_to_hit.append((fight.now, event.to_hit))
+        case EventKind.ARRIVE:
+            if fighter.out or fighter.arrived is not None:
+                return False
+            arrive(fight, fighter)
+        case EventKind.ACTIONS:
+            if fighter.out:
+                return False
+            fighter.actions = event.actions
+            fighter.changes_of_actions.append((fight.now, event.actions))
+            _grant_from_next_turn(fight, fighter, event.actions)
+        case EventKind.FIRE:
+            if fighter.aiming is None:
+                return False
+            words = f"Fired sooner, after {count(fighter.aiming.aim, 'Action')} of aim."
+            phases.fire_early(fight, fighter.aiming, text("P7", words))
+        case EventKind.DROP:
+            if not fighter.queue or fighter.arrived is None:
+                return False
+            under_way = [task for task in fighter.queue if task.paid] or [fighter.queue[0]]
+            _break_off(fight, fighter, under_way, ruling("T1", f"Broken off at {fight.when()}."))
+        case EventKind.NEW_ORDERS | EventKind.MORE_ORDERS:
+            if event.kind == EventKind.NEW_ORDERS:
+                why = ruling("T1", f"Given up for new orders at {fight.when()}.")
+                _break_off(fight, fighter, list(fighter.queue), why)
+            _give(fight, fighter, orders)
+            return not fighter.out
+        case EventKind.MARK:
+            pass
+        case _:
+            assert_never(event.kind)
+    return True
+
+
+def arrive(fight: Fight, fighter: Fighter) -> None:
+    fighter.arrived = fighter.free_from = fight.now
+    fighter.grants.append((fight.ticks.turn_at(fight.now), fighter.actions))
+    if fight.now:
+        set_sight(fight, fighter, True)
+    else:
+        # Everyone is settled as the fight starts, so there is nobody to wake.
+        fighter.set_sight(0, True)
+    for task in fighter.queue:
+        task.given = fight.now
+    fight.stir(fighter)
+
+
+def put_out(fight: Fight, fighter: Fighter, out: Out) -> bool:
+    """B4, M3: it stops their plan, and wastes the aim of any standing order."""
+    if fighter.out in (out, Out.DOWN) or (fighter.has_left and out is Out.SURRENDERED):
+        return False
+    fight.set_out(fighter, out)
+    if out is Out.DOWN:
+        fighter.pose_when_up = fighter.pose
+        fighter.take_pose(fight.now, FALLEN)
+    _grant_from_next_turn(fight, fighter, 0)
+    _give(fight, fighter, [])
+    for name in fight.script.hunters[fighter.name]:
+        hunter = fight.fighters[name]
+        aiming = hunter.aiming
+        if aiming and aiming.target is fighter and aiming.pool is not None:
+            if fight.recorded:
+                words = f"{fighter.name} {out} at {fight.when()}, wasting {count(aiming.aim, 'Action')} of aim."
+                aiming.reasons += (ruling("S5", words),)
+            phases.start_again(fight, aiming)
+        elif hunter.queue and hunter.queue[0].line.pool is not None and aiming is not hunter.queue[0]:
+            fight.stir(hunter)
+    if out is Out.LEFT:
+        fighter.has_left = True
+        set_sight(fight, fighter, False)
+    return True
+
+
+def _get_up(fight: Fight, fighter: Fighter) -> bool:
+    """T4, M3: as they were before they went out, but with nothing to do."""
+    if fighter.out is None:
+        return False
+    if fighter.out is Out.DOWN:
+        fighter.take_pose(fight.now, fighter.pose_when_up)
+    fight.set_out(fighter, None)
+    fighter.free_from = fight.now
+    if fighter.has_left:
+        fighter.has_left = False
+        _show_or_hide(fight, fighter, True)
+    turn = fight.ticks.turn_at(fight.now)
+    if fighter.arrived is not None and not granted_in(fighter.grants, turn):
+        fighter.grants.append((turn, fighter.actions))
+    _grant_from_next_turn(fight, fighter, fighter.actions)
+    _wake_watchers(fight, fighter)
+    return True
+
+
+def _change_pose(fight: Fight, fighter: Fighter, event: Event) -> bool:
+    pose = fighter.pose
+    if event.posture:
+        fight.stir(fighter)
+        return fighter.take_pose(fight.now, pose.in_posture(event.posture))
+    if event.kind == EventKind.COVER:
+        return fighter.take_pose(fight.now, pose.after(Effect.TAKES_COVER))
+    if pose.ducked:
+        set_sight(fight, fighter, True)
+    return fighter.take_pose(fight.now, pose._replace(cover=None, ducked=False))
+
+
+def _give(fight: Fight, fighter: Fighter, tasks: list[Task]) -> None:
+    """T3: orders to someone who is not here yet are kept for their arrival."""
+    for task in tasks:
+        task.given = None if fighter.arrived is None else fight.now
+    fighter.queue.extend(tasks)
+    fight.stir(fighter)
+    if fighter.out and fighter.queue:
+        since, _ = fighter.outs[-1]
+        words = f"{fighter.name} {fighter.out} at {seconds(fight.ticks.seconds(since))}."
+        fight.give_up(list(fighter.queue), Status.STOPPED, ruling("B4" if fighter.out is Out.DOWN else "M3", words))
+
+
+def _break_off(fight: Fight, fighter: Fighter, tasks: list[Task], why: Note) -> None:
+    fight.give_up(tasks, Status.WASTED, why)
+    fighter.free_from = fight.now
+
+
+def _grant_from_next_turn(fight: Fight, fighter: Fighter, actions: int) -> None:
+    if fighter.arrived is not None:
+        fighter.grants.append((fight.ticks.turn_from(fight.now), actions))
+        fight.stir(fighter)
+
+
+def _show_or_hide(fight: Fight, fighter: Fighter, seen: bool) -> bool:
+    if seen and fighter.pose.ducked:
+        fighter.take_pose(fight.now, fighter.pose._replace(cover=Cover.FIRING, ducked=False))
+    return fighter.arrived is not None and set_sight(fight, fighter, seen)
+
+
+def set_sight(fight: Fight, target: Fighter, seen: bool) -> bool:
+    if target.in_sight_at(fight.now) == seen:
+        return False
+    target.set_sight(fight.now, seen)
+    if seen:
+        _wake_watchers(fight, target)
+        return True
+    for fighter in fight.fighters.values():
+        if fighter.aiming and fighter.aiming.target is target:
+            phases.lose_sight(fight, fighter.aiming)
+    return True
+
+
+def _wake_watchers(fight: Fight, target: Fighter) -> None:
+    for fighter in fight.fighters.values():
+        task = fighter.queue[0] if fighter.queue else None
+        if isinstance(task, Shooting) and (task.target is target or task.pool is not None):
+            fight.stir(fighter)

@@ -1,0 +1,63 @@
+"""What each step of one plan could take in each Phase, found by watching the fight being played."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from rulescore.core.model.notes import Note
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.rules.engine import phases
+from rulescore.core.rules.engine.fight import Fight
+from rulescore.core.rules.engine.loop import SPENDING, Loop
+from rulescore.core.rules.engine.script import Script, Trigger
+from rulescore.core.rules.engine.state import Fighter
+from rulescore.core.rules.engine.ticks import Slot
+from rulescore.core.rules.systems import Billing
+
+
+@dataclass
+class Opening:
+    """For one step in one Phase."""
+
+    usable: int = 0  # the Actions that no rule keeps from it
+    queued: int = 0  # those that pass while an earlier step has the hands or legs that it needs (P6)
+    bar: Note | None = None  # the rule that keeps any from it
+    wanted: int = 0  # the Actions that would finish it
+    cap: Note | None = None  # the rule that makes those fewer than it costs
+
+
+@dataclass
+class Openings:
+    steps: dict[tuple[int, int], Opening] = field(default_factory=lambda: defaultdict(Opening))  # by Phase and step
+    shut: Counter[int] = field(default_factory=Counter)  # by Phase, the Actions that no step could take
+
+
+def openings(scenario: Scenario, name: str, turns: range) -> Openings:
+    found, planned = Openings(), len(scenario.combatant(name).plan)
+
+    def watch_and_spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
+        if fighter.name == name and slot.turn in turns:
+            _watch(fight, fighter, slot, planned, found)
+        phases.spend(fight, fighter, slot)
+
+    fight = Fight(Script(Billing(scenario)))
+    # Or the Actions that pass during a wait would be skipped unseen.
+    watched = fight.fighters[name]
+    watched.last_allocated = max(watched.last_allocated, turns[-1])
+    spending = SPENDING[scenario.system]._replace(spend=watch_and_spend)
+    Loop(fight, spending=spending, stop=Trigger(turns[-1] * fight.ticks.turn)).run()
+    return found
+
+
+def _watch(fight: Fight, fighter: Fighter, slot: Slot, planned: int, found: Openings) -> None:
+    shut = True
+    for task, obstacle in phases.obstacles(fight, fighter, slot, planned):
+        opening = found.steps[slot.turn, task.number]
+        owed, opening.cap = phases.owed(task)
+        opening.wanted = task.paid_in(slot.turn) + owed
+        if obstacle:
+            opening.bar = obstacle
+            opening.queued += obstacle.rule == "P6"
+        else:
+            opening.usable += 1
+            shut = False
+    found.shut[slot.turn] += shut

@@ -1,0 +1,102 @@
+"""What a shot is worth: its range, its odds and its recorded result (B8, S1 to S4, S6)."""
+
+from fractions import Fraction
+
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import ShotName
+from rulescore.core.model.steps import METRES_IN, Measure
+from rulescore.core.rules.engine.fight import Fight
+from rulescore.core.rules.engine.script import ShotOdds
+from rulescore.core.rules.engine.state import Attack
+from rulescore.core.rules.odds import STATE_IT, Odds, Scene, lacking, table_odds
+from rulescore.core.rules.results.lane import Out
+
+
+def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
+    task, target = attack.task, attack.target
+    shooter = task.owner
+    circumstances = (
+        shooter.name,
+        task.line.step.text,
+        attack.gun is shooter.who.weapon,
+        shooter.to_hit,
+        attack.aim,
+        attack.moving,
+        target_moving,
+        shooter.pose,
+        target.pose,
+        shooter.spot,
+        target.spot,
+    )
+    worth = fight.script.worths.get(circumstances)
+    if worth is None:
+        worth = fight.script.worths[circumstances] = _worth(fight, attack, target_moving)
+    attack.worth = worth
+    attack.target_down = target.out is Out.DOWN
+    if rolled := fight.scenario.rolled:
+        attack.result = rolled.get(ShotName(shooter.name, task.number, attack.number))
+    if fight.scenario.play.setups:
+        _hold_to_play(fight, attack)
+
+
+def _hold_to_play(fight: Fight, attack: Attack) -> None:
+    """T5: a shot that has been played keeps its chance and its result, and no result passes to another shot."""
+    at, now = fight.ticks.seconds(attack.at), fight.scenario.now
+    key = at, attack.task.owner.name
+    played, place = fight.script.played_shots.get(key, []), fight.shots_judged[key]
+    fight.shots_judged[key] += 1
+    if at < now:
+        attack.result = None
+    if place >= len(played) or (fact := played[place]).target != attack.target.name:
+        return
+    same_chance = fact.chance == (attack.worth.odds.probability if attack.worth.odds else None)
+    is_past = at < now or (at == now and fact.result is not None)
+    if is_past or (same_chance and fact.result):
+        attack.result = fact.result
+    if is_past and not same_chance:
+        attack.worth = _as_played(attack.worth, fact.chance)
+
+
+def _as_played(worth: ShotOdds, chance: Fraction | None) -> ShotOdds:
+    if chance is None:
+        return ShotOdds(worth.metres, lacking=Mistake("it was played with no chance", "Rewind to play it again."))
+    return ShotOdds(worth.metres, Odds(chance, played=True), float(chance))
+
+
+def _worth(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdds:
+    shooter, target, shot = attack.task.owner, attack.target, attack.task.shot
+    distance = shot.range
+    if distance is None and shooter.position is not None and target.position is not None:
+        unit = shooter.who.position.unit if shooter.who.position else fight.script.system.distance_unit
+        distance = Measure(abs(shooter.position - target.position) / METRES_IN[unit], unit)
+    metres = None if distance is None else distance.metric
+    if shot.chance is not None:
+        return ShotOdds(metres, Odds(shot.chance), float(shot.chance))
+    if why := _off_the_table(fight, attack):
+        return ShotOdds(metres, lacking=Mistake(why, f"Nothing is guessed: {STATE_IT}."))
+    if distance is None:
+        return ShotOdds(lacking=lacking(shooter.who, attack.gun, has_range=False))
+    scene = Scene(
+        shooter=shooter.who,
+        weapon=attack.gun,
+        aim=attack.aim or 1,
+        range=distance,
+        conditions=(*shooter.pose.stance, target.pose.exposure, *fight.scenario.conditions, *shot.conditions),
+        moving=attack.moving,
+        target_moving=target_moving,
+        to_hit=shooter.to_hit,
+    )
+    try:
+        odds = table_odds(scene)
+    except Mistake as mistake:
+        return ShotOdds(metres, lacking=mistake.with_traceback(None))
+    return ShotOdds(metres, odds, float(odds.probability))
+
+
+def _off_the_table(fight: Fight, attack: Attack) -> str | None:
+    system, shot = fight.script.system, attack.task.shot
+    if not system.has_odds:
+        return f"the text of {system.title} gives no odds"
+    if shot.physical:
+        return "the table gives no odds for a physical attack"
+    return "the table gives odds for single shots, and none for a burst" if shot.burst else None

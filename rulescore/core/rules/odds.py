@@ -1,0 +1,144 @@
+"""The chance that one shot hits (B8, S4)."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from math import ceil, floor
+from typing import NamedTuple
+
+from rulescore.core.model import figures
+from rulescore.core.model.notes import Note, ruling
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Combatant, Weapon
+from rulescore.core.model.steps import HEX, Measure
+from rulescore.core.model.words import act_key, count, listing, number
+from rulescore.core.rules.character import accuracy
+from rulescore.core.rules.phases import MOVING_AIM
+from rulescore.core.rules.pose import starting_pose
+
+SHOOTER_MOVING, TARGET_MOVING = -10, -5
+STATE_IT = "state the shot's chance in its step, as in (40%)"
+
+
+class Scene(NamedTuple):
+    """All that the table reads."""
+
+    shooter: Combatant
+    weapon: Weapon | None
+    aim: int
+    range: Measure | None
+    conditions: tuple[str, ...] = ()  # of two in one group, the later wins
+    moving: bool = False
+    target_moving: bool = False
+    to_hit: int = 0  # M5
+
+
+@dataclass(frozen=True)
+class Odds:
+    probability: Fraction
+    scene: Scene | None = None  # None where the GM stated the chance
+    played: bool = False  # whether a figure has since changed, so that only the chance itself is known (T5)
+
+    @property
+    def stated(self) -> bool:
+        return self.scene is None
+
+    @property
+    def target_moving(self) -> bool:
+        return self.scene is not None and self.scene.target_moving
+
+    @cached_property
+    def chance(self) -> float:
+        """In percent, and an int if it is whole."""
+        percent = self.probability * 100
+        return int(percent) if percent.denominator == 1 else round(float(percent), 2)
+
+    @property
+    def roll(self) -> int | None:
+        """It hits on this or under, on 00 to 99. None if it cannot."""
+        faces = floor(self.probability * 100 + Fraction(1, 2))
+        return faces - 1 if faces else None
+
+    @cached_property
+    def working(self) -> tuple[Note, ...]:
+        to_hit = "No roll hits" if self.roll is None else f"Roll {self.roll:02} or under on 00–99"
+        if self.played:
+            return (ruling("T5", f"It was played at this chance. {to_hit}: {self.chance}% to hit."),)
+        if self.scene is None:
+            return (ruling("S4", f"The step states its chance. {to_hit}: {self.chance}% to hit."),)
+        added = terms(self.scene)
+        sums = ", ".join(f"{figure:+} for {name}" for name, figure in added)
+        level = sum(figure for _, figure in added)
+        return (ruling("B8", f"Accuracy level {level}: {sums}. {to_hit}: {self.chance}% to hit."),)
+
+    def with_aim(self, aim: int) -> float:
+        """The chance of the same shot after another aim. A stated chance stays as stated."""
+        if self.scene is None:
+            return self.chance
+        return table_odds(self.scene._replace(aim=min(aim, MOVING_AIM) if self.scene.moving else aim)).chance
+
+
+def table_odds(scene: Scene) -> Odds:
+    """Raises Mistake, naming what is missing, rather than guess a figure."""
+    rolls = figures.pairs("odds")
+    level = sum(figure for _, figure in terms(scene))
+    return Odds(Fraction(rolls.get(min(level, max(rolls)), -1) + 1, 100), scene)
+
+
+def own_chance(who: Combatant, aim: int, range: Measure, conditions: tuple[str, ...] = ()) -> Odds:
+    """From the posture that they start in, at someone standing still in good light, unless `conditions` differ."""
+    return table_odds(Scene(who, who.weapon, aim, range, (*starting_pose(who).stance, *conditions)))
+
+
+def terms(scene: Scene) -> list[tuple[str, int]]:
+    shooter, weapon = scene.shooter, scene.weapon
+    if missing := lacking(shooter, weapon, scene.range is not None):
+        raise missing
+    assert shooter.skill is not None and weapon and scene.range
+    rows, hexes = sorted(figures.pairs("range")), scene.range.metric / HEX
+    distance = f"{number(scene.range.amount)} {scene.range.unit}"
+    if (row := bisect_left(rows, ceil(hexes))) == len(rows):
+        why = f"the range table has no figure for {distance}: it ends at {rows[-1] * 6} ft"
+        raise Mistake(why, f"Shorten the range, or {STATE_IT}.")
+    aimed = [modifier for actions, modifier in weapon.aim if actions <= scene.aim]
+    if not aimed:
+        raise Mistake(f"{weapon.name} has no figure for {count(scene.aim, 'Action')} of aim", "Add one to it.")
+    added = [
+        (f"skill {shooter.skill}", accuracy(shooter.skill)),
+        (f"the {weapon.name} with aim {scene.aim}", aimed[-1]),
+        (f"{distance} ({number(hexes)} hexes)", figures.pairs("range")[rows[row]]),
+        *_conditions(scene.conditions),
+    ]
+    if scene.to_hit:
+        added.append(("the GM's modifier", scene.to_hit))
+    if scene.moving:
+        added.append(("a moving shot", SHOOTER_MOVING))
+    elif scene.target_moving:
+        added.append(("a moving target", TARGET_MOVING))
+    return added
+
+
+@cache
+def _conditions(names: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
+    listed = figures.shot_conditions()
+    by_group = {entry.group: (f"{entry.name} (assumed)", entry.figure) for entry in listed.values() if entry.default}
+    for name in names:
+        entry = listed[act_key(name)]
+        by_group[entry.group] = (entry.name, entry.figure)
+    return tuple(by_group.values())
+
+
+def lacking(shooter: Combatant, weapon: Weapon | None, has_range: bool) -> Mistake | None:
+    missing = []
+    if shooter.skill is None:
+        missing.append(f"a gun skill for {shooter.name}")
+    if weapon is None:
+        missing.append("a weapon from the table")
+    elif not weapon.aim:
+        missing.append(f"aim figures for {weapon.name}")
+    if not has_range:
+        missing.append('a range (a position for both, or "from 40 m")')
+    if not missing:
+        return None
+    return Mistake(f"the odds need {listing(missing)}", f"Add what is missing, or {STATE_IT}.")

@@ -1,0 +1,78 @@
+"""Who is left standing: the fight played over every way that its shots can fall, or a sample of them (S7)."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Moment
+from rulescore.core.rules.check import checked
+from rulescore.core.rules.engine.chance import Trials
+from rulescore.core.rules.engine.script import Script
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.tally import Ending, Method, Outcomes, SideOutcome, Tally
+
+__all__ = ["Ending", "Method", "Outcomes", "SideOutcome", "estimates", "outcomes"]
+
+MAX_BRANCHES = 1000
+ERROR = 0.02
+# Slices are measured in Actions played and not by the clock, so that a seed always gives the same answer.
+SLICE = 500
+
+
+def outcomes(scenario: Scenario, until: Moment | None = None, seed: int = 0, error: float = ERROR) -> Outcomes:
+    for estimate in estimates(scenario, until, seed, error):
+        if estimate.finished:
+            return estimate
+    raise AssertionError("the last estimate is always finished")
+
+
+def estimates(
+    scenario: Scenario, until: Moment | None = None, seed: int = 0, error: float = ERROR
+) -> Iterator[Outcomes]:
+    """Better and better answers, each after a short slice of work. The last is `finished`.
+
+    Shots before the table's clock stand as played: one that has no result changed nothing.
+    Raises ScenarioError for a mistake, such as a shot that matters and has no chance.
+    """
+    if scenario.in_play:
+        simulate(scenario)  # which holds it to what was played
+    trials = Trials(Script(checked(scenario)), until)
+    for estimate in _counted(trials):
+        yield estimate
+        if estimate.finished:
+            return
+    yield from _sampled(trials, Random(seed), error)
+
+
+def _counted(trials: Trials) -> Iterator[Outcomes]:
+    """Likeliest first. Each run shows the branches that it passes by, so too many are noticed after a few."""
+    tally, pause = Tally(trials), SLICE
+    unexplored: list[tuple[float, bytes]] = [(-1.0, b"")]
+    while unexplored:
+        _, begun = heapq.heappop(unexplored)
+        trial = trials.following(begun)
+        tally.add(trial, trial.probability)
+        for probability, choices in trial.turnings(len(begun)):
+            heapq.heappush(unexplored, (-probability, choices))
+        if tally.runs + len(unexplored) > MAX_BRANCHES:
+            return
+        if unexplored and trials.work >= pause:
+            pause = trials.work + SLICE
+            yield tally.outcomes(Method.EXACT, error=max(0, 1 - tally.weight), progress=min(tally.weight, 0.99))
+    yield tally.outcomes(Method.EXACT, error=0, progress=1)
+
+
+def _sampled(trials: Trials, dice: Random, wanted: float) -> Iterator[Outcomes]:
+    tally = Tally(trials)
+    while True:
+        pause = trials.work + SLICE
+        while trials.work < pause:
+            tally.add(trials.rolling(dice), 1)
+        error = tally.sampling_error()
+        estimate = tally.outcomes(Method.SAMPLED, error=error, progress=min((wanted / error) ** 2, 0.99))
+        if error <= wanted:
+            yield replace(estimate, progress=1)
+            return
+        yield estimate

@@ -1,0 +1,1 @@
+"""What a fight comes to: the Timeline and its parts."""

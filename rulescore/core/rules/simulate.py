@@ -1,0 +1,25 @@
+"""Scenario in, Timeline out."""
+
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.rules import facts
+from rulescore.core.rules.check import checked
+from rulescore.core.rules.engine.fight import Fight
+from rulescore.core.rules.engine.loop import Loop
+from rulescore.core.rules.engine.record import record
+from rulescore.core.rules.engine.script import Script
+from rulescore.core.rules.results.timeline import Timeline
+
+
+def simulate(scenario: Scenario) -> Timeline:
+    """Raises ScenarioError if the scenario has mistakes, or goes against what has been played."""
+    facts.hold_the_setup(scenario)
+    timeline = replay(scenario)
+    facts.hold_the_run(timeline)
+    return timeline
+
+
+def replay(scenario: Scenario) -> Timeline:
+    """Not held to what has been played: only for a correction or a rewind, which write that down afresh."""
+    fight = Fight(Script(checked(scenario)))
+    Loop(fight).run()
+    return record(fight)

@@ -1,0 +1,209 @@
+"""All that differs between the two systems, outside the scheduler. Everything else asks here rather than branching."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+
+from rulescore.core.model.clock import TURN_SECONDS, Clock
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import ClockName, Combatant, EventKind, Scenario, SystemName
+from rulescore.core.model.steps import Price, Shot, Step, Verb
+from rulescore.core.model.words import count, listing, number, seconds
+from rulescore.core.rules import phases, rounds
+from rulescore.core.rules.acts import Bill, State
+from rulescore.core.rules.character import ATTRIBUTES, combat_actions, known_actions
+
+BOTH_READ = frozenset({"capacity", "loaded", "feed", "drawn", "burst", "posture", "cover", "position", "falls"})
+
+
+class System(ABC):
+    name: SystemName
+    turn: str  # what a turn is called
+    unit: str  # what steps are paid in
+    action: str  # what a turn grants
+    timing_rule: str  # the rule that says when a step is done
+    distance_name: str
+    distance_unit: str
+    first_shot: Shot  # offered to someone who has not fired yet
+    clocks: tuple[ClockName, ...]
+    event_kinds: frozenset[EventKind]  # those that can change anything
+    reads: frozenset[str]  # the fields of a combatant, or of a weapon, that can change a result
+    slides: tuple[str, ...]  # the kinds of number most worth a slider
+    splits_turns: bool  # whether things end at different times within a turn
+    has_aim: bool
+    has_odds: bool  # whether a table gives the chance to hit
+    has_allocation: bool
+    has_action_table: bool
+    bill: Callable[[Scenario, Combatant, Step, State], Bill]  # raises Mistake if a figure is missing
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+    def clock(self, scenario: Scenario) -> Clock:
+        impulses = scenario.clock == ClockName.IMPULSES and scenario.clock in self.clocks
+        return Clock(TURN_SECONDS[self.turn.lower()], impulses)
+
+    def turn_name(self, turn: int) -> str:
+        return f"{self.turn.capitalize()} {turn}"
+
+    def amount(self, units: int) -> str:
+        return count(units, self.unit)
+
+    def fixed_turns(self, who: Combatant) -> dict[int, tuple[int, ...]]:
+        """Their allocations, where those count."""
+        return dict(who.allocate) if self.has_allocation else {}
+
+    def action_name(self, turn: int, action: int) -> str:
+        """`Action 2 of Phase 1`, or `Round 1`."""
+        return f"{self.action} {action} of {self.turn_name(turn)}" if self.splits_turns else self.turn_name(turn)
+
+    def left_words(self, left: int, granted: int) -> str:
+        """`2 of 5 Actions left`. A round is spent whole."""
+        return f"{left} of {self.amount(granted)} left" if self.splits_turns else ""
+
+    def taken_words(self, paid: int, time: Fraction) -> str:
+        """`2 · 0.8 s`, or just the time where that says it all."""
+        return f"{paid} · {seconds(time)}" if self.splits_turns else seconds(time)
+
+    def listed_cost(self, price: Price) -> Fraction | int:
+        """In Actions, or else in seconds."""
+        return price.actions if self.has_action_table else price.seconds
+
+    @abstractmethod
+    def grant(self, who: Combatant) -> int:
+        """What each turn gives them to spend. Raises Mistake if that is not known."""
+
+    @abstractmethod
+    def granted_words(self, who: Combatant) -> str:
+        """`5 Combat Actions`, or nothing where there is nothing to tell."""
+
+    @abstractmethod
+    def progress_words(self, bill: Bill, paid: int) -> str:
+        """`5 of 6 Actions`, `6 of 7 s` or `20 of 25 m`."""
+
+    @abstractmethod
+    def ending_words(self, turn: int, action: int, left: int) -> str:
+        """Where in its turn something ends."""
+
+    @abstractmethod
+    def lost_words(self, lost: Mapping[str, int]) -> str:
+        """Who left how much of a turn unspent."""
+
+
+class Phases(System):
+    name = SystemName.PHASES
+    turn = "Phase"
+    unit = "Action"
+    action = "Action"
+    timing_rule = "P2"
+    distance_name = "feet"
+    distance_unit = "ft"
+    first_shot = Shot("", Verb.AIM, aim=2)
+    clocks = (ClockName.EVEN, ClockName.IMPULSES)
+    event_kinds = frozenset(EventKind)
+    reads = frozenset({"actions", *ATTRIBUTES, "reload", "aim"}) | BOTH_READ
+    slides = ("actions", "later actions", "aim")
+    splits_turns = has_aim = has_odds = has_allocation = has_action_table = True
+    bill = staticmethod(phases.bill)
+
+    def grant(self, who: Combatant) -> int:
+        return combat_actions(who)
+
+    def granted_words(self, who: Combatant) -> str:
+        actions = known_actions(who)
+        return "" if actions is None else count(actions, "Combat Action")
+
+    def progress_words(self, bill: Bill, paid: int) -> str:
+        # P8 can drop a shot's cost below what has already been paid.
+        return f"{paid} of {self.amount(bill.cost)}" if paid <= bill.cost else self.amount(paid)
+
+    def ending_words(self, turn: int, action: int, left: int) -> str:
+        return f"on Action {action} of Phase {turn}, with {self.amount(left)} left"
+
+    def lost_words(self, lost: Mapping[str, int]) -> str:
+        losses = (f"{actions} by {name}" for name, actions in lost.items())
+        return f"Actions lost: {'; '.join(losses)}."
+
+
+class Rounds(System):
+    name = SystemName.ROUNDS
+    turn = "round"
+    unit = "round"
+    action = "action"
+    timing_rule = "R1"
+    distance_name = "metres"
+    distance_unit = "m"
+    first_shot = Shot("", Verb.ATTACK)
+    clocks = (ClockName.EVEN,)
+    event_kinds = frozenset(EventKind) - {EventKind.ACTIONS, EventKind.FIRE, EventKind.TO_HIT}
+    reads = frozenset({"athletics", "running", "quickdraw", "rate"}) | BOTH_READ
+    slides = ("athletics", "running", "loaded", "distance", "speed", "time", "cartridges", "attacks")
+    splits_turns = has_aim = has_odds = has_allocation = has_action_table = False
+    bill = staticmethod(rounds.bill)
+
+    def grant(self, who: Combatant) -> int:
+        return 1
+
+    def granted_words(self, who: Combatant) -> str:
+        return ""
+
+    def progress_words(self, bill: Bill, paid: int) -> str:
+        if bill.metres:
+            return f"{number(covered(bill, paid))} of {number(bill.metres)} m"
+        if bill.seconds is not None:
+            return f"{number(min(bill.seconds, Fraction(paid * rounds.ROUND)))} of {seconds(bill.seconds)}"
+        return f"{paid} of {self.amount(bill.cost)} spent"
+
+    def ending_words(self, turn: int, action: int, left: int) -> str:
+        return f"as round {turn} ends"
+
+    def lost_words(self, lost: Mapping[str, int]) -> str:
+        return f"No action: {listing(lost)}."
+
+
+SYSTEMS: dict[SystemName, System] = {system.name: system for system in (Phases(), Rounds())}
+
+
+def covered(bill: Bill, paid: int) -> Fraction:
+    """Metres moved after `paid` Actions or rounds."""
+    return min(bill.metres, bill.pace * max(0, paid - bill.rise_cost))
+
+
+class Billing:
+    """Each step's bill in one scenario, worked out once."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.system = SYSTEMS[scenario.system]
+        self._known: dict[tuple[str, int, State], Bill] = {}
+        # Only these figures change a bill, so people who have the same ones share their bills.
+        kits: dict[object, int] = {}
+        self.kits = {
+            who.name: kits.setdefault((who.guns, who.athletics, who.running), len(kits)) for who in scenario.combatants
+        }
+
+    def grant(self, who: Combatant) -> int:
+        """Someone with nothing to do needs no Combat Actions yet."""
+        try:
+            return self.system.grant(who)
+        except Mistake as mistake:
+            if mistake.about != ("actions",) or self.scenario.steps_of(who.name):
+                raise
+            return 0
+
+    def of(self, who: Combatant, step: Step) -> Bill:
+        """As it is written, with the first of their guns that has the figures for it."""
+        *others, last = who.guns or (None,)
+        for gun in others:
+            with suppress(Mistake):
+                return self.given(who, step, State(gun))
+        return self.given(who, step, State(last))
+
+    def given(self, who: Combatant, step: Step, state: State) -> Bill:
+        key = (step.text, self.kits[who.name], state)
+        bill = self._known.get(key)
+        if bill is None:
+            bill = self._known[key] = self.system.bill(self.scenario, who, step, state)
+        return bill

@@ -1,0 +1,58 @@
+"""The account, the ledger and the working, as HTML."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from rulescore.core.model.words import count
+from rulescore.core.rules.results.timeline import StepResult, Timeline
+from rulescore.core.rules.results.working import working
+from rulescore.core.views.account import ToldTurn, account, loose_ends
+from rulescore.core.views.markup import notes, para, quiet, table, tag
+from rulescore.core.views.sentences import going_on, outcome
+
+MAX_TURNS = 60
+
+
+def _section(title: str, *content: Markup) -> Markup:
+    return tag("section", tag("h3", title), *content, css="rs-turn")
+
+
+def turns_html(turns: Iterable[ToldTurn]) -> Markup:
+    sections = []
+    for turn in turns:
+        lines = [tag("li", line.words, notes(line.notes), css=f"rs-{line.kind}") for line in turn.lines]
+        if turn.lost:
+            lines.append(tag("li", turn.lost, css="rs-quiet"))
+        if lines:
+            sections.append(_section(turn.title, tag("ul", *lines)))
+    return Markup("\n").join(sections)
+
+
+def account_html(timeline: Timeline, whole: bool = False) -> Markup:
+    last = timeline.last_turn if whole else min(timeline.opening_turns, MAX_TURNS)
+    told = turns_html(account(timeline, 1, last)) + _what_follows(timeline, last)
+    ends = [tag("li", words, css="rs-trouble") for words in loose_ends(timeline)]
+    return told + _section("Loose ends", tag("ul", *ends)) if ends else told
+
+
+def ledger_html(timeline: Timeline, whole: bool = False) -> Markup:
+    last = timeline.turns if whole else min(timeline.turns, timeline.opening_turns, MAX_TURNS)
+    rows = ((turn, lane.name, *lane.row(turn)[2:]) for turn in range(1, last + 1) for lane in timeline.lanes)
+    header = (timeline.system.turn.capitalize(), "Combatant", "Granted", "Spent", "Lost")
+    return table(header, rows) + (_what_follows(timeline, last) if last < timeline.turns else "")
+
+
+def working_html(timeline: Timeline, steps: Iterable[StepResult]) -> Markup:
+    sections = []
+    for step in steps:
+        title = f"{step.combatant}, step {step.step}: {step.text}"
+        sections.append(_section(title, para(outcome(timeline, step)), notes(working(timeline, step))))
+    return Markup("\n").join(sections) or quiet("No steps yet.")
+
+
+def _what_follows(timeline: Timeline, last_shown: int) -> Markup:
+    if last_shown == timeline.last_turn:
+        return Markup()
+    more = count(timeline.last_turn - last_shown, f"more {timeline.system.turn}")
+    return quiet(f"{going_on(timeline)} The chart page, in Prep’s Library, has {more}.".lstrip())

@@ -1,0 +1,54 @@
+"""Whole pages, and the larger pieces that are written as templates."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from rulescore.core.model.words import count
+from rulescore.core.views import markup
+from rulescore.core.views.drawing import Chart
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    import jinja2  # on use: the first page needs no template, and opens sooner without
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {"markup": markup, "count": count}
+    return environment
+
+
+def macro(template: str, name: str, **values: Any) -> Markup:
+    return Markup(getattr(_environment().get_template(f"{template}.html").module, name)(**values))
+
+
+def fitted(chart: Chart, width: int, static: bool = False) -> Chart:
+    """For a page. Its labels were fitted to this width, so on a phone it scrolls."""
+    config = {"displayModeBar": False, "typesetMath": False, "staticPlot": static}
+    return chart | {"layout": chart["layout"] | {"width": width}, "config": config}
+
+
+def page(title: str, parts: Sequence[Markup | Chart], css: str = "") -> str:
+    """One HTML file that needs no other, and no network."""
+    has_charts = not all(isinstance(part, Markup) for part in parts)
+    template = _environment().get_template("page.html")
+    return template.render(
+        title=title,
+        parts=parts,
+        css=css,
+        style=Markup(markup.static("content.css") + markup.static("print.css")),
+        plotly=Markup(markup.plotly_script()) if has_charts else "",
+    )

@@ -1,0 +1,1 @@
+"""What goes on paper or to the players: sheets, cards and links."""

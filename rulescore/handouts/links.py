@@ -1,0 +1,77 @@
+"""A scenario in a link. It travels in the fragment, which a browser sends to no server."""
+
+import base64
+import re
+import zlib
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rulescore.core.files import disk
+from rulescore.core.files.scenario_reader import MAX_MEGABYTES, read_draft
+from rulescore.core.files.scenario_writer import dumps
+from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Scenario
+
+PAGE = "link"
+PLACE = "The link"
+MAX_CHARACTERS = 500_000  # browsers refuse addresses not much longer
+ASK_AGAIN = "Copy the whole of it, or ask for it again. Some chat apps shorten long links; email does not."
+
+
+class LinkKind(StrEnum):
+    SCENARIO = "scenario"
+    EXERCISE = "exercise"
+    CHARACTER = "character"
+
+
+@dataclass(frozen=True)
+class Link:
+    kind: LinkKind
+    scenario: Scenario
+
+
+def site_address(typed: str) -> str:
+    """The site's address, from that of any of its pages."""
+    found = re.fullmatch(r"(?i)(https?://[^\s/?#@]+[^\s?#]*)([?#]\S*)?", typed.strip())
+    if not found:
+        raise Mistake("this is not a web address", "Open the site, and copy its address here, starting with https://.")
+    return found[1] if found[1].endswith(("/", ".html")) else f"{found[1]}/"
+
+
+def write_link(site: str, link: Link) -> str:
+    text = dumps(link.scenario).encode()
+    packed = zlib.compress(text, 9)
+    # Chat apps leave a closing - or _ out of a link. After a zero byte, it ends in a letter.
+    letters = base64.urlsafe_b64encode(packed + b"\0").decode().rstrip("=")
+    if len(letters) > MAX_CHARACTERS or len(text) > MAX_MEGABYTES * disk.MEGABYTE:
+        raise Mistake("this is too much for a link", "Download the scenario, and send the file.")
+    return f"{site}#{PAGE}?{link.kind}.{letters}"
+
+
+def read_link(payload: str) -> Link:
+    """From what follows the `?`. Whatever a sentence has added after it, such as a full stop, is ignored."""
+    found = re.match(r"([a-z]+)\.([\w-]*)", payload, re.ASCII)
+    if not found:
+        raise _cut_off()
+    if found[1] not in tuple(LinkKind):
+        why = "it carries something that this Rulescore does not know"
+        raise Mistake(why, "Reload the page while online, or ask for the link again.", place=PLACE)
+    return Link(LinkKind(found[1]), read_draft(_unpack(found[2]), PLACE))
+
+
+def _cut_off() -> Mistake:
+    return Mistake("it has been cut off", ASK_AGAIN, place=PLACE)
+
+
+def _unpack(letters: str) -> bytes:
+    if len(letters) % 4 == 1:
+        letters = letters[:-1]
+    unpacker = zlib.decompressobj()
+    try:
+        data = unpacker.decompress(base64.urlsafe_b64decode(f"{letters}=="), MAX_MEGABYTES * disk.MEGABYTE + 1)
+    except (zlib.error, ValueError):
+        raise Mistake("it has been changed or cut off on its way", ASK_AGAIN, place=PLACE) from None
+    disk.within(len(data), MAX_MEGABYTES, "a scenario", PLACE)
+    if not unpacker.eof:
+        raise _cut_off()
+    return data

@@ -1,0 +1,1 @@
+"""Running a fight at the game table."""

@@ -1,0 +1,86 @@
+"""What a GM does at the table: bringing people in, cancelling what lies ahead, and the likeliest orders."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+
+from rulescore.core.edits import plans, roster
+from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.steps import Act, Among, Load, Moment, Posture, Shot, Step, Verb
+from rulescore.core.notation.step_reader import read_step
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.acts import POSTURE_ROWS
+from rulescore.core.rules.facts import arriving, present
+from rulescore.core.rules.pose import Cover
+from rulescore.core.rules.results.snapshot import Snapshot, enemies
+from rulescore.core.rules.results.timeline import Timeline
+
+
+def brought_in(scenario: Scenario, name: str) -> Scenario:
+    """A latecomer arrives now, in place of when they were to."""
+    for position, event in enumerate(scenario.events):
+        if (event.kind, event.subject) == (EventKind.ARRIVE, name):
+            return plans.put_event(scenario, position, replace(event, at=Moment(scenario.now)))
+    return plans.at_the_clock(scenario, [Event("", EventKind.ARRIVE, name)])
+
+
+def without_events(scenario: Scenario, positions: Iterable[int]) -> Scenario:
+    """Someone whose arrival is cancelled never comes, and so goes from the roster."""
+    before = scenario
+    for position in sorted(positions, reverse=True):
+        scenario = plans.delete_event(scenario, position)
+    for name in arriving(before, before.events) - arriving(scenario, scenario.events) - present(before):
+        scenario = roster.remove(scenario, scenario.index_of(name))
+    return scenario
+
+
+def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None) -> dict[str, Shot]:
+    lane = state.lane
+    foes = enemies(timeline, lane.name, now)
+    unarmed = not lane.who.guns and last is None
+    if unarmed or not foes or state.cartridges == 0:
+        return {}
+    like = last or timeline.system.first_shot
+    single = replace(like, keep_firing=False, among=Among.ONE, until=None)
+    others = [foe for foe in foes if foe != single.target]
+    # A stated range or chance was about the last target.
+    fresh = replace(single, range=None, chance=None)
+    shots = {}
+    if state.cartridges is not None and not like.physical:
+        order = single if single.target in foes else replace(fresh, target="", among=Among.ENEMY)
+        shots["Keep firing"] = replace(order, keep_firing=True, verb=Verb.AIM, times=1, hold=False)
+    if others:
+        shots["Next enemy"] = replace(fresh, target=others[0])
+    return shots
+
+
+def _repeatable(timeline: Timeline, state: Snapshot, now: Fraction, step: Step) -> bool:
+    if isinstance(step.act, Shot):
+        standing = step.target is None or timeline.lane(step.target).out_at(now) is None
+        return standing and state.cartridges != 0 and not step.act.keep_firing
+    return step.act is None
+
+
+def likely_orders(timeline: Timeline, state: Snapshot, now: Fraction) -> dict[str, Step]:
+    """The orders worth one tap, by their labels. Those that would make no sense just now are left out."""
+    begun = [step.source for step in state.lane.steps if step.start is not None and step.start < now]
+    last_shot = next((step.act for step in reversed(begun) if isinstance(step.act, Shot)), None)
+    orders = {}
+    if begun and _repeatable(timeline, state, now, begun[-1]):
+        orders["Again"] = begun[-1]
+    orders |= {label: Step("", shot) for label, shot in _shots(timeline, state, now, last_shot).items()}
+    in_hand = state.lane.gun_at(now)
+    if in_hand and state.cartridges != in_hand.capacity:
+        orders["Reload"] = Step("", Load())
+    for gun in state.lane.who.guns:
+        if gun != in_hand:
+            orders[f"Draw the {gun.name}"] = read_step(f"draw the {gun.name}", Vocabulary.of(timeline.scenario))
+    if state.posture == Posture.PRONE:
+        orders["Stand up"] = Step("", POSTURE_ROWS[Posture.PRONE, Posture.STANDING])
+    else:
+        orders["Go prone"] = Step("", POSTURE_ROWS[state.posture, Posture.PRONE])
+    if state.cover == Cover.DUCKED:
+        orders["Come up to fire"] = Step("", Act("take a firing stance"))
+    elif state.in_cover:
+        orders["Duck"] = Step("", Act("duck"))
+    return orders

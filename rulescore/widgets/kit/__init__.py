@@ -1,0 +1,1 @@
+"""The machinery that every widget is made from."""

@@ -1,0 +1,68 @@
+"""What anyone who knows ipywidgets expects of a widget, said once for all of ours."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property, wraps
+from typing import Any, TypeVar
+
+import ipywidgets
+
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import Mistake
+
+W = TypeVar("W", bound=ipywidgets.Widget)
+
+
+def expect_live(widget: str, fight: object) -> None:
+    if not isinstance(fight, Live):
+        why = f"{widget} follows a live scenario, and was given a {type(fight).__name__}"
+        raise Mistake(why, "Make one with fight = live(scenario), and give each widget that.")
+
+
+def _taking_traits(init: Callable[..., None]) -> Callable[..., None]:
+    signature = inspect.signature(init)
+    needs_fight = "fight" in signature.parameters and signature.parameters["fight"].default is not None
+
+    @wraps(init)
+    def construct(self: ipywidgets.Widget, *values: Any, **named: Any) -> None:
+        others = [name for name in named if name not in signature.parameters]
+        traits = {name: named.pop(name) for name in others if self.has_trait(name)}
+        given = dict(zip(signature.parameters, (self, *values), strict=False)) | named
+        if needs_fight and "fight" in given:
+            expect_live(type(self).__name__, given["fight"])
+        init(self, *values, **named)
+        for name, value in traits.items():
+            setattr(self, name, value)
+
+    return construct
+
+
+class WidgetBase(ipywidgets.DOMWidget):
+    """A subclass's constructor also takes `layout=` or any other trait, and refuses a `fight` that is not live."""
+
+    def __init_subclass__(cls, **settings: Any) -> None:
+        super().__init_subclass__(**settings)
+        if "__init__" in vars(cls):
+            cls.__init__ = _taking_traits(cls.__init__)  # type: ignore[method-assign]
+
+    @cached_property
+    def closing(self) -> ExitStack:
+        """What is to be undone by `close`."""
+        return ExitStack()
+
+    def watch(self, fight: Live, watcher: Callable[[], None], first: bool = False) -> None:
+        """Call `watcher` after each change, until this is closed."""
+        fight.watchers.insert(0 if first else len(fight.watchers), watcher)
+        self.closing.callback(fight.watchers.remove, watcher)
+
+    def own(self, part: W) -> W:
+        """A part made for this widget is closed with it, as is all that the part holds."""
+        self.closing.callback(part.close)
+        for child in getattr(part, "children", ()):
+            self.own(child)
+        return part
+
+    def close(self) -> None:
+        self.closing.close()
+        super().close()

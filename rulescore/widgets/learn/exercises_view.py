@@ -1,0 +1,118 @@
+"""Any scenario as predict-then-see exercises, and as a worksheet."""
+
+from collections.abc import Callable
+from functools import partial
+
+from markupsafe import Markup
+
+from rulescore.campaign.library import example, example_names, example_title, file_stem
+from rulescore.campaign.open_scenario import campaign
+from rulescore.core.files.scenario_writer import dumps
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.views import markup
+from rulescore.core.views.markup import Tone, tag
+from rulescore.handouts.players_copy import Share, given_out
+from rulescore.learn.definition import key_of
+from rulescore.learn.exercises import exercises, worksheet
+from rulescore.learn.situation import situation
+from rulescore.widgets.kit.controls import Controls, kept_place, row, same
+from rulescore.widgets.kit.view import View
+from rulescore.widgets.learn.card import Card
+from rulescore.widgets.learn.learner import Record
+from rulescore.widgets.prep.share_picker import chosen_share, share_picker
+
+OPEN, EXAMPLE = "The open scenario", "Example: "
+RIGHT, WRONG = "✓", "✗"
+
+
+def _sources() -> dict[str, Callable[[], Scenario]]:
+    fight = campaign()
+    saved = {f"Library: {path.stem}": partial(fight.library.read, path) for path in fight.library.saved()}
+    shipped = {EXAMPLE + example_title(name): partial(example, name) for name in example_names()}
+    return {OPEN: lambda: fight.scenario, **saved, **shipped}
+
+
+class Exercises(View):
+    """Given a `scenario`, which must hold nothing secret, it asks about that alone."""
+
+    def __init__(self, scenario: Scenario | None = None) -> None:
+        self._fixed, self._record = scenario, Record()
+        self._source, self._chosen = OPEN, Scenario()
+        self._begin(Scenario())
+        super().__init__(None if scenario else campaign())
+
+    def _choose(self, source: str) -> None:
+        self._chosen, self._source = _sources()[source](), source
+
+    def _whole(self) -> Scenario:
+        return campaign().scenario if self._source == OPEN else self._chosen
+
+    def _give_out(self) -> Scenario:
+        whole = self._whole()
+        # The examples have no secrets.
+        is_example = self._source.startswith(EXAMPLE)
+        return given_out(whole, Share.everything(whole) if is_example else chosen_share(whole))
+
+    def _begin(self, given: Scenario) -> None:
+        """From the first question that has not been answered, on this visit or an earlier one."""
+        self._questions, self._key = exercises(given), key_of(dumps(given))
+        self._given, self._marks = given, self._record.learner.kept.get(self._key, "")
+        self._ask()
+
+    def _ask(self) -> None:
+        self._place = len(self._marks)
+        left = self._questions[self._place :]
+        self._card = Card(self, left[0], left[0].prompt, self._answered) if left else None
+
+    def _answered(self, _typed: str, right: bool) -> None:
+        self._marks += RIGHT if right else WRONG
+        self._record.keep(self._key, self._marks)
+
+    def _next(self) -> None:
+        self._ask()
+        if self._card:
+            self._card.focus()
+        self.bring_into_view("h2")
+
+    def _again(self) -> None:
+        self._marks = ""
+        self._record.keep(self._key, "")
+        self._next()
+
+    def _download(self) -> None:
+        self.download(f"{file_stem(f'{self._given.title} worksheet')}.html", worksheet(self._given))
+
+    def draw(self, ui: Controls) -> Markup:
+        choosing = Markup() if self._fixed else self._choosing(ui)
+        try:
+            given = self._fixed or self._give_out()
+            if given != self._given:
+                self._begin(given)
+        except ScenarioError as error:
+            return choosing + markup.notice("Mend this scenario in the Workbench first.", error.problems)
+        if not self._questions:
+            return choosing + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
+        total, asking = len(self._questions), self._record.trouble
+        if self._card:
+            asking += markup.heading(f"Question {self._place + 1} of {total}") + self._card.draw(ui)
+        if len(self._marks) >= total:
+            asking += markup.notice(f"You got {self._marks.count(RIGHT)} of {total}.", tone=Tone.GOOD)
+            asking += row(ui.button("Start again", self._again))
+        elif len(self._marks) > self._place:
+            asking += row(ui.button("Next question", self._next, primary=True))
+        return choosing + self._printing(ui) + asking
+
+    def _choosing(self, ui: Controls) -> Markup:
+        chooser = row(kept_place("Exercise", ui.select("Scenario", same(_sources()), self._source, self._choose)))
+        if self._source.startswith(EXAMPLE):
+            return chooser
+        # Folded, since it lists what is kept back, and a player may be looking.
+        picker = share_picker(ui, self._whole())
+        return chooser + tag("details", tag("summary", "For the GM: choose what is given out"), picker)
+
+    def _printing(self, ui: Controls) -> Markup:
+        prompts = tag("ol", *(tag("li", question.prompt) for question in self._questions))
+        sheet = tag("div", tag("h3", self._given.title), situation(self._questions[0].timeline), prompts, css="rs-card")
+        preview = tag("details", tag("summary", "Preview the worksheet"), sheet)
+        return preview + row(ui.button("Download the worksheet and key", self._download))

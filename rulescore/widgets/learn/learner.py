@@ -1,0 +1,53 @@
+"""The player's progress, as a widget holds it: with whatever is amiss in reading or saving it."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from rulescore.campaign.autosave import Damaged
+from rulescore.campaign.folder import find_folder
+from rulescore.campaign.open_scenario import campaign
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.views import markup
+from rulescore.core.views.markup import Tone
+from rulescore.learn.course import finished_lessons
+from rulescore.learn.progress import Learner, read_learner, save_learner
+
+
+class Record:
+    def __init__(self) -> None:
+        self.folder = find_folder()
+        self.learner = Learner()
+        self.trouble = self.praise = Markup()
+        self._unsaved = False
+        self.read()
+
+    def read(self) -> None:
+        """Afresh, since another widget or tab may have added to it."""
+        if self._unsaved:
+            return
+        try:
+            self.learner = read_learner(self.folder)
+        except Damaged as damaged:
+            self.trouble = markup.notice(damaged.about("Your progress"), damaged.error.problems)
+        except ScenarioError as error:
+            self.trouble = markup.notice("Your progress cannot be read.", error.problems)
+
+    def keep(self, key: str, text: str) -> None:
+        self.remember(lambda learner: learner.kept.update({key: text}))
+
+    def remember(self, change: Callable[[Learner], object]) -> None:
+        """If it cannot be saved, the player is told and plays on."""
+        self.read()
+        finished = finished_lessons(self.folder)
+        change(self.learner)
+        try:
+            save_learner(self.folder, self.learner)
+            self.trouble, self._unsaved = Markup(), False
+        except ScenarioError as error:
+            self.trouble = markup.notice("Your progress is not being saved.", error.problems)
+            self._unsaved = True
+        if finished_lessons(self.folder) - finished:
+            self.praise = markup.notice("That finishes this lesson.", tone=Tone.GOOD)
+        # The app's links tick the finished lessons.
+        campaign().announce()

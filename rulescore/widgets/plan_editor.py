@@ -1,0 +1,126 @@
+"""Editors for a combatant's plan and for the events."""
+
+from collections.abc import Callable
+from functools import partial
+
+from markupsafe import Markup
+
+from rulescore.core.edits import plans
+from rulescore.core.live.live import Live
+from rulescore.core.model.scenario import Combatant, Event, Scenario
+from rulescore.core.model.steps import Step
+from rulescore.core.model.words import seconds
+from rulescore.core.notation.event_reader import read_event
+from rulescore.core.notation.step_reader import read_steps
+from rulescore.core.rules.facts import is_played
+from rulescore.core.rules.results.timeline import StepResult, Timeline
+from rulescore.core.views import markup
+from rulescore.core.views.markup import tag
+from rulescore.core.views.readings import event_reading, step_reading
+from rulescore.table import quick_orders
+from rulescore.widgets.entry import EntryBox, Purpose
+from rulescore.widgets.kit.bases import Editor
+from rulescore.widgets.kit.controls import Controls
+from rulescore.widgets.kit.view import FightView
+
+
+def _ordering(
+    ui: Controls, what: str, position: int, total: int, move: Callable[[int], None], delete: Callable[[], None]
+) -> list[Markup]:
+    up = partial(move, position - 1) if position else None
+    down = partial(move, position + 1) if position < total - 1 else None
+    return [
+        ui.button("↑", up, name=f"Move {what} up"),
+        ui.button("↓", down, name=f"Move {what} down"),
+        ui.button("✕", delete, name=f"Delete {what}"),
+    ]
+
+
+def _played(position: int, text: str, reading: str) -> list[object]:
+    words = tag("div", text, " ", tag("span", "played", css="rs-mark"), tag("small", reading))
+    return [position + 1, words, None, None, None]
+
+
+def _total(timeline: Timeline, steps: tuple[StepResult, ...]) -> str:
+    ends = [step.end for step in steps if step.end is not None]
+    over = f"over at {seconds(max(ends))}" if len(ends) == len(steps) else "never finished"
+    if not timeline.system.splits_turns:
+        return f"The whole plan: {over}."
+    cost = sum(step.spent if step.end else step.cost for step in steps)
+    return f"The whole plan: {timeline.system.amount(cost)}, {over}."
+
+
+class Plan(Editor):
+    """One combatant's steps, each with how it reads, and the box that adds to them."""
+
+    def __init__(self, fight: Live, name: str | None = None) -> None:
+        self._box = EntryBox(fight)
+        super().__init__(fight, name)
+
+    def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
+        fight, timeline = self.fight, self.fight.current
+        results = timeline.lanes[index].steps[: len(who.plan)] if timeline else ()
+
+        def cells(position: int, step: Step) -> list[object]:
+            what = f"step {position + 1}"
+            reading = step_reading(timeline, results[position]) if timeline else ""
+            if timeline and is_played(timeline, results[position], fight.scenario.now):
+                return _played(position, step.text, reading)
+            box = ui.field(
+                "Step",
+                step.text,
+                partial(fight.edit, plans.set_step, index, position),
+                name=what.capitalize(),
+                problem=fight.problem("combatants", index, "plan", position) or step.caution,
+                note=reading,
+            )
+            move = partial(fight.edit, plans.move_step, index, position)
+            delete = partial(fight.edit, plans.delete_step, index, position)
+            return [position + 1, box, *_ordering(ui, what, position, len(who.plan), move, delete)]
+
+        html = ui.grid("steps", who.plan, cells, css="rs-numbered")
+        if who.plan and timeline:
+            html += markup.para(_total(timeline, results), "rs-event")
+        if len(fight.scenario.steps_of(who.name)) > len(who.plan):
+            html += markup.quiet("Orders given during the fight also apply. They are under Events.")
+
+        def add(scenario: Scenario, steps: list[Step]) -> Scenario:
+            return plans.insert_steps(scenario, index, steps)
+
+        example = "go prone; move 18 ft; aim 3 at…" if fight.system.has_aim else "walk 10 m; attack…"
+        purpose = Purpose("Add a step", example, ("step",), read_steps, add)
+        return html + self._box.draw(ui, purpose, who.name)
+
+
+class Events(FightView):
+    """Who goes down, out of sight or into sight, and when; and marks such as a fuse."""
+
+    def __init__(self, fight: Live) -> None:
+        self._box = EntryBox(fight)
+        super().__init__(fight)
+
+    def draw(self, ui: Controls) -> Markup:
+        fight, events, timeline = self.fight, self.fight.scenario.events, self.fight.current
+        played = {each.index for each in timeline.happenings if each.at < fight.scenario.now} if timeline else ()
+
+        def cells(position: int, event: Event) -> list[object]:
+            what = f"event {position + 1}"
+            reading = event_reading(timeline, position) if timeline else ""
+            if position in played:
+                return _played(position, event.text, reading)
+            box = ui.field(
+                "Event",
+                event.text,
+                partial(fight.edit, plans.set_event, position),
+                name=what.capitalize(),
+                problem=fight.problem("events", position),
+                note=reading,
+            )
+            move = partial(fight.edit, plans.move_event, position)
+            delete = partial(fight.edit, plans.delete_event, position)
+            if fight.scenario.now:
+                delete = partial(fight.edit, quick_orders.without_events, [position])
+            return [position + 1, box, *_ordering(ui, what, position, len(events), move, delete)]
+
+        purpose = Purpose("Add an event", "Guard down at Crowe step 3", ("event",), read_event, plans.append_event)
+        return ui.grid("events", events, cells, css="rs-numbered") + self._box.draw(ui, purpose)

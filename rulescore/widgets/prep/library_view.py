@@ -1,0 +1,109 @@
+"""Saving, opening, uploading and downloading scenarios."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from markupsafe import Markup
+
+from rulescore.campaign import library
+from rulescore.campaign.folder import find_folder
+from rulescore.core.files.scenario_reader import read_draft
+from rulescore.core.files.scenario_writer import dumps
+from rulescore.core.live.live import Live, Notice
+from rulescore.core.views import markup, records, report
+from rulescore.sheets.cells import UTF8_MARK
+from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.kit.view import FightView
+from rulescore.widgets.toolbar import offer_to_open
+
+BIN_SHOWN = 50
+SCENARIOS = (".yaml", ".yml", ".json")
+
+
+class Library(FightView):
+    """The campaign's saved encounters, and its bin."""
+
+    def __init__(self, fight: Live) -> None:
+        self._library = library.Library(find_folder())
+        super().__init__(fight)
+
+    def _download(self, suffix: str, write: Callable[[], str]) -> None:
+        self.download(f"{library.file_stem(self.fight.scenario.title)}.{suffix}", write())
+
+    def _upload(self, data: bytes, name: str) -> None:
+        scenario = read_draft(data, name)
+        offer_to_open(self.fight, replace(scenario, title=scenario.title or Path(name).stem))
+
+    def _retitle(self, title: str) -> None:
+        self.fight.edit(lambda scenario: replace(scenario, title=title))
+
+    def _offer_to_save(self) -> None:
+        path = self._library.holding(self.fight.scenario.title)
+        if path is None or self._library.was_opened(path):
+            self._save()
+            return
+        answers = {"Keep both": self._save_beside, "Replace it": self._save, "Cancel": lambda: None}
+        self.say(Notice(f"The library already has another encounter called “{path.stem}”.", answers=answers))
+
+    def _save(self) -> None:
+        binned = len(self._library.binned())
+        path = self._library.save(self.fight.scenario)
+        if self._library.holding(self.fight.scenario.title) != path:
+            self._retitle(path.stem)  # its own name was taken, by a file with another title or none that can be read
+        replaced = " Its earlier version is in the bin." if len(self._library.binned()) > binned else ""
+        self.say(f"Saved as “{path.stem}”.{replaced}")
+
+    def _save_beside(self) -> None:
+        self._retitle(self._library.add(self.fight.scenario).stem)
+        self._save()
+
+    def _open(self, path: Path) -> None:
+        offer_to_open(self.fight, self._library.read(path), partial(self._library.note_opened, path))
+
+    def _rename(self, path: Path, title: str) -> None:
+        is_open = self._library.was_opened(path) and self._library.holding(self.fight.scenario.title) == path
+        renamed = self._library.rename(path, title)
+        if is_open:
+            self._retitle(renamed.stem)
+
+    def _delete(self, path: Path) -> None:
+        self._library.delete(path)
+        self.say(f"“{path.stem}” is in the bin, below.")
+
+    def draw(self, ui: Controls) -> Markup:
+        fight = self.fight
+
+        def button(face: str, path: Path, action: Callable[[Path], object]) -> Markup:
+            return ui.button(face, partial(action, path), name=f"{face} {path.stem}")
+
+        def saved_row(_: int, path: Path) -> list[object]:
+            return [
+                ui.field("Name", path.stem, partial(self._rename, path), name=f"Name of {path.stem}"),
+                button("Open", path, self._open),
+                button("Copy", path, self._library.duplicate),
+                button("Delete", path, self._delete),
+            ]
+
+        def binned_row(_: int, path: Path) -> list[object]:
+            return [path.stem, button("Restore", path, self._library.restore)]
+
+        downloads: dict[str, tuple[str, Callable[[], str]]] = {
+            "Download scenario": ("yaml", lambda: dumps(fight.scenario)),
+            "Chart page": ("html", lambda: report.report_page(fight.playable())),
+            "Steps as CSV": ("csv", lambda: UTF8_MARK + records.steps_csv(fight.playable())),
+        }
+        saved, binned = self._library.saved(), self._library.binned()[:BIN_SHOWN]
+        nothing = markup.quiet("Nothing is saved by name yet.")
+        return stack(
+            row(
+                ui.button("Save to library", self._offer_to_save, primary=True),
+                ui.upload("Upload…", ",".join(SCENARIOS), self._upload),
+            ),
+            row(*(ui.button(words, partial(self._download, *file)) for words, file in downloads.items())),
+            markup.heading("Library"),
+            ui.grid("saved", saved, saved_row) if saved else nothing,
+            markup.heading("Bin") + ui.grid("binned", binned, binned_row) if binned else None,
+            css="rs-library",
+        )

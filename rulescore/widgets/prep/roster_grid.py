@@ -1,0 +1,153 @@
+"""The whole roster in one editable grid."""
+
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from rulescore.campaign.library import file_stem
+from rulescore.core.edits import plans, roster
+from rulescore.core.model import figures
+from rulescore.core.model.problems import MAX_COMBATANTS
+from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.steps import Posture
+from rulescore.core.notation import fields, quantities
+from rulescore.core.notation.fields import LABELS
+from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.character import ATTRIBUTES, generated
+from rulescore.core.views.markup import tag
+from rulescore.sheets.cells import UTF8_MARK
+from rulescore.sheets.plan_cells import read_plan, write_plan
+from rulescore.sheets.roster_writer import carried_headings, roster_csv, roster_xlsx
+from rulescore.widgets.combatants import put_field
+from rulescore.widgets.kit.controls import Controls, row, same, stack
+from rulescore.widgets.kit.view import FightView
+
+ROWS_A_PAGE = 25
+NOTES = "Notes and other columns"
+COLUMNS = {
+    "Main": ("side", "actions", "weapon", "plan", "hidden"),
+    "Attributes": ("actions", *ATTRIBUTES, "athletics", "running", "quickdraw"),
+    "Ground": ("position", "posture", "cover", "falls"),
+    "Weapon": ("weapon", "weapon.capacity", "weapon.loaded", "weapon.reload", "weapon.rate", "weapon.burst"),
+    "Sidearm": ("sidearm", "sidearm.capacity", "sidearm.loaded", "sidearm.reload", "sidearm.rate"),
+    NOTES: ("notes",),
+}
+TICKED = ("hidden", "quickdraw", "cover")
+WIDTHS = {"name": "rs-name", "plan": "rs-long", "notes": "rs-long"} | dict.fromkeys(("side", *fields.GUNS), "rs-words")
+
+
+def _label(key: str) -> str:
+    return LABELS.get(key) or key.removeprefix("extra.")
+
+
+class Roster(FightView):
+    """Everyone's figures and plans, with copies and export."""
+
+    _columns = "Main"
+    _first = 0
+
+    def draw(self, ui: Controls) -> Markup:
+        people = self.fight.sheets
+        add = ui.button("Add a combatant", self._add)
+        if not people:
+            return row(add)
+        keys = ["name", *COLUMNS[self._columns]]
+        if self._columns == NOTES:
+            keys += [f"extra.{heading}" for heading in carried_headings(people)]
+        starts = range(0, len(people), ROWS_A_PAGE)
+        first = min(self._first, starts[-1])
+        pages = [(f"{start + 1} to {min(start + ROWS_A_PAGE, len(people))}", start) for start in starts]
+
+        def cells(place: int, who: Combatant) -> list[Markup]:
+            index = first + place
+            remove = ui.button("✕", partial(self._remove, index), name=f"Remove {who.name}")
+            return [*(self._cell(ui, index, who, key) for key in keys), remove]
+
+        copying: dict[str, Any] = {"More like this one": same(self.fight.scenario.names), "How many": "6"}
+        header = [*map(_label, keys), ""]
+        return stack(
+            row(
+                ui.toggles("Columns", same(COLUMNS), self._columns, partial(setattr, self, "_columns")),
+                ui.select("Rows", pages, first, partial(setattr, self, "_first")) if len(pages) > 1 else None,
+            ),
+            ui.grid(f"from {first}", people[first : first + ROWS_A_PAGE], cells, header, css="rs-sheet"),
+            row(add, ui.button("Export xlsx", self._export_xlsx), ui.button("Export csv", self._export_csv)),
+            ui.form("copies", copying, "Add copies", self._copy, css="rs-copies"),
+            css="rs-fitting",
+        )
+
+    def _cell(self, ui: Controls, index: int, who: Combatant, key: str) -> Markup:
+        # On a phone there are no column headings, so each cell has its own.
+        caption = tag("small", _label(key), css="rs-cell-label", aria_hidden="true")
+        return caption + self._control(ui, index, who, key)
+
+    def _control(self, ui: Controls, index: int, who: Combatant, key: str) -> Markup:
+        name = f"{_label(key)} of {who.name}"
+        if key == "plan":
+            return self._plan(ui, index, who)
+        text, change = roster.field_text(who, key), partial(put_field, self.fight, index, key)
+        if key in TICKED:
+            return ui.checkbox(key, getattr(who, key), lambda ticked: change("yes" if ticked else "no"), name=name)
+        if key == "posture":
+            return ui.select(key, same(Posture), text, change, name=name)
+        derived = generated(who) if key == "actions" else None
+        return ui.field(
+            key,
+            text,
+            change,
+            name=name,
+            problem=self.fight.problem("combatants", index, *key.split(".")),
+            note="" if derived in (None, who.actions) else f"attributes give {derived}",
+            lines=2 if key == "notes" or "\n" in text else 1,
+            suggestions=figures.weapon_names() if key in fields.GUNS else (),
+            css=WIDTHS.get(key, ""),
+        )
+
+    def _plan(self, ui: Controls, index: int, who: Combatant) -> Markup:
+        def write(text: str) -> None:
+            self.fight.edit(plans.set_plans, {index: read_plan(text, Vocabulary.of(self.fight.scenario))})
+
+        def mend(step: int, hint: str) -> None:
+            texts = [each.text for each in who.plan]
+            texts[step] = hint
+            self.fight.edit(plans.set_plans, {index: texts})
+
+        text = write_plan(who.plan, between="; ")
+        box = ui.field(
+            "plan",
+            text,
+            write,
+            name=f"Plan of {who.name}",
+            placeholder="Steps, between semicolons",
+            lines=text.count("\n") + 1,
+            css=WIDTHS["plan"],
+        )
+        for step in range(len(who.plan)):
+            if problem := self.fight.problem("combatants", index, "plan", step):
+                return box + ui.explain(problem, partial(mend, step))
+        return box
+
+    def _add(self) -> None:
+        self.fight.edit(roster.add, [Combatant("New combatant")])
+        names = self.fight.scenario.names
+        self._first = len(names) - 1 - (len(names) - 1) % ROWS_A_PAGE
+        self.focus_on(f"Name of {names[-1]}")
+
+    def _remove(self, index: int) -> None:
+        before = self.fight.scenario
+        self.fight.edit(roster.remove, index)
+        if before.names[index] not in self.fight.scenario.names and (gone := roster.goes_with(before, index)):
+            self.say(gone)
+
+    def _copy(self, answers: dict[str, Any]) -> None:
+        copies = quantities.whole(answers["How many"], 1, MAX_COMBATANTS, "the number of copies")
+        self.fight.edit(roster.clone, self.fight.scenario.index_of(answers["More like this one"]), copies)
+
+    def _export_xlsx(self) -> None:
+        scenario = self.fight.scenario
+        self.download(f"{file_stem(scenario.title)} roster.xlsx", roster_xlsx(scenario.combatants))
+
+    def _export_csv(self) -> None:
+        scenario = self.fight.scenario
+        self.download(f"{file_stem(scenario.title)} roster.csv", UTF8_MARK + roster_csv(scenario.combatants))

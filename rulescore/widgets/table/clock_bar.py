@@ -1,0 +1,75 @@
+"""The table's clock, and the buttons that move it."""
+
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from rulescore.core.model.problems import MAX_SECONDS
+from rulescore.core.model.words import listing, seconds
+from rulescore.core.rules.results.snapshot import is_a_stop
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.views import markup
+from rulescore.core.views.markup import tag
+from rulescore.widgets.kit.controls import Controls, row
+from rulescore.widgets.table.table_view import TableView, coming
+from rulescore.widgets.toolbar import troubles, undo_buttons
+
+
+class Clock(TableView):
+    """Next goes to the next thing that happens. Back only looks: Rewind is what takes play back."""
+
+    def _go_to(self, time: Fraction) -> None:
+        self.fight.go_to(time)
+        # On a phone the clock stays in sight while the shots are far above it.
+        self.bring_into_view(".rs-shot")
+
+    def _back(self) -> None:
+        self._go_to(max(time for time in self.fight.playable().moments if time < self.fight.moment))
+
+    def _next(self) -> None:
+        if times := coming(self.fight):
+            self._go_to(times[0])
+        else:
+            marks = [f"“{label}” comes" for label in self.fight.playable().marks_awaited(self.fight.moment)]
+            self.say(f"Nothing more happens until {listing([*marks, 'someone is given orders'], 'or')}.")
+
+    def _next_turn(self) -> None:
+        timeline = self.fight.playable()
+        start = Fraction(min(timeline.clock.start(timeline.clock.turn_at(self.fight.moment) + 1), MAX_SECONDS))
+        on_the_way = (time for time in coming(self.fight) if time < start)
+        stops = (time for time in on_the_way if time == timeline.scenario.now or is_a_stop(timeline, time))
+        self._go_to(next(stops, start))
+
+    def _looking_back(self, ui: Controls, now: Fraction) -> Markup:
+        clock = self.fight.scenario.now
+        if now == clock:
+            return Markup()
+        return row(
+            tag("p", "You are looking back. Results can be corrected here.", css="rs-grow"),
+            ui.button(f"Return to {seconds(clock)}", partial(self._go_to, clock)),
+            ui.button("Rewind to here…", partial(self.fight.offer_rewind, now)),
+            css="rs-looking rs-middle",
+        )
+
+    def draw(self, ui: Controls) -> Markup:
+        return super().draw(ui) + troubles(ui, self.fight)
+
+    def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
+        clock, turn = timeline.clock, timeline.system.turn
+        back_a_turn = partial(self.fight.go_to, Fraction(clock.start(clock.turn_ending(now))))
+        start_again = partial(self.fight.offer_rewind, None) if timeline.scenario.in_play else None
+        rewinding = row(ui.button("Rewind all…", start_again), undo_buttons(ui, self.fight), css="rs-rewind")
+        # A hurried second click must not carry the clock past a shot.
+        hurry = not any(shot.needs_roll and shot.at >= now for shot in timeline.shots)
+        stepping = row(
+            ui.button(f"« {turn.capitalize()}", back_a_turn if now else None, name=f"Back a {turn}", repeats=True),
+            ui.button("‹ Back", self._back if now else None, repeats=True),
+            ui.button("Next ›", self._next, primary=True, repeats=hurry),
+            ui.button(f"{turn.capitalize()} »", self._next_turn, name=f"Next {turn}", repeats=hurry),
+            css="rs-stepping",
+        )
+        name = timeline.system.turn_name(clock.turn_ending(now))
+        ends = " ends" if clock.turn_at(now) > clock.turn_ending(now) else ""
+        title = markup.heading(f"{name}{ends} · {seconds(now)}")
+        return row(title, stepping, rewinding, css="rs-transport") + self._looking_back(ui, now)

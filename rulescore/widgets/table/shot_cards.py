@@ -1,0 +1,103 @@
+"""The shots of one instant, and the GM's ways of giving each its result."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from markupsafe import Markup
+
+from rulescore.core.live.live import Live
+from rulescore.core.model.scenario import PlayedShot, Roll
+from rulescore.core.model.words import capitalised
+from rulescore.core.notation import quantities
+from rulescore.core.rules.facts import as_fact
+from rulescore.core.rules.results.timeline import Fired, Timeline
+from rulescore.core.views import markup
+from rulescore.core.views.markup import tag
+from rulescore.core.views.sentences import shot_facts
+from rulescore.widgets.kit.controls import Controls, row, stack
+
+FACES = 100
+
+
+class ShotCards:
+    def __init__(self, fight: Live) -> None:
+        self._fight, self.dice = fight, Random()
+        self._rolls: dict[PlayedShot, int] = {}  # only to show: the scenario keeps the result
+
+    def _record(self, rolls: Sequence[tuple[Fired, int]], dice: Random | None = None) -> None:
+        timeline, rolled = self._fight.playable(), {}
+        for shot, roll in rolls:
+            rolled[shot.name] = timeline.result_of(shot, roll, dice)
+            self._rolls[as_fact(shot._replace(result=rolled[shot.name]))] = roll
+        self._fight.record(rolled)
+
+    def _tap(self, shot: Fired, result: Roll | None) -> None:
+        if result != shot.result:
+            self._rolls.pop(as_fact(shot), None)
+            self._fight.record({shot.name: result})
+
+    def _type(self, shot: Fired, text: str) -> None:
+        if text.strip():
+            self._record([(shot, quantities.whole(text, 0, FACES - 1, "a roll"))])
+
+    def _roll(self, shots: Sequence[Fired]) -> None:
+        self._record([(shot, self.dice.randrange(FACES)) for shot in shots], self.dice)
+
+    def draw(self, ui: Controls, timeline: Timeline, shots: Sequence[Fired]) -> Markup:
+        # A shot's name stays the same when its result changes, and is no other shot's.
+        cards = [ui.about(str(shot.name), partial(self._card, ui, timeline, shot)) for shot in shots]
+        waiting: dict[str, list[Fired]] = {}
+        for shot in shots:
+            if shot.needs_roll:
+                waiting.setdefault(timeline.scenario.side_of(shot.shooter), []).append(shot)
+        sides = (self._for_a_side(ui, side or "the rest", each) for side, each in waiting.items() if len(each) > 1)
+        return stack(*cards, *sides)
+
+    def _for_a_side(self, ui: Controls, side: str, shots: list[Fired]) -> Markup:
+        roll = partial(self._roll, shots) if all(shot.odds for shot in shots) else None
+        miss = partial(self._fight.record, {shot.name: Roll.MISS for shot in shots})
+        return row(
+            ui.button(f"Roll for {side}", roll),
+            ui.button(f"{capitalised(side)} all miss", miss),
+        )
+
+    def _card(self, ui: Controls, timeline: Timeline, shot: Fired) -> Markup:
+        title = tag("b", f"{shot.shooter} → {shot.target}")
+        facts = ", ".join(shot_facts(timeline, shot))
+        if shot.target_down:
+            return tag("div", title, tag("small", f"{shot.target} is already down."), css="rs-shot")
+        if shot.odds:
+            needed = "cannot hit" if shot.odds.roll is None else f"roll {shot.odds.roll:02} or under"
+            why = markup.notes((*shot.odds.working, *shot.flags))
+        else:
+            needed = "your ruling"
+            why = markup.para(shot.lacking.advice if shot.lacking else "") + markup.notes(shot.flags)
+        working = tag("details", tag("summary", facts or "Working"), why)
+        taps = [
+            ui.button(
+                result.capitalize(),
+                partial(self._tap, shot, result),
+                name=f"{result.capitalize()}: {shot.name}",
+                pressed=result == shot.result,
+            )
+            for result in Roll
+        ]
+        clear = ui.button("Clear", partial(self._tap, shot, None), name=f"Clear: {shot.name}") if shot.result else None
+        head = row(title, tag("span", needed, css="rs-needed"), clear, css="rs-middle rs-shot-head")
+        return tag("div", head, working, row(*taps, self._dice(ui, timeline, shot), css="rs-results"), css="rs-shot")
+
+    def _dice(self, ui: Controls, timeline: Timeline, shot: Fired) -> Markup | None:
+        if shot.odds is None:
+            return None
+        roll = self._rolls.get(as_fact(shot))
+        shown, take = "" if roll is None else f"{roll:02}", partial(self._type, shot)
+        box = ui.field("Roll", shown, take, name=f"The roll for {shot.name}", placeholder="00–99", numeric=True)
+        # Someone who types their roll and then presses this must not lose it.
+        controls = box + ui.button(
+            "Roll", None if shot.result else partial(self._roll, [shot]), name=f"Roll: {shot.name}"
+        )
+        falls = timeline.lane(shot.target).who.falls
+        if shot.result == Roll.HIT and 0 < falls < 1:
+            controls += tag("small", f"{float(falls):.0%} of hits put {shot.target} down. Tap Down if this one does.")
+        return controls

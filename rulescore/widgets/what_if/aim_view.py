@@ -1,0 +1,102 @@
+"""Aim or shoot?"""
+
+from fractions import Fraction
+from functools import partial
+
+from markupsafe import Markup
+
+from rulescore.core.live.live import Live
+from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.model.steps import Shot
+from rulescore.core.model.words import count
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.views.markup import heading, notes, para, quiet
+from rulescore.core.views.sentences import outcome, shot_words
+from rulescore.what_if import aiming, best_aim, survival
+from rulescore.what_if.answer_charts import aim_chart, chances_chart
+from rulescore.what_if.moments import find_point
+from rulescore.widgets.kit.controls import Controls
+from rulescore.widgets.what_if.question_view import QuestionView, all_outcomes, headline
+
+SHOT = "The shot"
+
+
+class AimOrShoot(QuestionView):
+    """One long aim, or several short ones?"""
+
+    _studied: tuple[Timeline, str, aiming.Study] | None = None
+    _actions: int | None = None
+
+    def __init__(self, fight: Live, shot: str | None = None) -> None:
+        if shot is not None:
+            point = find_point(fight.scenario, shot)
+            self.remember(SHOT, f"{point.who} step {point.step}", fight.scenario)
+        super().__init__(fight)
+
+    def _shots(self, timeline: Timeline) -> dict[str, str]:
+        now = timeline.scenario.now
+        shots = [
+            step for step in timeline.steps if isinstance(step.source.act, Shot) and not (now and step.over_by(now))
+        ]
+        # The first is the usual one, so it should have odds, and still be to come.
+        shots.sort(key=lambda step: not any(shot.odds and shot.at > now for shot in step.shots))
+        return {f"{s.combatant} step {s.step}": f"{s.combatant} step {s.step}: {s.text}" for s in shots}
+
+    def _shot(self, timeline: Timeline) -> str:
+        shots = self._shots(timeline)
+        return self.picked(SHOT, shots, next(iter(shots), ""))
+
+    def _study(self, timeline: Timeline) -> aiming.Study:
+        if not (shot := self._shot(timeline)):
+            raise Mistake("nobody in this scenario has a shot to take", "Add one in the Workbench.")
+        if self._studied is None or self._studied[0] is not timeline or self._studied[1] != shot:
+            self._studied = timeline, shot, aiming.study(timeline.scenario, find_point(timeline.scenario, shot))
+            self._actions = None
+        return self._studied[2]
+
+    def _set_time(self, actions: Fraction, _gesture: object) -> None:
+        self._actions = int(actions)
+
+    def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        options = [(words, shot) for shot, words in self._shots(timeline).items()]
+        asked = quiet("One long aim, or several short ones?")
+        asked += ui.select(SHOT, options, self._shot(timeline), partial(self.pick, SHOT))
+        try:
+            study = self._study(timeline)
+        except ScenarioError:
+            return asked
+        actions = study.available if self._actions is None else self._actions
+        shown = count(actions, "Action")
+        return asked + ui.slider("Time available", self._set_time, value=actions, shown=shown, low=1, high=study.most)
+
+    def _safest(self, ui: Controls, study: aiming.Study) -> Markup:
+        found = all_outcomes(ui, self.job, best_aim.for_each_aim(study), survival.ROUGH)
+        if isinstance(found, Markup):
+            return found
+        who, words = study.planned.combatant, best_aim.answer(study, found)
+        lines = {f"{name} is left standing": best_aim.chances(found, name) for name in (who, study.target)}
+        chart = chances_chart(lines, f"{who}’s Actions of aim", best_aim.best(study, found))
+        basis = survival.basis(*found.values())
+        if any(shot.result for shot in study.to_come):
+            basis += " What was recorded for this step is set aside."
+        if study.under_way:
+            basis += " Any aim but the planned one starts afresh at the clock."
+        if study.shot.chance is not None:
+            basis += " This shot’s chance is stated, so more aim only delays it."
+        return headline(words) + ui.chart(chart, words) + quiet(basis)
+
+    def answer(self, ui: Controls, timeline: Timeline) -> Markup:
+        study = self._study(timeline)
+        words = aiming.answer(study, self._actions)
+        if best_aim.under_fire(study):
+            shown = self._safest(ui, study) + heading("If all that counts is hitting") + para(words)
+        else:
+            self.job.drop()
+            shown = headline(words)
+        shown += ui.chart(aim_chart(study, self.width), words)
+        shown += quiet(aiming.against_a_mover(study) + aiming.LEFT_OUT)
+        if not study.to_come:
+            return shown + para(f"As planned: {outcome(timeline, study.planned)}")
+        first = study.to_come[0]
+        shown += para(f"As planned: {shot_words(timeline, first)}")
+        return shown + notes(first.odds.working if first.odds else ())

@@ -1,0 +1,133 @@
+"""Forking a scenario into variants, and seeing what differs."""
+
+from dataclasses import replace
+from functools import partial
+
+from markupsafe import Markup
+
+from rulescore.core.live.live import Live, Notice
+from rulescore.core.model.problems import ScenarioError
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.views import markup
+from rulescore.core.views.markup import quiet
+from rulescore.core.views.timeline_chart import stacked_chart
+from rulescore.what_if import compare, survival, variants
+from rulescore.what_if.lens import Lens
+from rulescore.widgets.combatants import Details
+from rulescore.widgets.kit.controls import Controls, row, same
+from rulescore.widgets.kit.jobs import BackgroundView, Pace
+from rulescore.widgets.kit.layout import Columns, Deck, Tabs
+from rulescore.widgets.kit.view import FightView
+from rulescore.widgets.plan_editor import Events, Plan
+from rulescore.widgets.what_if.question_view import all_outcomes, headline, unplayable
+
+
+class Compare(Columns):
+    """A scenario beside its variants. They are saved with it, and each change to one can be undone."""
+
+    def __init__(self, fight: Live) -> None:
+        editors = self.own(Deck())
+        super().__init__([self.own(_Variants(fight, editors)), editors], [self.own(_Differences(fight))])
+
+
+class _Variants(FightView):
+    def __init__(self, fight: Live, editors: Deck) -> None:
+        self._variant, self._editors = Lens(fight), editors
+        self._show("")
+        self.closing.callback(self._variant.close)
+        super().__init__(fight)
+
+    def _show(self, name: str) -> None:
+        self._name = name
+        self._variant.show(variant=name)
+
+    def _tabs(self) -> Tabs:
+        return Tabs({editor.__name__: partial(editor, self._variant) for editor in (Plan, Details, Events)})
+
+    def draw(self, ui: Controls) -> Markup:
+        kept = self.fight.scenario.variants
+        editing = self._name in dict(kept)
+        if editing != bool(self._editors.shown):
+            self._editors.show("editors" if editing else "", self._tabs if editing else None)
+        shown = ui.grid("Variants", kept, partial(self._row, ui), css="rs-variants")
+        if not kept:
+            shown = quiet("A variant is a copy to change freely. The scenario itself stays as it is.")
+        shown += row(ui.button("Fork a variant", self._fork, primary=not editing))
+        if editing:
+            variant = self._variant
+            shown += ui.field("Variant’s name", self._name, self._rename)
+            chosen = variant.chosen.name if variant.chosen else ""
+            shown += ui.select("Combatant", same(variant.scenario.names), chosen, variant.choose)
+        return shown
+
+    def _row(self, ui: Controls, _place: int, kept: tuple[str, Scenario]) -> list[object]:
+        name = kept[0]
+        edit = None if name == self._name else partial(self._show, name)
+        return [
+            name,
+            ui.button("Edit", edit, name=f"Edit {name}"),
+            ui.button("Adopt", partial(self._adopt, name), name=f"Adopt {name}"),
+            ui.button("Discard", partial(self._discard, name), name=f"Discard {name}"),
+        ]
+
+    def _fork(self) -> None:
+        scenario = self.fight.scenario
+        name = variants.unused_name(scenario, "Variant")
+        self.fight.edit(variants.add, name, scenario)
+        self._show(name)
+
+    def _rename(self, text: str) -> None:
+        place = list(dict(self.fight.scenario.variants)).index(self._name)
+        self.fight.edit(variants.rename, self._name, text)
+        self._show(self.fight.scenario.variants[place][0])
+
+    def _adopt(self, name: str) -> None:
+        self.fight.edit(variants.adopt, name)
+        if name not in dict(self.fight.scenario.variants):
+            self.say(f"“{name}” is now the scenario. What it replaced is kept as a variant.")
+
+    def _discard(self, name: str) -> None:
+        self.fight.edit(variants.drop, name)
+        self.say(Notice(f"“{name}” is discarded.", answers={"Bring it back": self.fight.undo}))
+
+
+class _Differences(BackgroundView):
+    pace = Pace(at_once=0.05, lull=0.2, slice=0.01)
+
+    def _standing(self, ui: Controls, timelines: compare.Named) -> tuple[Markup, Markup]:
+        """A line, and a table for further down."""
+        if len(timelines) < 2 or not any(shot.odds for _, timeline in timelines for shot in timeline.shots):
+            self.job.drop()
+            return Markup(), Markup()
+        scenarios = {name: replace(timeline.scenario, variants=()) for name, timeline in timelines}
+        found = all_outcomes(ui, self.job, scenarios)
+        if isinstance(found, Markup):
+            return found, Markup()
+        rows = compare.chance_rows(list(found.values()))
+        table = markup.tag("div", markup.table(["The chance that", *found], rows), css="rs-grid")
+        return markup.para(compare.chance_answer(found), "rs-event"), table + quiet(survival.basis(*found.values()))
+
+    def draw(self, ui: Controls) -> Markup:
+        original = self.fight.current
+        if original is None:
+            return unplayable(ui, self.fight)
+        timelines, trouble = [(variants.ORIGINAL, original)], []
+        for name, variant in variants.going_on(self.fight.scenario).items():
+            try:
+                timelines.append((name, simulate(variant)))
+            except ScenarioError as error:
+                trouble += [f"{name}, {problem}" for problem in error.problems]
+        words = compare.answer(timelines)
+        shown = markup.notice("A variant that cannot be played is left out.", trouble) if trouble else Markup()
+        line, chances = self._standing(ui, timelines)
+        shown += headline(words) + line + ui.chart(stacked_chart(timelines, self.width), words) + chances
+        differences = {
+            "What was changed": compare.input_differences([timeline.scenario for _, timeline in timelines]),
+            "What comes out differently": compare.result_differences(timelines),
+        }
+        for title, rows in differences.items():
+            if rows:
+                header = [title, *(name for name, _ in timelines)]
+                shown += markup.scrolling(title, markup.table(header, rows))
+        return shown

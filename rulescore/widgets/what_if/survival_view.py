@@ -1,0 +1,71 @@
+"""Who is left standing?"""
+
+from dataclasses import replace
+from functools import partial
+
+from markupsafe import Markup
+
+from rulescore.core.model.words import seconds
+from rulescore.core.rules.outcomes import Ending, Outcomes, estimates
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.simulate import simulate
+from rulescore.core.views.markup import heading, para, quiet, tag
+from rulescore.core.views.timeline_chart import timeline_chart
+from rulescore.what_if import moments, survival
+from rulescore.what_if.answer_charts import up_chart
+from rulescore.widgets.kit.controls import Controls, stack
+from rulescore.widgets.kit.jobs import Pace
+from rulescore.widgets.what_if.question_view import QuestionView, headline
+
+UNTIL = "Until"
+
+
+class LeftStanding(QuestionView):
+    """Each one's chance of being up as time passes, and the likeliest ways that it goes."""
+
+    pace = Pace(at_once=0.15, report=0.8)
+    _opened: Ending | None = None
+
+    def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        hint = quiet("Every shot hits or misses by its chance. Who is still up afterwards?")
+        until = self.choice(UNTIL) or ""
+        examples = f"6 s, end of {timeline.system.turn} 3, {timeline.lanes[0].name} step 1"
+        note = f"Blank for the end. Or a time or a step: {examples}."
+        return hint + ui.field(UNTIL, until, self._set_until, placeholder="the end", note=note)
+
+    def _set_until(self, text: str) -> None:
+        if text.strip():
+            moments.find_moment(self.fight.scenario, text)
+        self.pick(UNTIL, text.strip())
+
+    def answer(self, ui: Controls, timeline: Timeline) -> Markup:
+        scenario, job, text = timeline.scenario, self.job, self.choice(UNTIL)
+        until = moments.find_moment(scenario, text) if text else None
+        outcomes = job.follow((scenario, until), partial(estimates, scenario, until))
+        shown = job.progress(ui, outcomes.progress if outcomes else 0, f"{outcomes.runs if outcomes else 0:,} fights")
+        if outcomes is None or not outcomes.worth_showing:
+            return shown
+        words = survival.answer(outcomes)
+        if until:
+            words = f"Until {text if until.who else seconds(until.seconds)}: {words}"
+        shown += headline(words) + quiet(survival.basis(outcomes)) + ui.chart(up_chart(outcomes, self.width), words)
+        # While sampling goes on, the ways change places under the pointer.
+        return shown if job.running else shown + self._ways(ui, outcomes)
+
+    def _ways(self, ui: Controls, outcomes: Outcomes) -> Markup:
+        ways, buttons = outcomes.ways(), []
+        opened = next((way for way in ways if way == self._opened), None)
+        for way in ways:
+            label = f"{survival.how_often(way.chance)}: {survival.way_words(outcomes, way)}"
+            buttons.append(ui.button(label, partial(self._open, way), pressed=way is opened))
+        shown = heading("The likeliest ways that it goes") + stack(*buttons, css="rs-ways")
+        if opened is None:
+            return shown + quiet("Click one to see its timeline.")
+        timeline = simulate(replace(outcomes.scenario, results=opened.results))
+        words = f"One fight in which it goes so. {survival.way_words(outcomes, opened)}."
+        chart = ui.chart(timeline_chart(timeline, self.width), words)
+        return shown + tag("div", para(words), chart, css="rs-opened")
+
+    def _open(self, way: Ending) -> None:
+        self._opened = way
+        self.bring_into_view(".rs-opened")

@@ -1,0 +1,36 @@
+"""A file that is too large, or too wrong, is refused early."""
+
+import pytest
+
+import rulescore
+from rulescore.core.files import document, scenario_reader
+from rulescore.core.rules import limits
+from rulescore.paths import DATA
+from tests.story import complaint, crowe, person, scenario, text_of
+
+
+def test_only_the_first_hundred_mistakes_are_listed():
+    with pytest.raises(rulescore.ScenarioError) as error:
+        scenario(crowe(*(f"move {n}" for n in range(1, 151))))
+    *listed, last = error.value.problems
+    assert (len(listed), listed[0].hints[0], last.why) == (100, "move 1 ft", "reading stops at 100 mistakes")
+
+
+def test_too_many_costs_are_refused():
+    assert "limit of 10000" in complaint(scenario, crowe(), costs={f"act {n}": 1 for n in range(10_001)})
+
+
+def test_too_many_different_lines_are_refused_unless_they_are_saved_work(monkeypatch):
+    monkeypatch.setattr(scenario_reader, "MAX_LINES", 3)
+    people = [person(name, "kneel", "duck", actions=4) for name in "ABC"]
+    assert len(scenario(*people).combatants) == 3
+    text = text_of(*people, events=["A has more orders at 1 s: turn; go prone"])
+    assert "4 different steps and events is past the limit of 3" in complaint(rulescore.loads, text)
+    assert len(scenario_reader.read_saved(text.encode(), "a").events) == 1
+
+
+def test_the_manual_gives_every_limit():
+    manual = (DATA.parent / "docs/scenario-format.md").read_text(encoding="utf-8").partition("## Mistakes and")[2]
+    stated = [value for name, value in (vars(limits) | vars(scenario_reader)).items() if name.startswith("MAX_")]
+    stated += [document.MAX_ENTRIES, document.MAX_PROBLEMS, document.MAX_DEPTH]
+    assert [limit for limit in stated if f" {limit:,}" not in manual] == [scenario_reader.MAX_SECONDS]  # "One hour"
