@@ -12,7 +12,7 @@ from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.results.working import working
 from rulescore.core.rules.simulate import simulate as simulate_core
 from rulescore.core.views import account, markup, records, report, telling
-from rulescore.core.views.drawing import Chart
+from rulescore.core.views.drawing import plotly_figure
 from rulescore.core.views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
 from rulescore.core.views.timeline_chart import timeline_chart
 
@@ -34,13 +34,6 @@ def frame(rows: Any, columns: Any) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(rows, columns=list(columns))
-
-
-def plotly_figure(chart: Chart) -> go.Figure:
-    import plotly.graph_objects as go
-
-    # A transparent chart would be dark on dark in some notebook themes.
-    return go.Figure(chart).update_layout(template="none", paper_bgcolor="white")
 
 
 class Result(Timeline):

@@ -2,7 +2,7 @@
 
 from rulescore.campaign.open_scenario import campaign, live
 from rulescore.widgets.board import Allocations
-from rulescore.widgets.charts import BothSystems, Cartridges, Positions, Progress, TimelineChart
+from rulescore.widgets.charts import Cartridges, Positions, Progress, TimelineChart
 from rulescore.widgets.combatants import Combatants, Details, Setting, Sides
 from rulescore.widgets.kit.layout import Columns, Stack, Tabs
 from rulescore.widgets.mistakes import Mistakes
@@ -12,6 +12,7 @@ from rulescore.widgets.prep.library_view import Library
 from rulescore.widgets.reports import Account, Headline, Ledger, Shots, Working
 from rulescore.widgets.sliders import Figures, Slider
 from rulescore.widgets.toolbar import Toolbar
+from rulescore.widgets.what_if.both_systems_view import BothSystems
 
 __all__ = [
     "Account",

@@ -3,9 +3,7 @@
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
-from rulescore.core.model.problems import ScenarioError
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.views import markup
 from rulescore.core.views.progress_charts import (
     cartridge_chart,
     distance_chart,
@@ -13,11 +11,9 @@ from rulescore.core.views.progress_charts import (
     position_chart,
     progress_chart,
 )
-from rulescore.core.views.timeline_chart import stacked_chart, timeline_chart
-from rulescore.what_if import both_systems
+from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.widgets.kit.bases import ResultView
 from rulescore.widgets.kit.controls import Controls
-from rulescore.widgets.mistakes import mistakes
 
 
 class TimelineChart(ResultView):
@@ -62,18 +58,3 @@ class Cartridges(ResultView):
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
         return ui.chart(cartridge_chart(timeline, self.width), "Cartridges chart")
-
-
-class BothSystems(ResultView):
-    """The same plans in Phases and in Rounds."""
-
-    def show(self, ui: Controls, timeline: Timeline) -> Markup:
-        try:
-            both = both_systems.under_both(timeline.scenario)
-        except ScenarioError as error:
-            problems = () if self.fight.problems else error.problems
-            return mistakes(ui, self.fight, "The other system needs this first.", problems)
-        chart = ui.chart(stacked_chart(both, self.width), "Both systems’ timelines")
-        header = ["Combatant", "Step", *(title for title, _ in both)]
-        finishes = markup.table(header, both_systems.finishes(both))
-        return chart + markup.scrolling("Finishes", markup.bullets(both_systems.order_changes(both)) + finishes)

@@ -81,6 +81,15 @@ def chart(data: list[dict[str, Any]], height: int, left: int = 60, **layout: Any
     return {"data": data, "layout": base | layout}
 
 
+def plotly_figure(drawn: Chart) -> Any:
+    """A chart as a plotly Figure."""
+    # Imported on use: the pages and the command do not need plotly, and open sooner without it.
+    import plotly.graph_objects as go
+
+    # A transparent chart would be dark on dark in some notebook themes.
+    return go.Figure(drawn).update_layout(template="none", paper_bgcolor="white")
+
+
 def line(name: str, index: int, x: list[Any], y: list[Any], shape: str = "linear") -> dict[str, Any]:
     """One of several lines, told apart by dash and marker as well as colour."""
     colour = LINES[index % len(LINES)]

@@ -9,7 +9,6 @@ import ipywidgets
 import traitlets
 from markupsafe import Markup
 
-from rulescore.api.results import plotly_figure
 from rulescore.core.live.live import Live, Notice
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.views import drawing, markup
@@ -82,7 +81,7 @@ class View(WidgetBase, Scripted):
         """Its chart as it stands, as a plotly Figure. None while it shows no chart."""
         if self._stale:
             self.content = self._drawn()
-        return plotly_figure(self._charts[0]) if self._charts else None
+        return drawing.plotly_figure(self._charts[0]) if self._charts else None
 
     @property
     def awake(self) -> bool:
