@@ -109,6 +109,9 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     )
     document.lines.clear()
     scenario = _fight(document, top, version)
+    if not ours:
+        steps = max(fight.step_count for fight in (scenario, *dict(others).values()))
+        document.refuse_past(MAX_STEPS_IN_ALL, steps, "steps in one fight", document.root, "combatants")
     lines = dict(document.lines)
     record = play_record.read_play(document, top, scenario, partial(_fight, document, version=version), ours)
     document.lines = lines

@@ -312,16 +312,28 @@ class Scenario:
     def steps_of(self, name: str, events: int | None = None) -> tuple[Step, ...]:
         """Their plan, then the orders given to them in the first `events` events (default all)."""
         combatant = self.combatant(name)
-        orders = self._orders.get(combatant.name, [])
-        return combatant.plan + tuple(step for index, step in orders if events is None or index < events)
+        steps = list(combatant.plan)
+        for index in self._orders.get(combatant.name, ()):
+            if events is None or index < events:
+                steps += self.events[index].steps
+        return tuple(steps)
 
     @cached_property
-    def _orders(self) -> dict[str, list[tuple[int, Step]]]:
-        orders: dict[str, list[tuple[int, Step]]] = {}
+    def _orders(self) -> dict[str, list[int]]:
+        """For each combatant, the indexes of the events that give them orders."""
+        orders: dict[str, list[int]] = {}
         for index, event in enumerate(self.events):
-            for name in self.subjects(event):
-                orders.setdefault(name, []).extend((index, step) for step in event.steps)
+            if event.steps:
+                for name in self.subjects(event):
+                    orders.setdefault(name, []).append(index)
         return orders
+
+    @property
+    def step_count(self) -> int:
+        """The steps in the whole fight. An order to a side counts once for each of its members."""
+        planned = sum(len(who.plan) for who in self.combatants)
+        ordered = sum(len(event.steps) * len(self.subjects(event)) for event in self.events)
+        return planned + ordered
 
     def all_steps(self) -> Iterator[Step]:
         for combatant in self.combatants:

@@ -44,8 +44,8 @@ def _problems(billing: Billing) -> Iterator[Problem]:
     if (size := len(scenario.combatants)) > MAX_COMBATANTS:
         yield too_many(size, MAX_COMBATANTS, "combatants").at("combatants", ("combatants",))
         return
-    if (steps := sum(len(scenario.steps_of(name)) for name in scenario.names)) > MAX_STEPS_IN_ALL:
-        yield too_many(steps, MAX_STEPS_IN_ALL, "steps in one fight").at("combatants", ("combatants",))
+    if scenario.step_count > MAX_STEPS_IN_ALL:
+        yield too_many(scenario.step_count, MAX_STEPS_IN_ALL, "steps in one fight").at("combatants", ("combatants",))
         return
     most_actions: dict[str, int] = {}
     for event in scenario.events:

@@ -1,5 +1,7 @@
 """A file that is too large, or too wrong, is refused early."""
 
+import tracemalloc
+
 import pytest
 
 import rulescore
@@ -27,6 +29,30 @@ def test_too_many_different_lines_are_refused_unless_they_are_saved_work(monkeyp
     text = text_of(*people, events=["A has more orders at 1 s: turn; go prone"])
     assert "4 different steps and events is past the limit of 3" in complaint(rulescore.loads, text)
     assert len(scenario_reader.read_saved(text.encode(), "a").events) == 1
+
+
+def orders_for_an_army():
+    army = [person(f"P{n}", side="Red", actions=4) for n in range(500)]
+    orders = "; ".join(["duck"] * 100)
+    return text_of(*army, events=[f"Red has more orders at {n} s: {orders}" for n in range(200)])
+
+
+def test_orders_to_a_side_count_for_each_member_in_a_file_and_in_a_draft():
+    text = orders_for_an_army()
+    assert "10000000 steps in one fight" in complaint(rulescore.loads, text)
+    assert "10000000 steps in one fight" in complaint(scenario_reader.read_draft, text.encode(), "a link")
+
+
+def test_saved_work_with_too_many_orders_opens_and_is_not_spread_out():
+    fight = scenario_reader.read_saved(orders_for_an_army().encode(), "a")
+    tracemalloc.start()
+    refusal = complaint(rulescore.simulate, fight)
+    steps = fight.steps_of("P0")
+    _, most_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert "10000000 steps in one fight" in refusal
+    assert len(steps) == 20_000
+    assert most_bytes < 10_000_000
 
 
 def test_the_manual_gives_every_limit():
