@@ -3,8 +3,8 @@
 from rulescore.api.left_standing import outcomes
 from rulescore.api.questions import aim_chances, best_aim, best_split, break_even, compare, race, sweep, vary
 from rulescore.api.results import simulate
-from rulescore.campaign.library import example
 from rulescore.campaign.open_scenario import encounter
+from rulescore.core.files.examples import example
 from rulescore.core.files.scenario_reader import load, loads
 from rulescore.core.files.scenario_writer import dumps, save
 from rulescore.core.model.problems import ScenarioError

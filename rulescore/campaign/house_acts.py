@@ -1,14 +1,11 @@
 """The campaign's action table: the shipped one, under the GM's own acts and overrides."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from rulescore.campaign.library import newest_first, stamped_path
 from rulescore.core.files import disk
 from rulescore.core.files.costs_file import read_action_table, write_action_table
-from rulescore.core.model import figures
 from rulescore.core.model.steps import ListedAct
-from rulescore.core.rules.acts import GM_TABLE, override
 
 FILE = "action-table.yaml"
 EARLIER = "earlier action tables"
@@ -28,8 +25,3 @@ def save_own_rows(folder: Path, rows: dict[str, ListedAct]) -> None:
         own_rows(folder)
         disk.write(stamped_path(folder / EARLIER, "action table"), (folder / FILE).read_bytes())
     write_action_table(folder / FILE, rows)
-
-
-def whole_table(own: dict[str, ListedAct]) -> dict[str, ListedAct]:
-    shipped = figures.actions()
-    return shipped | {key: override(shipped.get(key), replace(row, source=GM_TABLE)) for key, row in own.items()}

@@ -4,53 +4,22 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import cache
 from pathlib import Path
-
-import yaml
 
 from rulescore.campaign.folder import STATE
 from rulescore.core.files import disk
-from rulescore.core.files.scenario_reader import loads, open_draft
+from rulescore.core.files.examples import is_own_work
+from rulescore.core.files.scenario_reader import open_draft
 from rulescore.core.files.scenario_writer import dumps
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import name_key, suggest, tidy
-from rulescore.paths import EXAMPLES
 
 MAX_STEM_BYTES = 180  # leaves room for a date, within a file name's 255
 SHELF = "encounters"
 UNTITLED = "Untitled"
 FROM_ANOTHER_TAB = "From another tab"  # in the bin, a tab's work while it cannot have the autosave
 STAMP = r" \(\d{4}-\d\d-\d\d \d\d\.\d\d\)( \d+)?$"
-
-
-def example_names() -> list[str]:
-    return sorted(path.stem for path in EXAMPLES.glob("*.yaml"))
-
-
-@cache
-def example(name: str) -> Scenario:
-    """One of the shipped examples, such as "window" or "breach"."""
-    if name not in example_names():
-        raise Mistake(f'no example called "{name}"', suggest(name, example_names()))
-    return loads(_example_text(name), f"{name}.yaml")
-
-
-def _example_text(name: str) -> str:
-    return (EXAMPLES / f"{name}.yaml").read_text(encoding="utf-8")
-
-
-def example_title(name: str) -> str:
-    """For a list of them all. Reading each one whole would hold up the first page."""
-    line = next(line for line in _example_text(name).splitlines() if line.startswith("title:"))
-    return str(yaml.safe_load(line)["title"])
-
-
-def is_own_work(scenario: Scenario) -> bool:
-    """Whether replacing it would lose anything: it is neither empty nor an example as shipped."""
-    written = scenario.combatants or scenario.notes or scenario.events or scenario.variants
-    return bool(written) and all(example(name) != scenario for name in example_names())
 
 
 def file_stem(title: str) -> str:

@@ -7,7 +7,8 @@ from rulescore.campaign import house_acts
 from rulescore.campaign.autosave import Autosave, Damaged
 from rulescore.campaign.drafts import shelve_drafts
 from rulescore.campaign.folder import find_folder
-from rulescore.campaign.library import Library, example
+from rulescore.campaign.library import Library
+from rulescore.core.files.examples import example
 from rulescore.core.live.live import Live, Notice
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario

@@ -6,8 +6,8 @@ from functools import cache, partial
 
 from markupsafe import Markup
 
-from rulescore.campaign.library import example, example_names, example_title, is_own_work
 from rulescore.core.edits import merging
+from rulescore.core.files.examples import example, example_names, example_title, is_own_work
 from rulescore.core.live.live import Live, Notice
 from rulescore.core.model.scenario import Scenario, SystemName
 from rulescore.core.model.words import count, tidy

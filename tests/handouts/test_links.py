@@ -5,7 +5,7 @@ import pytest
 
 import rulescore
 from rulescore import ScenarioError
-from rulescore.campaign.library import example_names
+from rulescore.core.files.examples import example_names
 from rulescore.handouts.links import Link, LinkKind, read_link, site_address, write_link
 
 SITE = "https://games.example/rulescore/"

@@ -2,7 +2,7 @@ import pytest
 from markupsafe import Markup
 
 import rulescore
-from rulescore.campaign.library import example_names
+from rulescore.core.files.examples import example_names
 from rulescore.core.model import figures
 from rulescore.handouts.players_copy import Share, given_out
 from rulescore.learn.exercises import exercises, worksheet

@@ -44,7 +44,7 @@ FAILING_TO_OPEN = b"""{
 }"""
 EVERY_EXAMPLE = """
 import html, json, ipywidgets, rulescore
-from rulescore.campaign.library import example_names
+from rulescore.core.files.examples import example_names
 results = {name: rulescore.simulate(rulescore.example(name)).to_json() for name in example_names()}
 ipywidgets.HTML(f"<pre>{html.escape(json.dumps(results))}</pre>")
 """

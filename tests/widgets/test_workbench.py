@@ -4,7 +4,7 @@ import pytest
 
 import rulescore
 from rulescore import widgets as w
-from rulescore.campaign.library import example_names
+from rulescore.core.files.examples import example_names
 from rulescore.core.model.scenario import Combatant
 from tests.story import complaint, crowe, ends, person, scenario, sentry
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import traitlets
 
-from rulescore.campaign.house_acts import whole_table
 from rulescore.core.edits import play
 from rulescore.core.edits.references import reread
 from rulescore.core.files.pinning import pinned
@@ -18,6 +17,7 @@ from rulescore.core.model.scenario import Combatant, Roll, Scenario, ShotName
 from rulescore.core.model.steps import ListedAct, Moment
 from rulescore.core.model.words import capitalised, seconds
 from rulescore.core.notation.hints import with_hints
+from rulescore.core.rules.acts import whole_table
 from rulescore.core.rules.facts import played_to, taken_as_played
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.simulate import simulate

@@ -118,6 +118,14 @@ def override(under: ListedAct | None, cost: ListedAct) -> ListedAct:
     return replace(cost, uses=under.uses if cost.uses is None else cost.uses, effect=cost.effect or under.effect)
 
 
+def whole_table(own: dict[str, ListedAct]) -> dict[str, ListedAct]:
+    """The shipped action table, with the GM's own rows laid over it."""
+    table = dict(figures.actions())
+    for key, row in own.items():
+        table[key] = override(table.get(key), replace(row, source=GM_TABLE))
+    return table
+
+
 def act_uses(scenario: Scenario, step: Step) -> frozenset[str]:
     """P6: what the step uses, apart from any move."""
     match step.act:

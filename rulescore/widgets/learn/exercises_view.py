@@ -5,8 +5,9 @@ from functools import partial
 
 from markupsafe import Markup
 
-from rulescore.campaign.library import example, example_names, example_title, file_stem
+from rulescore.campaign.library import file_stem
 from rulescore.campaign.open_scenario import campaign
+from rulescore.core.files.examples import example, example_names, example_title
 from rulescore.core.files.scenario_writer import dumps
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario

@@ -6,8 +6,8 @@ from functools import partial
 
 from markupsafe import Markup
 
-from rulescore.campaign.library import example, example_names
 from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.files.examples import example, example_names
 from rulescore.core.live.live import Live
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import rulescore
-from rulescore.campaign.library import example_names
+from rulescore.core.files.examples import example_names
 from tests.story import CASES
 
 WORKED = sorted([*CASES.glob("phases/*.yaml"), *CASES.glob("rounds/*.yaml")])

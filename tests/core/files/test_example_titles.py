@@ -1,4 +1,4 @@
-from rulescore.campaign.library import example, example_names, example_title
+from rulescore.core.files.examples import example, example_names, example_title
 
 
 def test_each_example_is_listed_under_its_own_title():
