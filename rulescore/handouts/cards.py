@@ -21,6 +21,7 @@ from rulescore.core.views import markup
 from rulescore.core.views.people import actions_in_words, details, done_alone
 from rulescore.core.views.sentences import status_words
 from rulescore.core.views.templating import macro
+from rulescore.handouts.signals import supposing
 
 RANGES = [Measure(Fraction(feet), "ft") for feet in (30, 60, 120, 240, 360, 600)]
 POSTURES = (Posture.STANDING, Posture.PRONE)
@@ -68,7 +69,7 @@ def _times(setting: Scenario, who: Combatant) -> list[tuple[str, str]]:
     return times
 
 
-def _plan_row(timeline: Timeline, step: StepResult) -> tuple[object, ...]:
+def _plan_row(timeline: Timeline, step: StepResult) -> tuple[str, object, str]:
     if step.standing_order:
         return step.text, "", f"first shot at {seconds(step.shots[0].at)}" if step.shots else status_words(step)
     if step.status is Status.DONE and step.end is not None:
@@ -77,7 +78,24 @@ def _plan_row(timeline: Timeline, step: StepResult) -> tuple[object, ...]:
     return step.text, step.cost or "", status_words(step)
 
 
-def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct]) -> Markup:
+def _plan(timeline: Timeline, lane: Lane, signalled: dict[str, Timeline]) -> Markup:
+    """Their steps as a table. One that waits on the GM's signals is timed as if those were given, and starred."""
+    if not lane.steps:
+        return Markup()
+    with_signals = [timeline, *signalled.values()][-1]
+    rows, footnote = [], Markup()
+    for step, supposed in zip(lane.steps, with_signals.lane(lane.name).steps, strict=True):
+        row = _plan_row(timeline, step)
+        if step.status is Status.BLOCKED and row != _plan_row(with_signals, supposed):
+            text, cost, when = _plan_row(with_signals, supposed)
+            row = text, cost, f"{when} *"
+            footnote = markup.quiet(f"* {supposing([*signalled], timeline)}")
+        rows.append(row)
+    return markup.table(["Plan", f"{timeline.system.unit.capitalize()}s", "Done"], rows) + footnote
+
+
+def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct], signalled: dict[str, Timeline]) -> Markup:
+    """One combatant's card. `acts` is the campaign's action table, and `signalled` comes from `after_signals`."""
     who, system = lane.who, timeline.system
     # With only what the figures depend on, a squad of copies is worked out once.
     anyone = replace(who, name="anyone", position=None, plan=(), allocate=(), notes="", extra=())
@@ -91,7 +109,6 @@ def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct]) -> Marku
         pinned=pinned,
     )
     guns = {f"Sidearm: {gun.name}" if gun is who.sidearm else gun.name: gun for gun in who.guns}
-    plan = [_plan_row(timeline, step) for step in lane.steps]
     return macro(
         "paper",
         "card",
@@ -102,5 +119,5 @@ def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct]) -> Marku
         conditions=listing(setting.conditions),
         times=_times(setting, anyone),
         system=system,
-        plan=markup.table(["Plan", f"{system.unit.capitalize()}s", "Done"], plan) if plan else "",
+        plan=_plan(timeline, lane, signalled),
     )

@@ -1,6 +1,6 @@
 """Pages to print: the encounter sheet, character cards and a rules reference."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,28 +10,30 @@ from rulescore.core.model import figures
 from rulescore.core.model.scenario import SystemName
 from rulescore.core.model.steps import ListedAct
 from rulescore.core.model.words import listing, number
-from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.results.timeline import Lane, Timeline
 from rulescore.core.rules.systems import SYSTEMS
-from rulescore.core.views import markup
+from rulescore.core.views.account import Beat, loose_ends
 from rulescore.core.views.drawing import Chart
-from rulescore.core.views.markup import tag
+from rulescore.core.views.markup import heading, para, quiet, tag
 from rulescore.core.views.people import roster_table
 from rulescore.core.views.templating import fitted, macro, page
 from rulescore.core.views.timeline_chart import stacked_chart
 from rulescore.handouts.cards import card
-from rulescore.handouts.cues import cues
+from rulescore.handouts.cues import cues, opening_beats
 from rulescore.handouts.players_copy import is_stand_in
+from rulescore.handouts.signals import after_signals, supposing
 
 PRINT_WIDTH = 680
 LANES_A_PAGE = 20
 Acts = Mapping[str, ListedAct]
+Parts = list[Markup | Chart]
 
 
 class Handout(NamedTuple):
     """The preview and the file are made of the same `parts`."""
 
     title: str  # of the encounter, if that is given
-    parts: list[Markup | Chart]
+    parts: Parts
     css: str = ""
 
     def page(self) -> str:
@@ -45,45 +47,111 @@ def _without_stand_ins(timeline: Timeline) -> Timeline:
 
 
 def encounter_sheet(timeline: Timeline, players: bool = False) -> Handout:
-    """For `players`, the timeline must be that of a scenario from `given_out`."""
-    left_out = {lane.name for lane in timeline.lanes if is_stand_in(lane.who)}
-    timeline = _without_stand_ins(timeline) if players else timeline
-    scenario, system, last = timeline.scenario, timeline.system, timeline.opening_turns
-    kind = "Players’ sheet" if players else "GM sheet"
-    about = [kind, system.title] if scenario.title else [system.title]
-    about += scenario.conditions
+    """The chart, the roster and the cues. For `players`, the timeline must be that of a scenario from `given_out`."""
     if players:
-        about.append("as planned, if nobody is late and nothing else interrupts")
-        if any(shot.odds and not shot.odds.stated and shot.target in left_out for shot in timeline.shots):
-            about.append("chances take anyone not listed to be standing still in the open, unless the step says")
-    elif any(shot.result is None for shot in timeline.shots):
-        rolled = any(shot.result for shot in timeline.shots)
-        about.append("as rolled so far" if rolled else "as planned, before any shot is rolled")
-    parts: list[Markup | Chart] = [tag("h1", scenario.title or kind), markup.quiet(" · ".join(about))]
+        return _players_sheet(timeline)
+    return _gm_sheet(timeline)
+
+
+def _players_sheet(whole: Timeline) -> Handout:
+    timeline = _without_stand_ins(whole)
+    remarks = ["as planned, if nobody is late and nothing else interrupts"]
+    targets = [whole.lane(shot.target).who for shot in timeline.shots if shot.odds and not shot.odds.stated]
+    if any(map(is_stand_in, targets)):
+        remarks.append("chances take anyone not listed to be standing still in the open, unless the step says")
+    parts = _head(timeline, "Players’ sheet", remarks)
+    # Their plans may go on past what can be timed for them, so no Action is known to be lost.
+    parts += _charts(timeline, timeline.lanes, with_lost=False)
+    parts += _roster_and_cues(timeline, loose_ends(timeline))
+    return Handout(timeline.scenario.title, parts)
+
+
+def _gm_sheet(timeline: Timeline) -> Handout:
+    """What happens if the GM gives no signal, and then what each signal adds."""
+    results = [shot.result for shot in timeline.shots]
+    remarks = []
+    if None in results:
+        remarks.append("as rolled so far" if any(results) else "as planned, before any shot is rolled")
+    parts = _head(timeline, "GM sheet", remarks)
+    signalled = after_signals(timeline)
+    if signalled:
+        parts += _charts(timeline, _lanes_in(timeline, opening_beats(timeline)))
+        parts += _roster_and_cues(timeline, [])
+        parts += _signal_sections(timeline, signalled)
+    else:
+        parts += _charts(timeline, timeline.lanes)
+        parts += _roster_and_cues(timeline, loose_ends(timeline))
+    return Handout(timeline.scenario.title, parts)
+
+
+def _head(timeline: Timeline, kind: str, remarks: list[str]) -> Parts:
+    """The title, and what holds for the whole fight."""
+    scenario = timeline.scenario
+    about = [timeline.system.title, *scenario.conditions, *remarks]
+    if scenario.title:
+        about.insert(0, kind)
+    parts: Parts = [tag("h1", scenario.title or kind), quiet(" · ".join(about))]
     if scenario.notes:
-        parts.append(markup.para(scenario.notes, "rs-gm-notes"))
+        parts.append(para(scenario.notes, "rs-gm-notes"))
     if scenario.enemies:
         feuds = (f"{side} against {listing(foes)}" for side, foes in scenario.enemies)
-        parts.append(markup.para(f"Enemies: {'; '.join(feuds)}."))
-    if called := [f"“{event.subject}”" for event in scenario.events if event.at.untimed]:
-        parts.append(markup.para(f"Only when the GM says: {listing(called)}."))
-    for first in range(0, len(timeline.lanes) if timeline.steps else 0, LANES_A_PAGE):
-        some = replace(timeline, lanes=timeline.lanes[first : first + LANES_A_PAGE])
-        window = (0, timeline.clock.start(last + 1))
-        # The players' plans may go on past what can be timed for them, so no Action is known to be lost.
-        parts.append(stacked_chart([("", some)], PRINT_WIDTH, window, with_lost=not players))
-    parts.append(roster_table([lane.who for lane in timeline.lanes]))
-    if timeline.steps or timeline.happenings:
-        parts += [markup.heading(f"Cues, {system.turn} by {system.turn}"), cues(timeline)]
-    return Handout(scenario.title, parts)
+        parts.append(para(f"Enemies: {'; '.join(feuds)}."))
+    if signals := [f"“{event.subject}”" for event in scenario.events if event.at.untimed]:
+        parts.append(para(f"Only when the GM says: {listing(signals)}."))
+    return parts
+
+
+def _charts(timeline: Timeline, lanes: tuple[Lane, ...], with_lost: bool = True) -> Iterator[Chart]:
+    """The timeline of these lanes, as a chart for each page that they need."""
+    if not timeline.steps:
+        return
+    window = (0, timeline.clock.start(timeline.opening_turns + 1))
+    for first in range(0, len(lanes), LANES_A_PAGE):
+        one_page = replace(timeline, lanes=lanes[first : first + LANES_A_PAGE])
+        yield stacked_chart([("", one_page)], PRINT_WIDTH, window, with_lost=with_lost)
+
+
+def _lanes_in(timeline: Timeline, told: list[Beat]) -> tuple[Lane, ...]:
+    """The lanes of those who do something in these beats."""
+    names = {beat.who for beat in told if beat.step}
+    return tuple(lane for lane in timeline.lanes if lane.name in names)
+
+
+def _roster_and_cues(timeline: Timeline, ends: list[str]) -> Iterator[Markup]:
+    yield roster_table([lane.who for lane in timeline.lanes])
+    told, turn = opening_beats(timeline), timeline.system.turn
+    if told or ends:
+        yield heading(f"Cues, {turn} by {turn}")
+        yield cues(timeline, told, ends)
+
+
+def _signal_sections(timeline: Timeline, signalled: dict[str, Timeline]) -> Iterator[Markup | Chart]:
+    """For each signal, the chart and cues of all that the sheet has not yet told."""
+    already = {beat.words for beat in opening_beats(timeline)}
+    given = []
+    for signal, run in signalled.items():
+        given.append(signal)
+        fresh = [beat for beat in opening_beats(run) if beat.words not in already]
+        already.update(beat.words for beat in fresh)
+        yield heading(f"From your signal “{signal}”")
+        yield para(supposing(given, run), "rs-quiet rs-lead-in")
+        yield from _charts(run, _lanes_in(run, fresh))
+        is_last = len(given) == len(signalled)
+        yield cues(run, fresh, loose_ends(run) if is_last else [])
 
 
 def character_cards(timeline: Timeline, players: bool = False, acts: Acts | None = None) -> Handout:
-    """`acts` is the campaign's action table."""
-    timeline = _without_stand_ins(timeline) if players else timeline
-    cards = (card(timeline, lane, acts or {}) for lane in timeline.lanes)
-    caption = markup.quiet("The figures are those at the start of the fight.") if timeline.scenario.events else None
-    return Handout(timeline.scenario.title, [tag("div", tag("div", *cards, css="rs-cards"), caption)])
+    """A card for each combatant. `acts` is the campaign's action table."""
+    signalled = {}
+    if players:
+        timeline = _without_stand_ins(timeline)
+    else:
+        signalled = after_signals(timeline)
+    cards = (card(timeline, lane, acts or {}, signalled) for lane in timeline.lanes)
+    parts = [tag("div", *cards, css="rs-cards")]
+    if timeline.scenario.events:
+        parts.append(quiet("The figures are those at the start of the fight."))
+    return Handout(timeline.scenario.title, [tag("div", *parts)])
 
 
 def rules_reference(name: SystemName, acts: Acts | None = None) -> Handout:

@@ -11,8 +11,8 @@ from rulescore.core.edits import plans, roster
 from rulescore.core.model import figures
 from rulescore.handouts import papers
 from rulescore.handouts.players_copy import given_out
+from tests.handouts.test_sharing import SECRETS, SQUAD, secretive
 from tests.story import CASES
-from tests.views.test_sharing import SECRETS, SQUAD, secretive
 
 from .harness import click
 
@@ -49,6 +49,9 @@ def test_from_a_workbook_to_a_players_handout_on_a_phone(page, app):
         click(page, "Download this handout")
     assert download.value.suggested_filename == "Players’ cards.html"
     assert "Sentry" not in download.value.path().read_text(encoding="utf-8")
+
+    page.reload()
+    expect(page.get_by_text("“Players’ cards.html” works offline")).to_be_visible()
 
 
 @pytest.mark.parametrize("make", [papers.encounter_sheet, papers.character_cards])

@@ -10,7 +10,8 @@ from tests.story import crowe, person, play, rounds, sentry
 
 
 def words(handout):
-    return Markup("".join(handout.parts).replace("<", " <")).striptags()
+    html = "".join(part for part in handout.parts if isinstance(part, Markup))
+    return Markup(html.replace("<", " <")).striptags()
 
 
 @pytest.mark.parametrize("conditions", [[], ["dusk"]])

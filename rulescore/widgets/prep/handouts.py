@@ -13,7 +13,7 @@ from rulescore.core.views.markup import notice, quiet, static, tag
 from rulescore.handouts import papers
 from rulescore.handouts.papers import Handout
 from rulescore.handouts.players_copy import given_out, mistimed
-from rulescore.widgets.kit.controls import Controls, row, same, stack
+from rulescore.widgets.kit.controls import Controls, kept_place, row, same, stack
 from rulescore.widgets.kit.view import FightView
 from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
@@ -49,7 +49,8 @@ class Handouts(FightView):
 
     def draw(self, ui: Controls) -> Markup:
         papers = same([*GM_PAPERS, *PLAYERS_PAPERS, *REFERENCES])
-        parts = [ui.toggles("Handout", papers, self._paper, partial(setattr, self, "_paper"))]
+        chooser = ui.toggles("Handout", papers, self._paper, partial(setattr, self, "_paper"))
+        parts = [kept_place("Handout", chooser)]
         if self._paper in PLAYERS_PAPERS and self.fight.current:
             picker = share_picker(ui, self.fight.scenario)
             parts.append(stack(quiet(FOR_PLAYERS), picker, css="rs-card rs-library"))

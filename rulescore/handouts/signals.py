@@ -1,0 +1,27 @@
+"""A signal is a mark with no time, which comes only when the GM says so. Paper shows what would follow it."""
+
+from dataclasses import replace
+
+from rulescore.core.model.steps import Moment
+from rulescore.core.model.words import listing, name_key, seconds
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.simulate import replay
+
+
+def after_signals(timeline: Timeline) -> dict[str, Timeline]:
+    """For each signal still to come, by its label: the fight if it, and those before it, are given at the clock."""
+    runs = {}
+    for event in timeline.scenario.events:
+        has_come = any(name_key(mark.label) == name_key(event.subject) for mark in timeline.marks)
+        if event.at.untimed and not has_come:
+            scenario = timeline.scenario
+            given = replace(event, at=Moment(scenario.now))
+            timeline = replay(replace(scenario, events=(*scenario.events, given)))
+            runs[event.subject] = timeline
+    return runs
+
+
+def supposing(signals: list[str], timeline: Timeline) -> str:
+    """The sentence that says what the times after these signals take for granted."""
+    quoted = listing([f"“{signal}”" for signal in signals])
+    return f"Timed as if you give {quoted} at {seconds(timeline.scenario.now)}."
