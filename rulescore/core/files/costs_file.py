@@ -34,11 +34,12 @@ def costs_data(costs: Iterable[ListedAct]) -> dict[str, object]:
     return {name: int(text) if text.isdecimal() else text for name, text in written.items()}
 
 
-def read_action_table(path: Path) -> dict[str, ListedAct]:
+def read_action_table(path: Path, tell: disk.Tell = disk.to_stderr) -> dict[str, ListedAct]:
     """Raises ScenarioError if the file has a mistake, or is in a newer format."""
     if not path.exists():
         return {}
-    document = Document(disk.decode(disk.read(path, MAX_MEGABYTES, "an action table"), path.name), path.name)
+    data = disk.read(path, MAX_MEGABYTES, "an action table")
+    document = Document(disk.yaml_text(data, path.name, tell), path.name)
     version = document.version(FORMAT)
     rows = read_costs(document, document.mapping(document.root, "", ("format", "costs")).get("costs"), "costs")
     if document.problems:

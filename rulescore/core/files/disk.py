@@ -3,12 +3,15 @@
 import codecs
 import os
 import shutil
+import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from rulescore.core.model.problems import Mistake
 
+Tell = Callable[[str], object]  # passes a remark on to the user
 MEGABYTE = 1024 * 1024
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 UNFINISHED = ".writing-"
@@ -39,12 +42,25 @@ def encoding_of(data: bytes) -> str:
     return codecs.lookup(found["encoding"] or "utf-8").name
 
 
-def decode(data: bytes, name: str, encoding: str = "") -> str:
+def decode(data: bytes, name: str, encoding: str) -> str:
     """Text that another program may have saved."""
     try:
-        return data.decode(encoding or encoding_of(data))
+        return data.decode(encoding)
     except UnicodeDecodeError:
         raise Mistake("this is not a text file that can be read", "Save it as UTF-8 text.", place=name) from None
+
+
+def to_stderr(remark: str) -> None:
+    print(remark, file=sys.stderr)
+
+
+def yaml_text(data: bytes, name: str, tell: Tell) -> str:
+    """The text of a scenario or an action table. Outside Unicode its letters are a guess, so the user is told."""
+    encoding = encoding_of(data)
+    text = decode(data, name, encoding)
+    if encoding == "cp1252" and not data.isascii():
+        tell(f"{name} is not UTF-8, and is read as Western European. If its letters look wrong, save it as UTF-8.")
+    return text
 
 
 def write(path: Path, data: bytes) -> None:

@@ -63,7 +63,8 @@ def load(path: str | Path, system: str | None = None) -> Scenario:
     if path.suffix.casefold() in SPREADSHEETS:
         fix = 'Import it on the Prep page, or print it with "rulescore roster".'
         raise Mistake("this is a spreadsheet, not a scenario", fix, place=path.name)
-    return loads(disk.decode(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name), path.name, system)
+    data = disk.read(path, MAX_MEGABYTES, "a scenario")
+    return loads(disk.yaml_text(data, path.name, disk.to_stderr), path.name, system)
 
 
 def loads(text: str, name: str = "scenario", system: str | None = None) -> Scenario:
@@ -71,10 +72,10 @@ def loads(text: str, name: str = "scenario", system: str | None = None) -> Scena
     return _read(text, name, read_system(system) if system else None, draft=False)
 
 
-def read_draft(data: bytes, name: str) -> Scenario:
+def read_draft(data: bytes, name: str, tell: disk.Tell = disk.to_stderr) -> Scenario:
     """A scenario that may still have mistakes of the kind that the workbench shows beside a field."""
     disk.within(len(data), MAX_MEGABYTES, "a scenario", name)
-    return _read(disk.decode(data, name), name, draft=True)
+    return _read(disk.yaml_text(data, name, tell), name, draft=True)
 
 
 def read_saved(data: bytes, name: str) -> Scenario:
@@ -85,9 +86,9 @@ def read_saved(data: bytes, name: str) -> Scenario:
         raise Mistake("this is not UTF-8 text", "Open it as a scenario file instead.", place=name) from None
 
 
-def open_draft(path: Path) -> Scenario:
+def open_draft(path: Path, tell: disk.Tell = disk.to_stderr) -> Scenario:
     """A file of the library. Whatever was saved there opens, however many lines it has."""
-    text = disk.decode(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name)
+    text = disk.yaml_text(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name, tell)
     return _read(text, path.name, draft=True, ours=True)
 
 
