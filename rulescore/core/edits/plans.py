@@ -6,13 +6,14 @@ from dataclasses import replace
 from rulescore.core.edits import pairing
 from rulescore.core.edits.references import follow_label, follow_steps, with_combatant
 from rulescore.core.model.problems import MAX_STEPS, Mistake
-from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario
 from rulescore.core.model.steps import Gait, Load, Moment, Price, Shot, Step
 from rulescore.core.notation import fields
 from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.spelling import respell_event, spelled
 from rulescore.core.notation.step_reader import read_step, read_steps
 from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.allocation import open_turns
 from rulescore.core.rules.facts import is_played, present
 from rulescore.core.rules.limits import too_many
 from rulescore.core.rules.simulate import simulate
@@ -26,11 +27,7 @@ def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, S
     sources = [source for source, _ in plan]
     allocate = who.allocate
     if sources != list(range(len(who.plan))):
-        allocate = tuple(
-            (turn, tuple(row[old] if old is not None and old < len(row) else 0 for old in sources))
-            for turn, row in who.allocate
-            if plan
-        )
+        allocate = _reallocated(scenario, who, sources)
     after = with_combatant(scenario, index, replace(who, plan=tuple(step for _, step in plan), allocate=allocate))
 
     def moved(number: int) -> int | None:
@@ -39,6 +36,20 @@ def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, S
         return sources.index(number - 1) + 1 if number - 1 in sources else None
 
     return follow_steps(scenario, after, who.name, moved)
+
+
+def _reallocated(
+    scenario: Scenario, who: Combatant, sources: Sequence[int | None]
+) -> tuple[tuple[int, tuple[int, ...]], ...]:
+    """Their fixed Phases, with each step's Actions in its new place. One whose steps are all gone is freed."""
+    rows = []
+    for turn, old in who.allocate:
+        shares: dict[int | None, int] = dict(enumerate(old))
+        new = tuple(shares.get(source, 0) for source in sources)
+        emptied = any(old) and not any(new) and turn in open_turns(scenario)
+        if sources and not emptied:
+            rows.append((turn, new))
+    return tuple(rows)
 
 
 def at_the_clock(scenario: Scenario, events: Iterable[Event]) -> Scenario:

@@ -16,7 +16,7 @@ from rulescore.core.numbers.number import HALF, ONE, TENTH, VALUE, Number, Numbe
 from rulescore.core.numbers.side_numbers import side_numbers
 from rulescore.core.numbers.step_numbers import step_numbers
 from rulescore.core.rules import acts
-from rulescore.core.rules.character import ATTRIBUTES, known_actions
+from rulescore.core.rules.character import ATTRIBUTES, generated, known_actions
 from rulescore.core.rules.facts import is_played, present
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.simulate import simulate
@@ -278,3 +278,16 @@ def find_number(scenario: Scenario, name: str) -> Number:
     choices = f"The numbers are: {', '.join(names[:30])}{', …' if len(names) > 30 else '.'}"
     why = f'"{name}" could mean several numbers' if matches else f'no number called "{name}"'
     raise Mistake(why, f'Did you mean "{close}"? {choices}' if close else choices)
+
+
+def set_number(scenario: Scenario, name: str, new: Fraction) -> Scenario:
+    """The scenario as a slider leaves it: unchanged, if the number is put back where it was.
+
+    A number's own `put` always writes the value in, so that a sweep's other number cannot then move it.
+    """
+    number = find_number(scenario, name)
+    if new == number.value:
+        return scenario
+    if number.kind == NumberKind.ACTIONS and number.who and new == generated(scenario.combatant(number.who)):
+        return roster.set_field(scenario, scenario.index_of(number.who), "actions", "")
+    return number.put(scenario, new)

@@ -87,14 +87,29 @@ def shifted(values: Sequence[int], place: int, wanted: int, pool: int, kept: Col
 
 
 def slid(scenario: Scenario, lane: Lane, offer: Offer, wanted: int) -> tuple[int, ...] | None:
-    """The Phase's allocation once the step is given `wanted`, or None if that is what it would do by default."""
-    who, turn = scenario.combatant(lane.name), offer.turn
+    """The Phase's allocation once the step is slid toward `wanted`, or None if that is what it would do by default."""
+    who, turn, place = scenario.combatant(lane.name), offer.turn, offer.step.step - 1
     default = _played(_released(scenario, who.name, range(turn, turn + 1)))
     unfixed = _allowances(default.lane(who.name), turn) if default else ()
     values = _padded(dict(who.allocate).get(turn, unfixed), who)
     kept = [other.step - 1 for other in _follows(lane, offer.step, turn)]
-    row = shifted(values, offer.step.step - 1, wanted, offer.pool, kept)
+    row = shifted(values, place, wanted, offer.pool, kept)
+    # Taking from other steps can cost this one too: a move that is left unfinished caps an aim (P8).
+    unspent = max(0, offer.pool - sum(values))
+    while row[place] > values[place] + unspent and not _can_use(scenario, offer, row):
+        row = shifted(values, place, row[place] - 1, offer.pool, kept)
     return None if row == unfixed else row
+
+
+def _can_use(scenario: Scenario, offer: Offer, row: tuple[int, ...]) -> bool:
+    """Whether the step could use all that it is given, if its Phase were fixed as `row`."""
+    who, turn, number = scenario.combatant(offer.step.combatant), offer.turn, offer.step.step
+    fixed = dict(who.allocate) | {turn: row}
+    people = list(scenario.combatants)
+    people[scenario.index_of(who.name)] = replace(who, allocate=tuple(fixed.items()))
+    tried = replace(scenario, combatants=tuple(people))
+    opening = openings(tried, who.name, range(turn, turn + 1)).steps[turn, number]
+    return row[number - 1] <= min(opening.usable, opening.wanted)
 
 
 def open_turns(scenario: Scenario) -> range:

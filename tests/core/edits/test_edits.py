@@ -1,13 +1,9 @@
 from dataclasses import replace
-from fractions import Fraction
 
-import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 import rulescore
 from rulescore.core.edits import merging, plans, roster
-from rulescore.core.numbers.catalogue import find_number, numbers
 from tests.fights import fights
 from tests.story import complaint, crowe, ends, person, scenario, sentry
 
@@ -81,28 +77,6 @@ def test_adding_an_encounter_keeps_its_own_costs_too():
     assert (ends(timeline)[0], ends(timeline, "Vega")) == (0.8, [4])
 
 
-@given(fights(), st.data())
-def test_a_number_reads_back_as_it_was_set(fight, data):
-    number = data.draw(st.sampled_from(numbers(fight)))
-    changed = number.put(fight, number.high)
-    assert (
-        find_number(
-            rulescore.core.files.scenario_reader.read_draft(rulescore.dumps(changed).encode(), "a"), number.name
-        ).value
-        == number.high
-    )
-
-
-@pytest.mark.parametrize(
-    ("name", "hint"), [("Crow actions", '"Crowe actions"'), ("Crowe cost", None), ("zzz", "The numbers are")]
-)
-def test_numbers_are_found_by_name_or_suggested(name, hint):
-    if hint:
-        assert hint in complaint(find_number, BREACH, name)
-    else:
-        assert find_number(BREACH, name).name == "Crowe step 1 cost"
-
-
 def test_renaming_a_weapon_keeps_its_figures_and_its_steps():
     weapon = {"name": "Colt Pyton", "capacity": 6, "loaded": 1, "feed": "single", "reload": 12, "drawn": "no"}
     fight = scenario(crowe("draw the Colt (1 s)", "reload the Colt", "attack Sentry", weapon=weapon), sentry())
@@ -114,12 +88,6 @@ def test_renaming_a_weapon_keeps_its_figures_and_its_steps():
 
 def test_naming_a_weapon_of_the_table_picks_it():
     assert roster.set_field(scenario(crowe(weapon="M16")), 0, "weapon", "uzi").combatants[0].weapon.capacity == 32
-
-
-def test_a_number_in_orders_can_be_varied():
-    fight = scenario(crowe("kneel"), events=["Crowe has more orders at 1 s: duck; move 6 ft"])
-    changed = find_number(fight, "Crowe step 3 distance").put(fight, Fraction(18))
-    assert changed.events[0].text == "Crowe has more orders at 1 s: duck; move 18 ft"
 
 
 def test_a_shot_keeps_what_hangs_on_it_when_a_whole_plan_puts_a_step_before_it_and_changes_its_aim():

@@ -87,6 +87,23 @@ def test_actions_that_pass_during_a_wait_are_not_there_to_be_taken():
     assert slide(fight, 3, 1) == (0, 1, 1)
 
 
+@pytest.mark.parametrize(("fixed", "after"), [({}, None), ({2: [2, 1]}, None), ({2: [0, 2]}, (0, 2))])
+def test_a_rise_stops_where_taking_from_a_move_would_cap_the_aim(fixed, after):
+    fight = scenario(crowe(*PLAN, allocate=fixed), sentry())
+    timeline = rulescore.simulate(fight)
+    aim = column(timeline, turn=2)[1]
+    assert slid(fight, timeline.lane("Crowe"), aim, aim.limit) == after
+
+
+def test_a_rise_may_take_the_whole_of_a_move_that_has_not_begun():
+    assert slide(scenario(crowe("move 6 ft", "aim 4 at Sentry", actions=4), sentry()), 2, 4) == (0, 4)
+
+
+def test_deleting_the_steps_that_a_fixed_phase_paid_for_frees_it():
+    fight = scenario(crowe(*PLAN, allocate={1: [3, 0], 2: [2, 2], 3: [0, 0]}), sentry())
+    assert plans.delete_step(fight, 0, 0).combatants[0].allocate == ((2, (2,)), (3, (0,)))
+
+
 def test_an_allocation_that_equals_the_default_is_none():
     fight = scenario(crowe(*PLAN, allocate={1: [3]}), sentry())
     assert slide(fight, 1, 5) is None
@@ -117,5 +134,8 @@ def test_a_cell_gives_its_reason_or_can_be_raised_within_the_phase(fight):
             after = rulescore.simulate(plans.allocate(fight, 0, 1, row))
             raised = column(after, name=lane.name)[place]
             assert sum(each.value for each in column(after, name=lane.name)) <= max(offer.pool, spent)
-            assert raised.value == offer.value + 1
-            assert after.lanes[0].steps[place].paid_in(1) > offer.value or raised.why
+            if raised.value != offer.value:
+                assert raised.value == offer.value + 1
+                assert after.lanes[0].steps[place].paid_in(1) > offer.value or raised.why
+            else:
+                assert spent >= offer.pool  # only a rise at another step's expense is ever stopped
