@@ -59,7 +59,7 @@ def put_field(fight: Live, index: int, key: str, text: str) -> None:
 
 def enemy_ticks(ui: Controls, fight: Live, party: str) -> Markup:
     """Whom a side fights, or someone with no side."""
-    fought = enemies.foes(fight.scenario, party)
+    fought = fight.scenario.enemy_parties(party)
     ticks = (
         ui.checkbox(other, other in fought, partial(fight.edit, enemies.rewritten, (party, other)))
         for other in fight.scenario.parties

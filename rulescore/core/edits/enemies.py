@@ -7,17 +7,11 @@ from rulescore.core.model.scenario import Enemies, Scenario
 from rulescore.core.model.words import name_key
 
 
-def foes(scenario: Scenario, party: str) -> list[str]:
-    """The parties that it fights, whether that is written or goes without saying."""
-    names = set(scenario.foes_of(scenario.parties[party][0]))
-    return [other for other, members in scenario.parties.items() if other != party and members[0] in names]
-
-
 def rewritten(scenario: Scenario, pair: tuple[str, ...] = (), fighting: bool = False) -> Scenario:
     """With every feud between the parties that are here written out, and that `pair` fighting or not."""
     parties, enemies = list(scenario.parties), []
     for place, party in enumerate(parties, 1):
-        fought = foes(scenario, party)
+        fought = scenario.enemy_parties(party)
         later = (other for other in parties[place:] if (fighting if {party, other} == set(pair) else other in fought))
         enemies.append((party, tuple(later)))
     # Two sides with nothing written would be enemies.
@@ -43,7 +37,7 @@ def carried(before: Scenario, after: Scenario, origins: Mapping[str, str]) -> Sc
     What goes without saying is written in only during play. Until then, the first two sides may be anyone.
     """
     was, now = set(map(name_key, before.parties)), set(map(name_key, after.parties))
-    unsaid = before.in_play and any(foes(before, party) for party in before.parties)
+    unsaid = before.in_play and any(before.enemy_parties(party) for party in before.parties)
     still_unsaid = len(after.sides) == len(before.sides) and (now >= was or not after.sides)
     if was == now or not (before.enemies or (unsaid and not still_unsaid)):
         return after

@@ -1,4 +1,4 @@
-"""The one clock: turns, and the time that each Action of a turn covers (P4, R1)."""
+"""The game's clock: its turns (Phases or rounds), and the time that each Action of a turn covers (P4, R1)."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -7,15 +7,21 @@ from math import ceil
 
 TURN_SECONDS = {"phase": 2, "round": 3}
 IMPULSES = 4
-SPARE_ACTIONS_GO_TO = (0, 2, 3)
+SPARE_ACTIONS_GO_TO = (0, 2, 3)  # the impulses, from 0, that take the Actions left over from an even share
 
 
 @dataclass(frozen=True)
 class Clock:
+    """Turns of one length, numbered from 1.
+
+    A turn's Actions are spread evenly over it or, with `impulses`, shared among its four quarters.
+    """
+
     turn_seconds: int
     impulses: bool = False
 
     def start(self, turn: int) -> int:
+        """The second at which a turn begins."""
         return (turn - 1) * self.turn_seconds
 
     def turn_at(self, time: Fraction) -> int:
@@ -38,13 +44,15 @@ class Clock:
 
 @cache
 def _slots(length: int, impulses: bool, actions: int) -> tuple[tuple[Fraction, Fraction], ...]:
+    """Cut a turn into equal parts, and give each Action the start and end of the part that it falls in."""
+    actions_by_part = [1] * actions
     if impulses:
         each, spare = divmod(actions, IMPULSES)
-        shares = [each + (impulse in SPARE_ACTIONS_GO_TO[:spare]) for impulse in range(IMPULSES)]
-    else:
-        shares = [1] * actions
-    return tuple(
-        (Fraction(length * part, len(shares)), Fraction(length * (part + 1), len(shares)))
-        for part, share in enumerate(shares)
-        for _ in range(share)
-    )
+        actions_by_part = [each] * IMPULSES
+        for impulse in SPARE_ACTIONS_GO_TO[:spare]:
+            actions_by_part[impulse] += 1
+    slots = []
+    for part, share in enumerate(actions_by_part):
+        part_length = Fraction(length, len(actions_by_part))
+        slots += [(part * part_length, (part + 1) * part_length)] * share
+    return tuple(slots)

@@ -14,6 +14,8 @@ from rulescore.paths import DATA
 
 
 class Condition(NamedTuple):
+    """A row of a table of modifiers: hard going for a move, or a circumstance of a shot."""
+
     name: str
     group: str
     figure: int
@@ -21,6 +23,8 @@ class Condition(NamedTuple):
 
 
 class Rule(NamedTuple):
+    """One entry of the rulebook: what the game's text says, and what we rule where it is silent."""
+
     id: str
     system: str
     title: str
@@ -30,6 +34,7 @@ class Rule(NamedTuple):
 
 @cache
 def rows(name: str, folder: str = "figures") -> tuple[dict[str, str], ...]:
+    """The rows of a CSV file in data/, each by its column headings."""
     with (DATA / folder / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         return tuple(csv.DictReader(file))
 
@@ -41,6 +46,7 @@ def rulebook() -> dict[str, Rule]:
 
 @cache
 def actions() -> dict[str, ListedAct]:
+    """The game's action table, by the `act_key` of each act."""
     return {
         act_key(row["action"]): ListedAct(
             name=row["action"],
@@ -55,11 +61,13 @@ def actions() -> dict[str, ListedAct]:
 
 @cache
 def act_groups() -> dict[str, str]:
+    """The heading that each act of the action table is listed under."""
     return {act_key(row["action"]): row["group"] for row in rows("actions")}
 
 
 @cache
 def hard_going() -> dict[str, Condition]:
+    """What can slow a move, with the extra Actions that each costs for 6 ft."""
     return {
         act_key(row["condition"]): Condition(row["condition"], row["group"], int(row["extra_per_6_ft"]))
         for row in rows("movement")
@@ -68,6 +76,7 @@ def hard_going() -> dict[str, Condition]:
 
 @cache
 def shot_conditions() -> dict[str, Condition]:
+    """What can make a shot easier or harder, with the modifier of each."""
     return {
         act_key(row["condition"]): Condition(
             row["condition"], row["group"], int(row["modifier"]), row["default"] == "yes"
@@ -77,13 +86,14 @@ def shot_conditions() -> dict[str, Condition]:
 
 
 def aim_figures(text: str) -> tuple[tuple[int, int], ...]:
-    """`1:-18 2:-11` as pairs."""
+    """Read `1:-18 2:-11` as pairs: Actions of aim, and the modifier that they give."""
     pairs = (entry.split(":") for entry in text.split())
     return tuple(sorted((int(aim), int(modifier)) for aim, modifier in pairs))
 
 
 @cache
 def weapons() -> dict[str, Weapon]:
+    """The weapon table, by the `act_key` of each name."""
     return {
         act_key(row["name"]): Weapon(
             row["name"],
@@ -98,33 +108,44 @@ def weapons() -> dict[str, Weapon]:
 
 
 def weapon_key(name: str) -> str:
+    """What two names of one weapon share: `AK-47 rifle` and `ak47` both give `ak47`."""
     kinds = r" (?:(?:assault |sniper )?rifle|pistol|smg|(?:sub-?)?machine ?gun)$"
     return re.sub(r"[\W_]", "", act_key(re.sub(kinds, "", name.casefold())))
+
+
+def _names_in(row: dict[str, str]) -> list[str]:
+    """A listed weapon's name, and its other name if it has one."""
+    return [name for name in (row["name"], row["also"]) if name]
 
 
 @cache
 def _weapons_by_any_name() -> dict[str, Weapon]:
     listed = {}
     for row, weapon in zip(rows("weapons"), weapons().values(), strict=True):
-        for name in filter(None, (row["name"], row["also"])):
+        for name in _names_in(row):
             listed[weapon_key(name)] = replace(weapon, name=name)
     return listed
 
 
 def weapon_called(name: str) -> Weapon | None:
-    """However it is spelled: `AK47`, `m-16a1`. It keeps a name that is more than another case or spacing."""
+    """The listed weapon of that name, however it is spelled: `AK47`, `m-16a1`.
+
+    It takes the table's spelling where only case, spaces or hyphens differ. Otherwise it keeps the name given.
+    """
     weapon = _weapons_by_any_name().get(weapon_key(name))
-    return replace(weapon, name=name) if weapon and act_key(name) != act_key(weapon.name) else weapon
+    if weapon and act_key(name) != act_key(weapon.name):
+        return replace(weapon, name=name)
+    return weapon
 
 
 @cache
-def _long_guns() -> frozenset[str]:
-    long = (row for row in rows("weapons") if row["kind"] != "pistol")
-    return frozenset(weapon_key(name) for row in long for name in (row["name"], row["also"]) if name)
+def _long_guns() -> set[str]:
+    long_guns = [row for row in rows("weapons") if row["kind"] != "pistol"]
+    return {weapon_key(name) for row in long_guns for name in _names_in(row)}
 
 
 def may_be_a_pistol(weapon: Weapon) -> bool:
-    """Any weapon may, but one that the table lists as something else."""
+    """Whether a weapon could be a pistol: any could, unless the table lists it as something else."""
     return weapon_key(weapon.name) not in _long_guns()
 
 
@@ -134,8 +155,12 @@ def weapon_names() -> list[str]:
 
 @cache
 def pairs(name: str) -> dict[int, int]:
-    """A table of two columns."""
-    return {int(key): int(value) for key, value in (row.values() for row in rows(name))}
+    """A table of two columns of whole numbers: the second, by the first."""
+    table = {}
+    for row in rows(name):
+        key, value = row.values()
+        table[int(key)] = int(value)
+    return table
 
 
 @cache

@@ -18,6 +18,8 @@ MAX_PROBLEMS = 100  # each may cost a search for the name that was meant
 
 @dataclass(frozen=True)
 class Problem:
+    """One thing wrong with some input. `place` says where in words, and `field` says it to an editor."""
+
     place: str
     why: str
     fix: str
@@ -28,10 +30,13 @@ class Problem:
 
     @property
     def advice(self) -> str:
+        """Why it is wrong and what to do, without the place."""
         return f"{capitalised(self.why)}. {self.fix}"
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.why}. {self.fix}" if self.place else self.advice
+        if self.place:
+            return f"{self.place}: {self.why}. {self.fix}"
+        return self.advice
 
 
 class ScenarioError(ValueError):
@@ -54,11 +59,15 @@ class Mistake(ScenarioError):
         super().__init__([Problem(place, why, fix, about)])
 
     def at(self, place: str, field: Field = ()) -> Problem:
+        """It as a Problem, now that its place is known."""
         return Problem(place, self.why, self.fix, field, self.about)
 
 
 class Played(Mistake):
-    """A change to what has happened at the Table. It was still open at `since` or, with None, in preparation."""
+    """The mistake of changing what has already happened at the Table.
+
+    `since` is the time to rewind to in order to change it. None means all the way back to preparation.
+    """
 
     def __init__(self, what: str, since: Fraction | None = None) -> None:
         self.since = since
@@ -68,6 +77,7 @@ class Played(Mistake):
 
 
 def past_the_hour(place: str = "") -> Mistake:
+    """The mistake of a fight that would last longer than MAX_SECONDS."""
     return Mistake(
         "this runs past the limit of one hour of game time", "Shorten it, or split the fight in two.", place=place
     )

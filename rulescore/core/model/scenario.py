@@ -1,4 +1,7 @@
-"""A fight as an immutable value."""
+"""A fight as an immutable value: who is in it, what they plan, and what happens to them.
+
+Codes such as M2 are those of the rulebook, data/rules.csv.
+"""
 
 from __future__ import annotations
 
@@ -15,28 +18,34 @@ from rulescore.core.model.words import act_key, count, name_key, nearest, sugges
 
 Allocations = tuple[tuple[int, tuple[int, ...]], ...]  # by Phase, the most that each step may take
 Enemies = tuple[tuple[str, tuple[str, ...]], ...]  # a side, or someone with none, and those whom it fights
-DELETED_STEP = 0
+DELETED_STEP = 0  # the step number left in a wait or a result when the step that it named is deleted
 
 
 class SystemName(StrEnum):
+    """The two systems: 2-second Phases of Combat Actions, or 3-second Rounds."""
+
     PHASES = "phases"
     ROUNDS = "rounds"
 
 
 class ClockName(StrEnum):
+    """How a Phase's Actions are spread over it: evenly, or in four impulses."""
+
     EVEN = "even"
     IMPULSES = "impulses"
 
 
 class EventKind(StrEnum):
+    """What an event does."""
+
     MARK = "mark"
-    HIDE = "hide"
+    HIDE = "hide"  # goes out of sight
     SHOW = "show"
     DOWN = "down"
-    ACTIONS = "actions"
+    ACTIONS = "actions"  # has a new number of Combat Actions
     ARRIVE = "arrive"
-    FIRE = "fire"
-    DROP = "drop"
+    FIRE = "fire"  # fires now, with the aim gathered
+    DROP = "drop"  # breaks off the step under way
     NEW_ORDERS = "orders"
     MORE_ORDERS = "more orders"
     COVER = "cover"
@@ -58,16 +67,22 @@ class Roll(StrEnum):
 
 
 class ShotName(NamedTuple):
+    """Names one shot: whose it is, which step of theirs, and which shot of that step. Both count from 1."""
+
     who: str
     step: int
     shot: int = 1
 
     def __str__(self) -> str:
-        step = f"{self.who} step {'?' if self.step == DELETED_STEP else self.step}"
-        return step if self.shot == 1 else f"{step} shot {self.shot}"
+        step = "?" if self.step == DELETED_STEP else self.step
+        if self.shot == 1:
+            return f"{self.who} step {step}"
+        return f"{self.who} step {step} shot {self.shot}"
 
 
 class Feed(StrEnum):
+    """How a gun is reloaded."""
+
     MAGAZINE = "magazine"
     SINGLE = "single"
     SPEED_LOADER = "speed-loader"
@@ -75,12 +90,14 @@ class Feed(StrEnum):
 
 @dataclass(frozen=True)
 class Weapon:
+    """A gun's figures, and its state as the fight starts. With no `capacity`, its cartridges are not counted."""
+
     name: str
     capacity: int | None = None
     loaded: int | None = None  # None is full
-    rate: int = 1
+    rate: int = 1  # attacks in a round
     feed: Feed = Feed.MAGAZINE
-    reload: int | None = None
+    reload: int | None = None  # in Actions
     drawn: bool | None = None  # None leaves it to the plan (B5)
     aim: tuple[tuple[int, int], ...] = ()  # Actions of aim, and their modifier
     burst: int | None = None  # cartridges in one
@@ -88,9 +105,11 @@ class Weapon:
 
 @dataclass(frozen=True)
 class Combatant:
+    """Someone in the fight: their figures, how they start, and their plan."""
+
     name: str
     side: str = ""
-    actions: int | None = None
+    actions: int | None = None  # Combat Actions; None works them out from the attributes
     athletics: int | None = None
     running: int | None = None
     quickdraw: bool = False
@@ -101,14 +120,14 @@ class Combatant:
     load: Fraction | None = None
     weapon: Weapon | None = None
     sidearm: Weapon | None = None
-    hidden: bool = False
+    hidden: bool = False  # kept from the players
     notes: str = ""
     extra: tuple[tuple[str, str], ...] = ()  # spreadsheet columns that we only carry
     plan: tuple[Step, ...] = ()
     allocate: Allocations = ()
     posture: Posture = Posture.STANDING
     cover: bool = False
-    position: Measure | None = None  # on the one line (S3)
+    position: Measure | None = None  # everyone stands somewhere along one straight line (S3)
     falls: Fraction = Fraction(1)  # the chance that a hit puts them down
 
     @property
@@ -118,6 +137,8 @@ class Combatant:
 
 @dataclass(frozen=True)
 class Event:
+    """Something that happens at a moment, outside anyone's plan. Each kind reads only the fields that it needs."""
+
     text: str
     kind: EventKind = EventKind.MARK
     subject: str = ""  # a combatant or else a side, or a mark's label
@@ -165,6 +186,11 @@ class Play:
 
 @dataclass(frozen=True)
 class Scenario:
+    """A whole fight: all that a scenario file holds.
+
+    A party is a side, or someone with no side. Enemies are declared between parties.
+    """
+
     title: str = ""
     system: SystemName = SystemName.PHASES
     clock: ClockName = ClockName.EVEN
@@ -185,11 +211,12 @@ class Scenario:
         return bool(self.play.setups)
 
     def tie_name(self, name: str) -> str:
-        """S5: what they are ranked by among equals. A change of name during play does not alter it."""
+        """The name that breaks ties between equals (S5). A change of name during play does not alter it."""
         return dict(self.play.first_names).get(name, name).casefold()
 
     @cached_property
     def rolled(self) -> dict[ShotName, Roll]:
+        """The recorded result of each shot that has one."""
         return dict(self.results)
 
     @cached_property
@@ -208,12 +235,13 @@ class Scenario:
         return tuple(combatant.name for combatant in self.combatants)
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
+    def _indexes(self) -> dict[str, int]:
+        """Each one's place in the roster, by `name_key`. Of two with one name, it is the first's."""
         return {name_key(name): index for index, name in reversed(list(enumerate(self.names)))}
 
     @cached_property
     def marks(self) -> dict[str, str]:
-        """Each label as it is first written, by its `name_key`."""
+        """Each mark's label as it is first written, by its `name_key`."""
         labels = [step.act.label for step in self.all_steps() if isinstance(step.act, Mark)]
         labels += [event.subject for event in self.events if event.kind == EventKind.MARK and not event.unread]
         marks: dict[str, str] = {}
@@ -230,7 +258,9 @@ class Scenario:
         return {act_key(cost.name): cost for cost in self.pinned}
 
     def index_of(self, name: str) -> int:
-        if (index := self._positions.get(name_key(name))) is None:
+        """Their place in the roster, from 0. Raises Mistake for an unknown name."""
+        index = self._indexes.get(name_key(name))
+        if index is None:
             raise Mistake(f'no combatant called "{name}"', suggest(name, self.names))
         return index
 
@@ -238,7 +268,7 @@ class Scenario:
         return self.combatants[self.index_of(name)]
 
     def side_of(self, name: str) -> str:
-        """As its first member spells it, or "" for none."""
+        """Their side as its first member spells it, or "" for none."""
         return self._sides_by_member.get(name, "")
 
     @cached_property
@@ -246,21 +276,26 @@ class Scenario:
         return {name: side for side, members in self.sides.items() for name in members}
 
     def members(self, side: str) -> tuple[str, ...]:
+        """Who is on a side. Raises Mistake for an unknown side."""
         for spelled, names in self.sides.items():
             if name_key(spelled) == name_key(side):
                 return names
         raise Mistake(f'no side called "{side}"', suggest(side, self.sides))
 
     def subjects(self, event: Event) -> tuple[str, ...]:
-        """M4: whom an event applies to. That is nobody for a mark, or for a name that is not known."""
+        """Whom an event names: one combatant, or a side's members (M4). A mark or an unknown name gives nobody."""
         if event.kind == EventKind.MARK:
             return ()
-        if (index := self._positions.get(name_key(event.subject))) is not None:
-            return (self.names[index],)
-        return self._parties.get(name_key(event.subject), ())
+        key = name_key(event.subject)
+        if key in self._indexes:
+            return (self.names[self._indexes[key]],)
+        return self._parties.get(key, ())
 
     def reached_by(self, event: Event) -> list[str]:
-        """M4: by name, so that the order of the roster cannot matter. Someone's own arrival wins over their side's."""
+        """Whom an event acts on, in order of name, so that the order of the roster cannot matter (M4).
+
+        A side's arrival leaves out anyone who has an arrival of their own.
+        """
         names = self.subjects(event)
         if event.kind == EventKind.ARRIVE and event.subject not in names:
             own = {other.subject for other in self.events if other.kind == EventKind.ARRIVE}
@@ -269,43 +304,66 @@ class Scenario:
 
     @cached_property
     def parties(self) -> dict[str, tuple[str, ...]]:
-        """Each side, and then each one with no side, as a side of one."""
+        """The members of each party: each side, and then each one with no side, as a side of one."""
         loners = {who.name: (who.name,) for who in self.combatants if not who.side and who.name not in self.sides}
         return self.sides | loners
 
     @cached_property
     def _parties(self) -> dict[str, tuple[str, ...]]:
+        """The same by `name_key`. Of two with one name, it is the first."""
         return {name_key(party): names for party, names in reversed(self.parties.items())}
 
     def party(self, name: str) -> tuple[str, ...]:
+        """The members of a party. Raises Mistake for an unknown one."""
         if name_key(name) not in self._parties:
             raise Mistake(f'no side called "{name}"', suggest(name, self.parties))
         return self._parties[name_key(name)]
 
+    def enemy_parties(self, party: str) -> list[str]:
+        """The parties that a party fights (M2).
+
+        With no enemies declared, two sides fight each other, and where nobody has a side all fight all.
+        """
+        if self.enemies:
+            return [other for other in self.parties if other != party and (party, other) in self._declared_feuds]
+        if not self.sides:
+            return [other for other in self.parties if other != party]
+        if len(self.sides) == 2 and party in self.sides:
+            return [other for other in self.sides if other != party]
+        return []
+
+    @cached_property
+    def _declared_feuds(self) -> set[tuple[str | None, str | None]]:
+        """Each pair in `enemies`, both ways round, spelled as in `parties`. An unknown party is None."""
+        spelled = {name_key(party): party for party in reversed(self.parties)}
+        feuds = set()
+        for party, foes in self.enemies:
+            for foe in foes:
+                one, other = spelled.get(name_key(party)), spelled.get(name_key(foe))
+                feuds |= {(one, other), (other, one)}
+        return feuds
+
     def foes_of(self, name: str) -> tuple[str, ...]:
-        """M2: their enemies, as far as those are known. Where nobody has a side, that is the whole roster."""
-        return self._foes.get(name, ()) if self.sides or self.enemies else self.names
+        """Everyone whom they fight, in roster order. Where all fight all, that is the whole roster, with them in it."""
+        if self.sides or self.enemies:
+            return self._foes.get(name, ())
+        return self.names
 
     @cached_property
     def _foes(self) -> dict[str, tuple[str, ...]]:
-        parties = self._parties
-        feuds = [(name_key(party), name_key(foe)) for party, foes in self.enemies for foe in foes]
-        if not self.enemies and len(self.sides) == 2:
-            one, other = map(name_key, self.sides)
-            feuds = [(one, other)]
-        fought: dict[str, set[str]] = {key: set() for key in parties}
-        for one, other in feuds:
-            if one in parties and other in parties:
-                fought[one].update(parties[other])
-                fought[other].update(parties[one])
-        in_order = {key: tuple(name for name in self.names if name in foes) for key, foes in fought.items()}
-        return {name: in_order[key] for key, names in parties.items() for name in names}
+        foes: dict[str, tuple[str, ...]] = {}
+        for party, members in self.parties.items():
+            fought = {name for enemy in self.enemy_parties(party) for name in self.parties[enemy]}
+            in_order = tuple(name for name in self.names if name in fought)
+            foes |= dict.fromkeys(members, in_order)
+        return foes
 
     def mark(self, label: str) -> str:
-        """As it is first written."""
+        """A mark's label as it is first written. Raises Mistake for an unknown one."""
         if name_key(label) not in self.marks:
-            close = nearest(label, [*self.marks.values(), *self.names])
-            fix = f'Did you mean "{close}"?' if close else f'Add "mark {label}", as a step or an event.'
+            fix = f'Add "mark {label}", as a step or an event.'
+            if close := nearest(label, [*self.marks.values(), *self.names]):
+                fix = f'Did you mean "{close}"?'
             raise Mistake(f'no mark or combatant called "{label}"', fix)
         return self.marks[name_key(label)]
 
@@ -336,12 +394,14 @@ class Scenario:
         return planned + ordered
 
     def all_steps(self) -> Iterator[Step]:
+        """Every step that is written, in a plan or in an event's orders."""
         for combatant in self.combatants:
             yield from combatant.plan
         for event in self.events:
             yield from event.steps
 
     def awaited_step(self, moment: Moment, events: int = 0) -> int:
+        """The first of `awaited_steps`."""
         return self.awaited_steps(moment, events)[0]
 
     def awaited_steps(self, moment: Moment, events: int = 0) -> tuple[int, ...]:
@@ -350,28 +410,32 @@ class Scenario:
         "Their last step" counts only the orders in the first `events` events, so that a later order
         never changes what an earlier wait meant.
         """
-        who, like = moment.who or "", moment.like
-        if like:
-            steps = self.steps_of(who)
-            planned = any(step.answers_to(like) for step in self.combatant(who).plan)
-            numbers = tuple(
-                number
-                for number, step in enumerate(steps, 1)
-                if step.answers_to(like) or (not planned and step.is_a_way_to(like))
-            )
-            if not numbers:
-                raise Mistake(f'{who} has no step "{like.text}"', suggest(like.text, [step.text for step in steps]))
-            return numbers
-        total = len(self.steps_of(who, events if moment.step is None else None))
-        number = total if moment.step is None else moment.step
+        who = moment.who or ""
+        if moment.like:
+            return self._steps_like(who, moment.like)
+        if moment.step is None:
+            number = total = len(self.steps_of(who, events))
+        else:
+            number, total = moment.step, len(self.steps_of(who))
         if total == 0:
-            raise Mistake(
-                f"{who} has no steps", f"A moment is needed here: a time such as 3 s, or a step once {who} has one."
-            )
-        if moment.step == DELETED_STEP:
+            fix = f"A moment is needed here: a time such as 3 s, or a step once {who} has one."
+            raise Mistake(f"{who} has no steps", fix)
+        if number == DELETED_STEP:
             why = f"this names no step of {who}'s (the one it named may have been deleted)"
             raise Mistake(why, f"Give a step from 1 to {total}, or delete this too.")
         if number > total:
             why = f"{who} has no step {number}, only {count(total, 'step')}"
             raise Mistake(why, f"Give a step from 1 to {total}.")
         return (number,)
+
+    def _steps_like(self, who: str, like: Step) -> tuple[int, ...]:
+        """The numbers of their steps that match `like`. Loose matches count only if the plan has no exact one."""
+        steps = self.steps_of(who)
+        loosely = not any(step.answers_to(like) for step in self.combatant(who).plan)
+        numbers = []
+        for number, step in enumerate(steps, 1):
+            if step.answers_to(like) or (loosely and step.is_a_way_to(like)):
+                numbers.append(number)
+        if not numbers:
+            raise Mistake(f'{who} has no step "{like.text}"', suggest(like.text, [step.text for step in steps]))
+        return tuple(numbers)

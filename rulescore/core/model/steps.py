@@ -1,4 +1,4 @@
-"""What a step of a plan can be."""
+"""What a step of a plan can be: an act, a move, a shot, a load, a wait or a mark."""
 
 from __future__ import annotations
 
@@ -13,15 +13,19 @@ from typing import Literal, assert_never
 from rulescore.core.model.problems import Problem
 from rulescore.core.model.words import act_key, exact, name_key
 
-HANDS, LEGS = frozenset({"hands"}), frozenset({"legs"})
-FOOT = Fraction("0.3048")
+# What a step can use. Two steps that use the same one cannot be mixed in a Phase (P6).
+HANDS = frozenset({"hands"})
+LEGS = frozenset({"legs"})
+FOOT = Fraction("0.3048")  # in metres
 HEX = 6 * FOOT
 METRES_IN = {"ft": FOOT, "yd": 3 * FOOT, "m": Fraction(1), "km": Fraction(1000), "hexes": HEX}
 METRES_A_SECOND_IN = {"km/h": Fraction(5, 18), "mph": 5280 * FOOT / 3600, "m/s": Fraction(1)}
-ACTIONS_A_SECOND = 2  # P3, and B7 backwards
+ACTIONS_A_SECOND = 2  # turns a time into Actions (P3), and Actions into a time (B7)
 
 
 class Gait(StrEnum):
+    """How someone moves."""
+
     MOVE = "move"
     WALK = "walk"
     JOG = "jog"
@@ -31,17 +35,23 @@ class Gait(StrEnum):
 
 
 class Verb(StrEnum):
+    """The word that a shot was written with."""
+
     AIM = "aim"
     SNAP = "snap shot"
     ATTACK = "attack"
 
 
 class Turn(StrEnum):
+    """What a system calls its turn."""
+
     PHASE = "phase"
     ROUND = "round"
 
 
 class StepKind(StrEnum):
+    """The broad sort of a step. An act on the move is of its act's kind."""
+
     ACT = "act"
     MOVE = "move"
     SHOT = "shot"
@@ -70,12 +80,16 @@ class Effect(StrEnum):
 
 
 class Posture(StrEnum):
+    """How someone holds themselves."""
+
     STANDING = "standing"
     KNEELING = "kneeling"
     PRONE = "prone"
 
 
 class Way(StrEnum):
+    """Which way a move goes, relative to someone."""
+
     TOWARD = "toward"
     AWAY = "away from"
     TO = "to"  # for as far as it takes
@@ -114,20 +128,24 @@ class Price:
 
     @cached_property
     def actions(self) -> int:
-        return ceil(self.amount * ACTIONS_A_SECOND if self.unit == "s" else self.amount)
+        """In whole Actions, rounded up."""
+        return ceil(self.seconds * ACTIONS_A_SECOND)
 
     @property
     def seconds(self) -> Fraction:
-        return self.amount if self.unit == "s" else self.amount / ACTIONS_A_SECOND
+        if self.unit == "s":
+            return self.amount
+        return self.amount / ACTIONS_A_SECOND
 
     def __str__(self) -> str:
-        unit = "action" if self.amount == 1 and self.unit == "actions" else self.unit
-        return f"{exact(self.amount)} {unit}"
+        if self.amount == 1 and self.unit == "actions":
+            return "1 action"
+        return f"{exact(self.amount)} {self.unit}"
 
 
 @dataclass(frozen=True)
 class ListedAct:
-    """A row of an action table. A `uses` or `effect` of None is that of the row which it overrides."""
+    """A row of an action table. Where `uses` or `effect` is None, that of the row which it overrides holds."""
 
     name: str
     price: Price
@@ -138,11 +156,13 @@ class ListedAct:
 
 @dataclass(frozen=True)
 class Act:
+    """A named act in a plan, such as "open a door". What it leaves as None is looked up in the action table."""
+
     name: str
     price: Price | None = None
     uses: frozenset[str] | None = None
-    effect: Effect | None = None  # None leaves it to the table
-    gun: str | None = None  # the one that a draw names, whichever its effect would take up
+    effect: Effect | None = None
+    gun: str | None = None  # the gun that a draw names, if it names one
 
     @property
     def key(self) -> str:
@@ -151,15 +171,19 @@ class Act:
 
 @dataclass(frozen=True)
 class Heading:
+    """Whom a move is headed toward, or away from."""
+
     way: Way
     who: str | None = None  # None is the nearest enemy, as in "advance" and "retreat"
 
 
 @dataclass(frozen=True)
 class Move:
+    """The moving part of a step."""
+
     gait: Gait
     distance: Measure | None  # a bare dodge has none, nor has a move to someone
-    going: tuple[str, ...] = ()
+    going: tuple[str, ...] = ()  # what slows it, such as "belly crawl"
     speed: Measure | None = None
     price: Price | None = None  # read in Phases only
     label: str = ""  # "to the door": no rule reads it
@@ -173,14 +197,16 @@ class Move:
 
 @dataclass(frozen=True)
 class Shot:
+    """One or more attacks on a target, or a standing order to keep firing."""
+
     target: str  # a combatant, a side, or nothing for "the enemy"
     verb: Verb = Verb.AIM
-    aim: int = 1
+    aim: int = 1  # in Actions
     times: int = 1
-    hold: bool = False
+    hold: bool = False  # if the target leaves sight, lose the aim rather than fire early (P9)
     range: Measure | None = None
     conditions: tuple[str, ...] = ()
-    physical: bool = False
+    physical: bool = False  # a blow, which uses no gun
     chance: Fraction | None = None  # as the GM states it, from 0 to 1
     burst: bool = False
     burst_of: int | None = None  # cartridges, in place of the weapon's figure
@@ -191,6 +217,8 @@ class Shot:
 
 @dataclass(frozen=True)
 class Load:
+    """Putting cartridges into the gun in hand, or into a spare magazine."""
+
     cartridges: int | None = None  # None is a reload
     into_magazine: bool = False
     price: Price | None = None
@@ -201,9 +229,9 @@ class Load:
 
 @dataclass(frozen=True)
 class Moment:
-    """`seconds` after the start, or after a `mark` first comes, or after one of the steps of `who` is done.
+    """A point in the fight: `seconds` after the start, after a `mark` first comes, or after a step of `who`.
 
-    That is step number `step`, or the first to be done that is `like` another, or else their last.
+    That step is number `step`, or the first to be done that is `like` another, or else their last.
     """
 
     seconds: Fraction = Fraction(0)
@@ -216,7 +244,7 @@ class Moment:
 
     @property
     def by_the_clock(self) -> bool:
-        """Whether `seconds` is all that there is to it."""
+        """Whether it is a fixed time, which hangs on no step, mark or signal."""
         return self.who is None and self.mark is None and not self.untimed
 
 
@@ -225,7 +253,7 @@ UNTIMED = Moment(untimed=True)
 
 @dataclass(frozen=True)
 class Mark:
-    """A step that costs nothing, and brings on a mark (M1)."""
+    """A step that costs nothing, and names a moment, `delay` seconds later, that others can wait for (M1)."""
 
     label: str
     delay: Fraction = Fraction(0)
@@ -233,6 +261,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class Wait:
+    """Doing nothing `until` a moment or, without one, for some `seconds`."""
+
     until: Moment | None = None
     seconds: Fraction = Fraction(0)
 
@@ -248,7 +278,7 @@ class Unread:
 
 @dataclass(frozen=True)
 class Step:
-    """An act, a move, or an act on the move."""
+    """One line of a plan, as written and as understood: an act, a move, or an act on the move."""
 
     text: str
     act: Act | Shot | Load | Wait | Mark | Unread | None = None
@@ -257,26 +287,33 @@ class Step:
 
     @cached_property
     def kind(self) -> StepKind:
-        return self.gist[0]
+        kind, _ = self.gist
+        return kind
 
     @property
     def target(self) -> str | None:
         """The combatant that it names as its target."""
-        return self.act.target if isinstance(self.act, Shot) and self.act.among == Among.ONE else None
+        if isinstance(self.act, Shot) and self.act.among == Among.ONE:
+            return self.act.target
+        return None
 
     @property
     def quarry(self) -> str | None:
         """The combatant that it names as where its move is headed, or headed away from."""
-        return self.move.heading.who if self.move and self.move.heading else None
+        if self.move and self.move.heading:
+            return self.move.heading.who
+        return None
 
     @property
     def moment(self) -> Moment | None:
         """What a wait or a standing order lasts until."""
-        return self.act.until if isinstance(self.act, Wait | Shot) else None
+        if isinstance(self.act, Wait | Shot):
+            return self.act.until
+        return None
 
     @property
     def gist(self) -> tuple[StepKind, str]:
-        """What it is, whatever its numbers."""
+        """Its kind, and its act, target or label: what stays the same when only its numbers change."""
         match self.act:
             case Act():
                 return StepKind.ACT, self.act.key
@@ -296,7 +333,7 @@ class Step:
                 assert_never(self.act)
 
     def referring(self, name: Callable[[str], str], moment: Callable[[Moment], Moment]) -> Step:
-        """With each combatant that it names, and its moment, changed. Its text is left as it was."""
+        """A copy with each name in it passed through `name`, and its moment through `moment`. Its text stays."""
         act, move = self.act, self.move
         if isinstance(act, Shot) and act.among == Among.ONE and name(act.target) != act.target:
             act = replace(act, target=name(act.target))
@@ -304,7 +341,9 @@ class Step:
             act = replace(act, until=moment(act.until))
         if move and move.heading and move.heading.who:
             move = replace(move, heading=Heading(move.heading.way, name(move.heading.who)))
-        return self if (act, move) == (self.act, self.move) else replace(self, act=act, move=move)
+        if (act, move) == (self.act, self.move):
+            return self
+        return replace(self, act=act, move=move)
 
     def answers_to(self, other: Step) -> bool:
         """Whether `wait for Crowe to OTHER` can mean this step. The time in brackets may be left off."""
@@ -312,7 +351,8 @@ class Step:
             return True
         if isinstance(self.act, Act) and isinstance(other.act, Act):
             same_price = other.act.price in (None, self.act.price)
-            return self.act.key == other.act.key and same_price and other.move in (None, self.move)
+            same_move = other.move in (None, self.move)
+            return self.act.key == other.act.key and same_price and same_move
         if isinstance(self.act, Act):
             return self.act.key == act_key(other.text)
         return (self.act, self.move) == (other.act, other.move) and not isinstance(self.act, Unread)
@@ -322,12 +362,15 @@ class Step:
         verb, _, rest = other.text.casefold().partition(" ")
         if isinstance(self.act, Shot) and verb in ("fire", "shoot", "attack"):
             return act_key(rest.removeprefix("at ")) in ("", act_key(self.act.target))
+        if rest:
+            return False
         if isinstance(self.act, Load) and verb in ("load", "reload"):
-            return not rest
+            return True
         if isinstance(self.act, Act) and verb == "draw":
-            return not rest and self.act.key.startswith(verb)
-        return self.move is not None and not rest and verb in ("move", "run", self.move.gait)
+            return self.act.key.startswith(verb)
+        return self.move is not None and verb in ("move", "run", self.move.gait)
 
 
 def _wording(step: Step) -> str:
+    """A step's text, without the differences that don't change its meaning."""
     return act_key(step.text.replace('"', "").removesuffix("."))

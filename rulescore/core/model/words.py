@@ -9,24 +9,26 @@ from functools import lru_cache
 from typing import Any
 
 ARTICLES = frozenset({"a", "an", "the"})
-PLACES = 30
-FEW = 200
+PLACES = 30  # a number that needs more decimal places is written as a fraction
+FEW = 200  # the most names that are compared in full with a misspelling
+# Curly quotes and long dashes, to the plain ones on a keyboard.
 AS_TYPED = str.maketrans("’‘ʼ`´′“”‐‑–—", "''''''\"\"----")
 
 
 def tidy(text: str) -> str:
+    """The text on one line, with single spaces."""
     return " ".join(text.split())
 
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """Names match whatever their case, their spacing, and the shape of their quotes and dashes."""
+    """What two spellings of one name share: case, spacing and the shape of quotes and dashes are left out."""
     return "".join(unicodedata.normalize("NFC", name).casefold().translate(AS_TYPED).split())
 
 
 @lru_cache(maxsize=4096)
 def act_key(name: str) -> str:
-    """Acts also match whatever their articles and hyphens."""
+    """As `name_key`, for the name of an act: articles and hyphens are left out too."""
     words = name.casefold().translate(AS_TYPED).replace("-", " ").split()
     return name_key("".join(word for word in words if word not in ARTICLES) or name)
 
@@ -44,46 +46,57 @@ class _Index:
                 self.by_word.setdefault(word, set()).add(key)
 
     def with_every(self, words: set[str]) -> list[str]:
+        """The keys of the names that have all of these words in them."""
+        if not words:
+            return []
         holding = [self.by_word.get(word, set()) for word in words]
-        return sorted(set.intersection(*holding))[:FEW] if holding else []
+        return sorted(set.intersection(*holding))[:FEW]
 
     def likely(self, key: str) -> list[str]:
-        """Of many, those that begin or end most alike: one slip cannot spoil both ends."""
+        """The keys worth comparing with it. Of many, those that begin or end most alike: one slip cannot spoil both."""
         if len(self.forwards) <= FEW:
             return self.forwards
-        return _around(self.forwards, key) + [each[::-1] for each in _around(self.backwards, key[::-1])]
+        ending_alike = [each[::-1] for each in _around(self.backwards, key[::-1])]
+        return _around(self.forwards, key) + ending_alike
 
 
 _index = lru_cache(maxsize=16)(_Index)
 
 
 def _around(keys: list[str], key: str) -> list[str]:
+    """The two sorted keys on each side of where `key` would go."""
     place = bisect(keys, key)
     return keys[max(0, place - 2) : place + 2]
 
 
 def nearest(text: str, known: Iterable[str], cutoff: float = 0.65) -> str | None:
-    index, key = _index(tuple(known)), act_key(text[:100])
+    """The known name that `text` is most likely a slip for. `cutoff` is how alike they must be, from 0 to 1."""
+    text = text[:100]
+    key = act_key(text)
+    index = _index(tuple(known))
     # "Doc" is short for "Doc Vega" before it is a slip for "Dog".
-    fuller = index.with_every(set(text[:100].casefold().split()) - ARTICLES)
-    close = difflib.get_close_matches(key, fuller or index.likely(key), n=1, cutoff=0 if fuller else cutoff)
+    if fuller := index.with_every(set(text.casefold().split()) - ARTICLES):
+        close = difflib.get_close_matches(key, fuller, n=1, cutoff=0)
+    else:
+        close = difflib.get_close_matches(key, index.likely(key), n=1, cutoff=cutoff)
     return index.by_key[close[0]] if close else None
 
 
 def suggest(text: str, known: Iterable[str]) -> str:
-    """The nearest known word or, with none near, what there is to choose from."""
+    """A sentence that offers the nearest known word or, with none near, what there is to choose from."""
     choices = list(known)
     if close := nearest(text, choices):
         return f'Did you mean "{close}"?'
     if not choices:
         return "There are none yet: add one first."
-    return f"Choose from: {', '.join(choices[:24])}{', …' if len(choices) > 24 else '.'}"
+    ending = ", …" if len(choices) > 24 else "."
+    return f"Choose from: {', '.join(choices[:24])}{ending}"
 
 
 def number(value: Fraction | float) -> str:
-    """Two decimal places, or more where that would round to nothing."""
+    """A number to two decimal places, or more where that would round to nothing."""
     amount = float(value)
-    places = 2 if amount == 0 or abs(amount) >= 0.01 else 5
+    places = 5 if abs(amount) < 0.01 else 2
     return f"{amount:.{places}f}".rstrip("0").rstrip(".")
 
 
@@ -99,7 +112,9 @@ def exact(value: Fraction | int) -> str:
 
 def plain(value: Any) -> Any:
     """A value as JSON, CSV and pandas hold it: an exact number to four places."""
-    return round(float(value), 4) if isinstance(value, Fraction) else value
+    if isinstance(value, Fraction):
+        return round(float(value), 4)
+    return value
 
 
 def percent(chance: Fraction) -> str:
@@ -108,7 +123,7 @@ def percent(chance: Fraction) -> str:
 
 
 def capitalised(text: str) -> str:
-    """Unlike str.capitalize, this leaves the names further on alone."""
+    """With a capital first letter. Unlike str.capitalize, this leaves the names further on alone."""
     return text[:1].upper() + text[1:]
 
 
@@ -117,20 +132,30 @@ def seconds(value: Fraction | float) -> str:
 
 
 def exact_seconds(value: Fraction) -> str:
-    """For a time that someone must reckon with, where rounding could change their answer: 2.4 s, or 4 1/3 s."""
+    """A time without rounding, for someone who must reckon with it: 2.4 s, or 4 1/3 s."""
     whole, part = divmod(value, 1)
-    return f"{whole} {part} s" if whole and "/" in exact(value) else f"{exact(value)} s"
+    if whole and "/" in exact(value):
+        return f"{whole} {part} s"
+    return f"{exact(value)} s"
 
 
 def count(amount: int | Fraction, noun: str) -> str:
-    return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
+    """An amount with its noun: `1 Action`, `3 Actions`."""
+    if amount == 1:
+        return f"1 {noun}"
+    return f"{number(amount)} {noun}s"
 
 
 def each_of(names: list[str]) -> str:
-    """A subject that takes the same verb as one name would."""
-    return names[0] if len(names) == 1 else f"Each of {listing(names)}"
+    """`Ash`, or `Each of Ash and Bo`: a subject that takes the same verb however many there are."""
+    if len(names) == 1:
+        return names[0]
+    return f"Each of {listing(names)}"
 
 
 def listing(items: Iterable[str], joint: str = "and") -> str:
-    *first, last = [*items] or [""]
-    return f"{', '.join(first)} {joint} {last}" if first else last
+    """Items as a phrase: `Ash, Bo and Cy`."""
+    words = list(items)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}"
