@@ -9,7 +9,7 @@ from rulescore.core.model.scenario import EventKind
 from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation import grammar, slots
 from rulescore.core.notation.forms import FieldSlot, Reader, Visit, joined
-from rulescore.core.notation.phrases import MAX_TEXT, matching
+from rulescore.core.notation.punctuation import MAX_TEXT, matching
 from rulescore.core.notation.quantities import NUMBER
 from rulescore.core.notation.vocabulary import Vocabulary
 

@@ -12,7 +12,7 @@ from rulescore.core.model.words import tidy
 from rulescore.core.notation import guesses, step_reader
 from rulescore.core.notation.forms import Naming, Reader, read
 from rulescore.core.notation.grammar import EVENTS, MARK
-from rulescore.core.notation.phrases import short_enough
+from rulescore.core.notation.punctuation import short_enough
 from rulescore.core.notation.vocabulary import Vocabulary, by_key
 
 USAGE = (

@@ -12,7 +12,7 @@ from rulescore.core.model.scenario import Allocations, Feed, Weapon
 from rulescore.core.model.steps import Posture
 from rulescore.core.model.words import act_key, exact, name_key, nearest, percent, suggest, tidy
 from rulescore.core.notation import quantities
-from rulescore.core.notation.phrases import Slip, matching
+from rulescore.core.notation.punctuation import Slip, matching
 
 T = TypeVar("T", bound=str)
 MAX_NAME = 80

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.words import ARTICLES, name_key
-from rulescore.core.notation.phrases import COMMA, MAX_TEXT
+from rulescore.core.notation.punctuation import COMMA, MAX_TEXT
 from rulescore.core.notation.vocabulary import Vocabulary
 
 Said = Mapping[str, Any]  # values, by field

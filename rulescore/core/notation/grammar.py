@@ -42,7 +42,7 @@ from rulescore.core.model.steps import (
 from rulescore.core.model.words import exact, percent
 from rulescore.core.notation import quantities, slots
 from rulescore.core.notation.forms import FieldSlot, Form, Phrase, Reader, Said, read
-from rulescore.core.notation.phrases import MAX_TEXT, literal
+from rulescore.core.notation.punctuation import MAX_TEXT, literal
 from rulescore.core.notation.quantities import ACTIONS, AMOUNT, DISTANCE, NUMBER, PERCENT, PRICE, TIME
 from rulescore.core.notation.slots import GOING, ITEM, choice, nested, pattern, person
 from rulescore.core.notation.vocabulary import Vocabulary

@@ -10,7 +10,7 @@ from rulescore.core.model.problems import Mistake
 from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import nearest
 from rulescore.core.notation.grammar import EVENTS, MOMENT, MOVING, STEPS
-from rulescore.core.notation.phrases import Slip, brackets, matching
+from rulescore.core.notation.punctuation import Slip, brackets, matching
 from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE, TIME
 from rulescore.core.notation.slots import names_in
 from rulescore.core.notation.vocabulary import Vocabulary

@@ -7,7 +7,7 @@ from rulescore.core.model.clock import TURN_SECONDS
 from rulescore.core.model.problems import MAX_ACTIONS, MAX_SECONDS, Mistake
 from rulescore.core.model.steps import Measure, Price
 from rulescore.core.model.words import exact, listing, nearest, percent
-from rulescore.core.notation.phrases import Slip
+from rulescore.core.notation.punctuation import Slip
 
 NUMBER = r"[-+−]?(?:\d+/\d+|\d[\d.,]*(?:[eE][-+][0-2]\d)?|[.,]\d+)"
 COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")

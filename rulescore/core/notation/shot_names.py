@@ -4,7 +4,7 @@ from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import DELETED_STEP, Roll, ShotName
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import fields
-from rulescore.core.notation.phrases import literal, matching
+from rulescore.core.notation.punctuation import literal, matching
 from rulescore.core.notation.vocabulary import Vocabulary
 
 ROLLS = {roll.value: roll for roll in Roll}

@@ -12,7 +12,7 @@ from rulescore.core.model.steps import Heading, Way
 from rulescore.core.model.words import act_key, name_key, nearest
 from rulescore.core.notation.fields import read_conditions
 from rulescore.core.notation.forms import FieldSlot, Form, Found, Naming, Reader, Said, synonyms
-from rulescore.core.notation.phrases import MAX_TEXT, QUOTED, Slip, is_quoted, literal, matching, quote
+from rulescore.core.notation.punctuation import MAX_TEXT, QUOTED, Slip, is_quoted, literal, matching, quote
 from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE
 from rulescore.core.notation.vocabulary import Vocabulary, among
 

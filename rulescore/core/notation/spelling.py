@@ -12,7 +12,7 @@ from rulescore.core.model.words import tidy
 from rulescore.core.notation import grammar
 from rulescore.core.notation.event_reader import read_event, write_event
 from rulescore.core.notation.forms import Naming
-from rulescore.core.notation.phrases import quote
+from rulescore.core.notation.punctuation import quote
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary, by_key
 

@@ -10,7 +10,7 @@ from rulescore.core.model.words import tidy
 from rulescore.core.notation import guesses
 from rulescore.core.notation.forms import Phrase, Reader, read
 from rulescore.core.notation.grammar import ACT, LOAD, MOMENT, MOVE, MOVING, SHOT, STANDING_ORDER, STEPS, as_step
-from rulescore.core.notation.phrases import Slip, brackets, matching, quote, short_enough
+from rulescore.core.notation.punctuation import Slip, brackets, matching, quote, short_enough
 from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE
 from rulescore.core.notation.slots import NO_MOMENT, PLACE
 from rulescore.core.notation.vocabulary import Vocabulary

@@ -5,7 +5,7 @@ from rulescore.core.model.steps import Act, ListedAct
 from rulescore.core.model.words import exact, tidy
 from rulescore.core.notation.forms import read
 from rulescore.core.notation.grammar import ACT, write_uses
-from rulescore.core.notation.phrases import brackets, matching
+from rulescore.core.notation.punctuation import brackets, matching
 from rulescore.core.notation.quantities import NUMBER
 from rulescore.core.notation.vocabulary import Vocabulary
 

@@ -8,7 +8,7 @@ from rulescore.core.model.problems import MAX_PROBLEMS
 from rulescore.core.model.scenario import EventKind, Scenario
 from rulescore.core.model.steps import ListedAct, Step
 from rulescore.core.model.words import act_key, name_key, tidy
-from rulescore.core.notation.phrases import QUOTED, literal, quote
+from rulescore.core.notation.punctuation import QUOTED, literal, quote
 
 Names = dict[str, str]  # each as it is spelled, by its `name_key`
 SLACK = 20  # characters, for an article, quotes and spacing

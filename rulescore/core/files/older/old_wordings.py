@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 
-from rulescore.core.files.older.old_effects import BLADES, names_a_gun
 from rulescore.core.model.words import name_key
-from rulescore.core.notation.phrases import QUOTED, brackets, is_quoted, matching, quote
+from rulescore.core.notation.implied_effects import BLADES, names_a_gun
+from rulescore.core.notation.punctuation import QUOTED, brackets, is_quoted, matching, quote
 from rulescore.core.notation.quantities import ACTIONS, AMOUNT, DISTANCE, NUMBER, PERCENT, TIME
 from rulescore.core.notation.slots import GOING, PLACE
 from rulescore.core.notation.vocabulary import Vocabulary

@@ -8,14 +8,15 @@ from dataclasses import replace
 from functools import cache, partial
 
 from rulescore.core.files.older import old_wordings
-from rulescore.core.files.older.old_effects import implied_effect, implied_row
+from rulescore.core.files.older.old_effects import implied_row
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario, Weapon
 from rulescore.core.model.steps import Act, Effect, ListedAct, Load, Mark, Moment, Shot, Step, Unread
 from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation.event_reader import accepted, learn_marks, read_event
-from rulescore.core.notation.phrases import MAX_TEXT, brackets, is_quoted, literal, matching
+from rulescore.core.notation.implied_effects import implied_effect
+from rulescore.core.notation.punctuation import MAX_TEXT, brackets, is_quoted, literal, matching
 from rulescore.core.notation.quantities import NUMBER, starts_with_number
 from rulescore.core.notation.spelling import means_the_same, respell, respell_event, spelled
 from rulescore.core.notation.step_reader import read_step
