@@ -46,6 +46,7 @@ UNIT = re.compile(
     r"(?i)(?<![a-z])(?:in )?(lbs?|pounds|kgs?|kilo(?:gram(?:me)?)?s?|grams|oz|stone|secs?|seconds"
     r"|ft|feet|yds?|yards|met(?:er|re)s|hexes|(?<![^(\[ ])[gms]|%)(?![a-z])"
 )
+SCALED = re.compile(r"[0#],+(?![0#,])")  # a format that shows thousands or millions: the M of 2.5M is no unit
 SECTION = re.compile(r"(?i)\W.*|.*:|(the )?(players?|party|n?pcs|enemies|allies|opponents|(player )?characters)")
 NOTHING = frozenset({"-", "–", "—", "n/a", "none"})
 DITTOS = frozenset({"ditto", '"', "”", "〃", "as above", "same as above"})
@@ -138,6 +139,8 @@ def as_shown(value: float, number_format: str) -> float | str:
     """A cell that shows 60% holds 0.6, unless its % is quoted. One that shows 20 kg may hold just 20."""
     if "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format):
         return f"{_text(value * 100.0)}%"
+    if SCALED.search(number_format):
+        return value
     words = re.sub(r'General|[_*].|[\d#?$"]', " ", number_format.replace("\\", ""))
     shown = unit(words)
     return f"{_text(value)} {shown}".replace(" %", "%") if shown else value

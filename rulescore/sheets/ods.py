@@ -38,14 +38,23 @@ def _words(node: Element) -> str:
     return (node.text or "") + "".join(_words(child) + (child.tail or "") for child in node)
 
 
+def _number(value: float, shown: str, kind: str | None) -> float | str:
+    """A number with the unit that it is shown in, if it has one."""
+    if kind == "percentage":
+        return as_shown(value, "0%")
+    digits_shown = sum(map(str.isdigit, shown))
+    if abs(value) >= 10**digits_shown:
+        return value  # it is shown in thousands or millions
+    return as_shown(value, '"' + shown.replace('"', "") + '"')
+
+
 def _value(cell: Element) -> Any:
     paragraphs = cell.findall(f"{TEXT}p")
     shown = "\n".join(map(_words, paragraphs)).strip()
     if ERROR.fullmatch(shown):
         return shown  # Excel saves 0 as its value
     if figure := cell.get(f"{OFFICE}value"):
-        quoted = '"{}"'.format(shown.replace('"', ""))
-        return as_shown(float(figure), "0%" if cell.get(f"{OFFICE}value-type") == "percentage" else quoted)
+        return _number(float(figure), shown, cell.get(f"{OFFICE}value-type"))
     if flag := cell.get(f"{OFFICE}boolean-value"):
         return flag.lower() == "true"
     if date := cell.get(f"{OFFICE}date-value"):

@@ -11,7 +11,7 @@ from rulescore.core.edits.roster import field_text
 from rulescore.core.model.scenario import Combatant
 from rulescore.core.notation import fields
 from rulescore.core.notation.fields import LABELS
-from rulescore.sheets.cells import column_letters, to_csv
+from rulescore.sheets.cells import column_letters, to_csv, unit
 from rulescore.sheets.plan_cells import write_plan
 
 WIDE = ("Plan", "GM notes", "Aim figures")
@@ -58,6 +58,9 @@ def _typed(text: str) -> tuple[Any, str]:
         return (float(text) if "." in text else int(text)), "General"
     if text.endswith("%") and re.fullmatch(PLAIN_NUMBER, text[:-1]):
         return float(f"{text[:-1]}e-2"), "0.0#%" if "." in text else "0%"
+    figure, _, after = text.partition(" ")
+    if re.fullmatch(PLAIN_NUMBER, figure) and after.isalpha() and after == unit(after):
+        return float(figure), f'General" {after}"'
     if text in ("TRUE", "FALSE"):
         return text == "TRUE", "General"
     if clock := re.fullmatch(r"(\d\d|[1-9]\d\d):([0-5]\d):([0-5]\d)", text):

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulescore.sheets.cells import from_text, to_csv
+from rulescore.sheets.ods import OFFICE, TABLE, TEXT, read_ods
 from rulescore.sheets.roster_writer import roster_csv, roster_xlsx
 from tests.story import complaint, crowe, scenario
 
@@ -226,6 +227,32 @@ PERCENTS = [(60, '0"%"', 60), (1, "0\\%", 1), (0.6, "0%", 60), (0.6, '0" "%', 60
 @pytest.mark.parametrize("number_format", KILOGRAMS)
 def test_a_unit_may_be_in_the_cells_format(number_format):
     assert imported(formatted("Load", 20, number_format), "a.xlsx").combatants[0].load == Fraction("44.1")
+
+
+@pytest.mark.parametrize("number_format", ['0.0,,"M"', "#,##0.0,,\\ \\m", '[>=1000000]0.0,,"M";0'])
+def test_a_figure_shown_in_millions_is_not_in_metres(number_format):
+    (who,) = imported(formatted("Bounty", 2_500_000, number_format), "a.xlsx").combatants
+    assert who.extra == (("Bounty", "2500000"),)
+
+
+@pytest.mark.parametrize(("value", "shown", "read_as"), [(2_500_000, "2.5M", "2500000"), (2500, "2,500 m", "2500 m")])
+def test_an_opendocument_figure_has_a_unit_only_if_it_is_shown_in_full(value, shown, read_as):
+    cell = f'<t:table-cell o:value-type="float" o:value="{value}"><x:p>{shown}</x:p></t:table-cell>'
+    spaces = f'xmlns:t="{TABLE[1:-1]}" xmlns:o="{OFFICE[1:-1]}" xmlns:x="{TEXT[1:-1]}"'
+    content = f"<t:table {spaces}><t:table-row>{cell}</t:table-row></t:table>"
+    (sheet,) = read_ods(io.BytesIO(content.encode()), "a.ods")
+    assert sheet.rows == {1: {1: read_as}}
+
+
+@pytest.mark.parametrize(("value", "unit"), [(20, "kg"), (1.85, "m"), (-3, "ft")])
+def test_a_carried_figure_with_a_unit_is_exported_as_a_number(value, unit):
+    fight = imported(formatted("Pack", value, f'0.00" {unit}"'), "a.xlsx")
+    exported = roster_xlsx(fight.combatants)
+    columns = openpyxl.load_workbook(io.BytesIO(exported)).active.columns
+    cell = next(cell for heading, cell in columns if heading.value == "Pack")
+    assert cell.value == value
+    assert unit in cell.number_format
+    assert imported(exported, "a.xlsx") == fight
 
 
 def test_a_format_in_a_unit_that_we_do_not_convert_is_reported():
