@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 from pathlib import Path
+from uuid import uuid4
 
 from rulescore.campaign.folder import STATE
-from rulescore.campaign.library import FROM_ANOTHER_TAB, Library, unused_path
+from rulescore.campaign.library import unused_path
 from rulescore.core.files import disk
 from rulescore.core.files.scenario_reader import MAX_MEGABYTES, read_saved
 from rulescore.core.files.scenario_writer import dumps
@@ -14,50 +15,65 @@ from rulescore.core.model.scenario import Scenario
 AUTOSAVE = f"{STATE}/autosave.yaml"
 
 
+def unsettled_name() -> str:
+    """A new name for the file that holds one tab's version while another tab has the autosave."""
+    return f"{STATE}/unsettled-{uuid4()}.yaml"
+
+
 class Damaged(Exception):
+    """A saved file could not be read, because of `error`. It is now at `kept`."""
+
     def __init__(self, kept: Path, error: ScenarioError) -> None:
-        self.kept, self.error = kept, error
+        self.kept = kept
+        self.error = error
 
     def about(self, what: str) -> str:
+        """The sentence that tells the user, who knows the file as `what`."""
         return f"{what} could not be read. The file is kept in your campaign folder as “{self.kept.name}”."
 
 
 def set_aside(path: Path, folder: Path, error: ScenarioError) -> Damaged:
-    """Move an unreadable file to where the user can find it. One that cannot be moved cannot be overwritten."""
-    with suppress(OSError):
+    """Move an unreadable file to the top of the folder, where the user can find it. Returns the error to raise."""
+    with suppress(OSError):  # a file that cannot be moved cannot be overwritten either
         path = disk.move(path, unused_path(folder, f"damaged {path.stem}", path.suffix))
     return Damaged(path, error)
 
 
 class Autosave:
+    """One tab's hold on the autosave. It never writes over a version that it has not read."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.path = folder / AUTOSAVE
-        self._seen: bytes | None = None
-        self._spare: Path | None = None
+        self._unsettled = folder / unsettled_name()
+        self._seen: bytes | None = None  # what this tab last read or wrote
 
     def _on_disk(self) -> bytes | None:
-        return disk.read(self.path, MAX_MEGABYTES, "a scenario") if self.path.exists() else None
+        if not self.path.exists():
+            return None
+        return disk.read(self.path, MAX_MEGABYTES, "a scenario")
 
     def changed_elsewhere(self) -> bool:
         return self._on_disk() not in (None, self._seen)
 
     def read(self) -> Scenario | None:
-        """Raises Damaged, having kept the file, if it cannot be read."""
+        """The saved scenario, if there is one. Raises Damaged, having kept the file, if it cannot be read."""
         try:
-            self._seen, self._spare = self._on_disk(), None
-            return None if self._seen is None else read_saved(self._seen, self.path.name)
+            self._seen = self._on_disk()
+            if self._seen is None:
+                return None
+            return read_saved(self._seen, self.path.name)
         except ScenarioError as error:
             raise set_aside(self.path, self.folder, error) from None
 
     def write(self, scenario: Scenario) -> bool:
-        """False if another tab has written since this one looked. The scenario then goes to the bin instead."""
+        """Save the scenario. If another tab has saved a different one meanwhile, keep it apart and return False."""
         data = dumps(scenario).encode()
         disk.within(len(data), MAX_MEGABYTES, "a scenario", "The autosave")
-        if self.changed_elsewhere():
-            self._spare = self._spare or Library(self.folder).bin_path(FROM_ANOTHER_TAB)
-            disk.write(self._spare, data)
+        if self._on_disk() not in (None, self._seen, data):
+            disk.write(self._unsettled, data)
             return False
         disk.write(self.path, data)
         self._seen = data
+        self._unsettled.unlink(missing_ok=True)
         return True

@@ -12,7 +12,12 @@ from rulescore.paths import EXAMPLES, NOTEBOOKS
 
 FOLDER_VARIABLE = "RULESCORE_FOLDER"
 STATE = ".rulescore"
-MANIFEST = f"{STATE}/laid-out.json"
+MANIFEST = f"{STATE}/laid-out.json"  # a fingerprint of each notebook and example, as it was shipped
+LAST_OPENED = f"{STATE}/opened.txt"
+SITE_ADDRESS = f"{STATE}/site-address.txt"
+PROGRESS = f"{STATE}/learner.json"
+# These stay behind when the campaign is moved, and all other state goes with it. The last is JupyterLab's layout.
+THIS_MACHINES = (MANIFEST, LAST_OPENED, SITE_ADDRESS, f"{STATE}/lab/")
 
 
 def default_folder() -> Path:

@@ -1,4 +1,4 @@
-"""The campaign's action table: the shipped one, under the GM's own acts and overrides."""
+"""The file of the GM's own acts and costs, and its earlier versions."""
 
 from pathlib import Path
 
@@ -19,9 +19,16 @@ def earlier_tables(folder: Path) -> list[Path]:
     return newest_first(folder / EARLIER)
 
 
-def save_own_rows(folder: Path, rows: dict[str, ListedAct]) -> None:
-    """The table as it was is kept. One that cannot be read, or is in a newer format, is refused and left alone."""
-    if (folder / FILE).exists():
-        own_rows(folder)
-        disk.write(stamped_path(folder / EARLIER, "action table"), (folder / FILE).read_bytes())
-    write_action_table(folder / FILE, rows)
+def save_changes(folder: Path, before: dict[str, ListedAct], after: dict[str, ListedAct]) -> None:
+    """Save only the rows that differ between two tables, so that rows saved by another tab stay.
+
+    The file as it was is kept. One that cannot be read, or is in a newer format, is refused and left alone.
+    """
+    rows = own_rows(folder)
+    for key in before.keys() - after.keys():
+        rows.pop(key, None)
+    rows |= {key: act for key, act in after.items() if act != before.get(key)}
+    path = folder / FILE
+    if path.exists():
+        disk.write(stamped_path(folder / EARLIER, "action table"), path.read_bytes())
+    write_action_table(path, rows)

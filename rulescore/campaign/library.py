@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
-from rulescore.campaign.folder import STATE
+from rulescore.campaign.folder import LAST_OPENED, STATE
 from rulescore.core.files import disk
 from rulescore.core.files.examples import is_own_work
 from rulescore.core.files.scenario_reader import open_draft
@@ -18,26 +19,38 @@ from rulescore.core.model.words import name_key, suggest, tidy
 MAX_STEM_BYTES = 180  # leaves room for a date, within a file name's 255
 SHELF = "encounters"
 UNTITLED = "Untitled"
-FROM_ANOTHER_TAB = "From another tab"  # in the bin, a tab's work while it cannot have the autosave
-STAMP = r" \(\d{4}-\d\d-\d\d \d\d\.\d\d\)( \d+)?$"
+STAMP = r" \(\d{4}-\d\d-\d\d \d\d\.\d\d\)( \d+)?$"  # what `stamped_path` puts after a name
 
 
 def file_stem(title: str) -> str:
     """A title as a file name that every system accepts."""
     stem = tidy(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", title))[:60]
-    stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore").strip(". ") or UNTITLED
+    stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
+    stem = stem.strip(". ") or UNTITLED
     # Windows reserves these names, whatever follows a dot.
     return re.sub(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?= *\.|$)", r"\1_", stem)
 
 
-def _is_named_after(path: Path, title: str) -> bool:
-    """Titles that are no file names as they stand can come to the same one. A number then tells their files apart."""
-    stem, name = name_key(file_stem(title)), name_key(path.stem)
-    number = "" if stem == name_key(title) else r"\d*"
-    return bool(title) and re.fullmatch(re.escape(stem) + number, name) is not None
+def _is_named_after(stem: str, title: str) -> bool:
+    """Whether a file's name is the one that this title gives."""
+    expected = name_key(file_stem(title))
+    pattern = re.escape(expected)
+    if expected != name_key(title):
+        pattern += r"\d*"  # titles that had to be cut can come to one name, and their files are then numbered
+    return re.fullmatch(pattern, name_key(stem)) is not None
+
+
+@lru_cache(maxsize=4096)
+def _title_inside(path: Path, _content: bytes) -> str:
+    """The title written in a file, or "" if it cannot be read. The content is given so that a change is read anew."""
+    try:
+        return open_draft(path).title
+    except ScenarioError:
+        return ""
 
 
 def unused_path(folder: Path, stem: str, suffix: str = ".yaml") -> Path:
+    """A path of that name in the folder, with a number if the name is taken."""
     taken = {name_key(path.name) for path in folder.glob("*")}
     name, number = f"{stem}{suffix}", 1
     while name_key(name) in taken:
@@ -47,112 +60,142 @@ def unused_path(folder: Path, stem: str, suffix: str = ".yaml") -> Path:
 
 
 def stamped_path(folder: Path, stem: str) -> Path:
+    """An unused path with the date and time after its name."""
     return unused_path(folder, f"{stem} ({datetime.now():%Y-%m-%d %H.%M})")
 
 
 def newest_first(folder: Path) -> list[Path]:
-    return sorted(_listed(folder), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+    return sorted(_yaml_files(folder), key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
-def _listed(folder: Path) -> list[Path]:
-    return sorted((p for p in folder.glob("*") if p.suffix in (".yaml", ".yml")), key=lambda p: p.name.casefold())
+def _yaml_files(folder: Path) -> list[Path]:
+    paths = [*folder.glob("*.yaml"), *folder.glob("*.yml")]
+    return sorted(paths, key=lambda path: path.name.casefold())
 
 
 class Library:
-    """An encounter is opened under its file's name, or the title that this came from, and so saved back there."""
+    """A campaign's encounters: one file to each, named after its title."""
 
     def __init__(self, folder: Path) -> None:
         self.state = folder / STATE
         self.shelf = folder / SHELF
         self.bin = self.shelf / "bin"
-        self._opened = self.state / "opened.txt"
+        self._last_opened = folder / LAST_OPENED
 
     def saved(self) -> list[Path]:
-        return _listed(self.shelf)
+        return _yaml_files(self.shelf)
 
     def binned(self) -> list[Path]:
         return newest_first(self.bin)
 
-    def _filed_as(self, stem: str) -> Path | None:
-        return next((path for path in self.saved() if name_key(path.stem) == name_key(stem)), None)
+    def title(self, path: Path) -> str:
+        """An encounter's title, and in the bin its date. A file that was given another name goes by that name."""
+        stem = path.stem
+        if path.parent == self.bin:
+            stem = re.sub(STAMP, "", stem)
+        with suppress(OSError):
+            title = _title_inside(path, path.read_bytes())
+            if title and _is_named_after(stem, title):
+                return title + path.stem.removeprefix(stem)
+        return path.stem
+
+    def read(self, path: Path) -> Scenario:
+        return replace(open_draft(path), title=self.title(path))
+
+    def _find(self, name: str) -> Path | None:
+        """The file with that title or, failing that, with that name."""
+        by_stem = {name_key(path.stem): path for path in self.saved()}
+        by_title = {name_key(self.title(path)): path for path in self.saved()}
+        return (by_stem | by_title).get(name_key(name))
 
     def holding(self, title: str) -> Path | None:
+        """The encounter of that title, if there is one that can be read."""
         title = title or UNTITLED
-        for path in self.saved():
-            if name_key(path.stem) == name_key(title) or _is_named_after(path, title):
-                with suppress(ScenarioError):
-                    if name_key(self.read(path).title) == name_key(title):
-                        return path
+        path = self._find(title)
+        with suppress(ScenarioError):
+            if path and name_key(self.read(path).title) == name_key(title):
+                return path
         return None
 
     def named(self, name: str) -> Path:
-        if path := self.holding(name) or self._filed_as(name):
+        """The encounter that a user means by this name. Raises a Mistake if there is none."""
+        if path := self._find(name):
             return path
-        raise Mistake(f'no encounter called "{name}"', suggest(name, [path.stem for path in self.saved()]))
-
-    def read(self, path: Path) -> Scenario:
-        scenario = open_draft(path)
-        return scenario if _is_named_after(path, scenario.title) else replace(scenario, title=path.stem)
+        raise Mistake(f'no encounter called "{name}"', suggest(name, map(self.title, self.saved())))
 
     def note_opened(self, path: Path | None) -> None:
-        # Without the note, saving only asks one question more.
+        """Remember which encounter the open scenario came from, so that saving it there needs no question."""
+        name = path.name if path else ""
         with suppress(ScenarioError):
-            disk.write(self._opened, path.name.encode() if path else b"")
+            disk.write(self._last_opened, name.encode())
 
     def was_opened(self, path: Path) -> bool:
-        return self._opened.exists() and self._opened.read_bytes() == path.name.encode()
+        return self._last_opened.exists() and self._last_opened.read_bytes() == path.name.encode()
 
     def bin_path(self, stem: str) -> Path:
         return stamped_path(self.bin, stem)
 
-    def save(self, scenario: Scenario) -> Path:
-        """Save under its title. What was saved under that title before goes to the bin."""
-        path = self.holding(scenario.title) or unused_path(self.shelf, file_stem(scenario.title))
+    def _write(self, path: Path, scenario: Scenario) -> None:
+        """Write an encounter's file. What was in it before goes to the bin."""
         data = dumps(scenario).encode()
         if path.exists() and path.read_bytes() != data:
             disk.write(self.bin_path(path.stem), path.read_bytes())
         disk.write(path, data)
+
+    def save(self, scenario: Scenario) -> Path:
+        """Save under its title, in place of any encounter of that title."""
+        path = self.holding(scenario.title) or unused_path(self.shelf, file_stem(scenario.title))
+        self._write(path, scenario)
         self.note_opened(path)
         return path
 
-    def add(self, scenario: Scenario) -> Path:
-        """Save under its title, with a number after it if that is taken."""
-        path = unused_path(self.shelf, file_stem(scenario.title))
-        title = path.stem if self.holding(scenario.title) else scenario.title
-        disk.write(path, dumps(replace(scenario, title=title)).encode())
-        return path
+    def add(self, scenario: Scenario) -> str:
+        """Save as a new encounter. Returns its title, which has a number after it if the scenario's was taken."""
+        wanted = scenario.title or UNTITLED
+        title, number = wanted, 1
+        while self._find(title):
+            number += 1
+            title = f"{wanted} {number}"
+        self._write(unused_path(self.shelf, file_stem(title)), replace(scenario, title=title))
+        return title
 
     def keep_safe(self, scenario: Scenario) -> Path | None:
-        """Where work that is about to leave the screen can be opened again: the bin, if nowhere else."""
+        """Put work that is about to leave the screen in the bin, unless it is saved already. Returns where it is."""
         if not is_own_work(scenario):
             return None
         data = dumps(scenario).encode()
-        # A tab in conflict goes on writing over its file, so that one is no safe copy.
-        lasting = (path for path in self.saved() + self.binned() if not path.name.startswith(FROM_ANOTHER_TAB))
-        kept = next((path for path in lasting if path.read_bytes() == data), None)
-        if kept is None:
-            kept = self.bin_path(file_stem(scenario.title))
-            disk.write(kept, data)
-        return kept
+        for path in self.saved() + self.binned():
+            if path.read_bytes() == data:
+                return path
+        path = self.bin_path(file_stem(scenario.title))
+        disk.write(path, data)
+        return path
 
-    def duplicate(self, path: Path) -> Path:
-        return self.add(replace(open_draft(path), title=f"{path.stem[:50]} copy"))
+    def duplicate(self, path: Path) -> str:
+        return self.add(replace(open_draft(path), title=f"{self.title(path)} copy"))
 
     def rename(self, path: Path, title: str) -> Path:
-        """Only the file's name changes, so one typed by hand keeps its comments."""
-        if not title.strip():
+        """Give an encounter another title. Its file is rewritten only if a file's name cannot hold that title."""
+        title = tidy(title)
+        if not title:
             raise Mistake("the name is empty", "Give a name.")
+        if self._find(title) not in (None, path):
+            raise Mistake(f'there is already an encounter called "{title}"', "Choose another name.")
         stem = file_stem(title)
-        if self._filed_as(stem) not in (None, path):
-            raise Mistake(f'there is already an encounter called "{stem}"', "Choose another name.")
-        renamed = disk.move(path, self.shelf / f"{stem}.yaml")
+        renamed = self.shelf / f"{stem}.yaml"
+        if name_key(stem) != name_key(path.stem):
+            renamed = unused_path(self.shelf, stem)
+        disk.move(path, renamed)
         if self.was_opened(path):
             self.note_opened(renamed)
+        if self.title(renamed) != title:
+            self._write(renamed, replace(open_draft(renamed), title=title))
         return renamed
 
     def delete(self, path: Path) -> None:
         self.bin.mkdir(parents=True, exist_ok=True)
-        disk.move(path, self.bin_path(path.stem)).touch()
+        binned = disk.move(path, self.bin_path(path.stem))
+        binned.touch()  # so that it is listed first
 
     def restore(self, path: Path) -> Path:
         return disk.move(path, unused_path(self.shelf, re.sub(STAMP, "", path.stem)))

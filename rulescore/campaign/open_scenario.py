@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rulescore.campaign import house_acts
 from rulescore.campaign.autosave import Autosave, Damaged
-from rulescore.campaign.drafts import shelve_drafts
 from rulescore.campaign.folder import find_folder
+from rulescore.campaign.leftovers import bin_unsettled, shelve_drafts
 from rulescore.campaign.library import Library
 from rulescore.core.files.examples import example
 from rulescore.core.live.live import Live, Notice
@@ -20,6 +20,10 @@ CONFLICT = (
     "Another tab has changed this scenario too, and neither has been overwritten. "
     "The one that you do not choose stays in the library’s bin."
 )
+LEFTOVERS = {
+    "Two tabs changed the scenario at once. The version that is not open is in Prep’s Library:": bin_unsettled,
+    "Variants that you had not kept are now in the library:": shelve_drafts,
+}
 
 
 class OpenScenario(Live):
@@ -30,7 +34,7 @@ class OpenScenario(Live):
         self._troubles: dict[str, Notice] = {}
         super().__init__(self._read_autosave() or example("window"))
         self._read_acts()
-        self._shelve_drafts()
+        self.shelve_leftovers()
 
     def troubles(self) -> list[Notice]:
         return [*self._troubles.values(), *super().troubles()]
@@ -49,17 +53,22 @@ class OpenScenario(Live):
         except ScenarioError as error:
             self._troubles["acts"] = Notice(UNREADABLE_ACTS, error.problems, bad=True)
 
-    def _shelve_drafts(self) -> None:
-        try:
-            if names := shelve_drafts(self.library):
-                self._troubles["drafts"] = Notice("Variants that you had not kept are now in the library:", names)
-        except ScenarioError as error:
-            self._troubles["drafts"] = Notice(
-                "Variants that you had not kept cannot be read.", error.problems, bad=True
-            )
+    def shelve_leftovers(self) -> None:
+        """Move into the library any work that was left outside it, and tell the user."""
+        for words, shelve in LEFTOVERS.items():
+            close = {"Close": partial(self._dismiss, words)}
+            try:
+                if names := shelve(self.library):
+                    self._troubles[words] = Notice(words, names, close)
+            except ScenarioError as error:
+                self._troubles[words] = Notice("Some earlier work cannot be read.", error.problems, close, bad=True)
+
+    def _dismiss(self, trouble: str) -> None:
+        self._troubles.pop(trouble, None)
+        self.announce()
 
     def _use_acts(self, acts: dict[str, ListedAct]) -> None:
-        house_acts.save_own_rows(self.folder, acts)
+        house_acts.save_changes(self.folder, self.own_acts, acts)
         super()._use_acts(acts)
 
     def open(self, scenario: Scenario) -> None:
@@ -116,6 +125,7 @@ class OpenScenario(Live):
         if keep_mine:
             self.library.keep_safe(theirs)
         else:
+            self.library.keep_safe(self.scenario)
             super().open(theirs)
         self._save()
 

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from rulescore.campaign.archive import PROGRESS
 from rulescore.campaign.autosave import set_aside
+from rulescore.campaign.folder import PROGRESS
 from rulescore.core.files import disk
 from rulescore.core.model.problems import Mistake
 
@@ -29,16 +29,6 @@ class Learner:
         tally[topic] = tally.get(topic, 0) + 1
         owed = self.owed.get(topic, 0) + (-1 if right else OWED_PER_MISS)
         self.owed[topic] = max(0, min(MOST_OWED, owed))
-
-    def take_in(self, other: "Learner") -> None:
-        """Add what was done on another device. The two may share a past, so tallies are not summed."""
-        for key in COUNTS:
-            tally = getattr(self, key)
-            for name, theirs in getattr(other, key).items():
-                tally[name] = max(tally.get(name, 0), theirs)
-        self.answers = other.answers | self.answers
-        self.kept = other.kept | self.kept
-        self.character = self.character or other.character
 
     def reset(self) -> None:
         for record in (self.lessons, self.right, self.wrong, self.owed, self.answers, self.kept):

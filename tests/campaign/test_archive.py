@@ -7,9 +7,10 @@ import pytest
 
 import rulescore
 from rulescore import ScenarioError
-from rulescore.campaign import archive
+from rulescore.campaign import archive, zip_files
 from rulescore.campaign.folder import lay_out
 from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.files import disk
 
 DOCKS = replace(rulescore.example("breach"), title="Docks")
 STATE = {".rulescore/learner.json": "{}"}
@@ -88,13 +89,48 @@ def test_opening_ones_own_download_changes_nothing(mine):
 
 
 def test_nothing_that_a_stranger_sends_can_run_or_redirect_links(mine):
-    runnable = ["notebooks/app.ipynb", "Notebooks./lessons/0.ipynb", "rulescore.py", "voila.json", "notebooks/a.txt"]
-    hidden = [".rulescore/site-address.txt", ".rulescore/laid-out.json", ".git/hooks/pre-commit"]
+    runnable = [
+        "notebooks/app.ipynb",
+        "Notebooks./lessons/0.ipynb",
+        "rulescore.py",
+        "voila.json",
+        ".rulescore/a.py",
+        "notebooks/a.txt",
+    ]
+    hidden = [
+        ".rulescore/site-address.txt",
+        ".rulescore/Site-Address.txt",
+        ".rulescore/lab/a.json",
+        ".rulescore/laid-out.json",
+        ".git/hooks/pre-commit",
+    ]
     before = files_in(mine.folder)
     take(zipped(dict.fromkeys([*runnable, *hidden], "raise SystemExit")), mine)
     added = files_in(mine.folder).keys() - before.keys()
     assert len(added) == len(runnable)
     assert all(name.startswith("received/") and name.endswith(".txt") for name in added)
+
+
+def test_all_state_travels_unless_it_is_named_as_this_machines(mine):
+    for name in ("given-out.json", "unheard-of.json", "site-address.txt", "lab/default.json"):
+        disk.write(mine.folder / ".rulescore" / name, b"{}")
+    delivery = archive.look_into(archive.pack(mine), "campaign.zip", mine.folder.parent / "new")
+    assert list(delivery.new) == [".rulescore/given-out.json", ".rulescore/unheard-of.json", "encounters/Docks.yaml"]
+
+
+@pytest.mark.parametrize("top", ["./", "./Ours/", ".\\", "Ours\\"])
+def test_a_zip_opens_however_its_folders_are_spelled(tmp_path, top):
+    data = zipped({top: "", f"{top}encounters{top[-1]}": "", f"{top}encounters{top[-1]}Docks.yaml": "notes: x"})
+    assert archive.look_into(data, "campaign.zip", tmp_path).new == {"encounters/Docks.yaml": b"notes: x"}
+
+
+def test_a_download_made_during_a_conflict_brings_both_versions(tmp_path):
+    one, other, new = (OpenScenario(tmp_path / name) for name in ("old", "old", "new"))
+    one.open(replace(DOCKS, title="First"))
+    other.open(replace(DOCKS, title="Second"))
+    take(archive.pack(other), new)
+    assert new.scenario.title == "Second"
+    assert "First" in [rulescore.load(path).title for path in new.library.binned()]
 
 
 def test_a_folder_zipped_by_hand_opens(mine):
@@ -119,7 +155,7 @@ def test_a_folder_zipped_by_hand_opens(mine):
     ids=["parent", "backslash", "absolute", "link", "in a file", "twice", "size", "format", "workbook"],
 )
 def test_a_bad_file_is_refused_whole(mine, tmp_path, monkeypatch, files, words):
-    monkeypatch.setattr(archive, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(zip_files, "MAX_MEGABYTES", 1)
     (tmp_path / "elsewhere").mkdir()
     (mine.folder / "linked").symlink_to(tmp_path / "elsewhere")
     before = files_in(tmp_path)

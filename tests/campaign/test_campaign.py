@@ -115,12 +115,21 @@ def test_the_library_never_loses_a_file(tmp_path):
     path = library.save(BREACH)
     quicker = rulescore.vary(BREACH, {"Crowe actions": 9})
     assert (library.save(quicker), binned(tmp_path)) == (path, [BREACH])
-    copy = library.duplicate(path)
+    copy = library.named(library.duplicate(path))
     assert "already an encounter" in complaint(library.rename, copy, "room breach")
     library.delete(library.rename(copy, "../Plan: B"))
     assert library.saved() == [path]
-    restored = library.restore(next(each for each in library.binned() if "Plan" in each.name))
-    assert (restored.parent, library.read(restored)) == (library.shelf, replace(quicker, title="Plan B"))
+    restored = library.restore(library.binned()[0])
+    assert restored.parent == library.shelf
+    assert library.read(restored) == replace(quicker, title="../Plan: B")
+
+
+def test_a_plain_new_name_leaves_a_file_as_it_was_typed(tmp_path):
+    library = Library(tmp_path)
+    path = library.save(BREACH)
+    typed = b"# ours\n" + path.read_bytes()
+    path.write_bytes(typed)
+    assert library.rename(path, "Docks").read_bytes() == typed
 
 
 def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path, monkeypatch):

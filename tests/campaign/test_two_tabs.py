@@ -9,6 +9,7 @@ import pytest
 
 from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.notation.terms import read_cost
 
 TITLES = ["Docks", "docks", "Plan: B", "Plan B", "Night " * 10 + "one", "Night " * 10 + "two"]
 
@@ -38,6 +39,29 @@ def test_new_scenario_during_a_conflict_keeps_this_tabs_version(tmp_path):
     assert {one.scenario.notes, mine} <= set(reachable(tmp_path))
 
 
+def test_a_reload_during_a_conflict_says_where_this_tabs_version_is(tmp_path):
+    one, other = OpenScenario(tmp_path), OpenScenario(tmp_path)
+    write(one, "first")
+    other.edit(lambda fight: replace(fight, title="Act 2: Docks"))
+    reloaded = OpenScenario(tmp_path)
+    (told,) = reloaded.troubles()
+    assert told.items[0].startswith("Act 2: Docks (")
+    library = reloaded.library
+    assert library.read(library.restore(*library.binned())) == other.scenario
+    told.answers["Close"]()
+    assert reloaded.troubles() == OpenScenario(tmp_path).troubles() == []
+
+
+def test_each_tab_adds_and_undoes_only_its_own_house_act(tmp_path):
+    one, other = OpenScenario(tmp_path), OpenScenario(tmp_path)
+    one.set_own_acts({"dig": read_cost("dig", "4")})
+    other.set_own_acts({"wave": read_cost("wave", "2")})
+    assert list(OpenScenario(tmp_path).own_acts) == ["dig", "wave"]
+    assert other.troubles() == []
+    other.undo()
+    assert list(OpenScenario(tmp_path).own_acts) == ["dig"]
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_every_version_seen_can_be_reached_as_it_was_or_as_it_was_carried_on(tmp_path, seed):
     dice, numbers = random.Random(seed), count()
@@ -49,6 +73,7 @@ def test_every_version_seen_can_be_reached_as_it_was_or_as_it_was_carried_on(tmp
         tab, library = tabs[which], tabs[which].library
         move = dice.choice([*["edit"] * 4, "new", "open", "save", "bin", "answer", "return", "reload", "undo", "title"])
         story.append((which, move))
+        shown = tab.scenario.notes
         match move:
             case "edit":
                 write(tab, next(numbers))
@@ -73,6 +98,7 @@ def test_every_version_seen_can_be_reached_as_it_was_or_as_it_was_carried_on(tmp
             case "undo":
                 seen.discard(tab.scenario.notes)
                 tab.undo()
-        seen.add(tabs[which].scenario.notes)
+        # What was on the screen already has been counted, and the other tab's Undo may since have taken it back.
+        seen |= {tabs[which].scenario.notes} - {shown}
         kept = reachable(tmp_path)
         assert [notes for notes in seen if not any(each.startswith(notes) for each in kept)] == [], story

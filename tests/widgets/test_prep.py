@@ -360,6 +360,27 @@ def test_titles_that_come_to_one_file_name_are_two_encounters(visit):
     assert (len(page.fight.library.saved()), page.fight.library.binned()) == (4, [])
 
 
+@pytest.mark.parametrize("title", ["Act 2: Lock & key?", "Night " * 14 + "on", "room BREACH", "Room: breach"])
+def test_a_renamed_encounter_has_its_whole_title(visit, title):
+    page = visit("gm-prep", on=BREACH)
+    page.click("Library", "Save to library")
+    page.enter("Name of Room breach", title)
+    assert page.fight.scenario.title == title
+    page.click(f"Copy {title}", f"Copy {title}")
+    for each in (title, f"{title} copy", f"{title} copy 2"):
+        assert page.value(f"Name of {each}") == rulescore.encounter(each).title == each
+
+
+def test_the_effect_that_a_new_acts_name_suggests_is_offered(visit):
+    page = visit("gm-prep", on=scenario(crowe()))
+    page.click("Action table")
+    page.submit("Add act", {"New act": "take a knee", "It takes": "2"})
+    assert "It only takes time." in page.text
+    page.click("Give it the effect “kneels”", "Roster")
+    page.enter("Plan of Crowe", "take a knee")
+    assert saved(page).lane("Crowe").posture_at(4) == "kneeling"
+
+
 def test_a_sidearm_is_given_in_the_roster(visit):
     page = visit("gm-prep", on=BREACH)
     page.click("Roster", "Sidearm")

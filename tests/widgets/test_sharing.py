@@ -5,8 +5,9 @@ import pytest
 import rulescore
 from rulescore.campaign import archive
 from rulescore.campaign.open_scenario import OpenScenario
+from rulescore.core.files import disk
 from rulescore.handouts.links import read_link
-from rulescore.learn.progress import Learner, read_learner, save_learner
+from rulescore.learn.progress import Learner, learner_path, read_learner, save_learner
 from rulescore.widgets.kit.address import address
 
 SITE = "https://games.example/rulescore/"
@@ -130,30 +131,60 @@ def test_a_campaign_that_would_replace_something_asks_first(share, tmp_path_fact
     assert rulescore.encounter("My own") == OWN
     share.click("Use the file’s")
     assert "Bo" in rulescore.encounter("My own").names
-    share.click(next(name for name in share.names if name.startswith("Put back")))
+    put_back(share)
     assert (rulescore.encounter("My own"), share.fight.scenario) == (OWN, PLOT)
 
 
-@pytest.mark.parametrize("answer", ["Use the file’s", "Keep mine, and add the rest"])
-def test_studying_on_two_devices_loses_nothing(share, tmp_path_factory, answer):
-    other = OpenScenario(tmp_path_factory.mktemp("other"))
-    other.open(rulescore.loads("title: Their evening\ncombatants: [{name: Bo, actions: 2}]"))
-    other.library.save(rulescore.loads("title: My own\ncombatants: [{name: Bo, actions: 2}]"))
-    save_learner(other.folder, Learner(right={"Aim": 3, "Gaits": 1}, answers={"a": "1", "b": "2"}))
-    share.fight.library.save(OWN)
-    save_learner(share.fight.folder, Learner(right={"Aim": 2, "Cover": 4}, answers={"a": "1", "c": "3"}))
-    share.upload("campaign.zip", archive.pack(other))
-    share.click(answer)
-    both = Learner(right={"Aim": 3, "Gaits": 1, "Cover": 4}, answers={"a": "1", "b": "2", "c": "3"})
-    assert read_learner(share.fight.folder) == both
-    told = "The fight that was open in the file is in the library’s bin, as “Their evening" in share.text
-    assert told == (share.fight.scenario == PLOT) == answer.startswith("Keep")
+def put_back(page):
+    page.click(next(name for name in page.names if name.startswith("Put back")))
 
 
-def test_damaged_progress_in_a_campaign_file_leaves_ones_own(share, tmp_path_factory):
+ON_THE_SITE = Learner(right={"Aim": 2}, owed={"Aim": 4}, answers={"a": "wrong"}, kept={"lesson": "begun"})
+IN_THE_APP = Learner(right={"Aim": 6}, owed={"Aim": 0}, answers={"a": "right"}, kept={"lesson": "won"})
+
+
+@pytest.fixture
+def asked(share, tmp_path_factory):
+    """The site's Share page, asking about a file in which the learner has gone further."""
+    app = OpenScenario(tmp_path_factory.mktemp("app"))
+    app.open(OWN)
+    save_learner(app.folder, IN_THE_APP)
+    save_learner(share.fight.folder, ON_THE_SITE)
+    share.upload("campaign.zip", archive.pack(app))
+    assert "Your progress in the lessons" in share.text
+    return share
+
+
+def test_the_files_progress_is_taken_whole_and_ones_own_can_be_put_back(asked):
+    asked.click("Use the file’s")
+    assert read_learner(asked.fight.folder) == IN_THE_APP
+    put_back(asked)
+    assert read_learner(asked.fight.folder) == ON_THE_SITE
+
+
+def test_keeping_mine_keeps_my_progress_and_bins_the_files_fight(asked):
+    asked.click("Keep mine, and add the rest")
+    assert read_learner(asked.fight.folder) == ON_THE_SITE
+    assert asked.fight.scenario == PLOT
+    assert "The fight that was open in the file is in the library’s bin, as “My own" in asked.text
+
+
+def test_damaged_progress_in_a_campaign_file_does_not_lose_ones_own(share, tmp_path_factory):
     other = OpenScenario(tmp_path_factory.mktemp("other"))
-    save_learner(other.folder, Learner())
-    (other.folder / archive.PROGRESS).write_text("{")
-    save_learner(share.fight.folder, Learner(right={"Aim": 2}))
+    disk.write(learner_path(other.folder), b"{")
+    save_learner(share.fight.folder, ON_THE_SITE)
     share.upload("campaign.zip", archive.pack(other))
-    assert ("Yours is as it was" in share.text, read_learner(share.fight.folder).right) == (True, {"Aim": 2})
+    share.click("Use the file’s")
+    put_back(share)
+    assert read_learner(share.fight.folder) == ON_THE_SITE
+
+
+def test_whom_to_give_out_goes_with_the_campaign(share, visit, monkeypatch, tmp_path_factory):
+    share.enter("Give out Raiders", True)
+    share.enter("Give out Squad", False)
+    data = archive.pack(share.fight)
+    monkeypatch.setenv("RULESCORE_FOLDER", str(tmp_path_factory.mktemp("moved")))
+    moved = visit("share")
+    moved.upload("campaign.zip", data)
+    moved.enter("The site’s address", SITE)
+    assert read_link(made(moved, "Players’ scenario")).scenario.names == ("Secret raider",)

@@ -1,5 +1,6 @@
 """The campaign's action table: search it, see what each act takes, and change it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -12,6 +13,7 @@ from rulescore.campaign import house_acts
 from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.core.files import pinning
 from rulescore.core.files.costs_file import read_action_table
+from rulescore.core.files.older.old_effects import implied_effect
 from rulescore.core.live.live import Notice
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake
@@ -36,7 +38,7 @@ NEW_ACT: dict[str, Any] = {
     "It takes": "",
     "In": [("seconds", "s"), ("Actions", "actions")],
     "It uses": [("neither", None), ("hands", HANDS), ("legs", LEGS), ("hands and legs", HANDS | LEGS)],
-    "Its effect": [("as its name says", None), *same(Effect)],
+    "Its effect": [("none, unless already listed", None), *same(Effect)],
 }
 Acts = dict[str, ListedAct]
 
@@ -140,20 +142,28 @@ class ActionTable(FightView):
             css="rs-library",
         )
 
-    def _save(self, acts: Acts, words: str) -> None:
+    def _save(self, acts: Acts, words: str, **offers: Callable[[], object]) -> None:
+        """Make these the GM's own acts, and say so, with a button for each of the `offers`."""
         self.fight.set_own_acts(acts)
-        self.say(Notice(words, answers={"Undo that": self.fight.undo}))
+        self.say(Notice(words, answers=offers | {"Undo that": self.fight.undo}))
 
     def _restore(self, path: Path) -> None:
         self._save(read_action_table(path), "That table is in use again.")
 
     def _put(self, act: ListedAct) -> None:
+        """Add or change one of the GM's acts. If it has no effect and its name suggests one, that is offered."""
         key = act_key(act.name)
         old = self.fight.acts.get(key)
-        words = f"“{act.name}” is now {_words(override(old, act))}."
+        new = override(old, act)
+        words = f"“{act.name}” is now {_words(new)}."
         if old:
             words += f" It was {_words(old)}."
-        self._save(self.fight.own_acts | {key: act}, words)
+        offers = {}
+        suggested = implied_effect(act.name)
+        if suggested and not new.effect:
+            words += " It only takes time."
+            offers[f"Give it the effect “{suggested}”"] = partial(self._put, replace(act, effect=suggested))
+        self._save(self.fight.own_acts | {key: act}, words, **offers)
 
     def _override(self, act: ListedAct, text: str) -> None:
         typed = read_cost(act.name, text)

@@ -45,18 +45,23 @@ class Library(FightView):
             self._save()
             return
         answers = {"Keep both": self._save_beside, "Replace it": self._save, "Cancel": lambda: None}
-        self.say(Notice(f"The library already has another encounter called “{path.stem}”.", answers=answers))
+        self.say(
+            Notice(f"The library already has another encounter called “{self._library.title(path)}”.", answers=answers)
+        )
 
     def _save(self) -> None:
         binned = len(self._library.binned())
         path = self._library.save(self.fight.scenario)
+        title = self._library.title(path)
         if self._library.holding(self.fight.scenario.title) != path:
-            self._retitle(path.stem)  # its own name was taken, by a file with another title or none that can be read
-        replaced = " Its earlier version is in the bin." if len(self._library.binned()) > binned else ""
-        self.say(f"Saved as “{path.stem}”.{replaced}")
+            self._retitle(title)  # its file had to be numbered, as another had its name
+        words = f"Saved as “{title}”."
+        if len(self._library.binned()) > binned:
+            words += " Its earlier version is in the bin."
+        self.say(words)
 
     def _save_beside(self) -> None:
-        self._retitle(self._library.add(self.fight.scenario).stem)
+        self._retitle(self._library.add(self.fight.scenario))
         self._save()
 
     def _open(self, path: Path) -> None:
@@ -66,28 +71,27 @@ class Library(FightView):
         is_open = self._library.was_opened(path) and self._library.holding(self.fight.scenario.title) == path
         renamed = self._library.rename(path, title)
         if is_open:
-            self._retitle(renamed.stem)
+            self._retitle(self._library.title(renamed))
 
     def _delete(self, path: Path) -> None:
+        title = self._library.title(path)
         self._library.delete(path)
-        self.say(f"“{path.stem}” is in the bin, below.")
+        self.say(f"“{title}” is in the bin, below.")
 
     def draw(self, ui: Controls) -> Markup:
         fight = self.fight
 
-        def button(face: str, path: Path, action: Callable[[Path], object]) -> Markup:
-            return ui.button(face, partial(action, path), name=f"{face} {path.stem}")
+        def buttons(path: Path, title: str, **actions: Callable[[Path], object]) -> list[Markup]:
+            return [ui.button(verb, partial(act, path), name=f"{verb} {title}") for verb, act in actions.items()]
 
         def saved_row(_: int, path: Path) -> list[object]:
-            return [
-                ui.field("Name", path.stem, partial(self._rename, path), name=f"Name of {path.stem}"),
-                button("Open", path, self._open),
-                button("Copy", path, self._library.duplicate),
-                button("Delete", path, self._delete),
-            ]
+            title = self._library.title(path)
+            box = ui.field("Name", title, partial(self._rename, path), name=f"Name of {title}")
+            return [box, *buttons(path, title, Open=self._open, Copy=self._library.duplicate, Delete=self._delete)]
 
         def binned_row(_: int, path: Path) -> list[object]:
-            return [path.stem, button("Restore", path, self._library.restore)]
+            title = self._library.title(path)
+            return [title, *buttons(path, title, Restore=self._library.restore)]
 
         downloads: dict[str, tuple[str, Callable[[], str]]] = {
             "Download scenario": ("yaml", lambda: dumps(fight.scenario)),

@@ -9,27 +9,21 @@ from pathlib import Path
 from markupsafe import Markup
 
 from rulescore.campaign import archive, house_acts
+from rulescore.campaign.folder import PROGRESS
 from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.core.files import disk
 from rulescore.core.live.live import Notice
 from rulescore.core.views.markup import para
-from rulescore.learn import progress
 from rulescore.widgets.kit.controls import UPLOAD_MEGABYTES, Controls, row, stack
 from rulescore.widgets.kit.view import FightView
-from rulescore.widgets.learn.learner import Record
+from rulescore.widgets.prep.share_picker import CHOICE
 from rulescore.widgets.sharing.send import SITE_VARIABLE
 
-FILES_IN_WORDS = {house_acts.FILE: "Your action table"}
-
-
-def _add_progress(saved: bytes) -> str:
-    theirs = progress.parse(saved)
-    if theirs is None:
-        return "The file’s progress in the lessons is damaged, or from a newer Rulescore. Yours is as it was."
-    record = Record()
-    unread = record.trouble
-    record.remember(lambda learner: learner.take_in(theirs))
-    return (record.trouble or unread).striptags() or "The file’s progress in the lessons is added to yours."
+FILES_IN_WORDS = {
+    house_acts.FILE: "Your action table",
+    PROGRESS: "Your progress in the lessons",
+    CHOICE: "Your choice of what the players are given",
+}
 
 
 class CampaignFile(FightView):
@@ -57,7 +51,7 @@ class CampaignFile(FightView):
         }
         names = [FILES_IN_WORDS.get(name, name) for name in delivery.different]
         self.say(
-            Notice("The file has other versions of these. If you use them, yours are kept as copies.", names, answers)
+            Notice("The file has other versions of these. If you use them, Put back restores yours.", names, answers)
         )
 
     def _take_in(self, delivery: archive.Delivery, replacing: bool) -> None:
@@ -66,9 +60,7 @@ class CampaignFile(FightView):
         remarks = [told.words] if told else []
         if kept:
             where = "the library’s bin" if kept.parent == self.fight.library.bin else "your library"
-            remarks.append(f"The fight that was open in the file is in {where}, as “{kept.stem}”.")
-        if delivery.progress is not None:
-            remarks.append(_add_progress(delivery.progress))
+            remarks.append(f"The fight that was open in the file is in {where}, as “{self.fight.library.title(kept)}”.")
         if aside := delivery.set_aside:
             remarks.append(f"Files that could run, or lay outside the campaign, are set aside: {', '.join(aside[:5])}.")
         self.say(Notice("The campaign is open, and its encounters are in your library.", remarks))

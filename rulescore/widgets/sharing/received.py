@@ -28,7 +28,7 @@ class _Keep(View):
         super().__init__(own)
 
     def _add(self) -> None:
-        self._added = self._own.library.add(self._sent.scenario).stem
+        self._added = self._own.library.add(self._sent.scenario)
         self._own.announce()
 
     def _open(self) -> None:

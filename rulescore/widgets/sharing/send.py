@@ -7,7 +7,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from rulescore.campaign.folder import STATE
+from rulescore.campaign.folder import SITE_ADDRESS
 from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.core.files import disk
 from rulescore.core.model.problems import Mistake
@@ -20,7 +20,6 @@ from rulescore.widgets.kit.view import FightView
 from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
 SITE_VARIABLE = "RULESCORE_SITE"  # set only in the browser, to the site's own address
-SITE_FILE = f"{STATE}/site-address.txt"
 CHAT_LIMIT = 2000
 # A browser allows copying only within the click itself, so this cannot go by way of Python.
 COPY = (
@@ -52,12 +51,12 @@ class SendLink(FightView):
     _made: tuple[object, Markup] | None = None
 
     def _site(self) -> str:
-        path = self.fight.folder / SITE_FILE
+        path = self.fight.folder / SITE_ADDRESS
         told = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
         return os.environ.get(SITE_VARIABLE, told)
 
     def _set_site(self, typed: str) -> None:
-        disk.write(self.fight.folder / SITE_FILE, site_address(typed).encode() if typed.strip() else b"")
+        disk.write(self.fight.folder / SITE_ADDRESS, site_address(typed).encode() if typed.strip() else b"")
 
     def _choices(self) -> object:
         """A link is shown only while all that it was made from still holds."""
