@@ -1,4 +1,4 @@
-"""The same plans in Phases and in Rounds."""
+"""The same plans in Phases and in Rounds, and what changes order between them."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,31 +8,44 @@ from typing import NamedTuple
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Wait
 from rulescore.core.rules.facts import as_prepared
-from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.rules.simulate import simulate
 from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.views.sentences import status_words
-from rulescore.what_if.compare import Named, finish
+from rulescore.what_if.compare import NamedTimelines, finish, mark_times
 
-MAX_COMPARED, MAX_SENTENCES = 300, 6
+MAX_COMPARED = 300
+MAX_SENTENCES = 6
 
 
-class Twice(NamedTuple):
-    """Something that happens in both systems."""
+class InBoth(NamedTuple):
+    """A mark, a shot or a step's end that comes in both systems, with its time in each."""
 
     name: str
-    who: str
+    who: str  # empty for a mark
     times: tuple[Fraction, Fraction]
 
 
-def under_both(scenario: Scenario) -> list[tuple[str, Timeline]]:
-    return [(system.title, simulate(replace(as_prepared(scenario), system=name))) for name, system in SYSTEMS.items()]
+def under_both(scenario: Scenario) -> NamedTimelines:
+    """Each system's title, and the fight as prepared under it."""
+    prepared = as_prepared(scenario)
+    return [(system.title, simulate(replace(prepared, system=name))) for name, system in SYSTEMS.items()]
 
 
-def finishes(timelines: Named) -> list[list[str]]:
-    """Each step, and its finish in each timeline."""
-    alike = zip(*(timeline.steps for _, timeline in timelines), strict=True)
-    return [[steps[0].combatant, steps[0].text, *map(finish, steps)] for steps in alike]
+def finishes(timelines: NamedTimelines) -> list[list[str]]:
+    """A row for each step: whose it is, its words, and its finish in each system."""
+    (_, first), (_, second) = timelines
+    pairs = zip(first.steps, second.steps, strict=True)
+    return [[one.combatant, one.text, finish(one), finish(other)] for one, other in pairs]
+
+
+def _step_name(timeline: Timeline, step: StepResult) -> str:
+    """It has its number only where another of their steps has the same words."""
+    texts = [each.text for each in timeline.lane(step.combatant).steps]
+    name = f"{step.combatant}’s “{step.text}”"
+    if texts.count(step.text) > 1:
+        name += f" at step {step.step}"
+    return name
 
 
 def _relation(one: Fraction, other: Fraction) -> str:
@@ -41,30 +54,40 @@ def _relation(one: Fraction, other: Fraction) -> str:
     return "before" if one < other else "after"
 
 
-def order_changes(timelines: Named) -> list[str]:
-    """Sentences on what is done in one system only, or changes places."""
+def order_changes(timelines: NamedTimelines) -> list[str]:
+    """Sentences on what is done in one system only, and then on what changes places: marks and shots first."""
     (first_name, first), (second_name, second) = timelines
-    later_marks = {mark.label: mark.at for mark in second.marks}
-    shared_marks = (mark for mark in first.marks if mark.label in later_marks)
-    telling = [Twice(f"“{mark.label}”", "", (mark.at, later_marks[mark.label])) for mark in shared_marks]
-    sentences, lesser = [], []
+    sentences, marks, shots, ends = [], [], [], []
+    second_marks = mark_times(second)
+    for label, time in mark_times(first).items():
+        if label in second_marks:
+            marks.append(InBoth(f"“{label}”", "", (time, second_marks[label])))
     for one, other in zip(first.steps, second.steps, strict=True):
-        name = f"{one.combatant}’s “{one.text}”"
+        name = _step_name(first, one)
         if one.status != other.status:
             sentences.append(
                 f"{name} is {status_words(one)} in {first_name}, but {status_words(other)} in {second_name}."
             )
         elif one.shots and other.shots:
-            shot = name if len(one.shots) == len(other.shots) == 1 else f"{name} (its first shot)"
-            telling.append(Twice(shot, one.combatant, (one.shots[0].at, other.shots[0].at)))
+            if len(one.shots) > 1 or len(other.shots) > 1:
+                name += " (its first shot)"
+            shots.append(InBoth(name, one.combatant, (one.shots[0].at, other.shots[0].at)))
         elif one.end is not None and other.end is not None and not isinstance(one.source.act, Wait):
-            lesser.append(Twice(name, one.combatant, (one.end, other.end)))
-    moments = telling + lesser
+            ends.append(InBoth(name, one.combatant, (one.end, other.end)))
+
+    moments = marks + shots + ends
     for this, that in combinations(moments[:MAX_COMPARED], 2):
+        if this.who and this.who == that.who:
+            continue
         was, becomes = map(_relation, this.times, that.times)
-        if was != becomes and (this.who != that.who or not this.who):
+        if was != becomes:
             sentences.append(f"{this.name} comes {was} {that.name} in {first_name}, but {becomes} it in {second_name}.")
-    scope = f" among the first {MAX_COMPARED} steps" if len(moments) > MAX_COMPARED else ""
+
+    scope = ""
+    if len(moments) > MAX_COMPARED:
+        scope = f" among the first {MAX_COMPARED} steps"
+    if not sentences:
+        return [f"Nothing changes order between combatants{scope}."]
     if len(sentences) > MAX_SENTENCES:
         return [*sentences[:MAX_SENTENCES], f"{len(sentences) - MAX_SENTENCES} more things change order{scope}."]
-    return sentences or [f"Nothing changes order between combatants{scope}."]
+    return sentences

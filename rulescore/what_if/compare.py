@@ -1,71 +1,105 @@
-"""What differs between a scenario and its variants: in what goes in, and in what comes out."""
+"""What differs between a scenario and its variants: in what goes in, and in what comes out.
+
+Each scenario makes a column, which is a dict from a row's heading to its entry. The first column is the original's.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
 from rulescore.core.edits.pairing import paired
 from rulescore.core.edits.roster import field_text
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Shot, Step
+from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import count, listing, seconds
 from rulescore.core.notation import fields
 from rulescore.core.notation.terms import write_cost
 from rulescore.core.rules.outcomes import Outcomes
-from rulescore.core.rules.results.timeline import Status, StepResult, Timeline
-from rulescore.core.views.sentences import status_words
+from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
+from rulescore.core.views.sentences import shot_facts, status_words
 from rulescore.what_if.survival import how_often
 from rulescore.what_if.survival_measures import Fate, stakes
 
-Named = Sequence[tuple[str, Timeline]]
-Row = tuple[str, ...]  # what it is about, then its value in each scenario
+NamedTimelines = Sequence[tuple[str, Timeline]]
+Row = tuple[str, ...]  # its heading, then its entry in each scenario
 ABSENT = "—"
 
 
 class Finish(NamedTuple):
-    """How one step or mark came out."""
+    """How one step, shot or mark came out."""
 
     words: str
     rewritten: str = ""  # the step's text, if it is not the original's
     shoots: bool = False
+    shots: tuple[str, ...] = ()  # each of a step's shots, in words
 
     def __str__(self) -> str:
-        return f"{self.words} ({self.rewritten})" if self.rewritten else self.words
+        if self.rewritten:
+            return f"{self.words} ({self.rewritten})"
+        return self.words
 
 
 def finish(step: StepResult) -> str:
+    """When a step ended or why it did not, with the time and the chance of its first shot."""
     if step.end is None:
         words = status_words(step)
     elif step.status is Status.WASTED:
         words = f"{status_words(step)} at {seconds(step.end)}"
     else:
         words = seconds(step.end)
-    if step.standing_order and step.shots:
-        words = f"first of {count(len(step.shots), 'shot')} at {seconds(step.shots[0].at)}"
-    elif step.shots and step.shots[0].at != step.end:
-        words += f", first shot at {seconds(step.shots[0].at)}"
-    odds = step.shots[0].odds if step.shots else None
-    return f"{words}, {odds.chance}% to hit" if odds else words
+    if not step.shots:
+        return words
+    first = step.shots[0]
+    if step.standing_order:
+        words = f"first of {count(len(step.shots), 'shot')} at {seconds(first.at)}"
+    elif first.at != step.end:
+        words += f", first shot at {seconds(first.at)}"
+    if first.odds:
+        words += f", {first.odds.chance}% to hit"
+    return words
+
+
+def mark_times(timeline: Timeline) -> dict[str, Fraction]:
+    """When each mark comes. One that comes again is numbered: `Alarm`, `Alarm (2)`."""
+    times = {}
+    seen: Counter[str] = Counter()
+    for mark in timeline.marks:
+        name = mark.label
+        seen[name] += 1
+        if seen[name] > 1:
+            name += f" ({seen[name]})"
+        times[name] = mark.at
+    return times
+
+
+def _headings(columns: Sequence[Mapping[str, object]]) -> list[str]:
+    """Every heading that any column has, once each."""
+    return list(dict.fromkeys(heading for column in columns for heading in column))
 
 
 def _rows(columns: Sequence[Mapping[str, object]]) -> list[Row]:
-    keys = dict.fromkeys(key for column in columns for key in column)
-    return [(key, *(str(column.get(key) or ABSENT) for column in columns)) for key in keys]
+    rows = []
+    for heading in _headings(columns):
+        entries = [str(column.get(heading) or ABSENT) for column in columns]
+        rows.append((heading, *entries))
+    return rows
 
 
-def _differing(columns: Sequence[Mapping[str, object]]) -> list[Row]:
-    return [row for row in _rows(columns) if len(set(row[1:])) > 1]
+def _differing(rows: list[Row]) -> list[Row]:
+    return [(heading, *entries) for heading, *entries in rows if len(set(entries)) > 1]
 
 
-def _originals(name: str, scenario: Scenario, original: Scenario) -> list[tuple[int, Step] | None]:
-    """For each of their steps, the number and step that it is in the original."""
-    steps = scenario.steps_of(name)
-    old = original.steps_of(name) if name in original.names else ()
-    pairs = paired(old, steps)
-    return [(pairs[place] + 1, old[pairs[place]]) if place in pairs else None for place in range(len(steps))]
+def _old_places(name: str, scenario: Scenario, original: Scenario) -> dict[int, int]:
+    """Where each of their steps is in the original, counting from 0. An added step has no entry."""
+    if name not in original.names:
+        return {}
+    return paired(original.steps_of(name), scenario.steps_of(name))
 
 
 def _inputs(scenario: Scenario, original: Scenario) -> Iterator[tuple[str, str]]:
+    """A heading and an entry for everything that a scenario says."""
     yield "System", scenario.system
     yield "Clock", scenario.clock
     yield "Conditions", ", ".join(scenario.conditions)
@@ -76,8 +110,8 @@ def _inputs(scenario: Scenario, original: Scenario) -> Iterator[tuple[str, str]]
             if key not in ("name", "notes"):
                 yield f"{who.name}: {spec.label}", field_text(who, key)
         yield from _plan(who.name, scenario, original)
-        for turn, row in who.allocate:
-            yield f"{who.name}: Phase {turn} allocation", ", ".join(map(str, row))
+        for turn, shares in who.allocate:
+            yield f"{who.name}: Phase {turn} allocation", ", ".join(map(str, shares))
     for number, event in enumerate(scenario.events, 1):
         yield f"Event {number}", event.text
     for shot, roll in scenario.results:
@@ -87,75 +121,132 @@ def _inputs(scenario: Scenario, original: Scenario) -> Iterator[tuple[str, str]]
 
 
 def _plan(name: str, scenario: Scenario, original: Scenario) -> Iterator[tuple[str, str]]:
+    """Each step of their plan, headed by the number that it has in the original."""
+    old_places = _old_places(name, scenario, original)
     furthest = 0
-    steps = zip(scenario.combatant(name).plan, _originals(name, scenario, original), strict=False)
-    for number, (step, old) in enumerate(steps, 1):
+    for place, step in enumerate(scenario.combatant(name).plan):
+        old = old_places.get(place)
         if old is None:
-            yield f"{name}’s added step {number}", step.text
+            yield f"{name}’s added step {place + 1}", step.text
+        elif old < furthest:
+            yield f"{name} step {old + 1}", f"{step.text} (moved to step {place + 1})"
         else:
-            moved = f" (moved to step {number})" if old[0] < furthest else ""
-            furthest = max(furthest, old[0])
-            yield f"{name} step {old[0]}", step.text + moved
+            furthest = old
+            yield f"{name} step {old + 1}", step.text
 
 
 def input_differences(scenarios: Sequence[Scenario]) -> list[Row]:
+    """A row for each thing that was changed."""
     columns = [dict(_inputs(scenario, scenarios[0])) for scenario in scenarios]
     # A row of the action table matters only where every scenario uses it: otherwise the steps already differ.
-    for key in sorted(set.intersection(*(set(scenario.pinned_costs) for scenario in scenarios))):
+    used_by_all = set.intersection(*(set(scenario.pinned_costs) for scenario in scenarios))
+    for key in sorted(used_by_all):
         for column, scenario in zip(columns, scenarios, strict=True):
-            row = scenario.pinned_costs[key]
-            column[f"Table cost of {row.name}"] = write_cost(row)
-    return _differing(columns)
+            cost = scenario.pinned_costs[key]
+            column[f"Table cost of {cost.name}"] = write_cost(cost)
+    return _differing(_rows(columns))
 
 
-def _results(timeline: Timeline, original: Timeline) -> dict[str, Finish]:
-    """Each step goes under the name that it has in the original."""
-    results = {}
+def _shot_words(timeline: Timeline, shot: Fired) -> str:
+    facts = [seconds(shot.at), f"at {shot.target}", *shot_facts(timeline, shot)]
+    if shot.result:
+        facts.append(shot.result)
+    return ", ".join(facts)
+
+
+def _finishes(timeline: Timeline, original: Scenario) -> dict[str, Finish]:
+    """How each step and mark came out. A step is headed by the number and words that it has in the original."""
+    column = {}
     for lane in timeline.lanes:
-        for step, old in zip(lane.steps, _originals(lane.name, timeline.scenario, original.scenario), strict=True):
-            number, was = old or (step.step, step.source)
-            name = f"{lane.name}’s {'step' if old else 'added step'} {number}, {was.text}"
-            rewritten = "" if was.text == step.text else step.text
-            results[name] = Finish(finish(step), rewritten, shoots=isinstance(step.source.act, Shot))
-    seen: Counter[str] = Counter()
-    for mark in timeline.marks:
-        seen[mark.label] += 1
-        name = mark.label if seen[mark.label] == 1 else f"{mark.label} ({seen[mark.label]})"
-        results[name] = Finish(seconds(mark.at))
-    return results
+        old_places = _old_places(lane.name, timeline.scenario, original)
+        for place, step in enumerate(lane.steps):
+            heading = f"{lane.name}’s added step {step.step}, {step.text}"
+            rewritten = ""
+            if place in old_places:
+                old_text = original.steps_of(lane.name)[old_places[place]].text
+                heading = f"{lane.name}’s step {old_places[place] + 1}, {old_text}"
+                if step.text != old_text:
+                    rewritten = step.text
+            shots = tuple(_shot_words(timeline, shot) for shot in step.shots)
+            column[heading] = Finish(finish(step), rewritten, step.source.kind is StepKind.SHOT, shots)
+    for name, time in mark_times(timeline).items():
+        column[name] = Finish(seconds(time))
+    return column
 
 
-def result_differences(timelines: Named) -> list[Row]:
-    return _differing([_results(timeline, timelines[0][1]) for _, timeline in timelines])
+def _telling_shots(finishes: list[Finish]) -> set[int]:
+    """Wherever two finishes of a step read alike, the first shot that tells them apart, counting from 0."""
+    places = set()
+    for one, other in combinations(finishes, 2):
+        for place, (shot, other_shot) in enumerate(zip_longest(one.shots, other.shots)):
+            if one.words == other.words and shot != other_shot:
+                places.add(place)
+                break
+    return places
+
+
+def _results(timelines: NamedTimelines) -> list[dict[str, Finish]]:
+    """A column for each timeline: its steps and marks, and then any shot that shows what its step's entry hides."""
+    _, original = timelines[0]
+    columns = [_finishes(timeline, original.scenario) for _, timeline in timelines]
+    for heading in _headings(columns):
+        with_step = [column for column in columns if heading in column]
+        for place in sorted(_telling_shots([column[heading] for column in with_step])):
+            for column in with_step:
+                shots = column[heading].shots
+                words = shots[place] if place < len(shots) else "not fired"
+                column[f"{heading}, shot {place + 1}"] = Finish(words, shoots=True)
+    return columns
+
+
+def result_differences(timelines: NamedTimelines) -> list[Row]:
+    """A row for each step, shot or mark that comes out differently."""
+    return _differing(_rows(_results(timelines)))
+
+
+def answer(timelines: NamedTimelines) -> str:
+    """One sentence, on the first shot that differs or else the last step that does."""
+    if len(timelines) < 2:
+        return "Fork the scenario to compare it with a variant."
+    columns = _results(timelines)
+    # A step that is only worded differently comes out the same.
+    wordings = []
+    for column in columns:
+        wordings.append({heading: each.words for heading, each in column.items()})
+    differing = [heading for heading, *_ in _differing(_rows(wordings))]
+    if not differing:
+        return "Every step comes out the same."
+    shared = [heading for heading in differing if all(heading in column for column in columns)]
+    shots = [heading for heading in shared if columns[0][heading].shoots]
+    if shots:
+        heading = shots[0]
+    elif shared:
+        heading = shared[-1]
+    else:
+        heading = differing[-1]
+    entries = []
+    for (name, _), column in zip(timelines, columns, strict=True):
+        entries.append(f"{column.get(heading, 'absent')} in “{name}”")
+    joint = " and " if len(entries) == 2 else "; "
+    return f"{heading}: {joint.join(entries)}."
 
 
 def chance_rows(outcomes: Sequence[Outcomes]) -> list[Row]:
     """Each side's fate and each one's chance of being left standing, whether or not they differ."""
     columns = []
     for each in outcomes:
-        shown = (stake for stake in stakes(each.scenario) if not (stake.of_a_side and stake.fate is Fate.STANDING))
-        columns.append({stake.label: how_often(stake.chance(each)) for stake in shown})
+        column = {}
+        for measure in stakes(each.scenario):
+            # That a side has someone left is only the opposite of its being wiped out.
+            if not (measure.of_a_side and measure.fate is Fate.STANDING):
+                column[measure.label] = how_often(measure.chance(each))
+        columns.append(column)
     return _rows(columns)
 
 
 def chance_answer(outcomes: Mapping[str, Outcomes]) -> str:
-    """On the first side or combatant whose chance differs."""
+    """One sentence, on the first side or combatant whose chance differs."""
     rows = chance_rows(list(outcomes.values()))
-    what, *chances = next((row for row in rows if len(set(row[1:])) > 1), rows[0])
-    values = (f"{chance} in “{name}”" for name, chance in zip(outcomes, chances, strict=True))
-    return f"{what}: {listing(values)}."
-
-
-def answer(timelines: Named) -> str:
-    """One sentence, on the first shot that differs or else the last step that does."""
-    if len(timelines) < 2:
-        return "Fork the scenario to compare it with a variant."
-    columns = [_results(timeline, timelines[0][1]) for _, timeline in timelines]
-    differences = _differing([{what: result.words for what, result in column.items()} for column in columns])
-    if not differences:
-        return "Every step comes out the same."
-    shared = [what for what, *values in differences if ABSENT not in values]
-    shots = [what for what in shared if columns[0][what].shoots]
-    what = shots[0] if shots else (shared or [differences[-1][0]])[-1]
-    values = [f"{column.get(what, 'absent')} in “{name}”" for (name, _), column in zip(timelines, columns, strict=True)]
-    return f"{what}: {listing(values) if len(values) == 2 else '; '.join(values)}."
+    heading, *chances = next(iter(_differing(rows)), rows[0])
+    entries = (f"{chance} in “{name}”" for name, chance in zip(outcomes, chances, strict=True))
+    return f"{heading}: {listing(entries)}."

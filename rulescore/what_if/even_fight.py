@@ -1,20 +1,34 @@
-"""How many of one side make an even fight?"""
+"""How many of one side make an even fight against its enemies?"""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple, Self
 
-from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.numbers.sides import least_size, set_size
 from rulescore.core.rules.outcomes import Outcomes, estimates
 from rulescore.what_if.survival import how_often
 
 ERRORS = (0.15, 0.07, 0.03)  # that sampling may leave in each pass: the first takes some 40 fights to a size
-MOST = 40
+LARGEST_SIDE = 40
+
+
+def enemies_of(scenario: Scenario, side: str) -> set[str]:
+    """Whom a side fights. Where the scenario does not say, it is whoever trades shots with them by name."""
+    members = scenario.sides[side]
+    enemies = set(scenario.foes_of(members[0]))
+    if enemies or scenario.enemies:
+        return enemies
+    for name in scenario.names:
+        targets = {step.target for step in scenario.steps_of(name) if step.target}
+        if name in members:
+            enemies |= targets
+        elif targets.intersection(members):
+            enemies.add(name)
+    return enemies.difference(members)
 
 
 class Balance(NamedTuple):
-    """To come off better is to end with a greater share still up than the rest have."""
+    """How a side fares at one size. To come off better is to end with a greater share still up than its enemies."""
 
     better: float  # the chance that the side comes off better
     worse: float
@@ -29,74 +43,86 @@ class Balance(NamedTuple):
         return abs(self.lead) <= 2 * self.outcomes.error
 
 
-def balance(outcomes: Outcomes, side: str) -> Balance:
-    members = set(outcomes.sides[side].members)
-    others = len(outcomes.up) - len(members)
+def balance(outcomes: Outcomes, side: str, enemies: Collection[str]) -> Balance:
+    """How often a side comes off better than those enemies, and how often worse."""
+    members = outcomes.sides[side].members
     better = worse = 0.0
     for down, chance in outcomes.endings.items():
-        lost = len(members & down)
-        own_share, other_share = lost * others, (len(down) - lost) * len(members)
-        if own_share < other_share:
+        own_losses = len(down.intersection(members)) / len(members)
+        enemy_losses = len(down.intersection(enemies)) / len(enemies)
+        if own_losses < enemy_losses:
             better += chance
-        elif own_share > other_share:
+        elif own_losses > enemy_losses:
             worse += chance
     return Balance(better, worse, outcomes)
 
 
 class Scales:
-    """Weighs one side against everyone else, at each size that is asked for."""
+    """Weighs a side that has enemies against them, at one size after another, to find the most even."""
 
     def __init__(self, scenario: Scenario, side: str) -> None:
-        self.scenario, self.side = scenario, side
+        self.scenario = scenario
+        self.side = side
+        self.enemies = enemies_of(scenario, side)
         self.size = len(scenario.sides[side])
-        others = len(scenario.names) - self.size
-        if not others:
-            raise Mistake(f"everyone is on one side, {side}", "Give their opponents another.")
         self.least = least_size(scenario, side)
-        self.most = max(self.size, min(MOST, max(5 * others, 2 * self.size, 8)))
+        ample = max(5 * len(self.enemies), 2 * self.size, 8)
+        self.most = max(self.size, min(ample, LARGEST_SIDE))
         self.weighed: dict[int, Balance] = {}
-        self.even: int | None = None
+        self.even: int | None = None  # the most even size found so far
 
     def run(self, size: int) -> Iterator[Self]:
-        """In short slices, and roughly at first: this size, then the search."""
+        """Weighs this size and then searches, roughly at first. It yields often, so that the caller can pause."""
         for error in ERRORS:
             yield from self._weigh(size, error)
             yield from self._search(error)
 
     def _search(self, error: float) -> Iterator[Self]:
-        """By halving, which takes it that more of a side is no weaker."""
+        """Finds the even size by halving, which takes it that more of a side is no weaker."""
         low, high = self.least, self.most
         while high - low > 1:
-            middle = next((each for each in self.weighed if low < each < high), (low + high) // 2)
+            already_weighed = (size for size in self.weighed if low < size < high)
+            middle = next(already_weighed, (low + high) // 2)
             if middle not in self.weighed or self.weighed[middle].too_close_to_call:
                 yield from self._weigh(middle, error)
-            low, high = (middle, high) if self.weighed[middle].lead < 0 else (low, middle)
-        # A rough figure beside the answer could look more even than it does.
-        for size in range(max(self.least, low - 1), min(self.most, high + 1) + 1):
-            yield from self._weigh(size, error)
-        # Where nothing tells the two apart, it is the one nearer to turning the scales.
-        nearer_first = (high, low) if self.weighed[high].lead < 0 else (low, high)
-        self.even = min(nearer_first, key=lambda each: abs(self.weighed[each].lead))
+            if self.weighed[middle].lead < 0:
+                low = middle
+            else:
+                high = middle
+        # The neighbours are weighed as closely, or a rough figure beside the answer could look more even than it.
+        for size in range(low - 1, high + 2):
+            if self.least <= size <= self.most:
+                yield from self._weigh(size, error)
+        # Of two sizes that are equally even, the first listed is taken: the one nearer to turning the scales.
+        sizes = [low, high]
+        if self.weighed[high].lead < 0:
+            sizes.reverse()
+        self.even = min(sizes, key=lambda size: abs(self.weighed[size].lead))
         yield self
 
     def _weigh(self, size: int, error: float) -> Iterator[Self]:
-        if size not in self.weighed or self.weighed[size].outcomes.error > error:
-            for outcomes in estimates(set_size(self.scenario, self.side, size), error=error):
-                if outcomes.finished:
-                    self.weighed[size] = balance(outcomes, self.side)
-                yield self
+        if size in self.weighed and self.weighed[size].outcomes.error <= error:
+            return
+        for outcomes in estimates(set_size(self.scenario, self.side, size), error=error):
+            if outcomes.finished:
+                self.weighed[size] = balance(outcomes, self.side, self.enemies)
+            yield self
 
     def words(self, size: int) -> str:
+        """How the side fares at a size that has been weighed."""
         found = self.weighed[size]
         return f"{self.side} come off better {how_often(found.better)} of the time, and worse {how_often(found.worse)}"
 
     def answer(self) -> str:
         if self.even is None:
             return "Looking for the even fight…"
-        found, words = self.weighed[self.even], self.words(self.even)
-        if self.even == self.most and found.lead < 0 and not found.too_close_to_call:
-            return f"Even {self.most} are too few: {words}."
-        if self.even == self.least and found.lead > 0 and not found.too_close_to_call:
-            return f"Even {'one is' if self.least == 1 else f'the {self.least} in the fight are'} too many: {words}."
+        found = self.weighed[self.even]
+        words = self.words(self.even)
+        if not found.too_close_to_call:
+            if self.even == self.most and found.lead < 0:
+                return f"Even {self.most} are too few: {words}."
+            if self.even == self.least and found.lead > 0:
+                fewest = "one is" if self.least == 1 else f"the {self.least} in the fight are"
+                return f"Even {fewest} too many: {words}."
         about = "about " if found.outcomes.error > ERRORS[-1] else ""
         return f"The fight is most even with {about}{self.even}: {words}."

@@ -82,7 +82,7 @@ def assumption(scenario: Scenario) -> str:
         return "It assumes that every hit puts its target down."
     if len(alike) == 1:
         return f"It assumes that a hit puts its target down {next(iter(alike))}."
-    shares = (f"{often} for {_naming(scenario, names)}" for often, names in alike.items())
+    shares = (f"{often} for {naming(scenario, names)}" for often, names in alike.items())
     return f"It assumes that a hit puts its target down {listing(shares)}."
 
 
@@ -99,8 +99,8 @@ def basis(*outcomes: Outcomes) -> str:
     return f"{precision(*outcomes)} {hit}"
 
 
-def _naming(scenario: Scenario, names: list[str]) -> str:
-    """Whole sides go by their own names."""
+def naming(scenario: Scenario, names: list[str]) -> str:
+    """Those people as a list in words, in which a whole side goes by its own name."""
     whole = [side for side, members in scenario.sides.items() if len(members) > 1 and set(members) <= set(names)]
     named = {name for side in whole for name in scenario.sides[side]}
     return listing([*whole, *(name for name in names if name not in named)])

@@ -7,7 +7,7 @@ import rulescore
 from rulescore.cli import app
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.what_if import compare, even_fight, survival
-from tests.story import complaint, crowe, person, scenario, sentry
+from tests.story import CASES, complaint, crowe, person, scenario, sentry
 
 DUEL = scenario(crowe("aim 5 at Sentry (80%)"), sentry("aim 2 at Crowe (30%)", "aim 2 at Crowe (30%)"))
 SHOOT_OUT = scenario(
@@ -169,3 +169,25 @@ def test_questions_that_would_get_another_questions_answer_are_refused():
     assert "in percent" in complaint(rulescore.sweep, DUEL, "Crowe falls=0..1 step 0.1", "Crowe up")
     assert "within a step" in complaint(rulescore.outcomes, skirmish(2), "Crowe step 1 shot 1")
     assert "Nobody is in this fight" in complaint(rulescore.outcomes, rulescore.Scenario())
+
+
+def test_a_side_is_weighed_against_its_enemies_and_not_the_hostages():
+    scales = even_fight.Scales(rulescore.load(CASES / "questions" / "bystanders.yaml"), "Robbers")
+    next(each for each in scales.run(4) if each.even)
+    assert scales.even == 4
+
+
+def test_where_no_enemies_are_named_they_are_whoever_trades_shots():
+    raider = person("Raider", "aim 2 at Crowe (50%)", side="Raiders", actions=4)
+    assert even_fight.enemies_of(scenario(crowe(), sentry(), raider), "Raiders") == {"Crowe"}
+
+
+def test_compare_sees_a_standing_order_change_after_its_first_shot():
+    shooter = crowe("keep firing at Sentry with aim 2", skill=3, weapon={"name": "M16", "loaded": 4}, position="0 m")
+    fight = scenario(shooter, sentry(position="30 m"))
+    wounded = scenario(shooter, sentry(position="30 m"), events=["Crowe has -4 to hit at 2 s"])
+    said = compare.answer([("A", rulescore.simulate(fight)), ("B", rulescore.simulate(wounded))])
+    assert said.startswith("Crowe’s step 1, keep firing at Sentry with aim 2, shot 3: 2.4 s, at Sentry")
+    table = rulescore.compare(fight, {"Same": fight, "Wounded": wounded})
+    [(_, _, original, same, different)] = table[table.part == "outcome"].values
+    assert original == same != different

@@ -14,7 +14,7 @@ from rulescore.what_if.answer_charts import aim_chart
 from rulescore.what_if.moments import find_point
 from rulescore.what_if.sweep_chart import sweep_chart
 from rulescore.what_if.sweeps import Quantity
-from tests.story import CASES, complaint, crowe, play, scenario, sentry
+from tests.story import CASES, complaint, crowe, person, play, scenario, sentry
 
 BREACH, AMBUSH, GRENADE = map(rulescore.example, ("breach", "ambush", "grenade"))
 SHOTS = ("Crowe step 3", "Guard step 3")
@@ -242,3 +242,10 @@ def test_compare_tells_a_standing_order_by_its_first_shot():
     fight = scenario(crowe("keep firing at Sentry with aim 5 (50%)", weapon="M16"), sentry())
     table = rulescore.compare(fight, {"Hasty": rulescore.vary(fight, {"Crowe aim": 1})})
     assert table["As it stands"].iloc[-1] == "first of 30 shots at 2 s, 50% to hit"
+
+
+def test_both_systems_says_which_of_two_like_steps_it_means():
+    doc = person("Doc", "aim 1 at Ike", "aim 1 at Ike", actions=4)
+    ike = person("Ike", "aim 1 at Doc", "aim 1 at Doc", actions=5)
+    sentences = both_systems.order_changes(both_systems.under_both(scenario(doc, ike)))
+    assert sentences[-1].startswith("Doc’s “aim 1 at Ike” at step 2 comes after Ike’s “aim 1 at Doc” at step 2 in")

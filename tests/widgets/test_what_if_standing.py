@@ -10,7 +10,7 @@ from rulescore.widgets import live
 from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.prospects import Prospects
 from rulescore.widgets.what_if import AimOrShoot, Compare, EvenFight, LeftStanding, Race, Sweep
-from tests.story import crowe, scenario, sentry
+from tests.story import CASES, crowe, scenario, sentry
 from tests.what_if.test_left_standing import DUEL, SHOOT_OUT, skirmish
 from tests.what_if.test_true_answers import ANY_FIGHT
 
@@ -178,3 +178,20 @@ def test_one_slider_finds_the_even_fight_and_changes_nothing_unasked(drive):
 def test_every_question_answers_any_fight_or_says_why_not(fight):
     for question in (Race, LeftStanding, AimOrShoot):
         assert re.search("rs-headline|rs-notice", question(live(fight)).content.decode())
+
+
+def test_even_fight_opens_on_a_side_that_fights_and_says_whom_it_copies(drive):
+    fight = live(rulescore.load(CASES / "questions" / "signal.yaml"))
+    page = drive(EvenFight(fight))
+    assert page.options("The side to size") == ["Police", "Robbers"]
+    assert "Against Police. Any more are copies of Rook or Finch, in turn." in page.text
+
+
+def test_even_fight_asks_for_an_enemy(drive):
+    assert "no side has an enemy" in drive(EvenFight(live(scenario(crowe(side="Squad"))))).text.lower()
+
+
+def test_compare_has_a_plotly_figure(drive):
+    widget = Compare(live(DUEL))
+    drawn = drive(widget).charts[0]["data"]
+    assert [trace.type for trace in widget.figure.data] == [trace["type"] for trace in drawn]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from markupsafe import Markup
 
@@ -28,7 +29,14 @@ class Compare(Columns):
 
     def __init__(self, fight: Live) -> None:
         editors = self.own(Deck())
-        super().__init__([self.own(_Variants(fight, editors)), editors], [self.own(_Differences(fight))])
+        variant_list = self.own(_Variants(fight, editors))
+        self._differences = self.own(_Differences(fight))
+        super().__init__([variant_list, editors], [self._differences])
+
+    @property
+    def figure(self) -> Any:
+        """The timelines, one above another, as a plotly Figure."""
+        return self._differences.figure
 
 
 class _Variants(FightView):
@@ -95,7 +103,7 @@ class _Variants(FightView):
 class _Differences(BackgroundView):
     pace = Pace(at_once=0.05, lull=0.2, slice=0.01)
 
-    def _standing(self, ui: Controls, timelines: compare.Named) -> tuple[Markup, Markup]:
+    def _standing(self, ui: Controls, timelines: compare.NamedTimelines) -> tuple[Markup, Markup]:
         """A line, and a table for further down."""
         if len(timelines) < 2 or not any(shot.odds for _, timeline in timelines for shot in timeline.shots):
             self.job.drop()

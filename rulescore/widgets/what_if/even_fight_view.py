@@ -7,51 +7,66 @@ from markupsafe import Markup
 
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.words import listing
 from rulescore.core.numbers.sides import COPIES, set_size
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views.markup import para, quiet
 from rulescore.what_if import survival
 from rulescore.what_if.answer_charts import chances_chart
-from rulescore.what_if.even_fight import Scales
+from rulescore.what_if.even_fight import Scales, enemies_of
 from rulescore.widgets.kit.controls import Controls, row, same
 from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.what_if.question_view import QuestionView, headline
 
 SIDE = "The side to size"
-MEANING = "To come off better is to end with a greater share still up than the others have."
+MEANING = "To come off better is to end with a greater share still up than their enemies have."
+
+
+def _fighting_sides(scenario: Scenario) -> list[str]:
+    return [side for side in scenario.sides if enemies_of(scenario, side)]
 
 
 class EvenFight(QuestionView):
-    """One slider for the size of a side, by default the last. The scenario changes only when the button is pressed."""
+    """One slider for the size of a side that fights. The scenario changes only when the button is pressed."""
 
     pace = Pace(at_once=0.02, lull=0.1)
-    _weighing: Scales | None = None
-    _size = 1
+    _kept_scales: Scales | None = None
+    _size = 1  # where the slider stands
 
     def _scales(self, scenario: Scenario) -> Scales:
+        """Those for the chosen side. They keep what they have weighed until the scenario or the side changes."""
         if not scenario.sides:
             raise Mistake("nobody has a side", "Give each combatant one, such as Squad or Raiders.")
-        side = self.picked(SIDE, scenario.sides, list(scenario.sides)[-1])
-        if self._weighing is None or (self._weighing.scenario, self._weighing.side) != (scenario, side):
-            self._weighing = Scales(scenario, side)
-            self._size = self._weighing.size
-        return self._weighing
+        sides = _fighting_sides(scenario)
+        if not sides:
+            raise Mistake("no side has an enemy", "Give their opponents another side, and tick who fights whom.")
+        side = self.picked(SIDE, sides, sides[-1])
+        scales = self._kept_scales
+        if scales is None or scales.scenario != scenario or scales.side != side:
+            scales = self._kept_scales = Scales(scenario, side)
+            self._size = scales.size
+        return scales
 
     def _slide(self, size: Fraction, _gesture: object) -> None:
         self._size = int(size)
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
+        scenario = timeline.scenario
         asked = quiet("How many make this an even fight?")
         try:
-            scales = self._scales(timeline.scenario)
+            scales = self._scales(scenario)
         except Mistake:
             return asked
         side, size = scales.side, self._size
-        resize = None if size == scales.size else partial(self.fight.edit, set_size, side, size)
-        asked += ui.select(SIDE, same(timeline.scenario.sides), side, partial(self.pick, SIDE))
+        asked += ui.select(SIDE, same(_fighting_sides(scenario)), side, partial(self.pick, SIDE))
         asked += ui.slider(
             f"How many {side}", self._slide, value=size, shown=str(size), low=scales.least, high=scales.most
         )
+        enemies = survival.naming(scenario, sorted(scales.enemies))
+        asked += quiet(f"Against {enemies}. Any more are copies of {listing(scenario.sides[side], 'or')}, in turn.")
+        resize = None
+        if size != scales.size:
+            resize = partial(self.fight.edit, set_size, side, size)
         return asked + row(ui.button(f"Make it {size} in the scenario", resize))
 
     def answer(self, ui: Controls, timeline: Timeline) -> Markup:
@@ -59,14 +74,20 @@ class EvenFight(QuestionView):
         self.job.follow((scales, size), partial(scales.run, size))
         weighed = scales.weighed
         shown = headline(scales.answer())
-        shown += para(f"With {size}, {scales.words(size)}." if size in weighed else f"Trying {size}…")
-        if size in weighed or scales.even:
+        if size in weighed:
+            shown += para(f"With {size}, {scales.words(size)}.")
+        else:
+            shown += para(f"Trying {size}…")
+        quoted = [weighed[each].outcomes for each in (size, scales.even) if each in weighed]
+        if quoted:
             lines = {
                 f"{scales.side} come off better": {each: found.better for each, found in weighed.items()},
                 f"{scales.side} come off worse": {each: found.worse for each, found in weighed.items()},
             }
             shown += ui.chart(chances_chart(lines, f"how many {scales.side}", size), scales.answer())
-            quoted = [weighed[each].outcomes for each in (size, scales.even) if each in weighed]
-            rougher = " The chart’s other points may be rougher." if any(each.error for each in quoted) else ""
-            shown += quiet(f"{MEANING} {COPIES} {survival.basis(*quoted)}{rougher}")
-        return shown + self.job.progress(ui, None, "Making sure" if scales.even else f"{len(weighed)} tried")
+            small_print = f"{MEANING} {COPIES} {survival.basis(*quoted)}"
+            if any(each.error for each in quoted):
+                small_print += " The chart’s other points may be rougher."
+            shown += quiet(small_print)
+        doing = "Making sure" if scales.even else f"{len(weighed)} tried"
+        return shown + self.job.progress(ui, None, doing)

@@ -309,7 +309,7 @@ def test_even_fight_weighs_the_fight_that_its_button_makes():
     list(scales.run(2))
     fight.edit(sides.set_size, "Raiders", 2)
     assert events(fight) == ["Raider 2 arrives at 1 s"]
-    made = balance(rulescore.outcomes(fight.scenario).found, "Raiders")
+    made = balance(rulescore.outcomes(fight.scenario).found, "Raiders", ["Crowe"])
     assert (made.better, made.outcomes.up["Raider 2"] < 1) == (scales.weighed[2].better, True)
 
 
