@@ -1,4 +1,7 @@
-"""What both systems need to know of an act: its row in the table, what it uses, what it loads."""
+"""What both systems need to know of a step: its row in the action table, the limbs that it uses, its gun.
+
+Codes such as S1 name the rules, whose wording is in `data/rules.csv`.
+"""
 
 import re
 from dataclasses import replace
@@ -49,51 +52,60 @@ class State(NamedTuple):
 
 
 class Bill(NamedTuple):
-    """What a step costs in one system's units: Actions, or rounds."""
+    """What a step costs in one system's units, Actions or rounds. The working is made with it, so the two agree."""
 
-    cost: int = 0
+    cost: int = 0  # of the whole step: its move and its act
     move_cost: int = 0
     rise_cost: int = 0  # the first part of `move_cost`, which changes their posture and covers no ground
     act_cost: int = 0
     pace: Fraction = Fraction(0)  # metres for each unit paid toward the move
-    metres: Fraction = Fraction(0)
+    metres: Fraction = Fraction(0)  # the length of the move
     seconds: Fraction | None = None  # a timed act's length, in Rounds
-    working: tuple[Note, ...] = ()
+    working: tuple[Note, ...] = ()  # how the cost was found
     flags: tuple[Note, ...] = ()  # what the GM must hear even without the working
 
 
 def cost_of(scenario: Scenario, act: Act) -> ListedAct:
-    """The step's own figure wins, then the scenario's, then the table as the scenario saved it."""
-    key = act.key
-    shipped = figures.actions().get(key)
-    cost = scenario.pinned_costs.get(key, shipped)
-    if cost and cost is not shipped:
-        cost = override(shipped, cost)
-        cost = shipped if cost == shipped else replace(cost, source=GM_TABLE)
-    if own := scenario.own_costs.get(key):
+    """The row that prices an act. The step's own figure wins, then the scenario's, then the table that it saved."""
+    shipped = figures.actions().get(act.key)
+    cost = shipped
+    if pinned := scenario.pinned_costs.get(act.key):
+        saved = override(shipped, pinned)
+        if saved != shipped:
+            cost = replace(saved, source=GM_TABLE)
+    if own := scenario.own_costs.get(act.key):
         cost = override(cost, replace(own, source="this scenario's own costs"))
     if act.price:
         cost = override(cost, ListedAct(act.name, act.price, source="the step"))
     if cost is None:
-        known = [row.name for row in (*figures.actions().values(), *scenario.pinned, *scenario.costs)]
-        close = nearest(act.name, known)
-        lead = f'Did you mean "{close}"? Or give' if close else "Give"
-        raise Mistake(f'no act called "{act.name}"', f'{lead} its time: "{act.name} (3 s)".')
-    return cost if act.uses is None else replace(cost, uses=act.uses)
+        raise _unknown_act(scenario, act.name)
+    if act.uses is None:
+        return cost
+    return replace(cost, uses=act.uses)
+
+
+def _unknown_act(scenario: Scenario, name: str) -> Mistake:
+    known = [row.name for row in (*figures.actions().values(), *scenario.pinned, *scenario.costs)]
+    lead = "Give"
+    if close := nearest(name, known):
+        lead = f'Did you mean "{close}"? Or give'
+    return Mistake(f'no act called "{name}"', f'{lead} its time: "{name} (3 s)".')
 
 
 def is_as_shipped(cost: ListedAct) -> bool:
+    """Whether the row is the game's own, and not one that a step or the GM has given."""
     shipped = figures.actions().get(act_key(cost.name))
     return shipped is not None and cost.source == shipped.source
 
 
 def posture_cost(scenario: Scenario, start: Posture, end: Posture) -> tuple[Price, Note]:
-    """S1: the table's row for that change."""
+    """What it costs to change from one posture to another, with the working (S1)."""
     if start == end:
         return Price(Fraction(0), "actions"), ruling("S1", f"Being {start} already, they pay nothing.")
     if (start, end) in POSTURE_ROWS:
         row = cost_of(scenario, POSTURE_ROWS[start, end])
         return row.price, ruling("S1", f'From {start} to {end} is "{row.name}": {count(row.price.actions, "Action")}.')
+    # The table has no row for standing up from kneeling.
     whole = posture_cost(scenario, Posture.PRONE, end)[0].actions
     part = posture_cost(scenario, Posture.PRONE, start)[0].actions
     actions = max(1, whole - part)
@@ -102,20 +114,27 @@ def posture_cost(scenario: Scenario, start: Posture, end: Posture) -> tuple[Pric
 
 
 def cost_from(scenario: Scenario, act: Act, posture: Posture | None) -> tuple[Price, Note] | None:
-    """S1: what a listed change of posture costs in place of its own row, unless the step or the GM gives a cost."""
+    """What a change of posture costs someone who starts in `posture`, which its row may not assume (S1).
+
+    None where the act's own row holds, as it does if the step or the GM gives a cost.
+    """
     cost = cost_of(scenario, act)
     end = POSTURE_AFTER.get(act.effect or cost.effect or Effect.NONE)
-    listed = any(row.key == act.key for row in POSTURE_ROWS.values())
-    if posture is None or end is None or not listed or not is_as_shipped(cost):
+    if posture is None or end is None or not is_as_shipped(cost):
         return None
-    row = POSTURE_ROWS.get((posture, end))
-    return None if row and row.key == act.key else posture_cost(scenario, posture, end)
+    changes = [change for change, row in POSTURE_ROWS.items() if row.key == act.key]
+    if not changes or (posture, end) in changes:
+        return None
+    return posture_cost(scenario, posture, end)
 
 
 def override(under: ListedAct | None, cost: ListedAct) -> ListedAct:
+    """The row `cost`, with whatever it leaves unsaid taken from the row `under` it."""
     if under is None:
         return cost
-    return replace(cost, uses=under.uses if cost.uses is None else cost.uses, effect=cost.effect or under.effect)
+    if cost.uses is None:
+        cost = replace(cost, uses=under.uses)
+    return replace(cost, effect=cost.effect or under.effect)
 
 
 def whole_table(own: dict[str, ListedAct]) -> dict[str, ListedAct]:
@@ -127,7 +146,7 @@ def whole_table(own: dict[str, ListedAct]) -> dict[str, ListedAct]:
 
 
 def act_uses(scenario: Scenario, step: Step) -> frozenset[str]:
-    """P6: what the step uses, apart from any move."""
+    """The limbs ("hands", "legs") that the step needs, apart from any move. Two steps cannot share one (P6)."""
     match step.act:
         case Act():
             return cost_of(scenario, step.act).uses or frozenset()
@@ -140,58 +159,85 @@ def act_uses(scenario: Scenario, step: Step) -> frozenset[str]:
 
 
 def uses(scenario: Scenario, step: Step) -> frozenset[str]:
-    return act_uses(scenario, step) | LEGS if step.move else act_uses(scenario, step)
+    """All the limbs that the step needs."""
+    if step.move:
+        return act_uses(scenario, step) | LEGS
+    return act_uses(scenario, step)
 
 
 def effect_of(scenario: Scenario, who: Combatant, step: Step) -> Effect:
-    """The step's own word wins, then the tables' in the order of `cost_of`."""
-    if not isinstance(act := step.act, Act):
+    """What the step changes when it is done. Its own word wins, then the tables' in the order of `cost_of`."""
+    act = step.act
+    if not isinstance(act, Act):
         return Effect.NONE
     rows = (act, scenario.own_costs.get(act.key), scenario.pinned_costs.get(act.key), figures.actions().get(act.key))
     effect = next((row.effect for row in rows if row and row.effect), Effect.NONE)
     if effect == Effect.DRAWS_BLADE and who.weapon and BLADES.search(who.weapon.name):
-        return Effect.DRAWS
+        return Effect.DRAWS  # the blade is their weapon
     return effect
 
 
 def cautions(step: Step) -> tuple[Note, ...]:
-    return (ruling("P3", step.caution.advice),) if step.caution else ()
+    """The warning for a step that reads like something that it is not, if it has one."""
+    if step.caution is None:
+        return ()
+    return (ruling("P3", step.caution.advice),)
 
 
 def mark_working(mark: Mark) -> Note:
-    when = f"{seconds(mark.delay)} after" if mark.delay else "when"
+    when = "when"
+    if mark.delay:
+        when = f"{seconds(mark.delay)} after"
     return ruling("M1", f"A mark costs nothing. It comes {when} the steps before it are over.")
 
 
 def gun_taken_up(scenario: Scenario, who: Combatant, step: Step) -> int | None:
-    """M6: which of their guns the step puts in their hand, if any."""
-    guns, effect = list(enumerate(who.guns)), effect_of(scenario, who, step)
-    if not isinstance(step.act, Act) or not (step.act.gun or effect in DRAWING):
+    """The index in `who.guns` of the gun that the step puts in their hand, if it draws one (M6)."""
+    if isinstance(step.act, Act) and step.act.gun:
+        return _named_gun(who, step.act.gun)
+    if not who.guns:
         return None
-    carried = listing(f"the {gun.name}" for gun in who.guns)
-    if step.act.gun:
-        named = [index for index, gun in guns if figures.weapon_key(gun.name) == figures.weapon_key(step.act.gun)]
-        if not named:
-            fix = f"Give it to them as a weapon or a sidearm{f': they have {carried}' if carried else ''}."
-            raise Mistake(f"{who.name} has no {step.act.gun} to draw", fix, about=("sidearm",))
+    effect = effect_of(scenario, who, step)
+    if effect == Effect.DRAWS_PISTOL:
+        return _pistol(who)
+    if effect == Effect.DRAWS:
+        return 0
+    return None
+
+
+def _named_gun(who: Combatant, name: str) -> int:
+    named = [index for index, gun in enumerate(who.guns) if figures.weapon_key(gun.name) == figures.weapon_key(name)]
+    if named:
         return named[-1]
-    if guns and effect == Effect.DRAWS_PISTOL:
-        pistols = [index for index, gun in guns if figures.may_be_a_pistol(gun)]
-        if not pistols:
-            fix = f'Give them a sidearm, or write "draw" to take up the {who.guns[0].name}.'
-            raise Mistake(f"{who.name} has no pistol to draw, only {carried}", fix, about=("sidearm",))
+    fix = "Give it to them as a weapon or a sidearm"
+    if who.guns:
+        fix += f": they have {_carried(who)}"
+    raise Mistake(f"{who.name} has no {name} to draw", f"{fix}.", about=("sidearm",))
+
+
+def _pistol(who: Combatant) -> int:
+    pistols = [index for index, gun in enumerate(who.guns) if figures.may_be_a_pistol(gun)]
+    if pistols:
         return pistols[-1]
-    return 0 if guns and effect == Effect.DRAWS else None
+    fix = f'Give them a sidearm, or write "draw" to take up the {who.guns[0].name}.'
+    raise Mistake(f"{who.name} has no pistol to draw, only {_carried(who)}", fix, about=("sidearm",))
+
+
+def _carried(who: Combatant) -> str:
+    return listing(f"the {gun.name}" for gun in who.guns)
 
 
 def in_hand_at_start(scenario: Scenario, who: Combatant) -> int | None:
-    """B5, M6: their weapon, unless the plan draws it before its first shot. A sidearm starts holstered."""
+    """The index in `who.guns` of the gun that they start with in hand, if any (B5, M6).
+
+    Unless their sheet says, that is their weapon, provided that the plan does not draw it before its first shot.
+    """
     if who.sidearm and who.sidearm.drawn:
         return len(who.guns) - 1
-    if who.weapon is None:
+    if who.weapon is None or who.weapon.drawn is False:
         return None
-    if who.weapon.drawn is not None:
-        return 0 if who.weapon.drawn else None
+    if who.weapon.drawn:
+        return 0
     for step in who.plan:
         if isinstance(step.act, Shot) and not step.act.physical:
             break
@@ -201,24 +247,30 @@ def in_hand_at_start(scenario: Scenario, who: Combatant) -> int | None:
 
 
 def starts_with(weapon: Weapon | None) -> int | None:
-    """Cartridges at the start, or None where they are not counted."""
+    """The cartridges in it at the start, or None where they are not counted."""
     if weapon is None or weapon.capacity is None:
         return None
-    return weapon.capacity if weapon.loaded is None else weapon.loaded
+    if weapon.loaded is None:
+        return weapon.capacity
+    return weapon.loaded
 
 
 def can_fire(gun: Weapon, shot: Shot) -> bool:
-    """S6: where cartridges are counted, a burst needs a size."""
-    counted = gun.capacity is not None and not shot.physical
-    return not (shot.burst and counted) or bool(shot.burst_of or gun.burst)
+    """Whether the gun has the figures for the shot: where cartridges are counted, a burst needs a size (S6)."""
+    if not shot.burst or shot.physical or gun.capacity is None:
+        return True
+    return bool(shot.burst_of or gun.burst)
 
 
 def goes_in_loose(weapon: Weapon | None, load: Load) -> bool:
-    return load.cartridges is not None or (weapon is not None and weapon.feed == Feed.SINGLE)
+    """Whether it is loaded a cartridge at a time, and not by a magazine or a speed-loader."""
+    if load.cartridges is not None:
+        return True
+    return weapon is not None and weapon.feed == Feed.SINGLE
 
 
 def cartridges_to_load(weapon: Weapon | None, load: Load, loaded: int | None) -> int:
-    """B5: only what fits goes in."""
+    """How many go into a gun that has `loaded` already. Only what fits goes in (B5)."""
     if load.into_magazine or weapon is None or weapon.capacity is None:
         if load.cartridges is None and weapon and weapon.feed == Feed.SINGLE:
             why = f"reloading {weapon.name} with loose cartridges needs its capacity"

@@ -12,18 +12,20 @@ ATTRIBUTES = ("strength", "intelligence", "agility", "skill", "load")
 
 
 class Generated(NamedTuple):
+    """The Combat Actions that someone's attributes give, and each look-up that led there."""
+
     actions: int
     working: tuple[Note, ...]
 
 
 def accuracy(skill: int) -> int:
+    """What a gun skill adds to the skill factor, and to a shot's accuracy level."""
     return figures.pairs("skill-accuracy")[skill]
 
 
 def generate(who: Combatant) -> Generated:
-    if who.strength is None or who.intelligence is None or who.agility is None or who.skill is None:
-        raise _lacking(who)
-    if who.load is None:
+    """Go through the game's tables, from base speed to Combat Actions. Raises Mistake if an attribute is missing."""
+    if who.strength is None or who.intelligence is None or who.agility is None or who.skill is None or who.load is None:
         raise _lacking(who)
     speeds = figures.grid("base-speed")[who.strength]
     column = min((pounds for pounds in speeds if pounds >= who.load), default=None)
@@ -51,8 +53,9 @@ def generate(who: Combatant) -> Generated:
 def _lacking(who: Combatant) -> Mistake:
     missing = [name for name in ATTRIBUTES if getattr(who, name) is None]
     fix = 'Give their Combat Actions ("actions", in a file)'
-    fix += "." if len(missing) == len(ATTRIBUTES) else f", or their {listing(missing)} to work them out."
-    return Mistake("Phases need Combat Actions", fix, about=("actions",))
+    if len(missing) < len(ATTRIBUTES):
+        fix += f", or their {listing(missing)} to work them out"
+    return Mistake("Phases need Combat Actions", f"{fix}.", about=("actions",))
 
 
 def generated(who: Combatant) -> int | None:
@@ -64,9 +67,14 @@ def generated(who: Combatant) -> int | None:
 
 
 def known_actions(who: Combatant) -> int | None:
-    return generated(who) if who.actions is None else who.actions
+    """As `combat_actions`, but None if they cannot be worked out."""
+    if who.actions is None:
+        return generated(who)
+    return who.actions
 
 
 def combat_actions(who: Combatant) -> int:
-    """A number on the sheet always wins."""
-    return generate(who).actions if who.actions is None else who.actions
+    """The Combat Actions stated for them, or else those that their attributes give."""
+    if who.actions is None:
+        return generate(who).actions
+    return who.actions

@@ -1,4 +1,8 @@
-"""Everything that makes a scenario unplayable, found in one pass."""
+"""Everything that makes a scenario unplayable, found in one pass.
+
+Each problem carries the field that it is about, so that a half-typed plan can be kept, and shown with its mistake.
+The `_check` functions raise a Mistake, which whoever knows its place turns into a Problem.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +25,7 @@ from rulescore.core.model.scenario import DELETED_STEP, Combatant, Event, EventK
 from rulescore.core.model.steps import Act, Among, Heading, Load, Mark, Moment, Shot, Step, Unread, Verb, Wait, Way
 from rulescore.core.model.words import count, listing, name_key, suggest
 from rulescore.core.rules import acts
+from rulescore.core.rules.acts import Bill
 from rulescore.core.rules.limits import MAX_ATTACKS, MAX_STEPS_IN_ALL, too_many
 from rulescore.core.rules.marks import circular_marks
 from rulescore.core.rules.systems import Billing
@@ -36,41 +41,47 @@ def checked(scenario: Scenario) -> Billing:
 
 
 def check(scenario: Scenario) -> list[Problem]:
+    """The scenario's problems, as many as are worth listing."""
     return list(islice(_problems(Billing(scenario)), MAX_PROBLEMS))
 
 
 def _problems(billing: Billing) -> Iterator[Problem]:
     scenario = billing.scenario
-    if (size := len(scenario.combatants)) > MAX_COMBATANTS:
-        yield too_many(size, MAX_COMBATANTS, "combatants").at("combatants", ("combatants",))
+    try:
+        _check_size(len(scenario.combatants), MAX_COMBATANTS, "combatants")
+        _check_size(scenario.step_count, MAX_STEPS_IN_ALL, "steps in one fight")
+    except Mistake as mistake:
+        yield mistake.at("combatants", ("combatants",))
         return
-    if scenario.step_count > MAX_STEPS_IN_ALL:
-        yield too_many(scenario.step_count, MAX_STEPS_IN_ALL, "steps in one fight").at("combatants", ("combatants",))
-        return
-    most_actions: dict[str, int] = {}
+    yield from _enemy_problems(scenario)
+    raised_to: dict[str, int] = {}  # the most Combat Actions that any event gives them
     for event in scenario.events:
         for name in scenario.subjects(event):
-            most_actions[name] = max(event.actions, most_actions.get(name, 0))
-    yield from _enemies(scenario)
+            raised_to[name] = max(event.actions, raised_to.get(name, 0))
     seen: set[str] = set()
     for index, who in enumerate(scenario.combatants):
         field: Field = ("combatants", index)
         if name_key(who.name) in seen:
-            why, fix = f'two combatants are called "{who.name}"', f'Rename one, say to "{who.name} 2".'
-            yield Problem(who.name, why, fix, (*field, "name"))
+            why = f'two combatants are called "{who.name}"'
+            yield Problem(who.name, why, f'Rename one, say to "{who.name} 2".', (*field, "name"))
         seen.add(name_key(who.name))
-        yield from _combatant(billing, who, field, most_actions.get(who.name, 0))
+        yield from _combatant_problems(billing, who, field, raised_to.get(who.name, 0))
     for index, event in enumerate(scenario.events):
-        yield from _event(billing, event, index)
+        yield from _event_problems(billing, event, index)
     yield from circular_marks(scenario)
     for index, (shot, _) in enumerate(scenario.results):
         try:
-            _result(scenario, shot)
+            _check_result(scenario, shot)
         except Mistake as mistake:
             yield mistake.at(f"the result of {shot}", ("results", index))
 
 
-def _enemies(scenario: Scenario) -> Iterator[Problem]:
+def _check_size(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise too_many(amount, limit, what)
+
+
+def _enemy_problems(scenario: Scenario) -> Iterator[Problem]:
     for party, foes in scenario.enemies:
         try:
             members = scenario.party(party)
@@ -81,87 +92,100 @@ def _enemies(scenario: Scenario) -> Iterator[Problem]:
             yield mistake.at(f"the enemies of {party}", ("enemies", party))
 
 
-def _combatant(billing: Billing, who: Combatant, field: Field, raised_to: int) -> Iterator[Problem]:
-    scenario, system = billing.scenario, billing.system
+def _combatant_problems(billing: Billing, who: Combatant, field: Field, raised_to: int) -> Iterator[Problem]:
+    system = billing.system
+    turns_in_an_hour = MAX_SECONDS // system.clock(billing.scenario).turn_seconds
+    budget = inf  # the most that they could spend in that hour, after which no fight goes on
     try:
-        most = max(billing.grant(who), raised_to)
+        if most := max(billing.grant(who), raised_to):
+            budget = turns_in_an_hour * most
     except Mistake as mistake:
-        most = None
         yield mistake.at(who.name, (*field, *mistake.about))
-    for key, gun in (("weapon", who.weapon), ("sidearm", who.sidearm)):
-        if gun and gun.loaded is not None and gun.loaded > (gun.capacity or -1):
-            holds = f"holds {gun.capacity}" if gun.capacity else "has no capacity"
-            why = f"{count(gun.loaded, 'cartridge')} loaded, but the {gun.name} {holds}"
-            yield Problem(who.name, why, "Load fewer, or raise its capacity.", (*field, key, "loaded"))
-    if sum(bool(gun.drawn) for gun in who.guns) > 1:
-        why = "only one gun can be in hand at a time"
-        yield Problem(who.name, why, "Start with only one of them drawn.", (*field, "sidearm", "drawn"))
+    yield from _gun_problems(who, field)
     if len(who.plan) > MAX_STEPS:
         yield too_many(len(who.plan), MAX_STEPS, "steps in a plan").at(who.name, (*field, "plan"))
         return
-    turns = MAX_SECONDS // system.clock(scenario).turn_seconds
-    budget = turns * most if most else None
     for index, step in enumerate(who.plan):
         try:
-            cost = _step(billing, who, step, None)
-            if budget is not None and (budget := budget - cost) < 0:
-                budget = None
+            _check_step(billing.scenario, who, step, event=None)
+            budget -= _least_cost(step, billing.of(who, step))
+            if budget < 0:
+                budget = inf  # so that it is said only once
                 raise past_the_hour()
         except Mistake as mistake:
             yield mistake.at(f"{who.name}, step {index + 1}", (*field, "plan", index))
     for turn, allowances in system.fixed_turns(who).items():
-        place, where = f"{who.name}, Phase {turn}", (*field, "allocate", turn)
-        if turn > turns:
+        place = f"{who.name}, Phase {turn}"
+        where = (*field, "allocate", turn)
+        if turn > turns_in_an_hour:
             yield past_the_hour().at(place, where)
         elif len(allowances) > len(who.plan):
             why = f"{count(len(allowances), 'number')} are allocated to {count(len(who.plan), 'step')}"
             yield Problem(place, why, "Give one number for each step, in plan order.", where)
 
 
-def _step(billing: Billing, who: Combatant, step: Step, event: int | None) -> int:
-    """The least that the step can cost. Raises Mistake if it cannot be played."""
-    scenario, act = billing.scenario, step.act
+def _gun_problems(who: Combatant, field: Field) -> Iterator[Problem]:
+    for key, gun in (("weapon", who.weapon), ("sidearm", who.sidearm)):
+        if gun is None or gun.loaded is None:
+            continue
+        if not gun.capacity or gun.loaded > gun.capacity:
+            holds = f"holds {gun.capacity}" if gun.capacity else "has no capacity"
+            why = f"{count(gun.loaded, 'cartridge')} loaded, but the {gun.name} {holds}"
+            yield Problem(who.name, why, "Load fewer, or raise its capacity.", (*field, key, "loaded"))
+    if who.weapon and who.sidearm and who.weapon.drawn and who.sidearm.drawn:
+        why = "only one gun can be in hand at a time"
+        yield Problem(who.name, why, "Start with only one of them drawn.", (*field, "sidearm", "drawn"))
+
+
+def _least_cost(step: Step, bill: Bill) -> int:
+    """The least that the step could come to in play."""
+    if step.move and step.move.heading and step.move.heading.way != Way.AWAY:
+        return 0  # it may reach them at once
+    if bill.seconds is not None or isinstance(step.act, Load):
+        return bill.cost - 1  # short acts share rounds, and there may be little room to load
+    return bill.cost
+
+
+def _check_step(scenario: Scenario, who: Combatant, step: Step, event: int | None) -> None:
+    """`event` is the index of the event that gives the step as an order, or None for a step of their plan."""
+    act = step.act
+    earlier_events = event or 0
     match act:
         case Unread():
             raise Mistake(act.why, act.fix)
         case Wait():
-            _moment(scenario, act.until or Moment(act.seconds), event or 0)
+            _check_moment(scenario, act.until or Moment(act.seconds), earlier_events)
         case Mark():
-            _moment(scenario, Moment(act.delay), event or 0)
+            _check_moment(scenario, Moment(act.delay), earlier_events)
         case Shot():
-            _shot(scenario, who, act, event or 0)
+            _check_shot(scenario, who, act, earlier_events)
         case Load():
-            _load(who, act)
+            _check_load(who, act)
         case Act():
-            acts.gun_taken_up(scenario, who, step)
+            acts.gun_taken_up(scenario, who, step)  # which raises if they have no such gun
         case None:
             pass
         case _:
             assert_never(act)
     if step.move and step.move.heading:
-        _heading(scenario, who, step.move.heading, event is not None)
+        _check_heading(scenario, who, step.move.heading, is_an_order=event is not None)
     if step.move and "legs" in acts.act_uses(scenario, step):
         raise Mistake("this act uses the legs, so it cannot be done on the move", "Make it two steps.")
-    bill = billing.of(who, step)
-    if step.move and step.move.heading and step.move.heading.way != Way.AWAY:
-        return 0  # it may reach them at once
-    # Short acts share rounds, and there may be little room to load.
-    elastic = bill.seconds is not None or isinstance(act, Load)
-    return bill.cost - 1 if elastic else bill.cost
 
 
-def _load(who: Combatant, load: Load) -> None:
-    largest = max(who.guns, key=lambda gun: gun.capacity or inf, default=None)
-    if largest and not load.into_magazine and (load.cartridges or 0) > (largest.capacity or inf):
+def _check_load(who: Combatant, load: Load) -> None:
+    if not who.guns or load.cartridges is None or load.into_magazine:
+        return
+    largest = max(who.guns, key=lambda gun: gun.capacity or inf)
+    if largest.capacity and load.cartridges > largest.capacity:
         why = f"{load.cartridges} cartridges is more than the {largest.name} holds"
         raise Mistake(why, f"Load {largest.capacity} at most.")
 
 
-def _shot(scenario: Scenario, who: Combatant, shot: Shot, earlier_events: int) -> None:
+def _check_shot(scenario: Scenario, who: Combatant, shot: Shot, earlier_events: int) -> None:
     if shot.among == Among.ONE and scenario.combatant(shot.target).name == who.name:
         raise Mistake(f"{who.name} is their own target", "Name someone else.")
-    if shot.times > MAX_ATTACKS:
-        raise too_many(shot.times, MAX_ATTACKS, "attacks")
+    _check_size(shot.times, MAX_ATTACKS, "attacks")
     if who.guns and not any(acts.can_fire(gun, shot) for gun in who.guns):
         why = f"the {who.guns[0].name} has no figure for the cartridges in a burst"
         fix = 'Give the weapon a burst figure, write "burst of 3", or fire single shots.'
@@ -169,20 +193,28 @@ def _shot(scenario: Scenario, who: Combatant, shot: Shot, earlier_events: int) -
     if not shot.keep_firing:
         return
     if shot.among == Among.ENEMY:
-        _the_enemy(scenario, who)
+        _check_enemy_is_known(scenario, who)
     if possible_targets(scenario, who.name, shot) in ((), (who.name,)):
-        fix = "Say who their enemies are" if scenario.enemies else "Add someone on another side"
-        about = ("enemies",) if shot.among == Among.ENEMY and scenario.enemies and len(scenario.parties) > 1 else ()
-        raise Mistake(f"{who.name} has nobody to fire at", f"{fix}, or name a target.", about=about)
+        raise _nobody_to_fire_at(scenario, who, shot)
     if shot.until:
-        _moment(scenario, shot.until, earlier_events)
+        _check_moment(scenario, shot.until, earlier_events)
     elif shot.physical or not any(gun.capacity for gun in who.guns):
         why = f"this order could never end, since nothing counts {who.name}'s cartridges"
         raise Mistake(why, f'Add an end, such as "until 20 s", or give {who.name} a weapon with a capacity.')
 
 
-def _the_enemy(scenario: Scenario, who: Combatant) -> None:
-    """M2: nobody is taken for an enemy by a guess."""
+def _nobody_to_fire_at(scenario: Scenario, who: Combatant, shot: Shot) -> Mistake:
+    why = f"{who.name} has nobody to fire at"
+    if not scenario.enemies:
+        return Mistake(why, "Add someone on another side, or name a target.")
+    about: Field = ()
+    if shot.among == Among.ENEMY and len(scenario.parties) > 1:
+        about = ("enemies",)
+    return Mistake(why, "Say who their enemies are, or name a target.", about=about)
+
+
+def _check_enemy_is_known(scenario: Scenario, who: Combatant) -> None:
+    """Where it is unclear who "the enemy" is, the GM must say: nobody is taken for one by a guess (M2)."""
     own = scenario.side_of(who.name) or who.name
     others = [party for party in scenario.parties if party != own]
     if others and not scenario.enemies and not scenario.foes_of(who.name):
@@ -191,12 +223,17 @@ def _the_enemy(scenario: Scenario, who: Combatant) -> None:
         raise Mistake(why, fix, about=("enemies",))
 
 
-def _heading(scenario: Scenario, who: Combatant, heading: Heading, ordered: bool) -> None:
-    people = [who] if heading.who is None else [who, scenario.combatant(heading.who)]
-    if heading.who and people[1] is who:
-        raise Mistake(f"{who.name} cannot move {heading.way} themselves", "Name someone else.")
+def _check_heading(scenario: Scenario, who: Combatant, heading: Heading, is_an_order: bool) -> None:
+    """A move toward or away from someone needs someone else, and a position for both."""
+    people = [who]
+    if heading.who:
+        other = scenario.combatant(heading.who)
+        if other is who:
+            raise Mistake(f"{who.name} cannot move {heading.way} themselves", "Name someone else.")
+        people.append(other)
     unplaced = [each.name for each in people if each.position is None]
-    if unplaced and ordered:
+    if unplaced and is_an_order:
+        # An event may have given them a position by then.
         placing = (event for event in scenario.events if event.kind == EventKind.POSITION)
         placed = {name for event in placing for name in scenario.subjects(event)}
         unplaced = [name for name in unplaced if name not in placed]
@@ -205,26 +242,33 @@ def _heading(scenario: Scenario, who: Combatant, heading: Heading, ordered: bool
         about = ("position",) if who.name in unplaced else ()
         raise Mistake(why, 'Give one, such as "40 m", or make it a plain move with a distance.', about=about)
     if heading.who is None and not unplaced:
-        _the_enemy(scenario, who)
+        _check_enemy_is_known(scenario, who)
 
 
-def _result(scenario: Scenario, name: ShotName) -> None:
+def _check_result(scenario: Scenario, name: ShotName) -> None:
+    """A recorded hit or miss must belong to a shot that they have."""
     if name.step == DELETED_STEP:
         return
     steps = scenario.steps_of(name.who)
     shots = [str(number) for number, step in enumerate(steps, 1) if isinstance(step.act, Shot)]
-    fix = f"Name a shot of theirs (step {listing(shots, 'or')}), or delete it." if shots else "Delete the result."
+    fix = "Delete the result."
+    if shots:
+        fix = f"Name a shot of theirs (step {listing(shots, 'or')}), or delete it."
     if name.step > len(steps):
         raise Mistake(f"{name.who} has no step {name.step}, only {count(len(steps), 'step')}", fix)
     step = steps[name.step - 1]
-    if not isinstance(step.act, Shot | Unread):
+    if isinstance(step.act, Unread):
+        return
+    if not isinstance(step.act, Shot):
         raise Mistake(f'"{step.text}" is not a shot', fix)
     # One of several attacks may come back when the step is next edited, so its result is kept.
-    if isinstance(step.act, Shot) and name.shot > 1 and step.act.verb != Verb.ATTACK and not step.act.keep_firing:
+    may_fire_again = step.act.verb == Verb.ATTACK or step.act.keep_firing
+    if name.shot > 1 and not may_fire_again:
         raise Mistake(f'"{step.text}" is only one shot', f'Write "{name._replace(shot=1)}", or delete the result.')
 
 
-def _moment(scenario: Scenario, moment: Moment, earlier_events: int) -> None:
+def _check_moment(scenario: Scenario, moment: Moment, earlier_events: int) -> None:
+    """It must be within the hour, and any mark or step that it names must exist. The look-ups raise if not."""
     if moment.seconds > MAX_SECONDS:
         raise past_the_hour()
     if moment.mark is not None:
@@ -233,24 +277,27 @@ def _moment(scenario: Scenario, moment: Moment, earlier_events: int) -> None:
         scenario.awaited_step(moment, earlier_events)
 
 
-def _event(billing: Billing, event: Event, index: int) -> Iterator[Problem]:
-    scenario, place, field = billing.scenario, f"event {index + 1}", ("events", index)
+def _event_problems(billing: Billing, event: Event, index: int) -> Iterator[Problem]:
+    scenario = billing.scenario
+    place = f"event {index + 1}"
+    field = ("events", index)
     subjects = scenario.subjects(event)
     if event.unread:
         yield Problem(place, event.unread.why, event.unread.fix, field)
     elif event.kind != EventKind.MARK and not subjects:
-        why = f'no combatant{" or side" if scenario.sides else ""} called "{event.subject}"'
-        yield Problem(place, why, suggest(event.subject, [*scenario.names, *scenario.sides]), field)
+        what = "combatant or side" if scenario.sides else "combatant"
+        fix = suggest(event.subject, [*scenario.names, *scenario.sides])
+        yield Problem(place, f'no {what} called "{event.subject}"', fix, field)
     try:
-        _moment(scenario, event.at, index)
-        if len(event.steps) > MAX_STEPS:
-            raise too_many(len(event.steps), MAX_STEPS, "steps in a plan")
+        _check_moment(scenario, event.at, index)
+        _check_size(len(event.steps), MAX_STEPS, "steps in a plan")
     except Mistake as mistake:
         yield mistake.at(place, field)
     for position, step in enumerate(event.steps):
-        for name in subjects:
+        for who in map(scenario.combatant, subjects):
             try:
-                _step(billing, scenario.combatant(name), step, index)
+                _check_step(scenario, who, step, index)
+                billing.of(who, step)  # which raises if a figure is missing
             except Mistake as mistake:
-                yield replace(mistake.at(f"{place}, {name}, order {position + 1}", field), order=position)
+                yield replace(mistake.at(f"{place}, {who.name}, order {position + 1}", field), order=position)
                 break

@@ -14,8 +14,6 @@ from rulescore.core.rules.character import known_actions
 from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
 from rulescore.core.rules.systems import SYSTEMS
 
-NO_WAY = Fraction(0)
-
 
 def played_to(timeline: Timeline, now: Fraction) -> Scenario:
     """The fight with its clock at `now`. The supposed result of a shot that is reached becomes a fact."""
@@ -100,7 +98,7 @@ def _steps(timeline: Timeline, now: Fraction) -> Iterator[PlayedStep]:
             end = _end(step, now)
             paid = timeline.paid_by(step, now) if end is None else step.spent
             if paid or end is not None:
-                metres = step.covered(paid) if step.source.move else NO_WAY
+                metres = step.covered(paid) if step.source.move else Fraction(0)
                 yield PlayedStep(step.combatant, step.source, step.start, end, paid, metres)
 
 

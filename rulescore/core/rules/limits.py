@@ -10,9 +10,11 @@ MAX_STEPS_WEIGHED = 100_000  # each Action of an allocated Phase is offered to o
 
 
 def too_many(amount: int, limit: int, what: str) -> Mistake:
+    """The mistake for a scenario that holds too much."""
     return Mistake(f"{amount} {what} is past the limit of {limit}", "Remove some, or split the fight in two.")
 
 
 def too_long(limit: int, what: str, place: str) -> Mistake:
+    """The mistake for a fight that passes a limit while it is being played."""
     why = f"the fight passes the limit of {limit:,} {what}"
     return Mistake(why, "Shorten the longest steps, or split the fight in two.", place=place)

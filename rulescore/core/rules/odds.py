@@ -1,4 +1,7 @@
-"""The chance that one shot hits (B8, S4)."""
+"""The chance that one shot hits (B8, S4).
+
+Skill, aim, range and conditions add up to an accuracy level, which the odds table turns into a roll on 00 to 99.
+"""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -17,12 +20,13 @@ from rulescore.core.rules.character import accuracy
 from rulescore.core.rules.phases import MOVING_AIM
 from rulescore.core.rules.pose import starting_pose
 
-SHOOTER_MOVING, TARGET_MOVING = -10, -5
+SHOOTER_MOVING = -10
+TARGET_MOVING = -5
 STATE_IT = "state the shot's chance in its step, as in (40%)"
 
 
 class Scene(NamedTuple):
-    """All that the table reads."""
+    """Everything about one shot that its odds depend on."""
 
     shooter: Combatant
     weapon: Weapon | None
@@ -31,11 +35,13 @@ class Scene(NamedTuple):
     conditions: tuple[str, ...] = ()  # of two in one group, the later wins
     moving: bool = False
     target_moving: bool = False
-    to_hit: int = 0  # M5
+    to_hit: int = 0  # the GM's own modifier (M5)
 
 
 @dataclass(frozen=True)
 class Odds:
+    """A shot's chance to hit, and where it came from."""
+
     probability: Fraction
     scene: Scene | None = None  # None where the GM stated the chance
     played: bool = False  # whether a figure has since changed, so that only the chance itself is known (T5)
@@ -52,7 +58,9 @@ class Odds:
     def chance(self) -> float:
         """In percent, and an int if it is whole."""
         percent = self.probability * 100
-        return int(percent) if percent.denominator == 1 else round(float(percent), 2)
+        if percent.denominator == 1:
+            return int(percent)
+        return round(float(percent), 2)
 
     @property
     def roll(self) -> int | None:
@@ -62,43 +70,52 @@ class Odds:
 
     @cached_property
     def working(self) -> tuple[Note, ...]:
-        to_hit = "No roll hits" if self.roll is None else f"Roll {self.roll:02} or under on 00–99"
+        to_hit = f"No roll hits: {self.chance}% to hit."
+        if self.roll is not None:
+            to_hit = f"Roll {self.roll:02} or under on 00–99: {self.chance}% to hit."
         if self.played:
-            return (ruling("T5", f"It was played at this chance. {to_hit}: {self.chance}% to hit."),)
+            return (ruling("T5", f"It was played at this chance. {to_hit}"),)
         if self.scene is None:
-            return (ruling("S4", f"The step states its chance. {to_hit}: {self.chance}% to hit."),)
+            return (ruling("S4", f"The step states its chance. {to_hit}"),)
         added = terms(self.scene)
         sums = ", ".join(f"{figure:+} for {name}" for name, figure in added)
         level = sum(figure for _, figure in added)
-        return (ruling("B8", f"Accuracy level {level}: {sums}. {to_hit}: {self.chance}% to hit."),)
+        return (ruling("B8", f"Accuracy level {level}: {sums}. {to_hit}"),)
 
     def with_aim(self, aim: int) -> float:
         """The chance of the same shot after another aim. A stated chance stays as stated."""
         if self.scene is None:
             return self.chance
-        return table_odds(self.scene._replace(aim=min(aim, MOVING_AIM) if self.scene.moving else aim)).chance
+        if self.scene.moving:
+            aim = min(aim, MOVING_AIM)
+        return table_odds(self.scene._replace(aim=aim)).chance
 
 
 def table_odds(scene: Scene) -> Odds:
-    """Raises Mistake, naming what is missing, rather than guess a figure."""
+    """The odds that the game's table gives. Raises Mistake, naming what is missing, rather than guess a figure."""
     rolls = figures.pairs("odds")
     level = sum(figure for _, figure in terms(scene))
-    return Odds(Fraction(rolls.get(min(level, max(rolls)), -1) + 1, 100), scene)
+    highest_hit = rolls.get(min(level, max(rolls)), -1)  # below the table, not even 00 hits
+    return Odds(Fraction(highest_hit + 1, 100), scene)
 
 
 def own_chance(who: Combatant, aim: int, range: Measure, conditions: tuple[str, ...] = ()) -> Odds:
-    """From the posture that they start in, at someone standing still in good light, unless `conditions` differ."""
+    """Their odds as they start the fight, at someone standing still in good light unless `conditions` differ."""
     return table_odds(Scene(who, who.weapon, aim, range, (*starting_pose(who).stance, *conditions)))
 
 
 def terms(scene: Scene) -> list[tuple[str, int]]:
+    """The figures that add up to the shot's accuracy level, each with what it is for."""
     shooter, weapon = scene.shooter, scene.weapon
     if missing := lacking(shooter, weapon, scene.range is not None):
         raise missing
     assert shooter.skill is not None and weapon and scene.range
-    rows, hexes = sorted(figures.pairs("range")), scene.range.metric / HEX
+    by_range = figures.pairs("range")
+    rows = sorted(by_range)
+    hexes = scene.range.metric / HEX
     distance = f"{number(scene.range.amount)} {scene.range.unit}"
-    if (row := bisect_left(rows, ceil(hexes))) == len(rows):
+    row = bisect_left(rows, ceil(hexes))
+    if row == len(rows):
         why = f"the range table has no figure for {distance}: it ends at {rows[-1] * 6} ft"
         raise Mistake(why, f"Shorten the range, or {STATE_IT}.")
     aimed = [modifier for actions, modifier in weapon.aim if actions <= scene.aim]
@@ -107,7 +124,7 @@ def terms(scene: Scene) -> list[tuple[str, int]]:
     added = [
         (f"skill {shooter.skill}", accuracy(shooter.skill)),
         (f"the {weapon.name} with aim {scene.aim}", aimed[-1]),
-        (f"{distance} ({number(hexes)} hexes)", figures.pairs("range")[rows[row]]),
+        (f"{distance} ({number(hexes)} hexes)", by_range[rows[row]]),
         *_conditions(scene.conditions),
     ]
     if scene.to_hit:
@@ -121,6 +138,7 @@ def terms(scene: Scene) -> list[tuple[str, int]]:
 
 @cache
 def _conditions(names: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
+    """One term for each group of conditions, such as the light: the one named, or else the group's default."""
     listed = figures.shot_conditions()
     by_group = {entry.group: (f"{entry.name} (assumed)", entry.figure) for entry in listed.values() if entry.default}
     for name in names:
@@ -130,6 +148,7 @@ def _conditions(names: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
 
 
 def lacking(shooter: Combatant, weapon: Weapon | None, has_range: bool) -> Mistake | None:
+    """The mistake that names all that the odds still need, or None if nothing is missing."""
     missing = []
     if shooter.skill is None:
         missing.append(f"a gun skill for {shooter.name}")

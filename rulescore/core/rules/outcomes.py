@@ -16,16 +16,14 @@ from rulescore.core.rules.tally import Ending, Method, Outcomes, SideOutcome, Ta
 __all__ = ["Ending", "Method", "Outcomes", "SideOutcome", "estimates", "outcomes"]
 
 MAX_BRANCHES = 1000
-ERROR = 0.02
-# Slices are measured in Actions played and not by the clock, so that a seed always gives the same answer.
+ERROR = 0.02  # how closely a sample must know each chance
+# The work between two estimates. It is counted in Actions played, not time, so a seed always gives the same answer.
 SLICE = 500
 
 
 def outcomes(scenario: Scenario, until: Moment | None = None, seed: int = 0, error: float = ERROR) -> Outcomes:
-    for estimate in estimates(scenario, until, seed, error):
-        if estimate.finished:
-            return estimate
-    raise AssertionError("the last estimate is always finished")
+    """The last of the `estimates`."""
+    return next(estimate for estimate in estimates(scenario, until, seed, error) if estimate.finished)
 
 
 def estimates(
@@ -47,9 +45,14 @@ def estimates(
 
 
 def _counted(trials: Trials) -> Iterator[Outcomes]:
-    """Likeliest first. Each run shows the branches that it passes by, so too many are noticed after a few."""
-    tally, pause = Tally(trials), SLICE
-    unexplored: list[tuple[float, bytes]] = [(-1.0, b"")]
+    """Estimates from playing every way that the shots can fall, likeliest first. Gives up if there are too many.
+
+    Each run shows the branches that it passes by, so too many are noticed after a few.
+    """
+    tally = Tally(trials)
+    pause = SLICE
+    # Each branch's probability, negated so that the heap gives the likeliest, and the results that lead to it.
+    unexplored = [(-1.0, b"")]
     while unexplored:
         _, begun = heapq.heappop(unexplored)
         trial = trials.following(begun)
@@ -65,6 +68,7 @@ def _counted(trials: Trials) -> Iterator[Outcomes]:
 
 
 def _sampled(trials: Trials, dice: Random, wanted: float) -> Iterator[Outcomes]:
+    """Estimates from playing the fight with dice, until their error is no more than `wanted`."""
     tally = Tally(trials)
     while True:
         pause = trials.work + SLICE

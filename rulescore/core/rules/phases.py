@@ -28,42 +28,32 @@ from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill, State
 from rulescore.core.rules.pose import moving_pose
 
-MOVING_AIM = 2
+MOVING_AIM = 2  # the most Actions of aim that count for someone on the move
 CAPPED = text("P8", f"At most {MOVING_AIM} Actions of aim can be used while moving.")
 COST_DROPS = ruling("P8", f"So the cost of the shot drops to {MOVING_AIM}.")
 
+Cost = tuple[int, list[Note]]  # Actions, and the working
+
 
 def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
-    act, move = step.act, step.move
-    act_cost = move_cost = rise_cost = 0
-    pace = metres = Fraction(0)
-    working: list[Note] = []
+    """What the step costs in Actions: its move and then its act. Raises Mistake if a figure is missing."""
+    act_cost, working = _cost_without_move(scenario, who, step, state)
     flags = acts.cautions(step)
-    match act:
-        case Act():
-            act_cost, working = _act_cost(scenario, act, state)
-        case Load():
-            act_cost, working = _load_cost(scenario, who, act, state)
-        case Shot():
-            act_cost, working = _shot_cost(act, moving=move is not None)
-            if move and act.aim > MOVING_AIM:
-                flags += (CAPPED,)
-                working += [CAPPED, COST_DROPS]
-        case Mark():
-            working = [acts.mark_working(act)]
-        case Wait() | Unread() | None:
-            pass
-        case _:
-            assert_never(act)
-    if move:
-        move_cost, moving = _move_cost(move)
-        metres = move.distance.metric if move.distance else metres
-        pace = metres / move_cost if move.price else HEX / (1 + _extra(move))
-        rise_cost, rising = _rise_cost(scenario, move, state)
-        move_cost += rise_cost
-        working = rising + moving + working
-        if act:
-            working.append(ruling("P6", f"Both are paid for, movement first: {move_cost} + {act_cost}."))
+    move = step.move
+    if move is None:
+        return Bill(cost=act_cost, act_cost=act_cost, working=tuple(working), flags=flags)
+    if isinstance(step.act, Shot) and step.act.aim > MOVING_AIM:
+        flags += (CAPPED,)
+        working += [CAPPED, COST_DROPS]
+    travel_cost, travelling = _travel_cost(move)
+    rise_cost, rising = _rise_cost(scenario, move, state)
+    move_cost = rise_cost + travel_cost
+    if step.act:
+        working.append(ruling("P6", f"Both are paid for, movement first: {move_cost} + {act_cost}."))
+    metres = move.distance.metric if move.distance else Fraction(0)
+    pace = HEX / _cost_of_a_hex(move)
+    if move.price:
+        pace = metres / travel_cost
     return Bill(
         cost=move_cost + act_cost,
         move_cost=move_cost,
@@ -71,12 +61,29 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
         act_cost=act_cost,
         pace=pace,
         metres=metres,
-        working=tuple(working),
+        working=(*rising, *travelling, *working),
         flags=flags,
     )
 
 
-def _stated(stated: Price, source: str = "the step") -> tuple[int, list[Note]]:
+def _cost_without_move(scenario: Scenario, who: Combatant, step: Step, state: State) -> Cost:
+    match step.act:
+        case Act():
+            return _act_cost(scenario, step.act, state)
+        case Load():
+            return _load_cost(scenario, who, step.act, state)
+        case Shot():
+            return _shot_cost(step.act, moving=step.move is not None)
+        case Mark():
+            return 0, [acts.mark_working(step.act)]
+        case Wait() | Unread() | None:
+            return 0, []
+        case _:
+            assert_never(step.act)
+
+
+def _stated(stated: Price, source: str = "the step") -> Cost:
+    """The cost of something whose Actions or seconds are given, by `source`."""
     actions = count(stated.actions, "Action")
     if stated.unit == "actions":
         return stated.actions, [ruling("P3", f"It costs {actions}, from {source}.")]
@@ -86,7 +93,7 @@ def _stated(stated: Price, source: str = "the step") -> tuple[int, list[Note]]:
     return stated.actions, working
 
 
-def _act_cost(scenario: Scenario, act: Act, state: State) -> tuple[int, list[Note]]:
+def _act_cost(scenario: Scenario, act: Act, state: State) -> Cost:
     if changed := acts.cost_from(scenario, act, state.posture):
         price, why = changed
         return price.actions, [why]
@@ -97,8 +104,11 @@ def _act_cost(scenario: Scenario, act: Act, state: State) -> tuple[int, list[Not
     return _stated(cost.price, cost.source)
 
 
-def _shot_cost(shot: Shot, moving: bool) -> tuple[int, list[Note]]:
-    cost = (min(shot.aim, MOVING_AIM) if moving else shot.aim) * shot.times
+def _shot_cost(shot: Shot, moving: bool) -> Cost:
+    aim = shot.aim
+    if moving:
+        aim = min(aim, MOVING_AIM)
+    cost = aim * shot.times
     working = [text("P7", "Firing adds nothing: the shot is part of the last Action of aim.")]
     if shot.keep_firing:
         working.append(ruling("S5", f"The order fires shot after shot, each for {count(cost, 'Action')}."))
@@ -107,8 +117,8 @@ def _shot_cost(shot: Shot, moving: bool) -> tuple[int, list[Note]]:
     return cost, working
 
 
-def _rise_cost(scenario: Scenario, move: Move, state: State) -> tuple[int, list[Note]]:
-    """S1: a move first pays for the posture that it needs, unless the step gives its whole time."""
+def _rise_cost(scenario: Scenario, move: Move, state: State) -> Cost:
+    """The cost of getting into the posture that the move needs, unless the step gives its whole time (S1)."""
     needed = moving_pose(move).posture
     if move.price or state.posture is None or state.posture == needed:
         return 0, []
@@ -116,37 +126,40 @@ def _rise_cost(scenario: Scenario, move: Move, state: State) -> tuple[int, list[
     return price.actions, [ruling("S1", f"A move first pays for the posture that it needs. {why.words}")]
 
 
-def _extra(move: Move) -> int:
-    return sum(figures.hard_going()[act_key(name)].figure for name in move.going)
+def _cost_of_a_hex(move: Move) -> int:
+    """The Actions for each 6 ft: one, and more for hard going such as a crawl."""
+    return 1 + sum(figures.hard_going()[act_key(name)].figure for name in move.going)
 
 
-def _move_cost(move: Move) -> tuple[int, list[Note]]:
-    if move.open_ended and (move.price or move.gait in (Gait.DODGE, Gait.DRIVE)):
-        why = "in Phases, only a plain move can go on until it reaches someone"
-        raise Mistake(why, 'Write "move to" with no time, or give a distance and "toward".')
+def _travel_cost(move: Move) -> Cost:
+    """The cost of covering the ground. For a move that goes on until it reaches someone, that of one hex."""
+    has_no_rule = move.gait in (Gait.DODGE, Gait.DRIVE)
+    each = _cost_of_a_hex(move)
     if move.open_ended:
-        each = 1 + _extra(move)
+        if move.price or has_no_rule:
+            why = "in Phases, only a plain move can go on until it reaches someone"
+            raise Mistake(why, 'Write "move to" with no time, or give a distance and "toward".')
         return each, [text("P3", f"Moving costs {count(each, 'Action')} for each 6 ft.")]
     if move.price:
         return _stated(move.price)
-    if move.gait in (Gait.DODGE, Gait.DRIVE) or move.distance is None:
+    if has_no_rule or move.distance is None:
         doing = "dodging" if move.gait == Gait.DODGE else "driving"
         fix = 'Add the time that it takes after it, such as "(3 s)". Rounds keep their own rule.'
         raise Mistake(f"Phases have no rule for {doing}", fix, about=("time",))
     hexes = move.distance.metric / HEX
-    whole, extra = ceil(hexes), _extra(move)
+    whole = ceil(hexes)
+    cost = whole * each
     working = [text("P3", f"Moving costs 1 Action for each 6 ft: {move.distance} is {whole}.")]
     if whole != hexes:
         working.append(ruling("P3", f"Part of 6 ft rounds up, from {number(hexes)}."))
-    if extra:
-        words = f"Hard going ({listing(move.going)}) adds {extra} to each 6 ft: {whole * (1 + extra)} in all."
-        working.append(ruling("P3", words))
+    if each > 1:
+        working.append(ruling("P3", f"Hard going ({listing(move.going)}) adds {each - 1} to each 6 ft: {cost} in all."))
     if move.gait != Gait.MOVE:
         working.append(ruling("P3", "Walking, jogging and sprinting cost the same in Phases."))
-    return whole * (1 + extra), working
+    return cost, working
 
 
-def _load_cost(scenario: Scenario, who: Combatant, load: Load, state: State) -> tuple[int, list[Note]]:
+def _load_cost(scenario: Scenario, who: Combatant, load: Load, state: State) -> Cost:
     if stated := load.price or load.phase_price:
         return _stated(stated)
     weapon = state.gun

@@ -11,6 +11,8 @@ POSTURE_GOING = {"hands and knees": Posture.KNEELING, "belly crawl": Posture.PRO
 
 
 class Cover(StrEnum):
+    """How much of someone shows from behind cover."""
+
     FIRING = "firing over cover"
     LOOKING = "looking over cover"
     DUCKED = "ducked behind cover"
@@ -21,6 +23,8 @@ COVER_AFTER = {Effect.LOOKS: Cover.LOOKING, **dict.fromkeys(STANCES, Cover.FIRIN
 
 
 class Pose(NamedTuple):
+    """All about someone's body that changes the odds of their shots, or of shots at them."""
+
     posture: Posture = Posture.STANDING
     braced: bool = False
     cover: Cover | None = None  # how they last showed themselves over it
@@ -29,19 +33,27 @@ class Pose(NamedTuple):
 
     @property
     def stance(self) -> tuple[str, ...]:
-        """The shooter's rows in the table of conditions."""
-        posture = f"{self.posture} braced" if self.braced else str(self.posture)
-        return (posture, "from the hip") if self.from_the_hip else (posture,)
+        """Their rows in the table of conditions, when they shoot."""
+        posture = str(self.posture)
+        if self.braced:
+            posture += " braced"
+        if self.from_the_hip:
+            return posture, "from the hip"
+        return (posture,)
 
     @property
     def exposure(self) -> str:
-        """The target's row. A shot that goes off as its target ducks is at what they were showing."""
+        """Their row in that table, when shot at. A shot that goes off as they duck is at what they were showing."""
         return f"target {self.cover or self.posture}"
 
     def in_posture(self, posture: Posture) -> "Pose":
-        return self if posture == self.posture else self._replace(posture=posture, braced=False, from_the_hip=False)
+        """The pose once they are in that posture. Changing it undoes a brace or a hip stance."""
+        if posture == self.posture:
+            return self
+        return self._replace(posture=posture, braced=False, from_the_hip=False)
 
     def after(self, effect: Effect) -> "Pose":
+        """The pose once an act with that effect is done."""
         if effect in POSTURE_AFTER:
             return self.in_posture(POSTURE_AFTER[effect])
         if effect == Effect.BRACES:
@@ -50,7 +62,9 @@ class Pose(NamedTuple):
             return self._replace(cover=self.cover or Cover.FIRING)
         if effect == Effect.DUCKS and self.cover:
             return self._replace(ducked=True)
-        pose = self._replace(from_the_hip=effect == Effect.TAKES_HIP_STANCE) if effect in STANCES else self
+        pose = self
+        if effect in STANCES:
+            pose = self._replace(from_the_hip=effect == Effect.TAKES_HIP_STANCE)
         if effect in COVER_AFTER and self.cover:
             return pose._replace(cover=COVER_AFTER[effect], ducked=False)
         return pose
@@ -60,8 +74,14 @@ FALLEN = Pose(Posture.PRONE)
 
 
 def starting_pose(who: Combatant) -> Pose:
-    return Pose(who.posture, cover=Cover.FIRING if who.cover else None)
+    if who.cover:
+        return Pose(who.posture, cover=Cover.FIRING)
+    return Pose(who.posture)
 
 
 def moving_pose(move: Move) -> Pose:
-    return Pose(next((POSTURE_GOING[going] for going in move.going if going in POSTURE_GOING), Posture.STANDING))
+    """The pose that the move is made in: upright, unless it is a crawl."""
+    for going in move.going:
+        if going in POSTURE_GOING:
+            return Pose(POSTURE_GOING[going])
+    return Pose()

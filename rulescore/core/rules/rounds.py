@@ -14,18 +14,19 @@ from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill, State
 
 ROUND = TURN_SECONDS["round"]
-METRES = {Gait.MOVE: 10, Gait.WALK: 10, Gait.JOG: 10, Gait.SPRINT: 30, Gait.DODGE: 20}
+METRES_A_ROUND = {Gait.MOVE: 10, Gait.WALK: 10, Gait.JOG: 10, Gait.SPRINT: 30, Gait.DODGE: 20}
 DOING = {
-    Gait.MOVE: "walking",
-    Gait.WALK: "walking",
-    Gait.JOG: "jogging",
-    Gait.SPRINT: "sprinting",
-    Gait.DODGE: "dodging",
+    Gait.MOVE: "Walking",
+    Gait.WALK: "Walking",
+    Gait.JOG: "Jogging",
+    Gait.SPRINT: "Sprinting",
+    Gait.DODGE: "Dodging",
 }
-LOOSE_A_ROUND = 3
+LOOSE_A_ROUND = 3  # cartridges
 
 
 def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
+    """What the step costs in rounds: the longer of its move and its act. Raises Mistake if a figure is missing."""
     act, move = step.act, step.move
     act_cost = move_cost = 0
     pace = metres = Fraction(0)
@@ -53,12 +54,14 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
         case _:
             assert_never(act)
     if move:
-        pace, why = gait_pace(who, move)
+        pace, why = _pace(who, move)
         metres = move.distance.metric if move.distance else pace
         move_cost = ceil(metres / pace)
-        whole = ruling("R2", f"{number(metres)} m takes {count(move_cost, 'whole round')}.")
-        working = [why, *working] if move.heading and not move.distance else [why, whole, *working]
-        flags += _penalties(step, move)
+        moving = [why]
+        if move.distance or not move.heading:
+            moving.append(ruling("R2", f"{number(metres)} m takes {count(move_cost, 'whole round')}."))
+        working = moving + working
+        flags += _move_flags(step, move)
         if act:
             working.append(ruling("R9", "It lasts as long as the longer of the two, the act coming last."))
     return Bill(
@@ -73,14 +76,16 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
     )
 
 
-def gait_pace(who: Combatant, move: Move) -> tuple[Fraction, Note]:
-    """Metres in one round."""
+def _pace(who: Combatant, move: Move) -> tuple[Fraction, Note]:
+    """The metres that the move covers in one round, with the working."""
     if move.speed:
         pace = move.speed.metric * ROUND
         return pace, text("R3", f"At {move.speed} the vehicle covers {number(pace)} m a round.")
-    base, doing = METRES[move.gait], DOING[move.gait].capitalize()
+    base = METRES_A_ROUND[move.gait]
+    doing = DOING[move.gait]
     if move.gait not in (Gait.JOG, Gait.SPRINT):
-        return Fraction(base), text("R4" if move.gait == Gait.DODGE else "R2", f"{doing} covers {base} m a round.")
+        rule = "R4" if move.gait == Gait.DODGE else "R2"
+        return Fraction(base), text(rule, f"{doing} covers {base} m a round.")
     if who.athletics is None or who.running is None:
         missing = [skill for skill in ("athletics", "running") if getattr(who, skill) is None]
         names = listing(skill.capitalize() for skill in missing)
@@ -91,15 +96,19 @@ def gait_pace(who: Combatant, move: Move) -> tuple[Fraction, Note]:
     return Fraction(total), text("R2", f"{doing} covers {sums} = {total} m a round.")
 
 
-def _penalties(step: Step, move: Move) -> list[Note]:
+def _move_flags(step: Step, move: Move) -> list[Note]:
+    """What the GM must hear about a move: its penalties, and whatever in it Rounds ignore."""
     flags = []
     if move.gait == Gait.DODGE:
-        also = ", and anything else done meanwhile suffers severe penalties" if step.act else ""
-        flags.append(text("R4", f"A dodger is harder to hit{also}."))
+        words = "A dodger is harder to hit"
+        if step.act:
+            words += ", and anything else done meanwhile suffers severe penalties"
+        flags.append(text("R4", f"{words}."))
     elif move.gait != Gait.DRIVE:
-        doing = DOING[move.gait].capitalize()
-        what = " for this act" if step.act else ""
-        flags.append(text("R2", f"{doing} carries penalties{what}; the text gives no numbers."))
+        words = f"{DOING[move.gait]} carries penalties"
+        if step.act:
+            words += " for this act"
+        flags.append(text("R2", f"{words}; the text gives no numbers."))
     if move.going:
         flags.append(ruling("R2", f"Rounds have no figure for hard going ({listing(move.going)}): none is added."))
     if move.price:
@@ -108,7 +117,9 @@ def _penalties(step: Step, move: Move) -> list[Note]:
 
 
 def _length(scenario: Scenario, act: Act, state: State) -> tuple[Fraction, list[Note]]:
-    stated, working = acts.cost_of(scenario, act).price, []
+    """The seconds that an act takes, with the working."""
+    stated = acts.cost_of(scenario, act).price
+    working = []
     if changed := acts.cost_from(scenario, act, state.posture):
         stated, why = changed
         working.append(why)
@@ -139,7 +150,10 @@ def _load_rounds(gun: Weapon | None, load: Load, loaded: int | None) -> tuple[in
 
 
 def rate_of(gun: Weapon | None, shot: Shot) -> int:
-    return gun.rate if gun and not (shot.physical or shot.keep_firing) else 1
+    """How many such attacks fit in one round: the gun's Rate, except for a blow or a standing order."""
+    if gun is None or shot.physical or shot.keep_firing:
+        return 1
+    return gun.rate
 
 
 def _attack_rounds(gun: Weapon | None, shot: Shot) -> tuple[int, list[Note]]:

@@ -11,7 +11,7 @@ from rulescore.core.rules.results.timeline import Timeline
 
 
 def simulate(scenario: Scenario) -> Timeline:
-    """Raises ScenarioError if the scenario has mistakes, or goes against what has been played."""
+    """Play the fight. Raises ScenarioError if the scenario has mistakes, or goes against what has been played."""
     facts.hold_the_setup(scenario)
     timeline = replay(scenario)
     facts.hold_the_run(timeline)
@@ -19,7 +19,10 @@ def simulate(scenario: Scenario) -> Timeline:
 
 
 def replay(scenario: Scenario) -> Timeline:
-    """Not held to what has been played: only for a correction or a rewind, which write that down afresh."""
+    """Play the fight without checking it against what has been played at the Table.
+
+    That suits only a correction or a rewind, which then write the record of play afresh.
+    """
     fight = Fight(Script(checked(scenario)))
     Loop(fight).run()
     return record(fight)

@@ -18,6 +18,8 @@ BOTH_READ = frozenset({"capacity", "loaded", "feed", "drawn", "burst", "posture"
 
 
 class System(ABC):
+    """One way of keeping time, Phases or Rounds: what its steps cost, what it reads, and how it is spoken of."""
+
     name: SystemName
     turn: str  # what a turn is called
     unit: str  # what steps are paid in
@@ -26,14 +28,14 @@ class System(ABC):
     distance_name: str
     distance_unit: str
     first_shot: Shot  # offered to someone who has not fired yet
-    clocks: tuple[ClockName, ...]
+    clocks: tuple[ClockName, ...]  # the ways of spacing a turn's Actions that it allows
     event_kinds: frozenset[EventKind]  # those that can change anything
     reads: frozenset[str]  # the fields of a combatant, or of a weapon, that can change a result
     slides: tuple[str, ...]  # the kinds of number most worth a slider
     splits_turns: bool  # whether things end at different times within a turn
     has_aim: bool
     has_odds: bool  # whether a table gives the chance to hit
-    has_allocation: bool
+    has_allocation: bool  # whether a turn can be shared out between steps by hand
     has_action_table: bool
     bill: Callable[[Scenario, Combatant, Step, State], Bill]  # raises Mistake if a figure is missing
 
@@ -52,24 +54,34 @@ class System(ABC):
         return count(units, self.unit)
 
     def fixed_turns(self, who: Combatant) -> dict[int, tuple[int, ...]]:
-        """Their allocations, where those count."""
-        return dict(who.allocate) if self.has_allocation else {}
+        """The Phases that they share out by hand, each with its Actions for each step. Rounds have none."""
+        if self.has_allocation:
+            return dict(who.allocate)
+        return {}
 
     def action_name(self, turn: int, action: int) -> str:
         """`Action 2 of Phase 1`, or `Round 1`."""
-        return f"{self.action} {action} of {self.turn_name(turn)}" if self.splits_turns else self.turn_name(turn)
+        if self.splits_turns:
+            return f"Action {action} of {self.turn_name(turn)}"
+        return self.turn_name(turn)
 
     def left_words(self, left: int, granted: int) -> str:
         """`2 of 5 Actions left`. A round is spent whole."""
-        return f"{left} of {self.amount(granted)} left" if self.splits_turns else ""
+        if self.splits_turns:
+            return f"{left} of {self.amount(granted)} left"
+        return ""
 
     def taken_words(self, paid: int, time: Fraction) -> str:
         """`2 · 0.8 s`, or just the time where that says it all."""
-        return f"{paid} · {seconds(time)}" if self.splits_turns else seconds(time)
+        if self.splits_turns:
+            return f"{paid} · {seconds(time)}"
+        return seconds(time)
 
     def listed_cost(self, price: Price) -> Fraction | int:
-        """In Actions, or else in seconds."""
-        return price.actions if self.has_action_table else price.seconds
+        """The figure that a table of acts shows: Actions in Phases, and seconds in Rounds."""
+        if self.has_action_table:
+            return price.actions
+        return price.seconds
 
     @abstractmethod
     def grant(self, who: Combatant) -> int:
@@ -93,6 +105,8 @@ class System(ABC):
 
 
 class Phases(System):
+    """Two-second turns, in each of which a combatant has their Combat Actions to spend."""
+
     name = SystemName.PHASES
     turn = "Phase"
     unit = "Action"
@@ -113,11 +127,14 @@ class Phases(System):
 
     def granted_words(self, who: Combatant) -> str:
         actions = known_actions(who)
-        return "" if actions is None else count(actions, "Combat Action")
+        if actions is None:
+            return ""
+        return count(actions, "Combat Action")
 
     def progress_words(self, bill: Bill, paid: int) -> str:
-        # P8 can drop a shot's cost below what has already been paid.
-        return f"{paid} of {self.amount(bill.cost)}" if paid <= bill.cost else self.amount(paid)
+        if paid > bill.cost:
+            return self.amount(paid)  # moving caps an aim (P8), which can drop its cost below what is already paid
+        return f"{paid} of {self.amount(bill.cost)}"
 
     def ending_words(self, turn: int, action: int, left: int) -> str:
         return f"on Action {action} of Phase {turn}, with {self.amount(left)} left"
@@ -128,6 +145,8 @@ class Phases(System):
 
 
 class Rounds(System):
+    """Three-second turns, in each of which everyone has one action."""
+
     name = SystemName.ROUNDS
     turn = "round"
     unit = "round"
@@ -153,7 +172,8 @@ class Rounds(System):
         if bill.metres:
             return f"{number(covered(bill, paid))} of {number(bill.metres)} m"
         if bill.seconds is not None:
-            return f"{number(min(bill.seconds, Fraction(paid * rounds.ROUND)))} of {seconds(bill.seconds)}"
+            taken = min(bill.seconds, Fraction(paid * rounds.ROUND))
+            return f"{number(taken)} of {seconds(bill.seconds)}"
         return f"{paid} of {self.amount(bill.cost)} spent"
 
     def ending_words(self, turn: int, action: int, left: int) -> str:
@@ -178,14 +198,15 @@ class Billing:
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
         self._known: dict[tuple[str, int, State], Bill] = {}
-        # Only these figures change a bill, so people who have the same ones share their bills.
-        kits: dict[object, int] = {}
-        self.kits = {
-            who.name: kits.setdefault((who.guns, who.athletics, who.running), len(kits)) for who in scenario.combatants
-        }
+        # A kit is the figures that can change a bill. Each gets a number, and those who have it share their bills.
+        self.kits: dict[str, int] = {}
+        numbers: dict[object, int] = {}
+        for who in scenario.combatants:
+            kit = (who.guns, who.athletics, who.running)
+            self.kits[who.name] = numbers.setdefault(kit, len(numbers))
 
     def grant(self, who: Combatant) -> int:
-        """Someone with nothing to do needs no Combat Actions yet."""
+        """What each turn gives them. That is 0, and no mistake, for someone with no Combat Actions and no steps yet."""
         try:
             return self.system.grant(who)
         except Mistake as mistake:
@@ -194,7 +215,7 @@ class Billing:
             return 0
 
     def of(self, who: Combatant, step: Step) -> Bill:
-        """As it is written, with the first of their guns that has the figures for it."""
+        """The step's bill as it is written, with the first of their guns that has the figures for it."""
         *others, last = who.guns or (None,)
         for gun in others:
             with suppress(Mistake):
@@ -202,6 +223,7 @@ class Billing:
         return self.given(who, step, State(last))
 
     def given(self, who: Combatant, step: Step, state: State) -> Bill:
+        """The step's bill for someone who starts it in that state."""
         key = (step.text, self.kits[who.name], state)
         bill = self._known.get(key)
         if bill is None:

@@ -7,14 +7,17 @@ from rulescore.core.model.steps import Among, Shot
 
 
 def possible_targets(scenario: Scenario, shooter: str, shot: Shot) -> tuple[str, ...]:
-    """The shooter may be among them. Raises Mistake for an unknown name."""
-    if shot.among == Among.ONE:
-        return (scenario.combatant(shot.target).name,)
-    return scenario.foes_of(shooter) if shot.among == Among.ENEMY else scenario.members(shot.target)
+    """The names of all that the shot could be at, perhaps with the shooter's. Raises Mistake for an unknown name."""
+    if shot.among == Among.ENEMY:
+        return scenario.foes_of(shooter)
+    if shot.among == Among.SIDE:
+        return scenario.members(shot.target)
+    return (scenario.combatant(shot.target).name,)
 
 
 def nearness(here: float | None, there: float | None, tie_name: str) -> tuple[float, str]:
-    """Sorts the nearest first, and then by name."""
+    """A sort key that puts the nearest first and anyone with no position last. A tie goes by name."""
+    if here is None or there is None:
+        return inf, tie_name
     # Rounding makes equal distances equal as floats.
-    distance = inf if here is None or there is None else round(abs(here - there) * 1e9)
-    return distance, tie_name
+    return round(abs(here - there) * 1e9), tie_name
