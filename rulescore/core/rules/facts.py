@@ -46,12 +46,12 @@ def as_prepared(scenario: Scenario) -> Scenario:
 
 
 def worded_as(scenario: Scenario, setup: Scenario) -> Scenario:
-    """An earlier setup, with what is no part of play as it is now."""
+    """An earlier setup, with what is no part of play as it is now. Going back never reveals anyone."""
     people = {who.name: who for who in scenario.combatants}
 
     def worded(was: Combatant) -> Combatant:
         who = people.get(was.name, was)
-        return replace(was, notes=who.notes, extra=who.extra)
+        return replace(was, notes=who.notes, extra=who.extra, hidden=was.hidden or who.hidden)
 
     combatants = tuple(map(worded, setup.combatants))
     return replace(setup, title=scenario.title, notes=scenario.notes, variants=scenario.variants, combatants=combatants)
