@@ -7,12 +7,14 @@ import csv
 import io
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from rulescore.core.files import disk
+from rulescore.core.files.safe_csv import to_csv as to_csv
+from rulescore.core.files.safe_csv import unguarded
 from rulescore.core.model.problems import Mistake
 from rulescore.core.notation.quantities import starts_with_number
 
@@ -33,7 +35,6 @@ CODE_PAGES = {
     "cp1257": "Baltic",
     "mac-roman": "Old Macintosh",
 }
-FORMULA_STARTS = ("=", "+", "-", "@")
 TOTAL = re.compile(r"(?i)(?:\w+ |sub)?totals?:?|(?:(\w+) )?(?:sum|average):?")
 GROUPS = frozenset({"grand", "overall", "group", "party", "side", "squad", "team"})
 # Spreadsheets translate their errors, which keep their shape: #NAME? is #NOM?, #¿NOMBRE? or #ИМЯ?.
@@ -101,20 +102,6 @@ class Sheet:
         return self.rows | {number: dict(sorted((self.rows[number] | line).items())) for number, line in shared.items()}
 
 
-def looks_like_formula(text: str) -> bool:
-    return text.lstrip("'").lstrip().startswith(FORMULA_STARTS) and not re.fullmatch(r"'*-[\d.]+", text)
-
-
-def to_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and looks_like_formula(cell) else cell for cell in row]
-        for row in (header, *rows)
-    )
-    return out.getvalue()
-
-
 def _text(value: Any) -> str:
     match value:
         case bool():
@@ -171,11 +158,6 @@ def filled_cells(place: str, rows: Iterable[NumberedRow]) -> Lines:
     return kept
 
 
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that `to_csv` puts before a would-be formula."""
-    return cell[1:] if cell.startswith("'") and looks_like_formula(cell) else cell
-
-
 def _delimiter(text: str) -> str:
     """The one that splits the most rows, and then into the most cells."""
 
@@ -211,7 +193,7 @@ def from_text(text: str, name: str) -> Sheet:
     source = io.StringIO(_quoting_nicknames(text, delimiter), newline="")
     rows = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        lines = ((number, enumerate(map(_unguarded, row), 1)) for number, row in enumerate(rows, 1) if any(row))
+        lines = ((number, enumerate(map(unguarded, row), 1)) for number, row in enumerate(rows, 1) if any(row))
         return Sheet(name, filled_cells(name, lines))
     except csv.Error as error:
         why = f"the text cannot be split into cells ({error})"

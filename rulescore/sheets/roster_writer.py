@@ -8,10 +8,11 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from rulescore.core.edits.roster import field_text
+from rulescore.core.files.safe_csv import to_csv
 from rulescore.core.model.scenario import Combatant
 from rulescore.core.notation import fields
 from rulescore.core.notation.fields import LABELS
-from rulescore.sheets.cells import column_letters, to_csv, unit
+from rulescore.sheets.cells import column_letters, unit
 from rulescore.sheets.plan_cells import write_plan
 
 WIDE = ("Plan", "GM notes", "Aim figures")

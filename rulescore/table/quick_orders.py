@@ -1,37 +1,15 @@
 """What a GM does at the table: bringing people in, cancelling what lies ahead, and the likeliest orders."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from rulescore.core.edits import plans, roster
-from rulescore.core.model.scenario import Event, EventKind, Scenario
-from rulescore.core.model.steps import Act, Among, Load, Moment, Posture, Shot, Step, Verb
+from rulescore.core.model.steps import Act, Among, Load, Posture, Shot, Step, Verb
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.acts import POSTURE_ROWS
-from rulescore.core.rules.facts import arriving, present
 from rulescore.core.rules.pose import Cover
 from rulescore.core.rules.results.snapshot import Snapshot, enemies
 from rulescore.core.rules.results.timeline import Timeline
-
-
-def brought_in(scenario: Scenario, name: str) -> Scenario:
-    """A latecomer arrives now, in place of when they were to."""
-    for position, event in enumerate(scenario.events):
-        if (event.kind, event.subject) == (EventKind.ARRIVE, name):
-            return plans.put_event(scenario, position, replace(event, at=Moment(scenario.now)))
-    return plans.at_the_clock(scenario, [Event("", EventKind.ARRIVE, name)])
-
-
-def without_events(scenario: Scenario, positions: Iterable[int]) -> Scenario:
-    """Someone whose arrival is cancelled never comes, and so goes from the roster."""
-    before = scenario
-    for position in sorted(positions, reverse=True):
-        scenario = plans.delete_event(scenario, position)
-    for name in arriving(before, before.events) - arriving(scenario, scenario.events) - present(before):
-        scenario = roster.remove(scenario, scenario.index_of(name))
-    return scenario
 
 
 def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None) -> dict[str, Shot]:

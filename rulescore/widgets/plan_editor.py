@@ -5,7 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from rulescore.core.edits import plans
+from rulescore.core.edits import plans, roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.scenario import Combatant, Event, Scenario
 from rulescore.core.model.steps import Step
@@ -17,7 +17,6 @@ from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.views import markup
 from rulescore.core.views.markup import tag
 from rulescore.core.views.readings import event_reading, step_reading
-from rulescore.table import quick_orders
 from rulescore.widgets.entry import EntryBox, Purpose
 from rulescore.widgets.kit.bases import Editor
 from rulescore.widgets.kit.controls import Controls
@@ -119,7 +118,7 @@ class Events(FightView):
             move = partial(fight.edit, plans.move_event, position)
             delete = partial(fight.edit, plans.delete_event, position)
             if fight.scenario.now:
-                delete = partial(fight.edit, quick_orders.without_events, [position])
+                delete = partial(fight.edit, roster.without_events, [position])
             return [position + 1, box, *_ordering(ui, what, position, len(events), move, delete)]
 
         purpose = Purpose("Add an event", "Guard down at Crowe step 3", ("event",), read_event, plans.append_event)

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rulescore.sheets.cells import from_text, to_csv
+from rulescore.core.files.safe_csv import to_csv
+from rulescore.sheets.cells import from_text
 from rulescore.sheets.ods import OFFICE, TABLE, TEXT, read_ods
 from rulescore.sheets.roster_writer import roster_csv, roster_xlsx
 from tests.story import complaint, crowe, scenario

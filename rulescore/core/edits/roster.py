@@ -80,6 +80,24 @@ def goes_with(scenario: Scenario, index: int) -> str:
     return f"Removed with {name}: {listing(gone)}. Undo brings it all back." if gone else ""
 
 
+def brought_in(scenario: Scenario, name: str) -> Scenario:
+    """A latecomer arrives now, in place of when they were to."""
+    for position, event in enumerate(scenario.events):
+        if (event.kind, event.subject) == (EventKind.ARRIVE, name):
+            return plans.put_event(scenario, position, replace(event, at=Moment(scenario.now)))
+    return plans.at_the_clock(scenario, [Event("", EventKind.ARRIVE, name)])
+
+
+def without_events(scenario: Scenario, positions: Iterable[int]) -> Scenario:
+    """Someone whose arrival is cancelled never comes, and so goes from the roster."""
+    before = scenario
+    for position in sorted(positions, reverse=True):
+        scenario = plans.delete_event(scenario, position)
+    for name in arriving(before, before.events) - arriving(scenario, scenario.events) - present(before):
+        scenario = remove(scenario, scenario.index_of(name))
+    return scenario
+
+
 def _keeping_meanings(after: Scenario, new_gun: Weapon | None = None) -> Scenario:
     """Without the Colt or the Guard, "reload the Colt" and "move 6 ft toward Guard" must not read as something else."""
     words = Vocabulary.of(after)

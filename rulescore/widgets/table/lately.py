@@ -6,13 +6,13 @@ from math import inf
 
 from markupsafe import Markup
 
+from rulescore.core.edits import roster
 from rulescore.core.model.scenario import Event
 from rulescore.core.model.words import listing, seconds
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import markup, telling
 from rulescore.core.views.account import Beat, account
 from rulescore.core.views.timeline_chart import stacked_chart
-from rulescore.table import quick_orders
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.table.table_view import TableView
 
@@ -64,7 +64,7 @@ class Ahead(TableView):
             when = seconds(times[indexes[0]]) if indexes[0] in times else "waits" if first.at.mark else "never"
             others = listing(events[index].subject for index in indexes[1:])
             words = f"{first.text} (also {others})" if others else first.text
-            cancel = partial(self.fight.rule, quick_orders.without_events, indexes)
+            cancel = partial(self.fight.rule, roster.without_events, indexes)
             return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {first.text}")]
 
         listed = ui.grid("ahead", [events[indexes[0]] for indexes in groups], cells, css="rs-ruled rs-ahead")

@@ -18,7 +18,6 @@ from rulescore.core.rules.results.snapshot import Snapshot
 from rulescore.core.rules.results.timeline import Out
 from rulescore.core.views.markup import tag
 from rulescore.core.views.sentences import distance_words
-from rulescore.table import quick_orders
 from rulescore.widgets.entry import Draft, EntryBox, Purpose
 from rulescore.widgets.kit.controls import Controls, row, same, stack
 from rulescore.widgets.table.table_view import quick_order_buttons, rule
@@ -130,7 +129,7 @@ class Orders:
 
         caption = tag("small", "Or rule it so, at once and at no cost")
         if not state.present:
-            return caption + row(ui.button("Bring in now", partial(fight.rule, quick_orders.brought_in, name)))
+            return caption + row(ui.button("Bring in now", partial(fight.rule, roster.brought_in, name)))
         if state.out:
             felled = button("Down", EventKind.DOWN, state.out is Out.SURRENDERED)
             return caption + row(button("Back up" if state.down else "Back in the fight", EventKind.UP), felled)

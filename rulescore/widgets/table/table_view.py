@@ -111,7 +111,7 @@ def _rule_with(fight: Live, events: Sequence[Event], answers: Sequence[Change]) 
         if ordered.intersection(after.scenario.subjects(each.event))
     }
     if later:
-        remove = partial(fight.rule, quick_orders.without_events, later)
+        remove = partial(fight.rule, roster.without_events, later)
         words = "Orders further on the clock will replace these when their time comes:"
         fight.notice = Notice(words, list(later.values()), {"Remove the later orders": remove})
     elif lost := _cancelled(before, after):

@@ -10,7 +10,6 @@ from rulescore.core.live.live import Live
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Combatant
 from rulescore.core.numbers import sides
-from rulescore.table import quick_orders
 from tests.story import person, scenario
 
 RAID = rulescore.example("bank-raid")
@@ -122,9 +121,9 @@ def test_reinforcements_can_come_after_an_order_has_run_out_of_targets():
 
 def test_one_of_a_late_side_is_brought_in_and_stays_when_the_rest_are_cancelled():
     live = in_play(standoff(events=["Robbers arrive at 6 s"]))
-    live.rule(quick_orders.brought_in, "Rook")
+    live.rule(roster.brought_in, "Rook")
     assert [live.playable().lane(name).arrived for name in ("Rook", "Finch")] == [3, 6]
-    live.rule(quick_orders.without_events, [0])
+    live.rule(roster.without_events, [0])
     assert live.scenario.names == ("Crowe", "Rook")
 
 

@@ -21,7 +21,6 @@ from rulescore.core.numbers.catalogue import numbers
 from rulescore.sheets.importing import apply_roster
 from rulescore.sheets.roster_reader import find_roster, read_roster
 from rulescore.sheets.workbooks import read_sheets
-from rulescore.table import quick_orders
 from rulescore.what_if import variants
 from tests.fights import fights, firefights
 
@@ -120,7 +119,7 @@ def some_edit(fight, dice):
     if scenario.events:
         at = dice.randrange(len(scenario.events))
         edits += [(plans.set_event, at, event), (plans.delete_event, at), (plans.move_event, at, 0)]
-        edits += [(quick_orders.without_events, [at]), (quick_orders.brought_in, name)]
+        edits += [(roster.without_events, [at]), (roster.brought_in, name)]
     edits += [(sides.set_size, side, dice.randint(1, 3)) for side in list(scenario.sides)[:1]]
     edits += [(variants.adopt, variant) for variant, _ in scenario.variants]
     calls = [partial(fight.edit, *edit) for edit in edits]

@@ -12,7 +12,6 @@ from rulescore.core.model.words import act_key
 from rulescore.core.notation.terms import read_cost
 from rulescore.core.numbers import sides
 from rulescore.core.numbers.catalogue import numbers
-from rulescore.table import quick_orders
 from rulescore.what_if import variants
 from rulescore.what_if.even_fight import Scales, balance
 from rulescore.what_if.lens import Lens
@@ -111,7 +110,7 @@ def test_someone_whose_arrival_is_cancelled_never_comes():
     fight.go_to(Fraction(8))
     before = shots(fight)
     assert "the fight without late" in refusal(fight, plans.delete_event, 0).words.casefold()
-    fight.rule(quick_orders.without_events, [0])
+    fight.rule(roster.without_events, [0])
     assert (fight.scenario.names, shots(fight)) == (("Adams", "Xan"), before)
 
 
@@ -120,7 +119,7 @@ def test_earlier_shots_never_turn_on_a_newcomer():
     before = shots(fight)
     fight.rule(roster.add, [scenario(sentry(side="Raiders", position="6 ft")).combatants[0]])
     assert (shots(fight), fight.current.shots[-1].target) == (before, "Sentry")
-    fight.rule(quick_orders.without_events, [0])
+    fight.rule(roster.without_events, [0])
     assert (shots(fight), fight.scenario.names) == (before, ("Vega", "Abel"))
 
 
@@ -247,7 +246,7 @@ def test_rewind_takes_back_what_was_entered_after_its_moment_and_keeps_names():
     prepared = fight.past[0].scenario
     fight.edit(plans.add_event, "Sentry is prone at 8 s")
     fight.go_to(Fraction(4))
-    fight.rule(quick_orders.without_events, [0])
+    fight.rule(roster.without_events, [0])
     fight.edit(plans.allocate, 0, 3, [1])
     fight.edit(roster.add, [Combatant("Late", actions=3)])
     fight.go_to(Fraction(5))
