@@ -126,7 +126,7 @@ def test_a_first_visit_and_a_second_with_no_network(profile, host):
 
     host.stop()
     context.set_offline(True)
-    page.reload()
+    page.goto(f"{host.address.removesuffix('/')}#lessons/2-long-tasks")
     expect(page.get_by_role("link", name="2 Long tasks ✓")).to_be_visible()
     follow(page, "Workbench")
     expect(page.locator(".rs-headline")).to_contain_text("at 2 s, on Action 6 of Phase 1")

@@ -47,6 +47,8 @@ async function goLive(id) {
 
 async function prepareForOffline() {
   await allStored();
+  // The address without its last slash is beyond the service worker's reach. This has the browser keep the host's redirect.
+  await fetch(SITE.slice(0, -1)).catch(console.warn);
   // Browsers offer this only over https, or on the same machine.
   navigator.serviceWorker?.register("offline.js").catch(console.warn);
   navigator.serviceWorker?.ready.then(() => update({ offline: true }));
