@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - jupyterlab>=4.2
-  - ipywidgets>=8.1
+  - ipywidgets>=8.1,<8.2
   - pandas>=2.2
   - plotly>=6,<8
   - nbval

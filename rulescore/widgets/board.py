@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from rulescore.core.edits import plans
 from rulescore.core.live.live import Live
-from rulescore.core.model.problems import Mistake
+from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Combatant, Scenario
 from rulescore.core.model.words import capitalised, count
 from rulescore.core.notation import fields
@@ -64,6 +64,10 @@ def _cell_html(cell: BoardCell, css: str, slider: Markup | None = None) -> Marku
     return tag("td", face, css=css, style=shares, data_says=cell.says, tabindex=None if slider else 0)
 
 
+class _Refused(ScenarioError, traitlets.TraitError):
+    """Only after a TraitError does `hold_trait_notifications` put the old value back."""
+
+
 class Allocations(Editor, ipywidgets.ValueWidget):
     """Slide one combatant's Actions between their steps, Phase by Phase. In Rounds, it shows what fills each.
 
@@ -91,15 +95,21 @@ class Allocations(Editor, ipywidgets.ValueWidget):
         self.value = _rows(self._who)
 
     @traitlets.validate("value")
-    def _put_value(self, proposal: dict[str, Any]) -> Rows:
-        who = self._who
-        if proposal["value"] != _rows(who):
-            rows = _read_rows(proposal["value"], len(who.plan) if who else 0)
-            changed = [turn for turn in rows | _rows(who) if rows.get(turn) != _rows(who).get(turn)]
-            if begun := [turn for turn in changed if turn not in self._open]:
-                raise Mistake(f"Phase {min(begun)} has begun", "Keep its numbers as they are, or Rewind at the Table.")
-            self.fight.edit(_allocated, self.index, rows)
+    def _validate_value(self, proposal: Any) -> Rows:
+        if proposal.value != _rows(self._who):
+            try:
+                self._put(proposal.value)
+            except ScenarioError as error:
+                raise _Refused(error.problems) from None
         return _rows(self._who)
+
+    def _put(self, value: object) -> None:
+        who = self._who
+        rows = _read_rows(value, len(who.plan) if who else 0)
+        changed = [turn for turn in rows | _rows(who) if rows.get(turn) != _rows(who).get(turn)]
+        if begun := [turn for turn in changed if turn not in self._open]:
+            raise Mistake(f"Phase {min(begun)} has begun", "Keep its numbers as they are, or Rewind at the Table.")
+        self.fight.edit(_allocated, self.index, rows)
 
     def _turn_to(self, name: str, page: int) -> None:
         self.fight.pages[name] = page
@@ -203,7 +213,9 @@ class _Grid:
 
         def slide(sent: dict[str, float]) -> None:
             wanted, gesture = max(0, min(int(sent["amount"]), offer.limit)), (name, sent["gesture"])
-            if wanted != offer.value:
+            if sent.get("cancelled"):
+                self.fight.edit(lambda start: start, gesture=gesture)
+            elif wanted != offer.value:
                 self.fight.edit(_slid, self.lane, offer, wanted, gesture=gesture)
 
         slider = tag(

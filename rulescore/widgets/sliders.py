@@ -1,7 +1,7 @@
 """Sliders: for any named number, and for a combatant's chief ones."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 import ipywidgets
 import traitlets
@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from rulescore.core.live.live import Live
 from rulescore.core.model.problems import ScenarioError
-from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.scenario import Combatant, Scenario
 from rulescore.core.model.words import capitalised
 from rulescore.core.numbers.catalogue import find_number, numbers_of
 from rulescore.core.numbers.number import Number
@@ -29,6 +29,8 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
     # An embedded page finds the styles through this.
     carriers = traitlets.List[Scripted]().tag(sync=True, **ipywidgets.widget_serialization)
     description: str
+    _leader: ClassVar["Slider | None"] = None
+    _linked = False  # whether it has moved another Slider, or been moved by one
 
     def __init__(
         self, fight: Live, name: str, low: float | None = None, high: float | None = None, label: str = ""
@@ -75,9 +77,36 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
             self._put(Fraction(wanted).limit_denominator(1000))
         return float(self._number.value)
 
-    def _put(self, value: Fraction) -> None:
+    @traitlets.observe("value")
+    def _validate_again(self, _: object) -> None:
+        """Under `hold_trait_notifications`, a new `min` or `max` moves the value without validating it."""
+        self.set_trait("value", self.value)
+
+    def notify_change(self, change: Any) -> None:
+        """Tell the observers. Any Slider that they move, as `link` does, has this one as its leader."""
+        earlier = Slider._leader
+        Slider._leader = earlier or self
         try:
-            self.fight.edit(find_number(self.fight.scenario, self._number.name).put, value, gesture=self)
+            super().notify_change(change)
+        finally:
+            Slider._leader = earlier
+
+    def _put(self, value: Fraction) -> None:
+        """Change the fight's number, as part of the leader's run of moves if there is a leader."""
+        leader = Slider._leader or self
+
+        def moved(start: Scenario) -> Scenario:
+            if self._linked:
+                start = self.fight.scenario  # the run's start lacks the other slider's move
+            return self._number.put(start, value)
+
+        try:
+            self._number = find_number(self.fight.scenario, self._number.name)
+            if value == self._number.value:
+                return
+            if leader is not self:
+                self._linked = leader._linked = True
+            self.fight.edit(moved, gesture=leader)
         except ScenarioError as error:
             self._say(error.problems[0].advice)
         if notice := self.fight.take_notice():

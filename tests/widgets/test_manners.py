@@ -1,6 +1,8 @@
 """Our widgets behave as ipywidgets do."""
 
 import inspect
+import subprocess
+import sys
 from fractions import Fraction
 
 import ipywidgets
@@ -119,6 +121,74 @@ def test_a_slider_links_and_drives_interact(fight):
     assert (actions(fight), seen[-1]) == (7, 7)
     fight.undo()
     assert stock.value == actions(fight) != 7
+
+
+def test_an_observer_of_the_fight_finds_every_widget_up_to_date(fight):
+    seen = []
+    fight.observe(lambda _: seen.append((slider.value, board.value, chart.figure)), "scenario")
+    slider, board, chart = w.Slider(fight, "Crowe actions"), w.Allocations(fight), w.TimelineChart(fight)
+    slider.value = 3
+    assert seen == [(3, {}, w.TimelineChart(fight).figure)]
+    board.value = {1: [2]}
+    assert seen[1:] == [(3, {1: [2]}, w.TimelineChart(fight).figure)]
+
+
+@pytest.mark.parametrize("from_the_browser", [False, True])
+@pytest.mark.parametrize("other", ["Crowe actions", "Guard actions"])
+@pytest.mark.parametrize("dragged", [0, 1])
+def test_a_drag_of_linked_sliders_is_one_step_to_undo(drive, other, from_the_browser, dragged):
+    fight = w.live(rulescore.vary(BREACH, {"Crowe actions": 5, "Guard actions": 5}))
+    start = fight.scenario
+    sliders = [w.Slider(fight, "Crowe actions"), w.Slider(fight, other)]
+    ipywidgets.link(*((slider, "value") for slider in sliders))
+    for value in (6, 7, 8):
+        if from_the_browser:
+            sliders[dragged].set_state({"value": value})
+        else:
+            sliders[dragged].value = value
+    assert fight.scenario == rulescore.vary(start, {"Crowe actions": 8, other: 8})
+    fight.undo()
+    assert fight.scenario == start
+    assert [slider.value for slider in sliders] == [5, 5]
+
+
+def test_sliders_that_are_not_linked_undo_apart(fight):
+    w.Slider(fight, "Crowe actions").value = 7
+    w.Slider(fight, "Guard actions").value = 7
+    fight.undo()
+    assert fight.scenario == rulescore.vary(w.live(BREACH).scenario, {"Crowe actions": 7})
+
+
+def test_a_sliders_keywords_may_come_in_any_order(fight):
+    assert w.Slider(fight, "Crowe actions", value=30, max=40).value == actions(fight) == 30
+
+
+@pytest.mark.parametrize(("low", "high", "value"), [(10, 20, 10), (1, 3, 3)])
+def test_a_range_set_all_at_once_moves_the_fights_number(fight, low, high, value):
+    slider = w.Slider(fight, "Crowe actions")
+    with slider.hold_trait_notifications():
+        slider.min, slider.max = low, high
+    assert slider.value == actions(fight) == value
+
+
+def test_an_allocation_refused_under_held_notifications_is_put_back(fight):
+    board = w.Allocations(fight)
+    with pytest.raises(rulescore.ScenarioError, match="list of numbers"), board.hold_trait_notifications():
+        board.value = "all of them"
+    assert board.value == {}
+
+
+def test_widgets_can_be_made_after_all_have_been_closed():
+    """In a process of its own, since it would close other tests' widgets."""
+    program = """
+import ipywidgets, rulescore
+from rulescore import widgets as w
+fight = w.live(rulescore.example("breach"))
+w.TimelineChart(fight)
+ipywidgets.Widget.close_all()
+print(len(w.TimelineChart(fight).get_state()["carriers"]), len(w.Slider(fight, "Crowe aim").get_state()["carriers"]))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["2", "1"]
 
 
 @pytest.mark.parametrize("from_the_browser", [False, True])

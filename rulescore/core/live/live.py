@@ -76,6 +76,8 @@ class Live(traitlets.HasTraits):
         self._looking_at: Fraction | None = None
         self._gesture: object = None
         self._hold(scenario, _run(scenario))
+        # The first observer, so that the user's own find every widget up to date.
+        self.observe(lambda _: self.announce(), "scenario")
 
     def __repr__(self) -> str:
         return f"Live: {self.scenario.title or 'Untitled'}"
@@ -274,11 +276,10 @@ class Live(traitlets.HasTraits):
     def _become(self, scenario: Scenario, run: Timeline | ScenarioError | None = None) -> None:
         if scenario.now != self.scenario.now:
             self._looking_at = None
-        try:
-            self._hold(scenario, run or _run(scenario))
-        finally:
-            # The user's own observer may have failed.
-            self.announce()
+        before = self.scenario
+        self._hold(scenario, run or _run(scenario))
+        if self.scenario == before:
+            self.announce()  # no observer was called, but something else has changed, such as the action table
 
     def _hold(self, scenario: Scenario, run: Timeline | ScenarioError) -> None:
         if isinstance(run, Timeline):

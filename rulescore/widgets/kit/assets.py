@@ -1,7 +1,6 @@
 """The browser code and styles that every widget shares. They are sent once, rather than with each."""
 
 import os
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -42,12 +41,25 @@ class _Plotly(Scripted):
     _esm = SHARE + 'export default { initialize: ({ model }) => share("rulescorePlotlySource", model.get("script")) };'
     script = traitlets.Bytes().tag(sync=True)
 
+    def __init__(self) -> None:
+        super().__init__(script=markup.plotly_script().encode())
 
-@cache
+
+_carriers: dict[type, Scripted] = {}
+
+
+def _sent_once(kind: type[Scripted]) -> Scripted:
+    """The one widget of that kind. It is made again if it has been closed, as by `Widget.close_all()`."""
+    if kind not in _carriers or _carriers[kind].comm is None:
+        _carriers[kind] = kind()
+    return _carriers[kind]
+
+
 def load_code() -> list[Scripted]:
-    return [_Code()]
+    return [_sent_once(_Code)]
 
 
-@cache
 def load_plotly() -> list[Scripted]:
-    return [] if "RULESCORE_PLOTLY_PRELOADED" in os.environ else [_Plotly(script=markup.plotly_script().encode())]
+    if "RULESCORE_PLOTLY_PRELOADED" in os.environ:
+        return []
+    return [_sent_once(_Plotly)]

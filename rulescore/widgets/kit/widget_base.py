@@ -32,8 +32,9 @@ def _taking_traits(init: Callable[..., None]) -> Callable[..., None]:
         if needs_fight and "fight" in given:
             expect_live(type(self).__name__, given["fight"])
         init(self, *values, **named)
-        for name, value in traits.items():
-            setattr(self, name, value)
+        with self.hold_trait_notifications():  # so that their order does not matter
+            for name, value in traits.items():
+                setattr(self, name, value)
 
     return construct
 
