@@ -28,6 +28,7 @@ Draft: TypeAlias = Sequence[Step] | Event
 UNFOLDED = 8  # completions; the rest go under "more"
 # Each is accepted, since a plan may be played in both systems, but is not worth offering.
 OTHER_SYSTEMS = {"phases": r"round\b", "rounds": r"(?:aim|with aim|snap shot|phase)\b"}
+NUMBER = r"([\d.]+(?:[,/]\d+)?)"  # such as 2.5, 2,5 or 1/2
 ACT_TIMES = [Price(Fraction(amount), "s") for amount in (1, 2, 3, 5, 10, 30)]
 
 
@@ -78,9 +79,16 @@ def _uses(lines: Iterable[str]) -> list[Markup]:
     return [_chip(f"Use “{line}”", line) for line in lines]
 
 
-def _number_pad() -> Markup:
+def _number_pad(text: str, words: Vocabulary) -> Markup:
+    """A phone's keys for changing the line's last number, if it has one. The 2 of "Guard 2" is no number."""
+    names = [*words.names.values(), *words.sides.values(), *words.guns.values(), *words.marks]
+    numbered = sorted((name for name in names if re.search(r"\d", name)), key=len, reverse=True)
+    # It matches a name or else a number, and captures only the number. entry.js reads the line with it too.
+    pattern = "|".join([*map(re.escape, numbered), NUMBER])
+    if not any(re.findall(pattern, text, re.IGNORECASE)):
+        return Markup()
     keys = (tag("button", key, type="button", data_digit=key, aria_label=f"Key {key}") for key in "1234567890.")
-    return tag("div", tag("small", "Change the last number:"), row(*keys), css="rs-pad")
+    return tag("div", tag("small", "Change the last number:"), row(*keys), css="rs-pad", data_pattern=pattern)
 
 
 class EntryBox:
@@ -176,7 +184,7 @@ class EntryBox:
         return tag(
             "div",
             row(tag("label", tag("span", label), box, css="rs-field rs-grow"), back, enter),
-            _number_pad() if re.search(r"[\d.]", self._text) else None,
+            _number_pad(self._text, words),
             tag("div", reading, css="rs-reading", aria_live="polite"),
             self._offers(ui, offers),
             css="rs-entry-box",

@@ -1,43 +1,80 @@
-// The board's cells. Each holds an unseen range input, which the keyboard and screen readers use as it is.
+// Sliding the board's cells. Each holds an unseen range input, which the keyboard and screen readers use as it is.
 // A cell can be narrower than a finger, so the pointer is followed here and moves that input.
-const NARROWEST_NOTCH = 12, TREMOR = 4; // pixels
+const NARROWEST_NOTCH = 12; // pixels for one Action
+const MOUSE_TREMOR = 4; // pixels that a press may wander without being a drag
+const FINGER_TREMOR = 12;
+const OFF_THE_ROW = 40; // pixels up or down
 
 function slideCell(input, value) {
-  const wanted = Math.max(0, Math.min(+input.dataset.limit, Math.round(value)));
-  if (wanted === +input.value) return;
+  const wanted = Math.max(0, Math.min(Number(input.dataset.limit), Math.round(value)));
+  if (wanted === input.valueAsNumber) return;
   input.value = wanted;
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-// The scale is taken once, since the columns may change under a drag.
+// Returns a function from the pointer's x to the cell's value. It is made once, as the columns may change under a drag.
+function cellScale(face, input, press) {
+  const box = face.getBoundingClientRect();
+  const notch = box.width / input.max;
+  if (notch >= NARROWEST_NOTCH) return (x) => (x - box.left) / notch;
+  // In a narrow cell, what counts is how far the pointer has gone.
+  const start = input.valueAsNumber;
+  return (x) => start + (x - press.clientX) / NARROWEST_NOTCH;
+}
+
+// Follows one press. A mouse may click or drag. A finger changes the cell only by dragging sideways, alone.
 function dragCell(face, press) {
-  const input = face.querySelector("input"), box = face.getBoundingClientRect(), over = new AbortController();
-  const roomy = box.width / input.max >= NARROWEST_NOTCH, notch = roomy ? box.width / input.max : NARROWEST_NOTCH;
-  // In a roomy cell the value is where the pointer is. In a narrow one, it is how far the pointer has gone.
-  const zero = roomy ? box.left : press.clientX - input.value * notch;
-  const on = (type, handle) => addEventListener(type, handle, { signal: over.signal });
+  const input = face.querySelector("input");
+  const valueAt = cellScale(face, input, press);
+  const byFinger = press.pointerType !== "mouse";
+  const tremor = byFinger ? FINGER_TREMOR : MOUSE_TREMOR;
+  const following = new AbortController();
+  const on = (type, handle) => addEventListener(type, handle, { signal: following.signal, capture: true });
   let dragging = false;
+
+  function cancel() {
+    following.abort();
+    if (!dragging) return;
+    input.gesture.cancelled = true;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  function move({ clientX, clientY }) {
+    const across = Math.abs(clientX - press.clientX);
+    const down = Math.abs(clientY - press.clientY);
+    if (byFinger && down > Math.max(across, OFF_THE_ROW)) return cancel();
+    if (across > Math.max(tremor, 2 * down)) dragging = true;
+    if (dragging) slideCell(input, valueAt(clientX));
+  }
+
+  function release({ clientX }) {
+    following.abort();
+    if (dragging || !byFinger) slideCell(input, valueAt(clientX));
+  }
+
   input.focus({ preventScroll: true });
-  input.gesture = Math.random();
-  // Nothing changes on the press itself, which on a phone may be the start of a scroll.
-  on("pointermove", ({ clientX, clientY }) => {
-    dragging ||= Math.abs(clientX - press.clientX) > Math.max(TREMOR, Math.abs(clientY - press.clientY));
-    if (dragging) slideCell(input, (clientX - zero) / notch);
-  });
-  on("pointerup", ({ clientX }) => {
-    slideCell(input, (clientX - zero) / notch);
-    over.abort();
-  });
-  on("pointercancel", () => over.abort());
+  beginGesture(input);
+  on("pointermove", move);
+  on("pointerup", release);
+  on("pointercancel", cancel); // the browser has begun to scroll or zoom
+  on("pointerdown", cancel); // a second finger
 }
 
 const faceAt = (target) => target.closest?.(".rs-allot .rs-face:has(input)");
-addEventListener("pointerdown", (event) => event.button === 0 && faceAt(event.target) && dragCell(faceAt(event.target), event));
-// Or the press would take the focus away again, and select text.
-addEventListener("mousedown", (event) => faceAt(event.target) && event.preventDefault());
-// Within a drag, Actions that were taken from another step go back to it. Each press of a key stands alone.
+
+addEventListener("pointerdown", (event) => {
+  const face = faceAt(event.target);
+  if (face && event.isPrimary && event.button === 0) dragCell(face, event);
+});
+
+// A mouse's press would take the focus away again, and select text.
+addEventListener("mousedown", (event) => {
+  if (faceAt(event.target)) event.preventDefault();
+});
+
+// A digit sets the cell. Each press of a key is a gesture of its own.
 addEventListener("keydown", ({ target, key, repeat, ctrlKey, metaKey, altKey }) => {
   if (!faceAt(target) || ctrlKey || metaKey || altKey) return;
-  if (!repeat) target.gesture = Math.random();
-  if (/^\d$/.test(key)) slideCell(target, +key);
+  if (!repeat) beginGesture(target);
+  if (/^\d$/.test(key)) slideCell(target, Number(key));
 }, true);

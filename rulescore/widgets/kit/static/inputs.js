@@ -3,6 +3,14 @@ const PAUSE = 400;
 const isText = (node) => node.matches("input:not([type]), textarea");
 const valueOf = (node) => (node.type === "checkbox" ? (node.checked ? "True" : "False") : node.value);
 
+// Whether an input method has used the key, as when Enter confirms a word. Safari tells this only by the key's code.
+const isForInputMethod = (event) => event.keyCode === 229;
+
+// The moves of one gesture, such as a drag, all start from where it began and undo as one.
+function beginGesture(node) {
+  node.gesture = { id: Math.random(), cancelled: false };
+}
+
 // A browser may be set to refuse storage.
 function stored(kind) {
   try {
@@ -58,10 +66,11 @@ function listen(el, send) {
     if (+node.value > +node.dataset.limit) node.value = node.dataset.limit;
     if (node.unsaved) return;
     node.unsaved = true;
+    const state = () => ({ amount: node.valueAsNumber, gesture: node.gesture?.id ?? 0, cancelled: node.gesture?.cancelled });
     let sent;
-    while (sent !== node.value) {
-      sent = node.value;
-      await send({ key: node.dataset.key, value: { amount: +sent, gesture: node.gesture ?? 0 } });
+    while (JSON.stringify(sent) !== JSON.stringify(state())) {
+      sent = state();
+      await send({ key: node.dataset.key, value: sent });
     }
     node.unsaved = false;
     show(node);
@@ -126,12 +135,8 @@ function listen(el, send) {
 
   on("click", (target, event) => target.closest("button") && press(target.closest("button"), event));
   on("submit", (form, event) => { event.preventDefault(); submit(form); });
-  on("pointerdown", (node) => { node.gesture = Math.random(); });
-  on("focusin", (node) => {
-    node.gesture = Math.random();
-    // Or JupyterLab would take the arrow keys from a slider or a list.
-    node.dataset.lmSuppressShortcuts = "";
-  });
+  on("pointerdown", beginGesture);
+  on("focusin", beginGesture);
   on("focusout", (node) => ["leave", "typing"].includes(node.dataset.on) && (node.unsaved ? handOver(node) : show(node)));
   on("change", (node) => node.dataset.on === "file" && upload(node));
   on("input", (node) => {
@@ -145,7 +150,7 @@ function listen(el, send) {
   });
   on("keydown", (node, event) => {
     if (event.key === "Enter" && event.repeat && node.dataset.on !== "repeat" && !node.matches("textarea")) event.preventDefault();
-    else if (event.isComposing || !node.matches("input:not([type])")) return;
+    else if (isForInputMethod(event) || !node.matches("input:not([type])")) return;
     else if (event.key === "Enter") {
       // In a cell, JupyterLab cancels what Enter would do by itself.
       event.preventDefault();
