@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import re
 from contextlib import suppress
@@ -11,7 +12,7 @@ from rulescore.core.files import disk
 from rulescore.paths import EXAMPLES, NOTEBOOKS
 
 FOLDER_VARIABLE = "RULESCORE_FOLDER"
-STATE = ".rulescore"
+STATE = ".rulescore"  # the hidden folder for what Rulescore saves unasked
 MANIFEST = f"{STATE}/laid-out.json"  # a fingerprint of each notebook and example, as it was shipped
 LAST_OPENED = f"{STATE}/opened.txt"
 SITE_ADDRESS = f"{STATE}/site-address.txt"
@@ -25,25 +26,34 @@ def default_folder() -> Path:
 
 
 def find_folder() -> Path:
-    """The campaign that was named or, failing that, the one that a notebook lies in."""
-    if FOLDER_VARIABLE in os.environ:
-        return default_folder()
-    here = Path.cwd()
-    return next((folder for folder in (here, *here.parents) if (folder / STATE).is_dir()), default_folder())
+    """The campaign that the environment names, or else the one that the notebook lies in, or else the default."""
+    if FOLDER_VARIABLE not in os.environ:
+        here = Path.cwd()
+        for folder in (here, *here.parents):
+            if (folder / STATE).is_dir():
+                return folder
+    return default_folder()
 
 
 def in_order(notebook: Path) -> tuple[float, str]:
-    number = re.match(r"\d+", notebook.stem)
-    return (int(number[0]) if number else float("inf"), notebook.stem)
+    """A key that sorts notebooks by the number that starts their names, and those with none last."""
+    if number := re.match(r"\d+", notebook.stem):
+        return int(number.group()), notebook.stem
+    return math.inf, notebook.stem
 
 
 def unnumbered(name: str) -> str:
-    """A lesson is the same lesson wherever it comes in the course."""
+    """A notebook's name without its number: a lesson is the same lesson wherever it comes in the course."""
     return re.sub(r"(^|/)\d+-", r"\1", name)
 
 
 def _fingerprint(path: Path) -> str:
-    """Running a notebook saves outputs into it. Only its cells' text says whether it was edited."""
+    """A hash that changes when a file is edited, or "" if there is no file.
+
+    For a notebook only the cells' text counts, since running it saves outputs into it.
+    """
+    if not path.is_file():
+        return ""
     data = path.read_bytes()
     if path.suffix == ".ipynb":
         with suppress(ValueError, LookupError, TypeError):
@@ -53,51 +63,54 @@ def _fingerprint(path: Path) -> str:
 
 
 def _shipped() -> dict[str, Path]:
-    notebooks = {f"notebooks/{p.relative_to(NOTEBOOKS).as_posix()}": p for p in NOTEBOOKS.rglob("*.ipynb")}
+    """The notebooks and examples that come with Rulescore, by their names in a campaign folder."""
+    notebooks = {f"notebooks/{path.relative_to(NOTEBOOKS).as_posix()}": path for path in NOTEBOOKS.rglob("*.ipynb")}
     examples = {f"examples/{path.name}": path for path in EXAMPLES.glob("*.yaml")}
     return {name: path for name, path in sorted((notebooks | examples).items()) if "checkpoint" not in name}
 
 
-def _laid_out(folder: Path) -> dict[str, str]:
-    """Without a readable manifest, every file there counts as the user's own."""
+def _manifest(folder: Path) -> dict[str, str]:
+    """The fingerprint of each file when it was laid out. If it is unreadable, every file is the user's own."""
     with suppress(OSError, ValueError, TypeError):
         return dict(json.loads((folder / MANIFEST).read_bytes()))
     return {}
 
 
+def as_shipped(folder: Path) -> set[str]:
+    """The names of the notebooks and examples that were laid out there, and have not been edited since."""
+    return {name for name, fingerprint in _manifest(folder).items() if _fingerprint(folder / name) == fingerprint}
+
+
 def lay_out(folder: Path) -> list[str]:
-    """Copy in what is missing and renew what the user has not edited. Returns what they should be told."""
-    laid = _laid_out(folder)
-    remarks, before = [], dict(laid)
+    """Copy in the shipped files that are missing, and renew those that are unedited. Returns what to tell the user."""
+    manifest = _manifest(folder)
     shipped = _shipped()
+    # An unedited file that is no longer shipped goes.
     for name in as_shipped(folder) - shipped.keys():
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink()
     # What the user has made of a renumbered lesson moves with it.
-    numbered = {unnumbered(name): name for name in shipped}
-    for old in laid.keys() - shipped.keys():
-        name = numbered.get(unnumbered(old), old)
+    new_names = {unnumbered(name): name for name in shipped}
+    for old in manifest.keys() - shipped.keys():
+        name = new_names.get(unnumbered(old), old)
         if (folder / old).is_file() and not (folder / name).exists():
             (folder / old).rename(folder / name)
-            laid[name] = laid.pop(old)
+            manifest[name] = manifest.pop(old)
+    remarks = []
     for name, source in shipped.items():
-        data, target, new = source.read_bytes(), folder / name, _fingerprint(source)
-        present = _fingerprint(target) if target.is_file() else None
-        unedited, outdated = present == laid.get(name), present != new
-        if present is None or (unedited and outdated):
-            disk.write(target, data)
-        elif new not in (present, laid.get(name)):
-            beside = target.with_stem(f"{target.stem}-new-{new[:6]}")
+        target = folder / name
+        laid_out = manifest.get(name)
+        present = _fingerprint(target)
+        newest = manifest[name] = _fingerprint(source)
+        if present == newest:
+            continue
+        if not present or present == laid_out:
+            disk.write(target, source.read_bytes())
+        elif newest != laid_out:
+            beside = target.with_stem(f"{target.stem}-new-{newest[:6]}")
             if not beside.exists():
-                disk.write(beside, data)
+                disk.write(beside, source.read_bytes())
             remarks.append(f"Kept your {name}. The new version is beside it, as {beside.name}.")
-        laid[name] = new
-    if laid != before:
-        disk.write(folder / MANIFEST, json.dumps(laid, indent=1).encode())
+    if manifest != _manifest(folder):
+        disk.write(folder / MANIFEST, json.dumps(manifest, indent=1).encode())
     return remarks
-
-
-def as_shipped(folder: Path) -> set[str]:
-    """The names of the notebooks and examples that were laid out there, and have not been edited since."""
-    laid = _laid_out(folder)
-    return {name for name in laid if (folder / name).is_file() and _fingerprint(folder / name) == laid[name]}

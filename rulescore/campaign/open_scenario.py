@@ -16,10 +16,12 @@ from rulescore.core.model.steps import ListedAct
 from rulescore.core.rules.results.timeline import Timeline
 
 UNREADABLE_ACTS = "Your action table cannot be read, so it is not in use. It has been left as it is."
+NOT_SAVED = "Your last change is not saved. Download it from Prep’s Library to keep it."
 CONFLICT = (
     "Another tab has changed this scenario too, and neither has been overwritten. "
     "The one that you do not choose stays in the library’s bin."
 )
+# What the user is told, and the function that moves that kind of work into the library.
 LEFTOVERS = {
     "Two tabs changed the scenario at once. The version that is not open is in Prep’s Library:": bin_unsettled,
     "Variants that you had not kept are now in the library:": shelve_drafts,
@@ -27,11 +29,13 @@ LEFTOVERS = {
 
 
 class OpenScenario(Live):
+    """The live scenario of the campaign in `folder`. Unlike a scratch copy, it saves every change."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.library = Library(folder)
         self.autosave = Autosave(folder)
-        self._troubles: dict[str, Notice] = {}
+        self._troubles: dict[str, Notice] = {}  # by what each is about, so that it can be withdrawn
         super().__init__(self._read_autosave() or example("window"))
         self._read_acts()
         self.shelve_leftovers()
@@ -40,6 +44,7 @@ class OpenScenario(Live):
         return [*self._troubles.values(), *super().troubles()]
 
     def _read_autosave(self) -> Scenario | None:
+        """The saved scenario. If it is damaged, there is none, and the user is told."""
         try:
             return self.autosave.read()
         except Damaged as damaged:
@@ -72,6 +77,7 @@ class OpenScenario(Live):
         super()._use_acts(acts)
 
     def open(self, scenario: Scenario) -> None:
+        """Put another scenario in this one's place, and keep this one in the bin if it is saved nowhere else."""
         if scenario == self.scenario:
             return
         self.library.note_opened(None)
@@ -87,40 +93,45 @@ class OpenScenario(Live):
             self._save()
 
     def _save(self) -> None:
-        before = self._troubles.pop("saving", None)
-        try:
-            if not self.autosave.write(self.scenario):
-                answers = {
-                    "Keep this tab’s": partial(self.settle, keep_mine=True),
-                    "Use the other tab’s": partial(self.settle, keep_mine=False),
-                }
-                self._troubles["saving"] = Notice(CONFLICT, answers=answers, bad=True)
-        except ScenarioError as error:
-            words = "Your last change is not saved. Download it from Prep’s Library to keep it."
-            self._troubles["saving"] = Notice(words, error.problems, bad=True)
-        trouble = self._troubles.get("saving")
-        self.notice = trouble or self.notice
-        if before or trouble:
+        earlier_trouble = self._troubles.pop("saving", None)
+        trouble = self._write_autosave()
+        if trouble:
+            self._troubles["saving"] = self.notice = trouble
+        if earlier_trouble or trouble:
             self.announce()
 
+    def _write_autosave(self) -> Notice | None:
+        """Save the scenario. Returns what the user must be told if that could not be done."""
+        try:
+            if self.autosave.write(self.scenario):
+                return None
+        except ScenarioError as error:
+            return Notice(NOT_SAVED, error.problems, bad=True)
+        answers = {
+            "Keep this tab’s": partial(self.settle, keep_mine=True),
+            "Use the other tab’s": partial(self.settle, keep_mine=False),
+        }
+        return Notice(CONFLICT, answers=answers, bad=True)
+
     def catch_up(self) -> None:
-        """Take on what another tab has saved, if this one has nothing of its own at stake."""
+        """Take on what another tab has saved, unless this one has unsaved changes of its own."""
         acts = self.own_acts
         self._read_acts()
         behind = "saving" not in self._troubles and self.autosave.changed_elsewhere()
-        if behind or acts != self.own_acts:
-            # One Undo would otherwise take back, unseen, all that was done there.
-            self.past.clear()
-            self.future.clear()
-            self._gesture = None
+        if not behind and acts == self.own_acts:
+            return
+        # One Undo would otherwise take back, unseen, all that was done there.
+        self.past.clear()
+        self.future.clear()
+        self._gesture = None
         if behind:
             self._become(self.with_acts(self._read_autosave() or self.scenario))
             self.notice = Notice("This page now shows the changes made in another tab.")
-        elif acts != self.own_acts:
+        else:
             self.announce()
 
     def settle(self, keep_mine: bool) -> None:
-        """End a conflict. The version not chosen is in the bin."""
+        """End a conflict between two tabs. The version not chosen goes to the bin."""
         theirs = self._read_autosave() or self.scenario
         if keep_mine:
             self.library.keep_safe(theirs)
@@ -132,6 +143,7 @@ class OpenScenario(Live):
 
 @cache
 def open_scenario(folder: Path) -> OpenScenario:
+    """The one OpenScenario of a folder, which all of a kernel's widgets share."""
     return OpenScenario(folder)
 
 
@@ -142,10 +154,12 @@ def campaign() -> OpenScenario:
 
 def live(scenario: Scenario | str) -> Live:
     """A scratch copy for widgets to follow, of a scenario or of the encounter of that name. It saves nothing."""
-    if not isinstance(scenario, Scenario | str):
-        why = f"live takes a scenario or an encounter’s name, and was given a {type(scenario).__name__}"
-        raise Mistake(why, 'Write live(rulescore.example("breach")), or live("Docks").')
-    return Live(encounter(scenario) if isinstance(scenario, str) else scenario)
+    if isinstance(scenario, str):
+        return Live(encounter(scenario))
+    if isinstance(scenario, Scenario):
+        return Live(scenario)
+    why = f"live takes a scenario or an encounter’s name, and was given a {type(scenario).__name__}"
+    raise Mistake(why, 'Write live(rulescore.example("breach")), or live("Docks").')
 
 
 def encounter(name: str) -> Scenario:

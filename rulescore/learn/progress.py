@@ -10,27 +10,36 @@ from rulescore.core.files import disk
 from rulescore.core.model.problems import Mistake
 
 FORMAT = 1
-OWED_PER_MISS, MOST_OWED = 2, 6
-COUNTS, TEXTS = ("lessons", "right", "wrong", "owed"), ("character", "answers", "kept")
+OWED_PER_MISS = 2
+MOST_OWED = 6
+COUNTS = ("lessons", "right", "wrong", "owed")  # the fields of Learner that hold numbers
+TEXTS = ("character", "answers", "kept")  # and those that hold text
 
 
 @dataclass
 class Learner:
-    lessons: dict[str, int] = field(default_factory=dict)  # finished before their answers were kept
-    right: dict[str, int] = field(default_factory=dict)
+    """One player's progress in the lessons and drills."""
+
+    lessons: dict[str, int] = field(default_factory=dict)  # those finished before answers were kept, in older files
+    right: dict[str, int] = field(default_factory=dict)  # drill answers, by topic
     wrong: dict[str, int] = field(default_factory=dict)
     owed: dict[str, int] = field(default_factory=dict)  # right answers needed before a topic stops coming back
-    character: dict[str, str] = field(default_factory=dict)
+    character: dict[str, str] = field(default_factory=dict)  # their own character's figures, as typed
     answers: dict[str, str] = field(default_factory=dict)  # as typed, by each question's key
     kept: dict[str, str] = field(default_factory=dict)  # how a page was left, for a reload to find
 
     def record(self, topic: str, right: bool) -> None:
-        tally = self.right if right else self.wrong
-        tally[topic] = tally.get(topic, 0) + 1
-        owed = self.owed.get(topic, 0) + (-1 if right else OWED_PER_MISS)
-        self.owed[topic] = max(0, min(MOST_OWED, owed))
+        """Count one answer to a drill."""
+        owed = self.owed.get(topic, 0)
+        if right:
+            self.right[topic] = self.right.get(topic, 0) + 1
+            self.owed[topic] = max(0, owed - 1)
+        else:
+            self.wrong[topic] = self.wrong.get(topic, 0) + 1
+            self.owed[topic] = min(MOST_OWED, owed + OWED_PER_MISS)
 
     def reset(self) -> None:
+        """Forget everything but their character."""
         for record in (self.lessons, self.right, self.wrong, self.owed, self.answers, self.kept):
             record.clear()
 
@@ -39,37 +48,34 @@ def learner_path(folder: Path) -> Path:
     return folder / PROGRESS
 
 
-def parse(saved: bytes) -> Learner | None:
+def _read(folder: Path) -> Learner | None:
+    """The saved progress: empty if there is no file, and None if the file is damaged or in a newer format."""
     try:
-        data = {"answers": {}, "kept": {}} | json.loads(saved)
-        counts = {key: {name: int(value) for name, value in data[key].items()} for key in COUNTS}
-        texts = {key: {name: str(value) for name, value in data[key].items()} for key in TEXTS}
-        return Learner(**counts, **texts) if data["format"] <= FORMAT else None  # type: ignore[arg-type]
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        return None
-
-
-def _read(path: Path) -> Learner | None:
-    try:
-        return parse(path.read_bytes())
+        saved = {"answers": {}, "kept": {}} | json.loads(learner_path(folder).read_bytes())
+        if saved["format"] > FORMAT:
+            return None
+        learner = Learner()
+        for key in COUNTS + TEXTS:
+            kind = int if key in COUNTS else str
+            setattr(learner, key, {name: kind(value) for name, value in saved[key].items()})
+        return learner
     except (FileNotFoundError, NotADirectoryError):
         return Learner()
-    except OSError:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return None
 
 
 def peek(folder: Path) -> Learner:
-    """As much as can be read, with nothing said or moved."""
-    return _read(learner_path(folder)) or Learner()
+    """The saved progress, or none if it cannot be read. Nothing is said or moved."""
+    return _read(folder) or Learner()
 
 
 def read_learner(folder: Path) -> Learner:
-    """Raises Damaged, having kept the file, if it cannot be read."""
-    path = learner_path(folder)
-    if learner := _read(path):
+    """The saved progress. Raises Damaged, having kept the file, if it cannot be read."""
+    if learner := _read(folder):
         return learner
-    why = "it is damaged, or from a newer Rulescore"
-    raise set_aside(path, folder, Mistake(why, "Progress starts afresh."))
+    mistake = Mistake("it is damaged, or from a newer Rulescore", "Progress starts afresh.")
+    raise set_aside(learner_path(folder), folder, mistake)
 
 
 def save_learner(folder: Path, learner: Learner) -> None:

@@ -57,6 +57,15 @@ def put_field(fight: Live, index: int, key: str, text: str) -> None:
     fight.notice = Notice(words, answers=answers)
 
 
+def remove_combatant(view: FightView, index: int) -> None:
+    """Remove someone from the roster, and say what went with them."""
+    before = view.fight.scenario
+    name = before.names[index]
+    view.fight.edit(roster.remove, index)
+    if name not in view.fight.scenario.names:
+        view.say(roster.goes_with(before, index) or f"{name} is removed. Undo takes that back.")
+
+
 def enemy_ticks(ui: Controls, fight: Live, party: str) -> Markup:
     """Whom a side fights, or someone with no side."""
     fought = fight.scenario.enemy_parties(party)
@@ -98,12 +107,6 @@ class Combatants(FightView):
     def _add(self) -> None:
         self._gain(roster.add, [Combatant("New combatant")], "Details")
 
-    def _remove(self) -> None:
-        before, index = self.fight.scenario, self.fight.index
-        self.fight.edit(roster.remove, index)
-        if self.fight.scenario != before:
-            self.say(roster.goes_with(before, index) or f"{before.names[index]} is removed. Undo takes that back.")
-
     def draw(self, ui: Controls) -> Markup:
         fight, who = self.fight, self.fight.chosen
         chooser = ui.select(
@@ -113,7 +116,7 @@ class Combatants(FightView):
             kept_place("Combatant", chooser),
             ui.button("Add", self._add),
             ui.button("Clone", partial(self._gain, roster.clone, fight.index) if who else None),
-            ui.button("Remove", self._remove if who else None),
+            ui.button("Remove", partial(remove_combatant, self, self.fight.index) if who else None),
         )
         return buttons if who else buttons + markup.quiet("Nobody is here yet. Press Add, or open an example.")
 

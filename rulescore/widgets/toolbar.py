@@ -17,7 +17,7 @@ from rulescore.widgets.kit.view import FightView, notice_html
 
 
 def offer_to_open(fight: Live, scenario: Scenario, opened: Callable[[], object] = lambda: None) -> None:
-    """Work on the screen is never replaced unasked. `opened` is called if it is replaced."""
+    """Open a scenario, asking first if it would replace the user's own work. `opened` is called once it is open."""
 
     def open_it() -> None:
         fight.open(scenario)
@@ -42,12 +42,15 @@ def undo_buttons(ui: Controls, fight: Live) -> Markup:
 
 
 def troubles(ui: Controls, fight: Live) -> Markup:
+    """The lasting notices about saving and reading, with their buttons."""
     return Markup().join(stack(notice_html(ui, trouble)) for trouble in fight.troubles())
 
 
 @cache
-def _examples() -> list[tuple[str, str]]:
-    return [("Choose…", ""), *sorted((example_title(name), name) for name in example_names())]
+def _example_options() -> list[tuple[str, str]]:
+    """The title and name of each example, after an option that chooses none."""
+    titled = sorted((example_title(name), name) for name in example_names())
+    return [("Choose…", ""), *titled]
 
 
 def example_chooser(ui: Controls, fight: Live) -> Markup:
@@ -55,16 +58,19 @@ def example_chooser(ui: Controls, fight: Live) -> Markup:
         if name:
             offer_to_open(fight, example(name))
 
-    return ui.select("Open an example", _examples(), "", choose, css="rs-grow")
+    return ui.select("Open an example", _example_options(), "", choose, css="rs-grow")
+
+
+def retitle(fight: Live, title: str) -> None:
+    fight.edit(lambda scenario: replace(scenario, title=tidy(title)))
 
 
 class Toolbar(FightView):
+    """The bar at the top of a page. `undo=False` leaves out Undo and the notices, for a page that has its own."""
+
     def __init__(self, fight: Live, undo: bool = True) -> None:
         self._undo = undo
         super().__init__(fight)
-
-    def _retitle(self, text: str) -> None:
-        self.fight.edit(lambda scenario: replace(scenario, title=tidy(text)))
 
     def _switch(self, system: SystemName) -> None:
         self.fight.edit(lambda scenario: replace(scenario, system=system))
@@ -74,11 +80,13 @@ class Toolbar(FightView):
 
     def draw(self, ui: Controls) -> Markup:
         scenario = self.fight.scenario
-        bar = row(
-            ui.field("Scenario", scenario.title, self._retitle, placeholder="Untitled", css="rs-grow"),
-            ui.toggles("System", [(each.title, name) for name, each in SYSTEMS.items()], scenario.system, self._switch),
+        systems = [(system.title, name) for name, system in SYSTEMS.items()]
+        controls = [
+            ui.field("Scenario", scenario.title, partial(retitle, self.fight), placeholder="Untitled", css="rs-grow"),
+            ui.toggles("System", systems, scenario.system, self._switch),
             ui.button("New scenario", self._start_anew),
             example_chooser(ui, self.fight),
-            undo_buttons(ui, self.fight) if self._undo else None,
-        )
-        return bar + troubles(ui, self.fight) if self._undo else bar
+        ]
+        if not self._undo:
+            return row(*controls)
+        return row(*controls, undo_buttons(ui, self.fight)) + troubles(ui, self.fight)

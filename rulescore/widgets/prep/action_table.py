@@ -13,16 +13,16 @@ from rulescore.campaign import house_acts
 from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.core.files import pinning
 from rulescore.core.files.costs_file import read_action_table
-from rulescore.core.files.older.old_effects import implied_effect
 from rulescore.core.live.live import Notice
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import ClockName, Combatant, Scenario, SystemName
 from rulescore.core.model.steps import HANDS, LEGS, Act, Effect, ListedAct, Step
 from rulescore.core.model.words import act_key, count, seconds
+from rulescore.core.notation.implied_effects import implied_effect
 from rulescore.core.notation.quantities import with_unit
 from rulescore.core.notation.terms import read_cost, write_cost
-from rulescore.core.rules.acts import effect_of, override
+from rulescore.core.rules.acts import override
 from rulescore.core.views.drawing import clipped
 from rulescore.core.views.markup import bullets, heading, quiet, table, tag
 from rulescore.core.views.people import done_alone
@@ -33,6 +33,7 @@ from rulescore.widgets.kit.view import FightView
 
 MOST_SHOWN = 150
 MOST_EARLIER = 10
+# The form's questions: a text box's starting value, or the options of a list.
 NEW_ACT: dict[str, Any] = {
     "New act": "",
     "It takes": "",
@@ -40,7 +41,6 @@ NEW_ACT: dict[str, Any] = {
     "It uses": [("neither", None), ("hands", HANDS), ("legs", LEGS), ("hands and legs", HANDS | LEGS)],
     "Its effect": [("none, unless already listed", None), *same(Effect)],
 }
-Acts = dict[str, ListedAct]
 
 
 class ActionTable(FightView):
@@ -49,7 +49,7 @@ class ActionTable(FightView):
     _search = ""
 
     def draw(self, ui: Controls) -> Markup:
-        going = [
+        hard_going = [
             (line["condition"], f"+{line['extra_per_6_ft']}", line["group"], line["source"])
             for line in figures.rows("movement")
         ]
@@ -60,15 +60,16 @@ class ActionTable(FightView):
                 ui.field("Search the acts", self._search, partial(setattr, self, "_search"), as_typed=True),
                 ui.upload("Import a table…", ",".join(SUFFIXES), self._import),
             ),
-            self._acts(ui),
+            self._grid(ui),
             self._earlier(ui),
             heading("Hard going"),
             quiet("In Phases, each adds to the cost of every 6 ft: move 18 ft (low crouch, uphill)."),
-            tag("div", table(["Condition", "Actions", "Group", "Source"], going), css="rs-grid"),
+            tag("div", table(["Condition", "Actions", "Group", "Source"], hard_going), css="rs-grid"),
             css="rs-fitting",
         )
 
     def _outdated(self, ui: Controls) -> Markup | None:
+        """A notice of the acts that cost something else in this scenario than in the table, if there are any."""
         pairs = pinning.outdated(self.fight.scenario, self.fight.acts)
         if not pairs:
             return None
@@ -80,22 +81,27 @@ class ActionTable(FightView):
         )
 
     def _speeds(self) -> dict[int, list[str]]:
-        """Characters with the same Combat Actions take the same time."""
+        """The characters' names, by how many Actions they have in a turn. Each such group has a column of times."""
         speeds: dict[int, list[str]] = {}
         for who in self.fight.scenario.combatants:
             with suppress(Mistake):
                 speeds.setdefault(self.fight.system.grant(who), []).append(who.name)
         return dict(sorted(speeds.items()))
 
-    def _acts(self, ui: Controls) -> Markup:
-        scenario, acts, speeds = self.fight.scenario, self.fight.acts, self._speeds()
+    def _found(self) -> list[ListedAct]:
+        """The acts that have every word of the search in their name, group or source."""
         groups = figures.act_groups()
         sought = self._search.casefold().split()
-        found = [
-            act
-            for key, act in acts.items()
-            if all(word in f"{act.name} {groups.get(key, '')} {act.source}".casefold() for word in sought)
-        ]
+        found = []
+        for key, act in self.fight.acts.items():
+            text = f"{act.name} {groups.get(key, '')} {act.source}".casefold()
+            if all(word in text for word in sought):
+                found.append(act)
+        return found
+
+    def _grid(self, ui: Controls) -> Markup:
+        scenario = self.fight.scenario
+        speeds = self._speeds()
 
         def cells(_: int, act: ListedAct) -> list[object]:
             cost = write_cost(ListedAct(act.name, act.price))
@@ -105,22 +111,23 @@ class ActionTable(FightView):
                 ", ".join(sorted(act.uses or ())) or "neither",
                 _effect(act),
                 act.source,
-                *(_takes(scenario.system, scenario.clock, actions, act) for actions in speeds),
-                self._remover(ui, act),
+                *(_time_taken(scenario.system, scenario.clock, actions, act) for actions in speeds),
+                self._remove_button(ui, act),
             ]
 
-        names = [_group_name(group) for group in speeds.values()]
-        header = ["Act", "Cost in Actions", "Uses", "Effect", "Source", *names, ""]
-        shown = found[:MOST_SHOWN]
-        words = f"Showing {len(shown)} of {count(len(acts), 'act')}. "
+        header = ["Act", "Cost in Actions", "Uses", "Effect", "Source", *map(_group_name, speeds.values()), ""]
+        shown = self._found()[:MOST_SHOWN]
+        words = f"Showing {len(shown)} of {count(len(self.fight.acts), 'act')}. "
         words += f"Times run from the start of a {self.fight.system.turn}."
         return quiet(words) + ui.grid("acts", shown, cells, header, css="rs-ruled rs-acts")
 
-    def _remover(self, ui: Controls, act: ListedAct) -> Markup | None:
+    def _remove_button(self, ui: Controls, act: ListedAct) -> Markup | None:
+        """Reset for a shipped act that the GM has changed, Delete for one that they added, and else nothing."""
         key = act_key(act.name)
         if key not in self.fight.own_acts:
             return None
-        others = {other: each for other, each in self.fight.own_acts.items() if other != key}
+        others = dict(self.fight.own_acts)
+        del others[key]
         if key in figures.actions():
             verb, words = "Reset", f"“{act.name}” has its shipped cost again."
         else:
@@ -128,7 +135,10 @@ class ActionTable(FightView):
         return ui.button(verb, partial(self._save, others, words), name=f"{verb} {act.name}")
 
     def _earlier(self, ui: Controls) -> Markup | None:
-        paths = house_acts.earlier_tables(self.fight.folder) if isinstance(self.fight, OpenScenario) else []
+        """The table's earlier versions, each with a button to bring it back. A scratch copy has none."""
+        if not isinstance(self.fight, OpenScenario):
+            return None
+        paths = house_acts.earlier_tables(self.fight.folder)
         if not paths:
             return None
 
@@ -142,7 +152,7 @@ class ActionTable(FightView):
             css="rs-library",
         )
 
-    def _save(self, acts: Acts, words: str, **offers: Callable[[], object]) -> None:
+    def _save(self, acts: dict[str, ListedAct], words: str, **offers: Callable[[], object]) -> None:
         """Make these the GM's own acts, and say so, with a button for each of the `offers`."""
         self.fight.set_own_acts(acts)
         self.say(Notice(words, answers=offers | {"Undo that": self.fight.undo}))
@@ -176,39 +186,53 @@ class ActionTable(FightView):
         self._put(replace(act, uses=answers["It uses"], effect=answers["Its effect"]))
 
     def _import(self, data: bytes, name: str) -> None:
+        """Say what a spreadsheet of costs would change, and ask whether to add it."""
         incoming, remarks = read_cost_table(read_sheets(data, name), name)
-        acts = self.fight.acts
-        changes = [
-            f"{act.name}: {_words(acts[key])} becomes {_words(act)}"
-            for key, act in incoming.items()
-            if key in acts and override(acts[key], act) != replace(acts[key], name=act.name)
-        ]
+        listed = self.fight.acts
+        changes = []
+        for key, act in incoming.items():
+            old = listed.get(key)
+            if old and override(old, act) != replace(old, name=act.name):
+                changes.append(f"{act.name}: {_words(old)} becomes {_words(act)}")
+        so_many = count(len(incoming), "act")
 
         def apply() -> None:
-            self._save(self.fight.own_acts | incoming, f"The action table now has your {count(len(incoming), 'act')}.")
+            self._save(self.fight.own_acts | incoming, f"The action table now has your {so_many}.")
 
-        words = f"{name} has {count(len(incoming), 'act')}. It changes {len(changes) or 'none'} of those in the table."
+        words = f"{name} has {so_many}. It changes {len(changes) or 'none'} of those in the table."
         self.say(Notice(words, changes + remarks, {"Add them to the table": apply, "Cancel": lambda: None}))
 
 
 def _group_name(names: list[str]) -> str:
+    """A column's heading, as in "Crowe and 2 more"."""
     first = clipped(names[0], 20)
-    return first if len(names) == 1 else f"{first} and {len(names) - 1} more"
+    if len(names) == 1:
+        return first
+    return f"{first} and {len(names) - 1} more"
 
 
 def _effect(act: ListedAct) -> str:
-    effect = effect_of(Scenario(pinned=(act,)), Combatant(""), Step(act.name, Act(act.name)))
-    return "" if effect == Effect.NONE else effect
+    """What the Effect column shows. A row of the whole table already has the effect of any shipped row under it."""
+    if act.effect in (None, Effect.NONE):
+        return ""
+    return str(act.effect)
 
 
 def _words(act: ListedAct) -> str:
-    return ", ".join([str(act.price), *sorted(act.uses or ()), *([act.effect] if act.effect else [])])
+    """An act's cost, what it uses and its effect, as in "3 actions, hands, draws"."""
+    parts = [str(act.price), *sorted(act.uses or ())]
+    if act.effect:
+        parts.append(act.effect)
+    return ", ".join(parts)
 
 
 @lru_cache(maxsize=4096)
-def _takes(system: SystemName, clock: ClockName, actions: int, act: ListedAct) -> str:
+def _time_taken(system: SystemName, clock: ClockName, actions: int, act: ListedAct) -> str:
+    """How long the act takes someone with so many Actions, who does nothing else."""
     setting = Scenario(system=system, clock=clock, pinned=(act,))
     step = done_alone(setting, Combatant("anyone", actions=actions), Step(act.name, Act(act.name)))
     if step is None:
         return "over an hour"
-    return "never" if step.end is None else seconds(step.end)
+    if step.end is None:
+        return "never"
+    return seconds(step.end)

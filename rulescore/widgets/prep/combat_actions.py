@@ -16,15 +16,17 @@ from rulescore.core.views import markup
 from rulescore.widgets.kit.controls import Controls, row, same, stack
 from rulescore.widgets.kit.view import FightView
 
-HEAVIEST = 200
+HEAVIEST = 200  # lb, the end of the slider
 
 
 def _working(who: Combatant) -> Markup:
+    """How their attributes give their Combat Actions, or why they cannot."""
     try:
         actions, working = generate(who)
     except Mistake as mistake:
-        lacking = mistake.about == ("actions",)
-        return markup.para("Fill in all five attributes to see the working." if lacking else mistake.problems[0].advice)
+        if mistake.about == ("actions",):
+            return markup.para("Fill in all five attributes to see the working.")
+        return markup.para(mistake.problems[0].advice)
     words = f"{who.name}’s attributes give {count(actions, 'Combat Action')}."
     if who.actions not in (None, actions):
         words += f" The sheet says {who.actions}, and the sheet wins."
@@ -32,7 +34,9 @@ def _working(who: Combatant) -> Markup:
 
 
 def _gain(who: Combatant, load: Fraction) -> str:
-    now, then = generated(who), generated(replace(who, load=load))
+    """A sentence on the Combat Actions that they would have with another load."""
+    now = generated(who)
+    then = generated(replace(who, load=load))
     if then is None:
         return f"{who.name} cannot carry {number(load)} lb."
     words = f"With {number(load)} lb the attributes give {count(then, 'Combat Action')}"
@@ -40,22 +44,27 @@ def _gain(who: Combatant, load: Fraction) -> str:
         return f"{words}."
     if then == now:
         return f"{words}, the same as now."
-    return f"{words}: {abs(then - now)} {'more' if then > now else 'fewer'} than now."
+    if then > now:
+        return f"{words}: {then - now} more than now."
+    return f"{words}: {now - then} fewer than now."
 
 
 class CombatActions(FightView):
     """One character's attributes, what they give, and what a lighter load would gain."""
 
-    _tried: tuple[Combatant, Fraction] | None = None  # forgotten once the character changes
+    _tried: tuple[Combatant | None, Fraction] = (None, Fraction(0))  # whom the slider was moved for, and to what load
 
     def draw(self, ui: Controls) -> Markup:
         who = self.fight.chosen
         if who is None:
             return markup.quiet("Import a roster or add a combatant first.")
         chooser = ui.select("Character", same(self.fight.scenario.names), who.name, self.fight.choose)
-        return stack(row(chooser), *ui.each(who.name, [who], lambda _, who: self._sheet(ui, who)), css="rs-library")
+        # Drawn as a list of one, so that what was typed for one character never lands on another.
+        (sheet,) = ui.each(who.name, [who], lambda _, who: self._sheet(ui, who))
+        return stack(row(chooser), sheet, css="rs-library")
 
     def _sheet(self, ui: Controls, who: Combatant) -> Markup:
+        """Their attributes, the working and, once all are filled in, the slider."""
         set_field = partial(self.fight.edit, roster.set_field, self.fight.index)
         labels = {key: fields.COMBATANT[key].label for key in ATTRIBUTES} | {"actions": "On the sheet"}
         boxes = [ui.field(label, roster.field_text(who, key), partial(set_field, key)) for key, label in labels.items()]
@@ -66,8 +75,12 @@ class CombatActions(FightView):
         def try_load(load: Fraction, _gesture: object) -> None:
             self._tried = who, load
 
-        load = self._tried[1] if self._tried and self._tried[0] == who else who.load
-        carry = None if load == who.load else partial(set_field, "load", exact(load))
+        tried_for, load = self._tried
+        if tried_for != who:
+            load = who.load
+        carry = None
+        if load != who.load:
+            carry = partial(set_field, "load", exact(load))
         return stack(
             sheet,
             markup.heading("What would dropping the pack gain?"),

@@ -35,15 +35,17 @@ WELCOME = (
 
 @dataclass
 class _Pending:
+    """A spreadsheet that has been read and not yet imported, with what the user has said of it."""
+
     found: Found
-    code_page: str
+    code_page: str  # how its letters were read, if it is not Unicode
     read_as: Callable[[str], None] | None  # reads the file again, in another code page
-    corrections: dict[str, str] = field(default_factory=dict)
-    lenient: bool = False  # whether rows with problems are left out
+    corrections: dict[str, str] = field(default_factory=dict)  # what to read each column as, by its heading
+    leaving_out: bool = False  # whether rows with problems are left out
 
     def correct(self, heading: str, key: str) -> None:
         self.corrections[heading] = key
-        self.lenient = False  # other rows may now have the problems
+        self.leaving_out = False  # other rows may now have the problems
 
 
 class Importer(FightView):
@@ -53,6 +55,7 @@ class Importer(FightView):
     _pending: _Pending | None = None
 
     def take(self, data: bytes, name: str, code_page: str = "") -> None:
+        """Read a file, and show what was understood of it."""
         self._take_sheets(read_sheets(data, name, code_page), name, partial(self.take, data, name))
 
     def _take_sheets(self, sheets: list[Sheet], name: str, read_as: Callable[[str], None] | None = None) -> None:
@@ -65,25 +68,27 @@ class Importer(FightView):
         self._take_sheets([from_text(self._pasted, PASTED)], PASTED)
 
     def _attempt(self, pending: _Pending, replacing: bool) -> tuple[SheetRoster, Imported]:
+        """The rows that would be imported, and the scenario that they would give. Nothing is changed."""
         read = read_roster(pending.found, pending.corrections)
-        # Plans may use any act of the campaign's table, which is cut down again to those that they do.
+        # Plans may use any act of the campaign's table, so all are put in. The edit drops those that are not used.
         acts = self.fight.acts | self.fight.scenario.pinned_costs
         scenario = replace(self.fight.scenario, pinned=tuple(acts.values()))
         result = try_roster(scenario, read, replacing)
-        if pending.lenient:
+        if pending.leaving_out:
             read = replace(read, entries=[entry for entry in read.entries if entry.who.name not in result.faulty])
             result = result._replace(scenario=try_roster(scenario, read, replacing).scenario)
         return read, result
 
     def _apply(self, pending: _Pending, replacing: bool) -> None:
         read, result = self._attempt(pending, replacing)
-        if result.problems and not pending.lenient:
+        if result.problems and not pending.leaving_out:
             raise ScenarioError(result.problems)
         if replacing and isinstance(self.fight, OpenScenario):
             self.fight.library.keep_safe(self.fight.scenario)
         self._pending = None
-        self.fight.edit(lambda _: _as_own(result.scenario) if replacing else result.scenario)
-        # A question about the edit is asked here, and would be missed from another tab.
+        imported = _as_own(result.scenario) if replacing else result.scenario
+        self.fight.edit(lambda _: imported)
+        # If the edit has raised a question, stay on this tab, where it is asked.
         if self.fight.notice is None:
             self.fight.choose(None, tab="Roster")
         self.say(f"Imported {count(len(read.entries), 'character')}. Undo takes that back.")
@@ -101,23 +106,22 @@ class Importer(FightView):
         )
 
     def _preview(self, ui: Controls, pending: _Pending) -> Markup:
+        """What the import would do, with the buttons that do it."""
         read, result = self._attempt(pending, replacing=False)
-        sheets = Live(result.scenario).sheets if result.scenario.now else result.scenario.combatants
-        people = [sheets[result.scenario.index_of(entry.who.name)] for entry in read.entries]
-        here = {name_key(name) for name in self.fight.scenario.names}
-        updated = sum(name_key(who.name) in here for who in people)
-        summary = f"{count(len(people), 'character')}: {len(people) - updated} new, {updated} already here and updated."
-        ready = people and (pending.lenient or not result.problems)
-
+        ready = read.entries and (pending.leaving_out or not result.problems)
+        add = replace_all = None
+        if ready:
+            add = partial(self._apply, pending, replacing=False)
+            replace_all = partial(self._apply, pending, replacing=True)
         choices = [
-            ui.button("Add to the roster", partial(self._apply, pending, False) if ready else None, primary=True),
-            ui.button("Replace the roster", partial(self._apply, pending, True) if ready else None),
+            ui.button("Add to the roster", add, primary=True),
+            ui.button("Replace the roster", replace_all),
             ui.button("Cancel the import", partial(setattr, self, "_pending", None)),
         ]
+        if result.problems and (read.entries or pending.leaving_out):
+            tick = partial(setattr, pending, "leaving_out")
+            choices.append(ui.checkbox("Leave out the rows with problems", pending.leaving_out, tick))
         findings = []
-        if result.problems and (people or pending.lenient):
-            lenient = partial(setattr, pending, "lenient")
-            choices.append(ui.checkbox("Leave out the rows with problems", pending.lenient, lenient))
         if pending.code_page and pending.read_as:
             alphabets = [(words, code_page) for code_page, words in CODE_PAGES.items()]
             findings.append(row(ui.select("Read its letters as", alphabets, pending.code_page, pending.read_as)))
@@ -125,8 +129,8 @@ class Importer(FightView):
             findings.append(markup.notice("Correct a column here, or mend the sheet.", result.problems))
         if read.remarks:
             findings.append(markup.notice("Worth knowing:", read.remarks, Tone.PLAIN))
-        if people:
-            findings += [markup.para(summary, "rs-event"), markup.scrolling("Characters", roster_table(people))]
+        if read.entries:
+            findings.append(self._characters(read, result.scenario))
         return stack(
             markup.heading("Check what was understood. Nothing has changed yet."),
             row(*choices),
@@ -134,16 +138,31 @@ class Importer(FightView):
             css="rs-card rs-import",
         )
 
+    def _characters(self, read: SheetRoster, imported: Scenario) -> Markup:
+        """The spreadsheet's characters as they would be once imported, under a count of how many are new."""
+        everyone = imported.combatants
+        if imported.now:
+            everyone = Live(imported).sheets  # with their figures at the Table's clock
+        people = [everyone[imported.index_of(entry.who.name)] for entry in read.entries]
+        here = set(map(name_key, self.fight.scenario.names))
+        updated = sum(name_key(who.name) in here for who in people)
+        summary = f"{count(len(people), 'character')}: {len(people) - updated} new, {updated} already here and updated."
+        return markup.para(summary, "rs-event") + markup.scrolling("Characters", roster_table(people))
+
 
 def _as_own(scenario: Scenario) -> Scenario:
-    """An example's title and notes are not true of another roster."""
+    """The scenario without an example's notes and title, which are not true of another roster."""
     for shipped in map(example, example_names()):
         if scenario.notes and scenario.notes == shipped.notes:
-            return replace(scenario, notes="", title="" if scenario.title == shipped.title else scenario.title)
+            scenario = replace(scenario, notes="")
+            if scenario.title == shipped.title:
+                return replace(scenario, title="")
     return scenario
 
 
 def _corrector(ui: Controls, read: SheetRoster, pending: _Pending) -> Markup:
+    """A grid of the spreadsheet's columns, each with a sample and a list of what to read it as."""
+
     def cells(_: int, heading: str) -> list[Markup]:
         sample = clipped(read.samples.get(heading, "").replace(NO_SAVED_VALUE, "a formula"), 24)
         correct = partial(pending.correct, heading)

@@ -16,10 +16,9 @@ from rulescore.core.views import markup, records, report
 from rulescore.sheets.cells import UTF8_MARK
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.kit.view import FightView
-from rulescore.widgets.toolbar import offer_to_open
+from rulescore.widgets.toolbar import offer_to_open, retitle
 
 BIN_SHOWN = 50
-SCENARIOS = (".yaml", ".yml", ".json")
 
 
 class Library(FightView):
@@ -29,17 +28,12 @@ class Library(FightView):
         self._library = library.Library(find_folder())
         super().__init__(fight)
 
-    def _download(self, suffix: str, write: Callable[[], str]) -> None:
-        self.download(f"{library.file_stem(self.fight.scenario.title)}.{suffix}", write())
-
     def _upload(self, data: bytes, name: str) -> None:
         scenario = read_draft(data, name)
         offer_to_open(self.fight, replace(scenario, title=scenario.title or Path(name).stem))
 
-    def _retitle(self, title: str) -> None:
-        self.fight.edit(lambda scenario: replace(scenario, title=title))
-
     def _offer_to_save(self) -> None:
+        """Save, asking first if that would replace an encounter other than the one that was opened."""
         path = self._library.holding(self.fight.scenario.title)
         if path is None or self._library.was_opened(path):
             self._save()
@@ -54,14 +48,15 @@ class Library(FightView):
         path = self._library.save(self.fight.scenario)
         title = self._library.title(path)
         if self._library.holding(self.fight.scenario.title) != path:
-            self._retitle(title)  # its file had to be numbered, as another had its name
+            retitle(self.fight, title)  # its file had to be numbered, as another had its name
         words = f"Saved as “{title}”."
         if len(self._library.binned()) > binned:
             words += " Its earlier version is in the bin."
         self.say(words)
 
     def _save_beside(self) -> None:
-        self._retitle(self._library.add(self.fight.scenario))
+        """Save under a numbered title, so that the other encounter stays."""
+        retitle(self.fight, self._library.add(self.fight.scenario))
         self._save()
 
     def _open(self, path: Path) -> None:
@@ -71,7 +66,7 @@ class Library(FightView):
         is_open = self._library.was_opened(path) and self._library.holding(self.fight.scenario.title) == path
         renamed = self._library.rename(path, title)
         if is_open:
-            self._retitle(self._library.title(renamed))
+            retitle(self.fight, self._library.title(renamed))
 
     def _delete(self, path: Path) -> None:
         title = self._library.title(path)
@@ -81,33 +76,41 @@ class Library(FightView):
     def draw(self, ui: Controls) -> Markup:
         fight = self.fight
 
-        def buttons(path: Path, title: str, **actions: Callable[[Path], object]) -> list[Markup]:
-            return [ui.button(verb, partial(act, path), name=f"{verb} {title}") for verb, act in actions.items()]
+        def button(verb: str, path: Path, action: Callable[[Path], object]) -> Markup:
+            return ui.button(verb, partial(action, path), name=f"{verb} {self._library.title(path)}")
 
         def saved_row(_: int, path: Path) -> list[object]:
             title = self._library.title(path)
-            box = ui.field("Name", title, partial(self._rename, path), name=f"Name of {title}")
-            return [box, *buttons(path, title, Open=self._open, Copy=self._library.duplicate, Delete=self._delete)]
+            return [
+                ui.field("Name", title, partial(self._rename, path), name=f"Name of {title}"),
+                button("Open", path, self._open),
+                button("Copy", path, self._library.duplicate),
+                button("Delete", path, self._delete),
+            ]
 
         def binned_row(_: int, path: Path) -> list[object]:
-            title = self._library.title(path)
-            return [title, *buttons(path, title, Restore=self._library.restore)]
+            return [self._library.title(path), button("Restore", path, self._library.restore)]
 
-        downloads: dict[str, tuple[str, Callable[[], str]]] = {
-            "Download scenario": ("yaml", lambda: dumps(fight.scenario)),
-            "Chart page": ("html", lambda: report.report_page(fight.playable())),
-            "Steps as CSV": ("csv", lambda: UTF8_MARK + records.steps_csv(fight.playable())),
-        }
-        saved, binned = self._library.saved(), self._library.binned()[:BIN_SHOWN]
-        nothing = markup.quiet("Nothing is saved by name yet.")
-        return stack(
+        def download(label: str, suffix: str, write: Callable[[], str]) -> Markup:
+            name = f"{library.file_stem(fight.scenario.title)}.{suffix}"
+            return ui.button(label, lambda: self.download(name, write()))
+
+        parts = [
             row(
                 ui.button("Save to library", self._offer_to_save, primary=True),
-                ui.upload("Upload…", ",".join(SCENARIOS), self._upload),
+                ui.upload("Upload…", ".yaml,.yml,.json", self._upload),
             ),
-            row(*(ui.button(words, partial(self._download, *file)) for words, file in downloads.items())),
+            row(
+                download("Download scenario", "yaml", lambda: dumps(fight.scenario)),
+                download("Chart page", "html", lambda: report.report_page(fight.playable())),
+                download("Steps as CSV", "csv", lambda: UTF8_MARK + records.steps_csv(fight.playable())),
+            ),
             markup.heading("Library"),
-            ui.grid("saved", saved, saved_row) if saved else nothing,
-            markup.heading("Bin") + ui.grid("binned", binned, binned_row) if binned else None,
-            css="rs-library",
-        )
+        ]
+        if saved := self._library.saved():
+            parts.append(ui.grid("saved", saved, saved_row))
+        else:
+            parts.append(markup.quiet("Nothing is saved by name yet."))
+        if binned := self._library.binned():
+            parts += [markup.heading("Bin"), ui.grid("binned", binned[:BIN_SHOWN], binned_row)]
+        return stack(*parts, css="rs-library")

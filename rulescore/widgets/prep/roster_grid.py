@@ -19,12 +19,13 @@ from rulescore.core.views.markup import tag
 from rulescore.sheets.cells import UTF8_MARK
 from rulescore.sheets.plan_cells import read_plan, write_plan
 from rulescore.sheets.roster_writer import carried_headings, roster_csv, roster_xlsx
-from rulescore.widgets.combatants import put_field
+from rulescore.widgets.combatants import put_field, remove_combatant
 from rulescore.widgets.kit.controls import Controls, row, same, stack
 from rulescore.widgets.kit.view import FightView
 
 ROWS_A_PAGE = 25
 NOTES = "Notes and other columns"
+# The sets of columns to choose among, each as the keys of its fields.
 COLUMNS = {
     "Main": ("side", "actions", "weapon", "plan", "hidden"),
     "Attributes": ("actions", *ATTRIBUTES, "athletics", "running", "quickdraw"),
@@ -38,6 +39,7 @@ WIDTHS = {"name": "rs-name", "plan": "rs-long", "notes": "rs-long"} | dict.fromk
 
 
 def _label(key: str) -> str:
+    """A column's heading. An "extra." column came with an imported spreadsheet, and keeps its own."""
     return LABELS.get(key) or key.removeprefix("extra.")
 
 
@@ -45,7 +47,7 @@ class Roster(FightView):
     """Everyone's figures and plans, with copies and export."""
 
     _columns = "Main"
-    _first = 0
+    _first = 0  # the place in the roster of the page's first row
 
     def draw(self, ui: Controls) -> Markup:
         people = self.fight.sheets
@@ -56,23 +58,24 @@ class Roster(FightView):
         if self._columns == NOTES:
             keys += [f"extra.{heading}" for heading in carried_headings(people)]
         starts = range(0, len(people), ROWS_A_PAGE)
-        first = min(self._first, starts[-1])
-        pages = [(f"{start + 1} to {min(start + ROWS_A_PAGE, len(people))}", start) for start in starts]
+        first = self._first = min(self._first, starts[-1])
+        choosers = [ui.toggles("Columns", same(COLUMNS), self._columns, partial(setattr, self, "_columns"))]
+        if len(starts) > 1:
+            pages = [(f"{start + 1} to {min(start + ROWS_A_PAGE, len(people))}", start) for start in starts]
+            choosers.append(ui.select("Rows", pages, first, partial(setattr, self, "_first")))
 
         def cells(place: int, who: Combatant) -> list[Markup]:
             index = first + place
-            remove = ui.button("✕", partial(self._remove, index), name=f"Remove {who.name}")
+            remove = ui.button("✕", partial(remove_combatant, self, index), name=f"Remove {who.name}")
             return [*(self._cell(ui, index, who, key) for key in keys), remove]
 
         copying: dict[str, Any] = {"More like this one": same(self.fight.scenario.names), "How many": "6"}
+        exports = [ui.button(f"Export {suffix}", partial(self._export, suffix)) for suffix in ("xlsx", "csv")]
         header = [*map(_label, keys), ""]
         return stack(
-            row(
-                ui.toggles("Columns", same(COLUMNS), self._columns, partial(setattr, self, "_columns")),
-                ui.select("Rows", pages, first, partial(setattr, self, "_first")) if len(pages) > 1 else None,
-            ),
+            row(*choosers),
             ui.grid(f"from {first}", people[first : first + ROWS_A_PAGE], cells, header, css="rs-sheet"),
-            row(add, ui.button("Export xlsx", self._export_xlsx), ui.button("Export csv", self._export_csv)),
+            row(add, *exports),
             ui.form("copies", copying, "Add copies", self._copy, css="rs-copies"),
             css="rs-fitting",
         )
@@ -83,28 +86,38 @@ class Roster(FightView):
         return caption + self._control(ui, index, who, key)
 
     def _control(self, ui: Controls, index: int, who: Combatant, key: str) -> Markup:
+        """The tick box, list or text box for one field of the combatant at `index`."""
         name = f"{_label(key)} of {who.name}"
         if key == "plan":
             return self._plan(ui, index, who)
-        text, change = roster.field_text(who, key), partial(put_field, self.fight, index, key)
+        text = roster.field_text(who, key)
+        change = partial(put_field, self.fight, index, key)
         if key in TICKED:
             return ui.checkbox(key, getattr(who, key), lambda ticked: change("yes" if ticked else "no"), name=name)
         if key == "posture":
             return ui.select(key, same(Posture), text, change, name=name)
-        derived = generated(who) if key == "actions" else None
+        note = ""
+        if key == "actions" and generated(who) not in (None, who.actions):
+            note = f"attributes give {generated(who)}"
+        lines = 1
+        if key == "notes" or "\n" in text:
+            lines = 2
+        suggestions = figures.weapon_names() if key in fields.GUNS else ()
         return ui.field(
             key,
             text,
             change,
             name=name,
             problem=self.fight.problem("combatants", index, *key.split(".")),
-            note="" if derived in (None, who.actions) else f"attributes give {derived}",
-            lines=2 if key == "notes" or "\n" in text else 1,
-            suggestions=figures.weapon_names() if key in fields.GUNS else (),
+            note=note,
+            lines=lines,
+            suggestions=suggestions,
             css=WIDTHS.get(key, ""),
         )
 
     def _plan(self, ui: Controls, index: int, who: Combatant) -> Markup:
+        """The box for a whole plan, with the first of its mistakes below it."""
+
         def write(text: str) -> None:
             self.fight.edit(plans.set_plans, {index: read_plan(text, Vocabulary.of(self.fight.scenario))})
 
@@ -131,23 +144,17 @@ class Roster(FightView):
     def _add(self) -> None:
         self.fight.edit(roster.add, [Combatant("New combatant")])
         names = self.fight.scenario.names
-        self._first = len(names) - 1 - (len(names) - 1) % ROWS_A_PAGE
+        self._first = len(names)  # the last page, where they are
         self.focus_on(f"Name of {names[-1]}")
-
-    def _remove(self, index: int) -> None:
-        before = self.fight.scenario
-        self.fight.edit(roster.remove, index)
-        if before.names[index] not in self.fight.scenario.names and (gone := roster.goes_with(before, index)):
-            self.say(gone)
 
     def _copy(self, answers: dict[str, Any]) -> None:
         copies = quantities.whole(answers["How many"], 1, MAX_COMBATANTS, "the number of copies")
         self.fight.edit(roster.clone, self.fight.scenario.index_of(answers["More like this one"]), copies)
 
-    def _export_xlsx(self) -> None:
+    def _export(self, suffix: str) -> None:
         scenario = self.fight.scenario
-        self.download(f"{file_stem(scenario.title)} roster.xlsx", roster_xlsx(scenario.combatants))
-
-    def _export_csv(self) -> None:
-        scenario = self.fight.scenario
-        self.download(f"{file_stem(scenario.title)} roster.csv", UTF8_MARK + roster_csv(scenario.combatants))
+        name = f"{file_stem(scenario.title)} roster.{suffix}"
+        if suffix == "xlsx":
+            self.download(name, roster_xlsx(scenario.combatants))
+        else:
+            self.download(name, UTF8_MARK + roster_csv(scenario.combatants))

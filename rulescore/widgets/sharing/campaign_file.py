@@ -40,6 +40,7 @@ class CampaignFile(FightView):
             )
 
     def _look_into(self, data: bytes, name: str) -> None:
+        """Take in an uploaded campaign, asking first if it has other versions of files that are here."""
         delivery = archive.look_into(data, name, self.fight.folder)
         if not delivery.different:
             self._take_in(delivery, replacing=True)
@@ -50,17 +51,18 @@ class CampaignFile(FightView):
             "Cancel": lambda: None,
         }
         names = [FILES_IN_WORDS.get(name, name) for name in delivery.different]
-        self.say(
-            Notice("The file has other versions of these. If you use them, Put back restores yours.", names, answers)
-        )
+        words = "The file has other versions of these. If you use them, Put back restores yours."
+        self.say(Notice(words, names, answers))
 
     def _take_in(self, delivery: archive.Delivery, replacing: bool) -> None:
         kept = archive.take_in(delivery, self.fight, replacing)
-        told = self.fight.take_notice()
-        remarks = [told.words] if told else []
+        library = self.fight.library
+        remarks = []
+        if notice := self.fight.take_notice():
+            remarks.append(notice.words)
         if kept:
-            where = "the library’s bin" if kept.parent == self.fight.library.bin else "your library"
-            remarks.append(f"The fight that was open in the file is in {where}, as “{self.fight.library.title(kept)}”.")
+            where = "the library’s bin" if kept.parent == library.bin else "your library"
+            remarks.append(f"The fight that was open in the file is in {where}, as “{library.title(kept)}”.")
         if aside := delivery.set_aside:
             remarks.append(f"Files that could run, or lay outside the campaign, are set aside: {', '.join(aside[:5])}.")
         self.say(Notice("The campaign is open, and its encounters are in your library.", remarks))
@@ -73,14 +75,16 @@ class CampaignFile(FightView):
             put_back = ui.button("Put back", partial(self._put_back, copy), name=f"Put back {copy.stem}")
             return [f"What was replaced on {copy.stem}", put_back]
 
-        place = "in this browser, on this device" if SITE_VARIABLE in os.environ else f"in {self.fight.folder}"
-        copies = archive.replaced_copies(self.fight.folder)
-        return stack(
+        place = f"in {self.fight.folder}"
+        if SITE_VARIABLE in os.environ:
+            place = "in this browser, on this device"
+        parts = [
             para(f"Your work is kept {place}."),
             row(
                 ui.button("Download my campaign", self._download, primary=True),
                 ui.upload("Open a downloaded campaign", ".zip", self._look_into),
             ),
-            ui.grid("copies", copies, copy_row) if copies else None,
-            css="rs-card",
-        )
+        ]
+        if copies := archive.replaced_copies(self.fight.folder):
+            parts.append(ui.grid("copies", copies, copy_row))
+        return stack(*parts, css="rs-card")

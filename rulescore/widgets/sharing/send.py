@@ -20,7 +20,7 @@ from rulescore.widgets.kit.view import FightView
 from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
 SITE_VARIABLE = "RULESCORE_SITE"  # set only in the browser, to the site's own address
-CHAT_LIMIT = 2000
+CHAT_LIMIT = 2000  # characters
 # A browser allows copying only within the click itself, so this cannot go by way of Python.
 COPY = (
     "this.parentNode.querySelector('input').select();"
@@ -29,6 +29,8 @@ COPY = (
 
 
 class Sending(StrEnum):
+    """What a link can carry."""
+
     SCENARIO = "Players’ scenario"
     EXERCISE = "Exercise"
     CHARACTER = "Character for drills"
@@ -47,67 +49,86 @@ class SendLink(FightView):
     """Makes a link to the site that carries the scenario, or the players' part of it."""
 
     fight: OpenScenario
-    _offer = Sending.SCENARIO
-    _made: tuple[object, Markup] | None = None
+    _sending = Sending.SCENARIO
+    _made = Markup()  # the last link, as it is shown
+    _made_from: object = None
 
     def _site(self) -> str:
+        """The address that links open in: the site's own, or else the one that the GM has given, if any."""
+        if SITE_VARIABLE in os.environ:
+            return os.environ[SITE_VARIABLE]
         path = self.fight.folder / SITE_ADDRESS
-        told = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-        return os.environ.get(SITE_VARIABLE, told)
+        if not path.is_file():
+            return ""
+        return path.read_text(encoding="utf-8", errors="replace")
 
     def _set_site(self, typed: str) -> None:
-        disk.write(self.fight.folder / SITE_ADDRESS, site_address(typed).encode() if typed.strip() else b"")
+        address = site_address(typed) if typed.strip() else ""
+        disk.write(self.fight.folder / SITE_ADDRESS, address.encode())
 
     def _choices(self) -> object:
-        """A link is shown only while all that it was made from still holds."""
-        return (self._site(), self._offer, self.fight.scenario, chosen_share(self.fight.scenario))
+        """All that a link is made from. One is shown only while these stay the same."""
+        return (self._site(), self._sending, self.fight.scenario, chosen_share(self.fight.scenario))
 
     def _link(self) -> Link:
         scenario = self.fight.scenario
-        if self._offer == Sending.WHOLE:
+        if self._sending == Sending.WHOLE:
             return Link(LinkKind.SCENARIO, scenario)
-        self.fight.playable()
+        self.fight.playable()  # refuses a scenario with mistakes
         share = chosen_share(scenario)
         people = share.members(scenario)
         if not people:
             raise Mistake("nobody is given out", "Tick a side.")
-        if self._offer == Sending.CHARACTER:
+        if self._sending == Sending.CHARACTER:
             if len(people) > 1:
                 raise Mistake("drills are for one character", "Choose theirs under Whom.")
             return Link(LinkKind.CHARACTER, given_out(scenario, replace(share, plans=False, events=False)))
         given = given_out(scenario, share)
-        if self._offer == Sending.EXERCISE and not exercises(given):
+        if self._sending == Sending.SCENARIO:
+            return Link(LinkKind.SCENARIO, given)
+        if not exercises(given):
             why = "there would be no questions: no step given out can be timed from what the players are given"
             raise Mistake(why, "Tick “With their plans” and “With their times”, and give out whoever they wait for.")
-        return Link(LinkKind.EXERCISE if self._offer == Sending.EXERCISE else LinkKind.SCENARIO, given)
+        return Link(LinkKind.EXERCISE, given)
 
     def _make(self) -> None:
         if not self._site():
             raise Mistake("a link needs a site to open in", "Enter the site’s address above.")
-        link = self._link()
-        self._made = self._choices(), self._shown(link, write_link(self._site(), link))
+        self._made = self._shown(self._link())
+        self._made_from = self._choices()
         self.focus_on("Copy the link")
 
     def draw(self, ui: Controls) -> Markup:
-        note = "Where Rulescore has been published with “rulescore site”. Your links open there."
-        site = ui.field("The site’s address", self._site(), self._set_site, placeholder="https://", note=note)
-        whole = self._offer == Sending.WHOLE
-        made = self._made[1] if self._made and self._made[0] == self._choices() else None
-        return stack(
-            None if SITE_VARIABLE in os.environ else site,
-            para(f"From the open scenario: {self.fight.scenario.title or 'Untitled'}"),
-            ui.toggles("What to send", same(Sending), self._offer, partial(setattr, self, "_offer")),
-            notice(PURPOSES[self._offer]) if whole else para(PURPOSES[self._offer]),
-            None if whole else share_picker(ui, self.fight.scenario),
-            made or row(ui.button("Make the link", self._make, primary=True)),
-            css="rs-card",
-        )
+        scenario = self.fight.scenario
+        parts = []
+        if SITE_VARIABLE not in os.environ:
+            note = "Where Rulescore has been published with “rulescore site”. Your links open there."
+            parts.append(
+                ui.field("The site’s address", self._site(), self._set_site, placeholder="https://", note=note)
+            )
+        parts += [
+            para(f"From the open scenario: {scenario.title or 'Untitled'}"),
+            ui.toggles("What to send", same(Sending), self._sending, partial(setattr, self, "_sending")),
+        ]
+        purpose = PURPOSES[self._sending]
+        if self._sending == Sending.WHOLE:
+            parts.append(notice(purpose))
+        else:
+            parts += [para(purpose), share_picker(ui, scenario)]
+        if self._made_from == self._choices():
+            parts.append(self._made)
+        else:
+            parts.append(row(ui.button("Make the link", self._make, primary=True)))
+        return stack(*parts, css="rs-card")
 
-    def _shown(self, link: Link, text: str) -> Markup:
+    def _shown(self, link: Link) -> Markup:
+        """The link in a box to copy it from, and whom it holds."""
+        text = write_link(self._site(), link)
         box = tag("input", readonly=True, value=text, aria_label="The link", css="rs-grow", onfocus="this.select()")
         copy = tag("button", "Copy the link", type="button", css="rs-primary", onclick=COPY)
         trial = tag("a", "See what they will see", href=text, target="_blank", rel="noreferrer")
         names = ", ".join(who.name for who in link.scenario.combatants if not is_stand_in(who))
-        too_long = f"At {len(text):,} characters, it is too long for some chat apps: send it by email."
-        words = tag("p", f"It holds {names or 'nobody'}. ", trial)
-        return stack(row(box, copy), words, para(too_long) if len(text) > CHAT_LIMIT else None)
+        shown = row(box, copy) + tag("p", f"It holds {names or 'nobody'}. ", trial)
+        if len(text) > CHAT_LIMIT:
+            shown += para(f"At {len(text):,} characters, it is too long for some chat apps: send it by email.")
+        return stack(shown)
