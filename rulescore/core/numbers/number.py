@@ -11,13 +11,16 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import count, number
 
 HALF, TENTH, ONE = Fraction(1, 2), Fraction(1, 10), Fraction(1)
+USUAL_MOST_ACTIONS = 24  # where a slider of Combat Actions ends
 VALUE = "\0"  # stands for the value in a phrase, as no name can
-COUNTED = ("Action", "Combat Action", "cartridge")
+COUNTED = ("Action", "Combat Action", "cartridge")  # the units that have a plural
 
 Put = Callable[[Scenario, Fraction], Scenario]
 
 
 class NumberKind(StrEnum):
+    """What a number measures. Most are also the last word of its name, as in "Crowe actions"."""
+
     ACTIONS = "actions"
     LATER_ACTIONS = "later actions"  # those that an event gives
     LOAD = "load"
@@ -44,14 +47,16 @@ class NumberKind(StrEnum):
     TIME = "time"
     COST = "cost"
     TABLE = "table"  # a row of the action table
-    EVENT = "event"
+    EVENT = "event"  # its time
     CUE = "cue"  # a time for a mark that is left to the GM
     COUNT = "count"  # of a side's combatants
-    GAP = "gap"
+    GAP = "gap"  # between two sides
 
 
 @dataclass(frozen=True, kw_only=True)
 class Number:
+    """One figure that a slider, a sweep or a break-even search can change, as it is in one scenario."""
+
     name: str  # as typed after --vary
     also: tuple[str, ...] = ()  # other names for it
     kind: NumberKind
@@ -62,22 +67,27 @@ class Number:
     unit: str = ""
     low: Fraction = Fraction(0)
     high: Fraction  # as far as a slider or a break-even search goes
-    step: Fraction = ONE
-    put: Put
+    step: Fraction = ONE  # one notch of a slider
+    put: Put  # gives a scenario with another value written in
     matters: bool = True  # whether this system reads it
     phrase: str = ""  # "Crowe has VALUE to cover": where the title alone would read badly
     played: Played | None = None  # why it can no longer be changed
 
     @property
     def title(self) -> str:
-        return f"{self.who}: {self.label}" if self.who else self.label
+        if self.who:
+            return f"{self.who}: {self.label}"
+        return self.label
 
     def written(self, value: Fraction) -> str:
+        """The value with this number's unit."""
         if self.unit == "%":
             return f"{number(value)}%"
-        return count(value, self.unit) if self.unit in COUNTED else f"{number(value)} {self.unit}".strip()
+        if self.unit in COUNTED:
+            return count(value, self.unit)
+        return f"{number(value)} {self.unit}".strip()
 
 
 def reach(value: Fraction | int, least: int) -> Fraction:
-    """How far a slider goes."""
+    """How far a slider goes: to three times the present value, and at least to `least`."""
     return Fraction(max(least, ceil(3 * value)))

@@ -1,20 +1,21 @@
-"""Numbers that belong to a whole side, or lie between two."""
+"""Numbers that belong to a whole side, or lie between two parties. A party is a side, or someone with none."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
+from statistics import mode
 
 from rulescore.core.model.problems import Mistake, Played
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import METRES_IN
+from rulescore.core.model.steps import METRES_IN, Measure
 from rulescore.core.model.words import exact, name_key
 from rulescore.core.notation.quantities import counted
 from rulescore.core.numbers import sides
 from rulescore.core.numbers.number import VALUE, Number, NumberKind, reach
 from rulescore.core.rules.facts import present
 
+# The kinds of number that can be set for a whole side at once, with their labels.
 SHARED = {
     NumberKind.ACTIONS: "Combat Actions",
     NumberKind.SKILL: "Gun skill",
@@ -25,19 +26,22 @@ SHARED = {
     NumberKind.AIM: "Aim",
     NumberKind.CHANCE: "Stated chance",
 }
-MOST_GROUPS = 6  # with more, the gaps between them are too many to list
+MOST_PARTIES = 6  # with more, the gaps between them are too many to list
 
 
 def _named(scenario: Scenario, side: str, kind: NumberKind) -> str:
-    shares_a_name = name_key(side) in map(name_key, scenario.names)
-    return f"all {side} {kind}" if shares_a_name else f"{side} {kind}"
+    """`Red actions`, or `all Red actions` if there is a combatant called Red too."""
+    if name_key(side) in map(name_key, scenario.names):
+        return f"all {side} {kind}"
+    return f"{side} {kind}"
 
 
 def _for_all(scenario: Scenario, side: str, theirs: Sequence[Number]) -> Number:
-    """One value for all of them. It starts at their commonest."""
+    """A number that sets all of `theirs` to one value. It starts at their commonest."""
 
     def put(scenario: Scenario, new: Fraction) -> Scenario:
-        for each in reversed(theirs):  # a standing order given anew takes the later steps with it
+        # Last first, since changing a standing order in play gives it anew, which renumbers the steps after it.
+        for each in reversed(theirs):
             scenario = each.put(scenario, new)
         return scenario
 
@@ -49,7 +53,7 @@ def _for_all(scenario: Scenario, side: str, theirs: Sequence[Number]) -> Number:
         label=f"{SHARED[kind]}, for all {side}",
         who="",
         side=side,
-        value=Counter(each.value for each in theirs).most_common(1)[0][0],
+        value=mode(each.value for each in theirs),
         high=max(each.high for each in theirs),
         put=put,
         matters=any(each.matters for each in theirs),
@@ -58,6 +62,11 @@ def _for_all(scenario: Scenario, side: str, theirs: Sequence[Number]) -> Number:
 
 
 def _size(scenario: Scenario, side: str) -> Number:
+    """How many combatants the side has."""
+
+    def put(scenario: Scenario, new: Fraction) -> Scenario:
+        return sides.set_size(scenario, side, counted(exact(new), "a number of combatants"))
+
     size = len(scenario.sides[side])
     return Number(
         name=_named(scenario, side, NumberKind.COUNT),
@@ -68,43 +77,54 @@ def _size(scenario: Scenario, side: str) -> Number:
         value=Fraction(size),
         low=Fraction(sides.least_size(scenario, side)),
         high=Fraction(max(12, 2 * size)),
-        put=lambda scenario, new: sides.set_size(scenario, side, counted(exact(new), "a number of combatants")),
+        put=put,
         phrase=f"{side} number {VALUE}",
     )
 
 
-def _gap(scenario: Scenario, groups: dict[str, tuple[str, ...]], first: str, second: str) -> Number | None:
-    """From the nearest of one to the nearest of the other. The second is the one that moves."""
+def _positions(scenario: Scenario, party: str) -> list[Measure]:
+    """Those of its members who have one."""
+    people = map(scenario.combatant, scenario.parties[party])
+    return [who.position for who in people if who.position]
 
-    def apart(scenario: Scenario) -> tuple[Fraction, int] | None:
-        """In metres, and which way is outward for the second."""
-        stays, moves = sides.extent(scenario, groups[first]), sides.extent(scenario, groups[second])
-        if stays is None or moves is None:
-            return None
-        if moves[0] >= stays[1]:
-            return moves[0] - stays[1], 1
-        return (stays[0] - moves[1], -1) if stays[0] >= moves[1] else None
 
-    if (found := apart(scenario)) is None:
+def _apart(scenario: Scenario, first: str, second: str) -> tuple[Fraction, int] | None:
+    """The metres between two parties, and which way takes the second further off: 1 or -1.
+
+    None if either has no position, or they are among each other.
+    """
+    firsts = [position.metric for position in _positions(scenario, first)]
+    seconds = [position.metric for position in _positions(scenario, second)]
+    if not firsts or not seconds:
         return None
-    unit = next(position.unit for name in groups[second] if (position := scenario.combatant(name).position))
+    if min(seconds) >= max(firsts):
+        return min(seconds) - max(firsts), 1
+    if min(firsts) >= max(seconds):
+        return min(firsts) - max(seconds), -1
+    return None
+
+
+def _gap(scenario: Scenario, first: str, second: str, metres: Fraction) -> Number:
+    """The distance from the nearest of one party to the nearest of the other. Changing it moves the second."""
+    unit = _positions(scenario, second)[0].unit
 
     def put(scenario: Scenario, new: Fraction) -> Scenario:
         if new < 0:
             raise Mistake(f"a gap cannot be {exact(new)}", "Give 0 or more.")
-        if (now := apart(scenario)) is None:
+        apart = _apart(scenario, first, second)
+        if apart is None:
             raise Mistake(f"{first} and {second} are among each other", "Give each side positions of its own.")
-        # Whoever has joined the side since this number was found moves with it.
-        moving = scenario.sides.get(second, groups[second])
-        return sides.shifted(scenario, moving, (new * METRES_IN[unit] - now[0]) * now[1])
+        old, outward = apart
+        return sides.shifted(scenario, scenario.parties[second], (new * METRES_IN[unit] - old) * outward)
 
-    value = found[0] / METRES_IN[unit]
-    pairs = ((first, second), (second, first))
+    names = []
+    for one, other in ((first, second), (second, first)):
+        names += [f"{one} to {other} gap", f"{one} {other} gap", f"gap between {one} and {other}"]
+    has_played = present(scenario) & {*scenario.parties[first], *scenario.parties[second]}
+    value = metres / METRES_IN[unit]
     return Number(
-        name=f"{first} to {second} gap",
-        also=tuple(
-            form.format(*pair) for form in ("{} to {} gap", "{} {} gap", "gap between {} and {}") for pair in pairs
-        ),
+        name=names[0],
+        also=tuple(names),
         kind=NumberKind.GAP,
         label=f"Gap between {first} and {second}",
         value=value,
@@ -112,21 +132,26 @@ def _gap(scenario: Scenario, groups: dict[str, tuple[str, ...]], first: str, sec
         high=reach(value, 60),
         put=put,
         phrase=f"{first} and {second} start {VALUE} apart",
-        played=Played("where they start") if present(scenario) & {*groups[first], *groups[second]} else None,
+        played=Played("where they start") if has_played else None,
     )
 
 
 def side_numbers(scenario: Scenario, personal: Sequence[Number]) -> Iterator[Number]:
+    """Each side's shared figures, made from its members' `personal` ones; then its size; then the gaps."""
     alike: dict[tuple[str, NumberKind], list[Number]] = {}
     for each in personal:
         if each.kind in SHARED and (side := scenario.side_of(each.who)):
             alike.setdefault((side, each.kind), []).append(each)
     for (side, _), theirs in alike.items():
-        yield _for_all(scenario, side, [each for each in theirs if not each.played] or theirs)
+        unplayed = [each for each in theirs if not each.played]
+        yield _for_all(scenario, side, unplayed or theirs)
     for side in scenario.sides:
         yield _size(scenario, side)
-    loners = {who.name: (who.name,) for who in scenario.combatants if who.position and not who.side}
-    groups = loners | scenario.sides
-    for first, second in combinations(groups, 2) if len(groups) <= MOST_GROUPS else ():
-        if gap := _gap(scenario, groups, first, second):
-            yield gap
+    loners = [party for party in scenario.parties if party not in scenario.sides and _positions(scenario, party)]
+    parties = [*loners, *scenario.sides]
+    if len(parties) > MOST_PARTIES:
+        return
+    for first, second in combinations(parties, 2):
+        if apart := _apart(scenario, first, second):
+            metres, _ = apart
+            yield _gap(scenario, first, second, metres)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import cycle, islice
 
 from rulescore.core.edits import parties, plans, roster
 from rulescore.core.edits.references import follow_name
@@ -17,40 +18,45 @@ COPIES = "More are copies. A standing order at someone goes on to their copies, 
 
 
 def set_size(scenario: Scenario, side: str, size: int) -> Scenario:
-    """More are copies of those there are, each in turn. Fewer leaves out the last."""
+    """The scenario with that many on the side. More are copies of its members, in turn. Fewer leaves out the last."""
     names = scenario.members(side)
     if size < 1:
         raise Mistake(f"a side cannot have {size} combatants", "Give 1 or more.")
-    if (total := len(scenario.names) + size - len(names)) > MAX_COMBATANTS:
+    more = size - len(names)
+    total = len(scenario.names) + more
+    if total > MAX_COMBATANTS:
         raise too_many(total, MAX_COMBATANTS, "combatants")
-    if size > len(names):
-        return _reinforced(scenario, [names[place % len(names)] for place in range(size - len(names))])
-    for place, name in reversed(list(enumerate(names))[size:]):
-        scenario = _without(scenario, name, stand_in=names[place % size])
+    if more > 0:
+        return _reinforced(scenario, list(islice(cycle(names), more)))
+    for place in reversed(range(size, len(names))):
+        scenario = _without(scenario, names[place], stand_in=names[place % size])
     return scenario
 
 
 def least_size(scenario: Scenario, side: str) -> int:
-    """The last go first, and nobody can go who has been in the fight."""
+    """The smallest that the side can be made. The last go first, and nobody can go who has been in the fight."""
     here = present(scenario)
     return max((size for size, name in enumerate(scenario.members(side), 1) if name in here), default=1)
 
 
 def _reinforced(scenario: Scenario, models: list[str]) -> Scenario:
-    """A copy also arrives, hides and gets orders when its model does."""
+    """The scenario with a copy of each of the `models`. A copy arrives, hides and gets orders when its model does."""
     scenario = parties.opened(scenario, map(scenario.side_of, models))
     larger = roster.enlist(scenario, [scenario.combatant(name) for name in models])
     copies: dict[str, list[str]] = {}
-    for model, copy in zip(models, larger.names[len(scenario.names) :], strict=True):
+    newcomers = larger.names[len(scenario.names) :]
+    for model, copy in zip(models, newcomers, strict=True):
         copies.setdefault(model, []).append(copy)
         for event in _events_of(scenario, model):
-            at = replace(event.at, who=copy) if event.at.who == model else event.at
+            at = event.at
+            if at.who == model:
+                at = replace(at, who=copy)
             larger = plans.append_event(larger, replace(event, subject=copy, at=at))
     return _firing_on(larger, copies)
 
 
 def _events_of(scenario: Scenario, model: str) -> list[Event]:
-    """During play a copy arrives at the clock, with the orders that its model has had by then."""
+    """The events that a copy takes over. In play it arrives at the clock, with the orders that its model has had."""
     own = [event for event in scenario.events if event.subject == model and event.kind not in NOT_COPIED]
     if model not in present(scenario):
         return own
@@ -61,11 +67,13 @@ def _events_of(scenario: Scenario, model: str) -> list[Event]:
 
 
 def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
-    """Each standing order at a model is followed by the same order at each of its copies."""
-    results = simulate(scenario).steps if scenario.now else ()
-    over = {(step.combatant, step.step) for step in results if step.over_by(scenario.now)}
+    """The scenario with each standing order at a model followed by the same order at each of its `copies`."""
+    over = set()
+    if scenario.now:
+        over = {(step.combatant, step.step) for step in simulate(scenario).steps if step.over_by(scenario.now)}
 
     def further(name: str, number: int, step: Step) -> list[Step]:
+        """The orders to add after one of someone's steps."""
         if (name, number) in over or not isinstance(step.act, Shot) or not step.act.keep_firing:
             return []
         return [replace(step, act=replace(step.act, target=copy)) for copy in copies.get(step.target or "", ())]
@@ -73,11 +81,15 @@ def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
     # From the last step back, so that the numbers of those still to be looked at stay as they are.
     for position in reversed(range(len(scenario.events))):
         event = scenario.events[position]
-        for name in scenario.subjects(event)[:1]:
-            numbered = enumerate(event.steps, len(scenario.steps_of(name, position)) + 1)
-            steps = tuple(each for number, step in numbered for each in (step, *further(name, number, step)))
-            if steps != event.steps:
-                scenario = plans.put_event(scenario, position, replace(event, steps=steps))
+        subjects = scenario.subjects(event)
+        if not subjects:
+            continue
+        name = subjects[0]  # a side's orders are the same for all of it
+        steps = []
+        for number, step in enumerate(event.steps, len(scenario.steps_of(name, position)) + 1):
+            steps += [step, *further(name, number, step)]
+        if len(steps) > len(event.steps):
+            scenario = plans.put_event(scenario, position, replace(event, steps=tuple(steps)))
     for index, who in enumerate(scenario.combatants):
         for number in range(len(who.plan), 0, -1):
             if orders := further(who.name, number, scenario.combatants[index].plan[number - 1]):
@@ -86,9 +98,9 @@ def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
 
 
 def _without(scenario: Scenario, name: str, stand_in: str) -> Scenario:
-    """Whoever aimed at them or waited for them turns to `stand_in`. Events tied to their steps go too.
+    """The scenario without them. Whoever aimed at them or waited for them turns to `stand_in`.
 
-    A mark that only they brought on is left to the GM.
+    Events tied to their steps go too, and a mark that only they brought on is left to the GM.
     """
     marks = scenario.marks
     for position, event in reversed(list(enumerate(scenario.events))):
@@ -100,17 +112,12 @@ def _without(scenario: Scenario, name: str, stand_in: str) -> Scenario:
     return follow_name(scenario, name, stand_in)
 
 
-def extent(scenario: Scenario, names: tuple[str, ...]) -> tuple[Fraction, Fraction] | None:
-    """The lowest and highest of their positions, in metres, if any has one."""
-    places = [position.metric for name in names if (position := scenario.combatant(name).position)]
-    return (min(places), max(places)) if places else None
-
-
 def shifted(scenario: Scenario, names: tuple[str, ...], metres: Fraction) -> Scenario:
-    """Each keeps their own unit."""
+    """The scenario with those combatants that much further along the line. Each position keeps its own unit."""
     people = []
     for who in scenario.combatants:
-        if who.name in names and (old := who.position):
-            who = replace(who, position=Measure(old.amount + metres / METRES_IN[old.unit], old.unit))
+        if who.name in names and who.position:
+            unit = who.position.unit
+            who = replace(who, position=Measure(who.position.amount + metres / METRES_IN[unit], unit))
         people.append(who)
     return replace(scenario, combatants=tuple(people))
