@@ -135,17 +135,13 @@ class Library:
     def bin_path(self, stem: str) -> Path:
         return stamped_path(self.bin, stem)
 
-    def _write(self, path: Path, scenario: Scenario) -> None:
-        """Write an encounter's file. What was in it before goes to the bin."""
+    def save(self, scenario: Scenario) -> Path:
+        """Save under its title. What was saved under that title before goes to the bin."""
+        path = self.holding(scenario.title) or unused_path(self.shelf, file_stem(scenario.title))
         data = dumps(scenario).encode()
         if path.exists() and path.read_bytes() != data:
             disk.write(self.bin_path(path.stem), path.read_bytes())
         disk.write(path, data)
-
-    def save(self, scenario: Scenario) -> Path:
-        """Save under its title, in place of any encounter of that title."""
-        path = self.holding(scenario.title) or unused_path(self.shelf, file_stem(scenario.title))
-        self._write(path, scenario)
         self.note_opened(path)
         return path
 
@@ -156,7 +152,7 @@ class Library:
         while self._find(title):
             number += 1
             title = f"{wanted} {number}"
-        self._write(unused_path(self.shelf, file_stem(title)), replace(scenario, title=title))
+        disk.write(unused_path(self.shelf, file_stem(title)), dumps(replace(scenario, title=title)).encode())
         return title
 
     def keep_safe(self, scenario: Scenario) -> Path | None:
@@ -189,7 +185,8 @@ class Library:
         if self.was_opened(path):
             self.note_opened(renamed)
         if self.title(renamed) != title:
-            self._write(renamed, replace(open_draft(renamed), title=title))
+            disk.write(self.bin_path(path.stem), renamed.read_bytes())  # it may have comments, typed by hand
+            disk.write(renamed, dumps(replace(open_draft(renamed), title=title)).encode())
         return renamed
 
     def delete(self, path: Path) -> None:

@@ -119,17 +119,22 @@ def test_the_library_never_loses_a_file(tmp_path):
     assert "already an encounter" in complaint(library.rename, copy, "room breach")
     library.delete(library.rename(copy, "../Plan: B"))
     assert library.saved() == [path]
-    restored = library.restore(library.binned()[0])
+    restored = library.restore(next(each for each in library.binned() if "Plan" in each.name))
     assert restored.parent == library.shelf
     assert library.read(restored) == replace(quicker, title="../Plan: B")
 
 
-def test_a_plain_new_name_leaves_a_file_as_it_was_typed(tmp_path):
+def test_renaming_loses_no_comment_typed_by_hand(tmp_path):
     library = Library(tmp_path)
     path = library.save(BREACH)
     typed = b"# ours\n" + path.read_bytes()
     path.write_bytes(typed)
-    assert library.rename(path, "Docks").read_bytes() == typed
+    path = library.rename(path, "Docks")
+    assert path.read_bytes() == typed
+    library.rename(path, "Docks: at night")
+    (earlier,) = library.binned()
+    assert earlier.read_bytes() == typed
+    assert library.title(earlier).startswith("Docks (")
 
 
 def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path, monkeypatch):

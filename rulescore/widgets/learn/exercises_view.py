@@ -29,7 +29,9 @@ RIGHT, WRONG = "✓", "✗"
 
 def _sources() -> dict[str, Callable[[], Scenario]]:
     fight = campaign()
-    saved = {f"Library: {path.stem}": partial(fight.library.read, path) for path in fight.library.saved()}
+    saved = {
+        f"Library: {fight.library.title(path)}": partial(fight.library.read, path) for path in fight.library.saved()
+    }
     shipped = {EXAMPLE + example_title(name): partial(example, name) for name in example_names()}
     return {OPEN: lambda: fight.scenario, **saved, **shipped}
 
