@@ -1,4 +1,4 @@
-"""What is due when."""
+"""The agenda: what is due at each time still to come in a fight."""
 
 import heapq
 
@@ -6,21 +6,26 @@ from rulescore.core.rules.engine.state import Fighter, Marking, Task
 
 
 class Instant:
+    """All that is due at one time."""
+
     __slots__ = ("acting", "events", "marks", "waits")
 
     def __init__(self) -> None:
-        self.acting: list[Fighter] = []
-        self.waits: list[Task] = []
+        self.acting: list[Fighter] = []  # those with an Action that ends now
+        self.waits: list[Task] = []  # the waits and standing orders whose time is up
         self.marks: list[Marking] = []
-        self.events: list[int] = []  # a heap, so that they apply in the order written
+        self.events: list[int] = []  # a heap of their indexes, so that they apply in the order written
 
 
 class Agenda:
+    """The instants to come, by their time in ticks."""
+
     def __init__(self) -> None:
-        self._times: list[int] = []
+        self._times: list[int] = []  # a heap
         self._due: dict[int, Instant] = {}
 
     def at(self, time: int) -> Instant:
+        """What is due then. Asking puts that time on the agenda."""
         instant = self._due.get(time)
         if instant is None:
             instant = self._due[time] = Instant()
@@ -28,7 +33,7 @@ class Agenda:
         return instant
 
     def book(self, time: int, follower: Task | int) -> None:
-        """The end of a wait, or an event by its index."""
+        """Put on the agenda the end of a wait or a standing order, or else an event, given by its index."""
         if isinstance(follower, int):
             heapq.heappush(self.at(time).events, follower)
         else:

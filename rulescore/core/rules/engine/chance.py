@@ -1,10 +1,10 @@
 """One run of a fight in which the unrolled shots are decided, by dice or as chosen (S7)."""
 
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, prod
 from random import Random
 
-from rulescore.core.model.problems import Field, Mistake, Problem, ScenarioError
+from rulescore.core.model.problems import Mistake, Problem, ScenarioError
 from rulescore.core.model.scenario import Roll, ShotName
 from rulescore.core.model.steps import Moment
 from rulescore.core.rules.engine.fight import Fight
@@ -15,100 +15,109 @@ from rulescore.core.rules.results.lane import Out
 
 
 class Trials:
+    """Plays one fight many times, each time as far as `until`, with its unrolled shots falling differently."""
+
     def __init__(self, script: Script, until: Moment | None) -> None:
         self.script = script
+        scenario = script.scenario
         try:
-            self.stop = None if until is None else script.trigger(until, len(script.scenario.events))
+            self.stop = script.trigger(until, len(scenario.events)) if until else None
         except Mistake as mistake:
             raise ScenarioError([mistake.at("until")]) from None
-        self.played_to = ceil(script.scenario.now * script.ticks.second)
-        self.falls = {who.name: float(who.falls) for who in script.scenario.combatants}
-        self.work = 0  # roughly, Actions played
+        self.played_to = ceil(scenario.now * script.ticks.second)  # earlier shots belong to the past
+        self.falls = {who.name: float(who.falls) for who in scenario.combatants}
+        self.work = 0  # roughly, the Actions played in all the runs so far
 
     def following(self, choices: bytes) -> "Trial":
         """The run that begins with those choices, and goes the likelier way after them."""
-        return self._play(Trial(self, choices, None))
+        return Trial(self, choices, None)
 
     def rolling(self, dice: Random) -> "Trial":
-        return self._play(Trial(self, b"", dice))
-
-    def _play(self, trial: "Trial") -> "Trial":
-        fight = Fight(self.script, recorded=False)
-        loop = Loop(fight, stop=self.stop, decide=trial.decide)
-        loop.run()
-        if trial.lacking:
-            raise ScenarioError(trial.lacking.values())
-        self.work += loop.played + sum(len(fighter.tasks) + 1 for fighter in fight.fighters.values())
-        for fighter in fight.fighters.values():
-            trial.outs += [(fighter.name, tick, out) for tick, out in fighter.outs]
-        fight.discard()
-        return trial
+        """A run in which the dice make every choice."""
+        return Trial(self, b"", dice)
 
 
 class Trial:
-    def __init__(self, trials: Trials, begun: bytes, dice: Random | None) -> None:
-        self._trials = trials
-        self._begun = begun
-        self._dice = dice
-        self._decided: list[tuple[Attack, bool]] = []
-        self._taken: list[float] = []  # the chance of each choice made
-        self.choices = bytearray()  # for each shot that could go either way, whether its target went down
-        self.probability = 1.0
-        self.outs: list[tuple[str, int, Out | None]] = []  # who, when, and how they went out; None is back up
-        self.lacking: dict[Task, Problem] = {}
+    """One run, played as it is made. A choice is a shot that could go either way: 1 if its target goes down, else 0."""
 
-    def decide(self, attacks: list[Attack]) -> list[Fighter]:
+    def __init__(self, trials: Trials, first_choices: bytes, dice: Random | None) -> None:
+        self._trials = trials
+        self._first_choices = first_choices
+        self._dice = dice
+        self._decided: list[tuple[Attack, bool]] = []  # with whether the target went down
+        self._lacking: dict[Task, Problem] = {}  # the steps whose shots have no chance to go by
+        self._chances: list[float] = []  # of each choice, going the way that it did
+        self.choices = bytearray()
+        self.outs: list[tuple[str, int, Out | None]] = []  # who, when, and how they went out; None is back up
+
+        fight = Fight(trials.script, recorded=False)
+        loop = Loop(fight, stop=trials.stop, decide=self._decide)
+        loop.run()
+        if self._lacking:
+            raise ScenarioError(self._lacking.values())
+        self.probability = prod(self._chances, start=1.0)
+        trials.work += loop.played
+        for fighter in fight.fighters.values():
+            trials.work += len(fighter.tasks) + 1
+            self.outs += [(fighter.name, tick, out) for tick, out in fighter.outs]
+        fight.discard()
+
+    def _decide(self, attacks: list[Attack]) -> list[Fighter]:
         """Who goes down to one instant's unrolled shots. They are taken by name, so roster order cannot matter."""
-        fallen: list[Fighter] = []
+        fallen = []
         attacks.sort(key=lambda attack: (attack.task.owner.tie_name, attack.task.number, attack.number))
         for attack in attacks:
             falls = self._trials.falls[attack.target.name]
             if attack.at < self._trials.played_to or falls == 0:
                 continue
-            if attack.worth.lacking:
-                self.lacking.setdefault(attack.task, self._problem(attack.task, attack.worth.lacking))
+            if attack.shot_odds.lacking:
+                self._lacking.setdefault(attack.task, self._problem(attack.task, attack.shot_odds.lacking))
             elif attack.target not in fallen:
-                down = self._choose(attack.worth.probability * falls)
+                down = self._choose(attack.shot_odds.probability * falls)
                 self._decided.append((attack, down))
                 if down:
                     fallen.append(attack.target)
         return fallen
 
     def _choose(self, chance: float) -> bool:
+        """Whether a target with that chance of going down does so."""
         if chance in (0, 1):
             return chance == 1
         if self._dice:
             down = self._dice.random() < chance
-        elif len(self.choices) < len(self._begun):
-            down = bool(self._begun[len(self.choices)])
+        elif len(self.choices) < len(self._first_choices):
+            down = bool(self._first_choices[len(self.choices)])
         else:
             down = chance > 0.5
         self.choices.append(down)
-        self._taken.append(chance if down else 1 - chance)
-        self.probability *= self._taken[-1]
+        self._chances.append(chance if down else 1 - chance)
         return down
 
     def _problem(self, task: Task, lacking: Mistake) -> Problem:
-        name, event = task.owner.name, task.line.event
-        field: Field = ("events", event or 0)
-        if event is None:
-            field = ("combatants", self._trials.script.scenario.index_of(name), "plan", task.number - 1)
-        return Problem(f"{name}, step {task.number}", f"this shot has no chance: {lacking.why}", lacking.fix, field)
+        """A shot's lack of a chance, placed at the plan or the orders that it is written in."""
+        mistake = Mistake(f"this shot has no chance: {lacking.why}", lacking.fix)
+        if task.planned.event is not None:
+            return mistake.at(task.place, ("events", task.planned.event))
+        shooter = self._trials.script.scenario.index_of(task.owner.name)
+        return mistake.at(task.place, ("combatants", shooter, "plan", task.number - 1))
 
     def turnings(self, first: int) -> Iterator[tuple[float, bytes]]:
-        """Each choice from `first` on that could have gone the other way: the chance of that, and the way to it."""
+        """The runs that branch off this one at each choice from `first` on: the chance of each, and its choices."""
         reached = 1.0
-        for index, taken in enumerate(self._taken):
+        for index, chance in enumerate(self._chances):
             if index >= first:
-                yield reached * (1 - taken), bytes([*self.choices[:index], not self.choices[index]])
-            reached *= taken
+                other_way = not self.choices[index]
+                yield reached * (1 - chance), bytes([*self.choices[:index], other_way])
+            reached *= chance
 
     def results(self) -> tuple[tuple[ShotName, Roll], ...]:
-        """A shot that leaves its target up is recorded as whichever is likelier: a miss, or a hit that they ride."""
-        results = []
-        for attack, down in self._decided:
-            chance = attack.worth.probability
-            ridden = chance * (1 - self._trials.falls[attack.target.name])
-            roll = Roll.DOWN if down else Roll.HIT if ridden > 1 - chance else Roll.MISS
-            results.append((ShotName(attack.task.owner.name, attack.task.number, attack.number), roll))
-        return tuple(results)
+        """The results that would make a scenario go as this run did."""
+        return tuple((attack.name, self._roll(attack, down)) for attack, down in self._decided)
+
+    def _roll(self, attack: Attack, down: bool) -> Roll:
+        """The result to record. A shot that leaves its target up is a hit or a miss, whichever is likelier."""
+        if down:
+            return Roll.DOWN
+        hit = attack.shot_odds.probability
+        hit_and_still_up = hit * (1 - self._trials.falls[attack.target.name])
+        return Roll.HIT if hit_and_still_up > 1 - hit else Roll.MISS

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from rulescore.core.model.notes import Note, ruling, text
+from rulescore.core.model.notes import ruling, text
 from rulescore.core.model.scenario import Event, EventKind
 from rulescore.core.model.steps import Effect
 from rulescore.core.model.words import count, seconds
@@ -24,20 +24,23 @@ def apply(fight: Fight, index: int) -> bool:
         return True
     if event.kind not in fight.script.system.event_kinds:
         return False
-    fighters = (fight.fighters[name] for name in fight.scenario.reached_by(event))
-    changed = [_apply_to(fight, fighter, event, fight.orders[index, fighter]) for fighter in fighters]
-    return any(changed)
+    changed = False
+    for name in fight.scenario.reached_by(event):
+        fighter = fight.fighters[name]
+        changed |= _apply_to(fight, fighter, event, fight.orders[index, fighter])
+    return changed
 
 
 def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) -> bool:
+    """Apply an event, with any orders that it brings, to one fighter. Say whether it changed anything."""
     match event.kind:
         case EventKind.HIDE | EventKind.SHOW:
-            return not fighter.has_left and _show_or_hide(fight, fighter, event.kind == EventKind.SHOW)
+            return _show_or_hide(fight, fighter, seen=event.kind == EventKind.SHOW)
         case EventKind.POSITION:
             assert event.position
             fight.place(fighter, event.position.metric, since=fight.now)
         case EventKind.POSTURE | EventKind.COVER | EventKind.UNCOVER:
-            return fighter.out in (None, Out.SURRENDERED) and _change_pose(fight, fighter, event)
+            return _change_pose(fight, fighter, event)
         case EventKind.DOWN | EventKind.SURRENDER | EventKind.LEAVE:
             return put_out(fight, fighter, WAYS_OUT[event.kind])
         case EventKind.UP:
@@ -63,12 +66,13 @@ def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) 
         case EventKind.DROP:
             if not fighter.queue or fighter.arrived is None:
                 return False
-            under_way = [task for task in fighter.queue if task.paid] or [fighter.queue[0]]
-            _break_off(fight, fighter, under_way, ruling("T1", f"Broken off at {fight.when()}."))
+            under_way = [task for task in fighter.queue if task.paid]
+            if not under_way:
+                under_way = [fighter.queue[0]]
+            _break_off(fight, fighter, under_way, "Broken off")
         case EventKind.NEW_ORDERS | EventKind.MORE_ORDERS:
             if event.kind == EventKind.NEW_ORDERS:
-                why = ruling("T1", f"Given up for new orders at {fight.when()}.")
-                _break_off(fight, fighter, list(fighter.queue), why)
+                _break_off(fight, fighter, list(fighter.queue), "Given up for new orders")
             _give(fight, fighter, orders)
             return not fighter.out
         case EventKind.MARK:
@@ -79,6 +83,7 @@ def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) 
 
 
 def arrive(fight: Fight, fighter: Fighter) -> None:
+    """Bring someone into the fight: in sight, with this turn's Actions, and starting on their plan."""
     fighter.arrived = fighter.free_from = fight.now
     fighter.grants.append((fight.ticks.turn_at(fight.now), fighter.actions))
     if fight.now:
@@ -88,37 +93,44 @@ def arrive(fight: Fight, fighter: Fighter) -> None:
         fighter.set_sight(0, True)
     for task in fighter.queue:
         task.given = fight.now
-    fight.stir(fighter)
+    fight.recheck(fighter)
 
 
 def put_out(fight: Fight, fighter: Fighter, out: Out) -> bool:
-    """B4, M3: it stops their plan, and wastes the aim of any standing order."""
-    if fighter.out in (out, Out.DOWN) or (fighter.has_left and out is Out.SURRENDERED):
+    """Take someone out of the fight, which stops their plan (B4, M3). Say whether that changed anything."""
+    if fighter.out in (out, Out.DOWN):
+        return False
+    if fighter.has_left and out is Out.SURRENDERED:
         return False
     fight.set_out(fighter, out)
     if out is Out.DOWN:
         fighter.pose_when_up = fighter.pose
         fighter.take_pose(fight.now, FALLEN)
     _grant_from_next_turn(fight, fighter, 0)
-    _give(fight, fighter, [])
-    for name in fight.script.hunters[fighter.name]:
-        hunter = fight.fighters[name]
-        aiming = hunter.aiming
-        if aiming and aiming.target is fighter and aiming.pool is not None:
-            if fight.recorded:
-                words = f"{fighter.name} {out} at {fight.when()}, wasting {count(aiming.aim, 'Action')} of aim."
-                aiming.reasons += (ruling("S5", words),)
-            phases.start_again(fight, aiming)
-        elif hunter.queue and hunter.queue[0].line.pool is not None and aiming is not hunter.queue[0]:
-            fight.stir(hunter)
+    _stop_plan(fight, fighter)
+    _turn_hunters_away(fight, fighter)
     if out is Out.LEFT:
         fighter.has_left = True
         set_sight(fight, fighter, False)
     return True
 
 
+def _turn_hunters_away(fight: Fight, target: Fighter) -> None:
+    """Standing orders lose any aim at someone who has just gone out, and look for another target (S5)."""
+    for name in fight.script.hunters[target.name]:
+        hunter = fight.fighters[name]
+        aiming = hunter.aiming
+        if aiming and aiming.target is target and aiming.pool is not None:
+            if fight.recorded:
+                words = f"{target.name} {target.out} at {fight.when()}, wasting {count(aiming.aim, 'Action')} of aim."
+                aiming.reasons += (ruling("S5", words),)
+            phases.start_again(fight, aiming)
+        elif hunter.queue and hunter.queue[0].pool is not None and hunter.queue[0] is not aiming:
+            fight.recheck(hunter)  # an order between shots may have nobody left to fire at
+
+
 def _get_up(fight: Fight, fighter: Fighter) -> bool:
-    """T4, M3: as they were before they went out, but with nothing to do."""
+    """Bring back someone who is out, as they were before, but with nothing to do (T4, M3)."""
     if fighter.out is None:
         return False
     if fighter.out is Out.DOWN:
@@ -137,9 +149,12 @@ def _get_up(fight: Fight, fighter: Fighter) -> bool:
 
 
 def _change_pose(fight: Fight, fighter: Fighter, event: Event) -> bool:
+    """Put them in a posture, or in or out of cover. Say whether that changed anything."""
+    if fighter.out in (Out.DOWN, Out.LEFT):
+        return False
     pose = fighter.pose
     if event.posture:
-        fight.stir(fighter)
+        fight.recheck(fighter)
         return fighter.take_pose(fight.now, pose.in_posture(event.posture))
     if event.kind == EventKind.COVER:
         return fighter.take_pose(fight.now, pose.after(Effect.TAKES_COVER))
@@ -149,35 +164,48 @@ def _change_pose(fight: Fight, fighter: Fighter, event: Event) -> bool:
 
 
 def _give(fight: Fight, fighter: Fighter, tasks: list[Task]) -> None:
-    """T3: orders to someone who is not here yet are kept for their arrival."""
-    for task in tasks:
-        task.given = None if fighter.arrived is None else fight.now
+    """Add orders to the end of their plan. Those to someone who is not here yet are kept for their arrival (T3)."""
+    if fighter.arrived is not None:
+        for task in tasks:
+            task.given = fight.now
     fighter.queue.extend(tasks)
-    fight.stir(fighter)
-    if fighter.out and fighter.queue:
+    fight.recheck(fighter)
+    if fighter.out:
+        _stop_plan(fight, fighter)
+
+
+def _stop_plan(fight: Fight, fighter: Fighter) -> None:
+    """Stop all that someone who is out had still to do."""
+    if fighter.queue:
         since, _ = fighter.outs[-1]
-        words = f"{fighter.name} {fighter.out} at {seconds(fight.ticks.seconds(since))}."
-        fight.give_up(list(fighter.queue), Status.STOPPED, ruling("B4" if fighter.out is Out.DOWN else "M3", words))
+        rule = "B4" if fighter.out is Out.DOWN else "M3"
+        why = ruling(rule, f"{fighter.name} {fighter.out} at {seconds(fight.ticks.seconds(since))}.")
+        fight.give_up(list(fighter.queue), Status.STOPPED, why)
 
 
-def _break_off(fight: Fight, fighter: Fighter, tasks: list[Task], why: Note) -> None:
-    fight.give_up(tasks, Status.WASTED, why)
+def _break_off(fight: Fight, fighter: Fighter, tasks: list[Task], words: str) -> None:
+    """End some steps undone, on the GM's order (T1). The Action under way is lost too."""
+    fight.give_up(tasks, Status.WASTED, ruling("T1", f"{words} at {fight.when()}."))
     fighter.free_from = fight.now
 
 
 def _grant_from_next_turn(fight: Fight, fighter: Fighter, actions: int) -> None:
     if fighter.arrived is not None:
         fighter.grants.append((fight.ticks.turn_from(fight.now), actions))
-        fight.stir(fighter)
+        fight.recheck(fighter)
 
 
 def _show_or_hide(fight: Fight, fighter: Fighter, seen: bool) -> bool:
+    """As `set_sight`, for someone who is here. Showing someone who has ducked brings them up over their cover."""
+    if fighter.has_left or fighter.arrived is None:
+        return False
     if seen and fighter.pose.ducked:
         fighter.take_pose(fight.now, fighter.pose._replace(cover=Cover.FIRING, ducked=False))
-    return fighter.arrived is not None and set_sight(fight, fighter, seen)
+    return set_sight(fight, fighter, seen)
 
 
 def set_sight(fight: Fight, target: Fighter, seen: bool) -> bool:
+    """Put someone in or out of sight, with all that follows for those aiming at them. Say if that is a change."""
     if target.in_sight_at(fight.now) == seen:
         return False
     target.set_sight(fight.now, seen)
@@ -191,7 +219,9 @@ def set_sight(fight: Fight, target: Fighter, seen: bool) -> bool:
 
 
 def _wake_watchers(fight: Fight, target: Fighter) -> None:
+    """Recheck everyone whose next step could now be a shot at this target."""
     for fighter in fight.fighters.values():
-        task = fighter.queue[0] if fighter.queue else None
-        if isinstance(task, Shooting) and (task.target is target or task.pool is not None):
-            fight.stir(fighter)
+        if fighter.queue:
+            task = fighter.queue[0]
+            if isinstance(task, Shooting) and (task.target is target or task.pool is not None):
+                fight.recheck(fighter)

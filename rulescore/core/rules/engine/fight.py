@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.steps import Effect, Way
-from rulescore.core.model.words import count, name_key, seconds
-from rulescore.core.rules import acts
+from rulescore.core.model.steps import Effect, Posture, Way
+from rulescore.core.model.words import name_key, seconds
 from rulescore.core.rules.acts import State
 from rulescore.core.rules.engine.agenda import Agenda
 from rulescore.core.rules.engine.script import Cue, Script, Trigger
@@ -17,6 +16,7 @@ from rulescore.core.rules.limits import MAX_ATTACKS, too_long
 from rulescore.core.rules.pose import COVER_AFTER, Pose, moving_pose
 from rulescore.core.rules.results.lane import Out
 from rulescore.core.rules.results.step_result import Status
+from rulescore.core.rules.results.timeline import Happening, Marked
 
 ORDER_EXPIRED = ruling("S5", "The order has run its time.")
 ORDER_EMPTY = ruling("S5", "The weapon is empty, which ends the order.")
@@ -24,6 +24,8 @@ ORDER_FULFILLED = ruling("S5", "Nobody that the order could fire at is up.")
 
 
 class Fight:
+    """The state of one run: the clock, the fighters, and what is due. A `Loop` moves it on."""
+
     def __init__(self, script: Script, recorded: bool = True) -> None:
         self.script = script
         self.recorded = recorded  # whether it will be written down as a Timeline
@@ -31,24 +33,28 @@ class Fight:
         self.ticks = script.ticks
         self.now = 0
         self.agenda = Agenda()
-        self.fighters = {
-            name: Fighter(role, script.system.fixed_turns(role.who)) for name, role in script.roles.items()
-        }
-        self.applied: list[tuple[int, int, bool]] = []  # time, event, whether it changed anything
-        self.events_now = 0  # how many of this instant's events have begun to apply
-        self.orders: dict[tuple[int, Fighter], list[Task]] = defaultdict(list)  # by event
-        self.unsettled: list[Fighter] = []
-        self.stirred: dict[Fighter, None] = {}  # those who may need their next Action booked
-        self.unjudged: list[Attack] = []
-        self.striding: dict[Task, int] = {}  # this instant's moves along the line, and when each began
-        self.peeking: dict[Fighter, bool] = {}  # whether this instant's acts leave them in sight
-        self.came: dict[Cue, int] = {}  # when each first came
-        self.marks: list[tuple[int, str, str | None]] = []  # time, label, and whose step brought it on
+        self.fighters = {name: Fighter(role) for name, role in script.roles.items()}
+        self.orders: dict[tuple[int, Fighter], list[Task]] = defaultdict(list)  # by the event that gives them
+
+        # What has happened so far.
+        self.happenings: list[Happening] = []
+        self.marks: list[Marked] = []
+        self.cue_times: dict[Cue, int] = {}  # when each first came
         self.shots_judged: Counter[tuple[Fraction, str]] = Counter()  # in play, by time and shooter
-        self.steps_weighed = 0
+        self.steps_weighed = 0  # how often an allocated Action has been offered to a step, which has a limit
         self._attacks = 0
+
+        # What this instant has left for the loop to do.
+        self.events_now = 0  # how many of its events have begun to apply
+        self.unsettled: list[Fighter] = []  # those to `settle`
+        self.to_schedule: dict[Fighter, None] = {}  # in order, those who may need their next Action booked
+        self.unjudged: list[Attack] = []  # shots whose odds are still to be found
+        self.moves_now: dict[Task, int] = {}  # moves toward or away from someone, and when each Action began
+        self.sight_changes: dict[Fighter, bool] = {}  # whether their acts leave them in sight
+
         self._rankings = script.rankings
         self._candidates: dict[object, list[Fighter]] = {}
+        # For each cue, the waits and events (by index) that come so many ticks after it.
         self._followers: dict[Cue, list[tuple[int, Task | int]]] = defaultdict(list)
         for fighter in self.fighters.values():
             for task in fighter.tasks:
@@ -57,40 +63,44 @@ class Fight:
             self._follow(trigger, index)
 
     def _link(self, task: Task) -> None:
-        line = task.line
+        """Tie a task to the fighters and the moment that it names, and put it in its plan or with its orders."""
+        planned = task.planned
         if isinstance(task, Shooting) and task.pool is None:
             task.target = self.fighters[task.shot.target]
-        if task.move and (heading := task.move.heading) and heading.who:
-            task.course = Course(self.fighters[heading.who], heading.way)
-        if line.until:
-            self._follow(line.until, task)
-        if line.event is None:
+        if task.heading and task.heading.who:
+            task.course = Course(self.fighters[task.heading.who], task.heading.way)
+        if planned.until:
+            self._follow(planned.until, task)
+        if planned.event is None:
             task.owner.queue.append(task)
         else:
-            self.orders[line.event, task.owner].append(task)
+            self.orders[planned.event, task.owner].append(task)
 
     def _follow(self, trigger: Trigger, follower: Task | int) -> None:
+        """Book a wait's end or an event: at once if its time is known, or else when its cue comes."""
         if trigger.cue is None:
             self.agenda.book(trigger.delay, follower)
         else:
             self._followers[trigger.cue].append((trigger.delay, follower))
 
     def _bring_on(self, cue: Cue) -> None:
-        if cue not in self.came:
-            self.came[cue] = self.now
+        """Book all that follows a cue, if this is the first time that it has come."""
+        if cue not in self.cue_times:
+            self.cue_times[cue] = self.now
             for delay, follower in self._followers.get(cue, ()):
                 self.agenda.book(self.now + delay, follower)
 
     def mark(self, label: str, by: str | None = None) -> None:
-        """M1: each coming is drawn, and as a moment it means the first."""
-        self.marks.append((self.now, label, by))
+        """Bring on a mark. Each coming is recorded, but whatever waits for it goes by the first (M1)."""
+        self.marks.append(Marked(label, self.ticks.seconds(self.now), by))
         self._bring_on(name_key(label))
 
     def when(self) -> str:
+        """The time now, in words."""
         return seconds(self.ticks.seconds(self.now))
 
     def target_for(self, task: Shooting, since: int) -> Fighter | None:
-        """Whom it can aim at with an Action that began then."""
+        """Whom it can aim at with an Action that began at `since`: they must have been in sight throughout."""
         if task.target:
             return task.target if task.target.seen_from <= since else None
         for other in self.candidates(task):
@@ -99,18 +109,19 @@ class Fight:
         return None
 
     def candidates(self, task: Shooting) -> list[Fighter]:
-        """S5: those of a standing order's pool who are not out, nearest first. The shooter may be among them."""
+        """Those of a standing order's pool who are not out, nearest first (S5). The shooter may be one."""
         key = task.pool, task.owner.spot
         candidates = self._candidates.get(key)
         if candidates is None:
             if key not in self._rankings:
                 pool = sorted((self.fighters[name] for name in task.pool or ()), key=task.owner.nearness)
                 self._rankings[key] = [other.name for other in pool]
-            ranked = map(self.fighters.__getitem__, self._rankings[key])
+            ranked = [self.fighters[name] for name in self._rankings[key]]
             candidates = self._candidates[key] = [other for other in ranked if not other.out]
         return candidates
 
     def order_is_over(self, task: Shooting) -> Note | None:
+        """Why a standing order has ended, if it has (S5)."""
         if task.pool is None:
             return None
         if task.expired:
@@ -120,15 +131,16 @@ class Fight:
         if task.target:
             return None
         for other in self.candidates(task):
+            # It goes on for someone who has yet to arrive, if they were in the roster by now.
             known = other.arrived is not None or self.script.added[other.name] <= self.ticks.seconds(self.now)
             if known and other is not task.owner:
                 return None
         return ORDER_FULFILLED
 
-    def endlessness(self, task: Task) -> Mistake | None:
-        """S5: the mistake of a standing order that only a moment can end, when that moment has not come."""
-        until = task.line.until
-        if task.line.pool is None or until is None or until.cue is None:
+    def endless_order(self, task: Task) -> Mistake | None:
+        """The mistake of a standing order that only a step or a mark can end, when that has not come."""
+        until = task.planned.until
+        if task.pool is None or until is None or until.cue is None:
             return None
         if task.moment is not None or task.owner.cartridges is not None:
             return None
@@ -142,38 +154,41 @@ class Fight:
         self._candidates.clear()
 
     def place(self, fighter: Fighter, position: Fraction, since: int) -> None:
+        """Put someone at a position on the line, for which they set off at `since`."""
         fighter.position, fighter.spot = position, float(position)
         fighter.places.append((since, self.now, position))
         self._rankings = {}
         self._candidates.clear()
 
     def begin(self, task: Task, since: int) -> Note | None:
-        """Settle all that hangs on how they are as a step starts, or say why it cannot start (B5, S1, S3, M6).
+        """Fix a step's cost by how its owner is as it starts, or return why it cannot start (B5, S1, S3, M6).
 
-        It is settled afresh until the step's first Action, which begins at `since`, is paid.
+        Their posture, the gun in hand and the nearest enemy can all change it. So it is worked out afresh
+        until the step's first Action, which begins at `since`, is paid.
         """
-        if task.paid or not task.line.varies:
+        if task.paid or not task.planned.varies:
             return None
         fighter = task.owner
         loaded = fighter.cartridges if isinstance(task, Loading) else None
+        posture: Posture | None = fighter.pose.posture
+        task.effect = task.planned.effect
         # Format 2 costed posture as written, and had no hip stance and no heading for the nearest enemy.
         format_2 = self._in_format_2() or self.ticks.seconds(since) < self.scenario.play.format_2_until
-        plain_stance = format_2 and task.line.effect == Effect.TAKES_HIP_STANCE
-        task.effect = Effect.TAKES_STANCE if plain_stance else task.line.effect
-        state = State(fighter.weapon, loaded, None if format_2 else fighter.pose.posture)
+        if format_2:
+            posture = None
+            if task.effect == Effect.TAKES_HIP_STANCE:
+                task.effect = Effect.TAKES_STANCE
         try:
-            task.bill = self.script.bill(fighter.who, task.line.step, state)
+            task.bill = self.script.bill(fighter.who, task.planned.step, State(fighter.weapon, loaded, posture))
         except Mistake as mistake:
             return ruling("M6", mistake.problems[0].advice)
         task.cost = task.bill.cost
         if isinstance(task, Loading) and not task.load.into_magazine:
-            task.gun, task.to_load = fighter.gun, acts.cartridges_to_load(state.gun, task.load, loaded)
-            if task.cost == 0 or task.to_load < (task.load.cartridges or 0):
-                task.note(ruling("B5", f"There is room for only {count(task.to_load, 'cartridge')}."))
-        if task.move and (heading := task.move.heading) and heading.who is None:
+            task.choose_gun()
+        if task.heading and task.heading.who is None:
             enemy = None if format_2 else self._nearest_enemy(fighter)
-            task.course = Course(enemy, heading.way) if enemy else None
-            if enemy is None and heading.way == Way.TO:
+            task.course = Course(enemy, task.heading.way) if enemy else None
+            if enemy is None and task.heading.way == Way.TO:
                 return ruling("S3", f"{fighter.name} has no enemy with a position to move to.")
         return None
 
@@ -185,35 +200,41 @@ class Fight:
     def _nearest_enemy(self, fighter: Fighter) -> Fighter | None:
         if fighter.position is None:
             return None
-        foes = (self.fighters[name] for name in self.scenario.foes_of(fighter.name) if name != fighter.name)
-        there = [foe for foe in foes if foe.arrived is not None and foe.position is not None and not foe.out]
-        return min(there, key=fighter.nearness, default=None)
+        placed = []
+        for name in self.scenario.foes_of(fighter.name):
+            foe = self.fighters[name]
+            is_fighting = foe.arrived is not None and not foe.out
+            if is_fighting and foe is not fighter and foe.position is not None:
+                placed.append(foe)
+        return min(placed, key=fighter.nearness, default=None)
 
     def pay(self, task: Task, slot: Slot) -> None:
-        owner = task.owner
-        begin = slot.begin if slot.begin > owner.interrupted else owner.interrupted
+        """Give one Action, or one round, to a step."""
+        counted = slot
+        if slot.begin < task.owner.interrupted:
+            counted = slot._replace(begin=task.owner.interrupted)
         if task.start is None:
-            task.start = begin
+            task.start = counted.begin
         task.paid += 1
-        if self.recorded or owner.allocation:
-            task.log(slot, begin)
+        task.slots.append(counted)
         if task.move and task.paid <= task.bill.move_cost:
-            self._move(task, moving_pose(task.move), slot, begin)
+            self._move(task, moving_pose(task.move), slot, counted.begin)
 
     def _move(self, task: Task, pose: Pose, slot: Slot, begin: int) -> None:
-        """S1, S2: a move first changes their posture. Its first stride leaves any cover."""
-        mover, stride = task.owner, task.paid - task.bill.rise_cost
-        if stride == 0:
+        """Carry out one Action of a move. It first changes their posture; its first stride leaves cover (S1, S2)."""
+        mover = task.owner
+        stride = task.paid - task.bill.rise_cost
+        if stride == 0:  # the change of posture is just paid for
             mover.take_pose(self.now, mover.pose.in_posture(pose.posture))
         if stride == 1:
             mover.moves.append(task)
             if mover.pose.ducked:
-                self.peeking[mover] = True
+                self.sight_changes[mover] = True
             mover.take_pose(self.now, pose)
         if stride >= 1:
             mover.strides.append((task, task.paid, slot))
             if task.course:
-                self.striding[task] = begin
+                self.moves_now[task] = begin
 
     def discard(self) -> None:
         """Cut the circular references, which spares the garbage collector most of a sample's work."""
@@ -223,27 +244,35 @@ class Fight:
                     task.attacks.clear()
             fighter.tasks.clear()
 
-    def stir(self, fighter: Fighter) -> None:
+    def recheck(self, fighter: Fighter) -> None:
+        """Have them settled before this instant is over, since something has changed for them."""
         self.unsettled.append(fighter)
 
     def settle(self, fighter: Fighter, slot: Slot | None = None) -> None:
-        """Deal with whatever, at the head of their plan, takes no Action. `slot` is one about to be spent."""
+        """Finish or block the steps at the head of their plan, up to the first that needs an Action or must wait.
+
+        `slot` is the Action that they are about to spend, if there is one.
+        """
         if fighter.arrived is None:
             return
-        self.stirred[fighter] = None
-        if fighter.aiming and fighter.aiming.expired and fighter.aiming is not fighter.queue[0]:
-            # It was mixed in ahead of its turn.
-            self._complete(fighter.aiming)
+        self.to_schedule[fighter] = None
+        aiming = fighter.aiming
+        if aiming and aiming.expired and aiming is not fighter.queue[0]:
+            # A standing order that was mixed in ahead of its turn has run its time.
+            self._complete(aiming)
+        since = slot.begin if slot else self.now
         while fighter.queue:
             task = fighter.queue[0]
-            if why := self.begin(task, slot.begin if slot else self.now) or fighter.hindrance(task):
-                self.give_up(list(fighter.queue), Status.BLOCKED, why)
+            blocked = self.begin(task, since) or fighter.hindrance(task)
+            if blocked:
+                self.give_up(list(fighter.queue), Status.BLOCKED, blocked)
             elif self._ends_unpaid(task):
                 self._complete(task)
             else:
                 return
 
     def _ends_unpaid(self, task: Task) -> bool:
+        """Whether the step at the head of a plan is over with no more Actions. It starts a wait or a mark."""
         fighter = task.owner
         match task:
             case Shooting():
@@ -264,10 +293,11 @@ class Fight:
         return task.cost == 0
 
     def attack(self, task: Shooting, aim: int | None, moving: bool, flags: tuple[Note, ...] = ()) -> None:
+        """Make one attack now. Its odds and its result are found later in the instant, once all have moved."""
         assert task.target
         self._attacks += 1
         if self._attacks > MAX_ATTACKS:
-            raise self.endlessness(task) or too_long(MAX_ATTACKS, "attacks", task.place)
+            raise self.endless_order(task) or too_long(MAX_ATTACKS, "attacks", task.place)
         gun = None if task.shot.physical else task.owner.gun
         attack = Attack(
             task=task,
@@ -283,34 +313,40 @@ class Fight:
         task.attacks.append(attack)
         self.unjudged.append(attack)
         if gun and gun.cartridges:
-            size = (task.shot.burst_of or gun.weapon.burst or 1) if task.shot.burst else 1
+            size = 1
+            if task.shot.burst:
+                size = task.shot.burst_of or gun.weapon.burst or 1
             if size > gun.cartridges:
-                short = ruling("S6", f"The burst of {size} is cut short, with only {gun.cartridges} left.")
-                attack.flags += (short,)
-                task.note(short)
-            task.owner.load(self.now, gun, -min(size, gun.cartridges))
+                attack.flag(ruling("S6", f"The burst of {size} is cut short, with only {gun.cartridges} left."))
+                size = gun.cartridges
+            task.owner.load(self.now, gun, -size)
         if task.pool is not None:
+            # A standing order picks a target afresh for each shot, which is a moving one only if the step moves.
             task.target = None
-            task.moving = task.moving and task.move is not None
-        if task.pool is None and len(task.attacks) >= task.shot.times:
+            if task.move is None:
+                task.moving = False
+        if task.pool is None and attack.number >= task.shot.times:
             self.finish(task)
         elif gun and gun.cartridges == 0:
             self.settle(task.owner)
 
     def finish(self, task: Task) -> None:
+        """Complete a step, and go on to the next."""
         self._complete(task)
         self.settle(task.owner)
 
     def _complete(self, task: Task) -> None:
+        """Close a step as done: it has its effect, and brings on whatever waits for it."""
         fighter, effect = task.owner, task.effect
-        if task.line.gun is not None:
-            fighter.take_up(self.now, fighter.guns[task.line.gun])
+        if task.planned.gun is not None:
+            fighter.take_up(self.now, fighter.guns[task.planned.gun])
         elif effect == Effect.STOWS:
             fighter.drawn = False
         elif effect != Effect.NONE:
             fighter.take_pose(self.now, fighter.pose.after(effect))
-            if (effect == Effect.DUCKS or effect in COVER_AFTER) and fighter.pose.cover:
-                self.peeking[fighter] = not fighter.pose.ducked
+            ducks_or_shows = effect == Effect.DUCKS or effect in COVER_AFTER
+            if ducks_or_shows and fighter.pose.cover:
+                self.sight_changes[fighter] = not fighter.pose.ducked
             elif effect == Effect.DUCKS:
                 task.note(ruling("S2", f"{fighter.name} has no cover to duck behind, and stays in sight."))
         self._close(task, Status.DONE)
@@ -321,15 +357,20 @@ class Fight:
                 self._bring_on(cue)
 
     def give_up(self, tasks: list[Task], status: Status, why: Note) -> None:
-        """End some steps of one plan undone. Only what has been paid for can be wasted."""
-        for index, task in enumerate(tasks):
-            reason = behind_a_block(tasks[0]) if index and status is Status.BLOCKED else why
-            unpaid = status is Status.WASTED and not task.paid
-            self._close(task, Status.STOPPED if unpaid else status, reason, behind=index > 0)
+        """End some steps of one plan undone. Only what has been paid for can be wasted: the rest is stopped."""
+        for task in tasks:
+            behind = task is not tasks[0]
+            if behind and status is Status.BLOCKED:
+                why = behind_a_block(tasks[0])
+            if status is Status.WASTED and not task.paid:
+                self._close(task, Status.STOPPED, why, behind)
+            else:
+                self._close(task, status, why, behind)
         if tasks:
-            self.stir(tasks[0].owner)
+            self.recheck(tasks[0].owner)
 
     def _close(self, task: Task, status: Status, why: Note | None = None, behind: bool = False) -> None:
+        """Record how a step ended, and take it out of its owner's plan."""
         fighter = task.owner
         task.end = End(status, self.now, self.events_now, why, behind)
         fighter.queue.remove(task)
@@ -343,4 +384,5 @@ class Fight:
 
 
 def behind_a_block(blocked: Task) -> Note:
+    """The note for a step that cannot start because an earlier one is blocked."""
     return ruling("B6", f"It comes after step {blocked.number}, which is blocked.")

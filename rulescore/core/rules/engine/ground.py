@@ -1,4 +1,7 @@
-"""Moving along the one line (S3)."""
+"""Moving toward or away from someone (S3).
+
+Everyone with a position stands on one straight line. A move toward someone stops on coming level with them.
+"""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -9,20 +12,22 @@ from rulescore.core.rules.engine.fight import Fight
 from rulescore.core.rules.engine.state import Course, Fighter, Task
 from rulescore.core.rules.systems import covered
 
-Places = dict[Fighter, Fraction]
+Places = dict[Fighter, Fraction]  # in metres along the line
 
 
 def advance(fight: Fight) -> list[Task]:
     """Carry out this instant's movement together, and return the unfinished moves that have reached someone."""
-    # Within one impulse, someone may end one move and start another.
+    # Within one impulse, someone may end one move and start another. Everyone's first goes before anyone's second.
     waves: dict[int, list[Task]] = defaultdict(list)
     so_far: dict[Fighter, int] = defaultdict(int)
-    for task in fight.striding:
+    for task in fight.moves_now:
         waves[so_far[task.owner]].append(task)
         so_far[task.owner] += 1
-    reached = [task for wave in waves.values() for task in _advance(fight, wave) if task.status is None]
-    fight.striding.clear()
-    return reached
+    reached = []
+    for wave in waves.values():
+        reached += _move_together(fight, wave)
+    fight.moves_now.clear()
+    return [task for task in reached if task.end is None]
 
 
 def _position(fighter: Fighter) -> Fraction:
@@ -30,68 +35,72 @@ def _position(fighter: Fighter) -> Fraction:
     return fighter.position
 
 
-def _course(task: Task) -> Course:
-    assert task.course
-    return task.course
-
-
-def _advance(fight: Fight, moves: list[Task]) -> list[Task]:
-    courses = {task.owner: _course(task) for task in moves}
-    for mover, course in courses.items():
-        if course.direction is None:
+def _move_together(fight: Fight, moves: list[Task]) -> list[Task]:
+    """Carry out one move each for some fighters, and return those that reach someone."""
+    ends: Places = {}
+    closing = {}
+    for task in sorted(moves, key=lambda task: task.owner.tie_name):
+        mover, course = task.owner, task.course
+        assert course
+        if not course.direction:
             course.direction = _direction(mover, course)
-    ends = {task.owner: _position(task.owner) + _step_length(task) for task in moves}
-    by_name = sorted(courses, key=lambda mover: mover.tie_name)
-    closing = {mover: courses[mover] for mover in by_name if courses[mover].way != Way.AWAY}
-    stops: Places = {}
+        metres = covered(task.bill, task.paid) - course.carried
+        ends[mover] = _position(mover) + course.direction * metres
+        if course.way != Way.AWAY:
+            closing[mover] = course
     for mover in list(closing):
-        _find_stop(mover, closing, ends, stops)
+        _stop_short(mover, closing, ends)
+
+    reached = []
     for task in moves:
-        mover, course = task.owner, _course(task)
-        end = stops.get(mover, ends[mover])
-        course.carried += abs(end - _position(mover))
-        fight.place(mover, end, since=fight.striding[task])
-        if mover in stops:
-            course.reached = True
+        mover, course = task.owner, task.course
+        assert course
+        course.carried += abs(ends[mover] - _position(mover))
+        fight.place(mover, ends[mover], since=fight.moves_now[task])
+        if course.reached:
             task.bill = task.bill._replace(move_cost=min(task.paid, task.bill.move_cost), metres=course.carried)
             task.reasons += (ruling("S3", f"{mover.name} reaches {course.quarry.name}, and stops there."),)
-    return [task for task in moves if task.owner in stops]
+            reached.append(task)
+    return reached
 
 
 def _direction(mover: Fighter, course: Course) -> int:
+    """1 to go up the line, -1 to go down it, or 0 for someone who is already where they are headed."""
     gap = _position(course.quarry) - _position(mover)
     if course.way == Way.AWAY:
         return -1 if gap > 0 else 1
-    return 0 if gap == 0 else 1 if gap > 0 else -1
+    if gap == 0:
+        return 0
+    return 1 if gap > 0 else -1
 
 
-def _step_length(task: Task) -> Fraction:
-    course = _course(task)
-    return (course.direction or 0) * (covered(task.bill, task.paid) - course.carried)
+def _stop_short(mover: Fighter, closing: dict[Fighter, Course], ends: Places) -> None:
+    """Cut back where `mover` ends, if they would pass their quarry, and take them out of `closing`.
 
-
-def _find_stop(mover: Fighter, closing: dict[Fighter, Course], ends: Places, stops: Places) -> None:
-    """Where a move toward someone stops short, if it does. The one pursued may be stopping short too."""
-    chain: dict[Fighter, Course] = {}
+    The quarry may be closing on someone too, and so on. That chain is settled from its far end.
+    """
+    chain = {}
     while mover in closing:
         chain[mover] = closing.pop(mover)
         mover = chain[mover].quarry
     last_two = list(chain)[-2:]
-    if len(chain) > 1 and mover is last_two[0]:
-        one, other = last_two
-        if all(_level_or_past(each, chain[each], ends, {}) for each in last_two):
-            stops[one] = stops[other] = (ends[one] + ends[other]) / 2
-            del chain[one], chain[other]
+    head_on = len(chain) > 1 and mover is last_two[0]
+    if head_on and all(_level_or_past(each, chain[each], ends) for each in last_two):
+        halfway = sum(ends[each] for each in last_two) / Fraction(2)
+        for each in last_two:
+            ends[each] = halfway
+            chain.pop(each).reached = True
     for mover, course in reversed(chain.items()):
-        if _level_or_past(mover, course, ends, stops):
-            # Nobody is carried backward by someone who runs past them.
-            low, high = sorted((_position(mover), ends[mover]))
-            stops[mover] = min(max(_end_of(course.quarry, ends, stops), low), high)
+        if _level_or_past(mover, course, ends):
+            # Nobody is carried backward by someone who runs past them, so take the middle one of the three.
+            _, ends[mover], _ = sorted((_position(mover), _end_of(course.quarry, ends), ends[mover]))
+            course.reached = True
 
 
-def _end_of(fighter: Fighter, ends: Places, stops: Places) -> Fraction:
-    return stops.get(fighter, ends.get(fighter, _position(fighter)))
+def _end_of(fighter: Fighter, ends: Places) -> Fraction:
+    return ends.get(fighter, _position(fighter))
 
 
-def _level_or_past(mover: Fighter, course: Course, ends: Places, stops: Places) -> bool:
-    return (course.direction or 0) * (ends[mover] - _end_of(course.quarry, ends, stops)) >= 0
+def _level_or_past(mover: Fighter, course: Course, ends: Places) -> bool:
+    """Whether they would end level with their quarry, or beyond."""
+    return course.direction * (ends[mover] - _end_of(course.quarry, ends)) >= 0

@@ -1,6 +1,8 @@
-"""The fight, instant by instant, alike in both systems (B2).
+"""The loop that plays a fight, instant by instant, alike in both systems (B2).
 
-Each Action is given to a step when it ends, by which time all that could spoil it is known.
+At each instant it gives out the Actions or rounds that end then, moves everyone together, settles waits, judges the
+shots, applies events in the order written, and lets the shots' results fall. An Action is given to a step when it
+*ends*, so whatever could spoil it is already known, and the order of the roster cannot matter.
 """
 
 import heapq
@@ -17,25 +19,29 @@ from rulescore.core.rules.engine.state import Attack, Fighter, Shooting, Task, W
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.limits import MAX_ACTIONS_PLAYED, MAX_LEDGER_ROWS, too_long
 from rulescore.core.rules.results.lane import Out, granted_in
+from rulescore.core.rules.results.timeline import Happening
 
 
 class Spending(NamedTuple):
-    """How a system spends its turns."""
+    """The part of playing that differs between the systems."""
 
-    spend: Callable[[Fight, Fighter, Slot], None]
-    sighting: Callable[[Shooting], bool]
-    reach: Callable[[Fight, Task], None]
-    judge: Callable[[Fight, Attack], None]
+    spend: Callable[[Fight, Fighter, Slot], None]  # gives an Action, or a round, to their steps
+    needs_sight: Callable[[Shooting], bool]  # whether a shot's next one needs the target in sight
+    reach: Callable[[Fight, Task], None]  # cuts short a move that has reached someone
+    judge: Callable[[Fight, Attack], None]  # finds a shot's odds and its recorded result
 
 
 SPENDING = {
-    SystemName.PHASES: Spending(phases.spend, phases.sighting, phases.reach, phases.judge),
+    SystemName.PHASES: Spending(phases.spend, phases.needs_sight, phases.reach, phases.judge),
     SystemName.ROUNDS: Spending(rounds.spend, rounds.acting, rounds.reach, rounds.judge),
 }
 
 
 class Loop:
-    """`stop` ends the run early. `decide` says who goes down to an instant's unrolled shots: by default, nobody."""
+    """Plays a Fight until nothing more is due, or until the moment `stop`.
+
+    `decide` says who goes down to an instant's unrolled shots: by default, nobody.
+    """
 
     def __init__(
         self,
@@ -46,87 +52,107 @@ class Loop:
         decide: Callable[[list[Attack]], list[Fighter]] | None = None,
     ) -> None:
         self.fight = fight
-        self.script = script = fight.script
-        self.spending = spending or SPENDING[script.system.name]
+        self.spending = spending or SPENDING[fight.scenario.system]
         self._stop = stop
         self._decide = decide
-        self._unresolved: list[Attack] = []
-        self.played = 0
-        self._hour = MAX_SECONDS * script.ticks.second
-        self._horizon = min(self._hour, MAX_LEDGER_ROWS // max(1, len(fight.fighters)) * script.ticks.turn)
+        self._unresolved: list[Attack] = []  # this instant's shots whose results have yet to fall
+        self.played = 0  # Actions, counting everyone's
+        self._hour = MAX_SECONDS * fight.ticks.second
+        self._most_turns = MAX_LEDGER_ROWS // max(1, len(fight.fighters))
 
     def run(self) -> None:
         fight, agenda = self.fight, self.fight.agenda
+        horizon = min(self._hour, self._most_turns * fight.ticks.turn)
         agenda.at(0)
         for name, fighter in fight.fighters.items():
-            if not self.script.roles[name].late:
+            if not fight.script.roles[name].arrives_later:
                 events.arrive(fight, fighter)
         while (time := agenda.next_time()) is not None:
             if self._stop and self._is_past(self._stop, time):
                 return
-            fight.now, fight.events_now = time, 0
+            fight.now = time
+            fight.events_now = 0
             instant = agenda.at(time)
-            if time > self._horizon or self.played > MAX_ACTIONS_PLAYED:
+            if time > horizon or self.played > MAX_ACTIONS_PLAYED:
                 self._refuse_to_go_on(instant)
-            self._live(instant)
+            self._play_instant(instant)
             agenda.clear()
-            for fighter in fight.stirred:
+            for fighter in fight.to_schedule:
                 if fighter.upcoming is None and fighter.queue:
                     self._schedule(fighter)
-            fight.stirred.clear()
+            fight.to_schedule.clear()
 
     def _is_past(self, stop: Trigger, time: int) -> bool:
-        came = 0 if stop.cue is None else self.fight.came.get(stop.cue)
+        if stop.cue is None:
+            return time > stop.delay
+        came = self.fight.cue_times.get(stop.cue)
         return came is not None and time > came + stop.delay
 
     def _refuse_to_go_on(self, instant: Instant) -> None:
+        """Raise the mistake of a fight that has passed a limit, naming something that is still going on, if any is."""
+        fight = self.fight
         fighters = instant.acting + [task.owner for task in instant.waits]
-        tasks = sorted((each.queue[0] for each in fighters if each.queue), key=lambda task: task.place)
+        tasks = [fighter.queue[0] for fighter in fighters if fighter.queue]
+        tasks.sort(key=lambda task: task.place)
         for task in tasks:
-            if endless := self.fight.endlessness(task):
+            if endless := fight.endless_order(task):
                 raise endless
-        going = [task.place for task in (*tasks, *instant.marks)] + [f"event {index + 1}" for index in instant.events]
-        if not going:
+        places = [task.place for task in (*tasks, *instant.marks)]
+        places += [f"event {index + 1}" for index in instant.events]
+        if not places:
             return
-        if self.fight.now > self._hour:
-            raise past_the_hour(going[0])
-        system = self.script.system
+        if fight.now > self._hour:
+            raise past_the_hour(places[0])
+        system = fight.script.system
         if self.played > MAX_ACTIONS_PLAYED:
-            raise too_long(MAX_ACTIONS_PLAYED, f"{system.action}s, counting everyone's", going[0])
-        people = len(self.fight.fighters)
-        raise too_long(MAX_LEDGER_ROWS // people, f"{system.turn}s for {people} combatants", going[0])
+            raise too_long(MAX_ACTIONS_PLAYED, f"{system.action}s, counting everyone's", places[0])
+        raise too_long(self._most_turns, f"{system.turn}s for {len(fight.fighters)} combatants", places[0])
 
-    def _live(self, instant: Instant) -> None:
-        """Everything that ends now ends together; then come the events, as written, and then the shots' results."""
+    def _play_instant(self, instant: Instant) -> None:
+        """Spend every Action that ends now, and then see to all that follows from them."""
         fight, spend = self.fight, self.spending.spend
         for fighter in instant.acting:
-            slots, fighter.upcoming = fighter.upcoming or (), None
-            fight.stirred[fighter] = None
+            slots = fighter.upcoming or ()
+            fighter.upcoming = None
+            fight.to_schedule[fighter] = None
+            queue = fighter.queue
             for slot in slots:
                 self.played += 1
-                if fighter.queue and fighter.queue[0].line.varies and not fighter.queue[0].paid:
-                    fight.settle(fighter, slot)
-                if fighter.queue:
+                if queue and queue[0].planned.varies and not queue[0].paid:
+                    fight.settle(fighter, slot)  # its cost may have changed since it came to the head of the plan
+                if queue:
                     spend(fight, fighter, slot)
-        if fight.striding:
+        if fight.moves_now:
             for task in ground.advance(fight):
                 self.spending.reach(fight, task)
-        while fight.peeking:
-            events.set_sight(fight, *fight.peeking.popitem())
-        while instant.waits or instant.marks or instant.events or fight.unsettled or fight.unjudged or self._unresolved:
+        while fight.sight_changes:
+            fighter, seen = fight.sight_changes.popitem()
+            events.set_sight(fight, fighter, seen)
+        # An event or a result can bring on more at this same instant, so go round until nothing is left.
+        while True:
             self._settle(instant)
-            # Someone can be stood up at the very instant of the shot that drops them.
-            if self._unresolved and not (instant.events and self._comes_before_results(instant.events[0])):
+            if instant.events and not self._results_come_before(instant.events[0]):
+                self._apply(heapq.heappop(instant.events))
+            elif self._unresolved:
                 self._resolve()
-            elif instant.events:
-                index = heapq.heappop(instant.events)
-                fight.events_now += 1
-                fight.applied.append((fight.now, index, events.apply(fight, index)))
+            else:
+                return
 
-    def _comes_before_results(self, event: int) -> bool:
-        return self.fight.scenario.events[event].kind != EventKind.UP
+    def _results_come_before(self, event: int) -> bool:
+        """Results wait for events, except for standing someone up, which can undo a shot of that very instant."""
+        return bool(self._unresolved) and self.fight.scenario.events[event].kind == EventKind.UP
+
+    def _apply(self, index: int) -> None:
+        fight = self.fight
+        fight.events_now += 1
+        mattered = events.apply(fight, index)
+        if fight.recorded:
+            fight.happenings.append(
+                Happening(fight.ticks.seconds(fight.now), index, fight.scenario.events[index], mattered)
+            )
 
     def _settle(self, instant: Instant) -> None:
+        """Bring on the marks that are due, end the waits, settle whoever needs it, and judge any new shots."""
         fight = self.fight
         while instant.marks or instant.waits or fight.unsettled:
             if instant.marks:
@@ -145,8 +171,9 @@ class Loop:
             fight.unjudged.clear()
 
     def _resolve(self) -> None:
-        """S4, S7: the shots have all gone off, so now their targets can fall."""
-        attacks, self._unresolved = self._unresolved, []
+        """Let the targets of this instant's shots fall, now that the shots have all gone off (S4, S7)."""
+        attacks = self._unresolved
+        self._unresolved = []
         for attack in attacks:
             if attack.result == Roll.DOWN:
                 events.put_out(self.fight, attack.target, Out.DOWN)
@@ -160,13 +187,16 @@ class Loop:
         fight, ticks = self.fight, self.fight.ticks
         turn = fight.now // ticks.turn + 1
         if not fighter.aiming and self._held_up(fighter.queue[0]) and fighter.last_allocated < turn:
-            return
+            return  # and no allocation is left that could give an Action to a later step
         slots = ticks.next_slots(fight.now, granted_in(fighter.grants, turn))
         if slots or fighter.actions:
             fighter.upcoming = slots
-            fight.agenda.at(slots[0].end if slots else turn * ticks.turn).acting.append(fighter)
+            # With no Action left in this turn, look again when it ends.
+            time = slots[0].end if slots else turn * ticks.turn
+            fight.agenda.at(time).acting.append(fighter)
 
     def _held_up(self, task: Task) -> bool:
+        """Whether a step is a wait, or a shot with nobody in sight to aim at."""
         if isinstance(task, Shooting):
-            return not self.fight.target_for(task, self.fight.now) and self.spending.sighting(task)
+            return not self.fight.target_for(task, self.fight.now) and self.spending.needs_sight(task)
         return isinstance(task, Waiting)

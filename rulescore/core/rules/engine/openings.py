@@ -16,7 +16,7 @@ from rulescore.core.rules.systems import Billing
 
 @dataclass
 class Opening:
-    """For one step in one Phase."""
+    """What one step could take in one Phase."""
 
     usable: int = 0  # the Actions that no rule keeps from it
     queued: int = 0  # those that pass while an earlier step has the hands or legs that it needs (P6)
@@ -27,20 +27,23 @@ class Opening:
 
 @dataclass
 class Openings:
+    """What the steps of one plan could take in some Phases."""
+
     steps: dict[tuple[int, int], Opening] = field(default_factory=lambda: defaultdict(Opening))  # by Phase and step
     shut: Counter[int] = field(default_factory=Counter)  # by Phase, the Actions that no step could take
 
 
 def openings(scenario: Scenario, name: str, turns: range) -> Openings:
-    found, planned = Openings(), len(scenario.combatant(name).plan)
+    """Play the fight to the end of `turns`, and note what each of their Actions in those could have gone to."""
+    found = Openings()
 
     def watch_and_spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
         if fighter.name == name and slot.turn in turns:
-            _watch(fight, fighter, slot, planned, found)
+            _watch(fight, fighter, slot, found)
         phases.spend(fight, fighter, slot)
 
     fight = Fight(Script(Billing(scenario)))
-    # Or the Actions that pass during a wait would be skipped unseen.
+    # The loop skips the Actions that pass during a wait, except in an allocated Phase. Here they must all be seen.
     watched = fight.fighters[name]
     watched.last_allocated = max(watched.last_allocated, turns[-1])
     spending = SPENDING[scenario.system]._replace(spend=watch_and_spend)
@@ -48,16 +51,19 @@ def openings(scenario: Scenario, name: str, turns: range) -> Openings:
     return found
 
 
-def _watch(fight: Fight, fighter: Fighter, slot: Slot, planned: int, found: Openings) -> None:
+def _watch(fight: Fight, fighter: Fighter, slot: Slot, found: Openings) -> None:
+    """Add to `found` what one Action could go to, just before it is spent."""
     shut = True
-    for task, obstacle in phases.obstacles(fight, fighter, slot, planned):
+    for task, obstacle in phases.obstacles(fight, fighter, slot, len(fighter.who.plan)):
         opening = found.steps[slot.turn, task.number]
         owed, opening.cap = phases.owed(task)
         opening.wanted = task.paid_in(slot.turn) + owed
         if obstacle:
             opening.bar = obstacle
-            opening.queued += obstacle.rule == "P6"
+            if obstacle.rule == "P6":
+                opening.queued += 1
         else:
             opening.usable += 1
             shut = False
-    found.shut[slot.turn] += shut
+    if shut:
+        found.shut[slot.turn] += 1

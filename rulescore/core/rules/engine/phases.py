@@ -1,4 +1,4 @@
-"""Phases: where each Action goes (P5 to P9)."""
+"""Playing Phases: which step each Action goes to, and what it does there (P5 to P9)."""
 
 from collections.abc import Iterator
 
@@ -19,58 +19,73 @@ BEHIND_A_WAIT = ruling("B1", "It comes after a wait that is not over.")
 MIXED = ruling("P8", "Aim was mixed with a move, so this is a moving shot.")
 
 
-def sighting(task: Shooting) -> bool:
+def needs_sight(task: Shooting) -> bool:
     """Whether the task's next Action is aim, which needs the target in sight."""
     return task.paid >= task.bill.move_cost
 
 
 def _clash(task: Task, earlier: Task) -> Note:
-    unfinished = f'"{earlier.line.step.text}"'
+    """Why a step cannot be mixed with an unfinished earlier one that uses the same hands or legs (P6)."""
+    unfinished = f'"{earlier.planned.step.text}"'
     if isinstance(task, Shooting) and isinstance(earlier, Shooting) and task.shot.target != earlier.shot.target:
         return text("P6", f"Nobody can aim at two targets at once, and {unfinished} is unfinished.")
-    shared = listing(sorted(task.line.uses & earlier.line.uses))
+    shared = listing(sorted(task.planned.uses & earlier.planned.uses))
     return ruling("P6", f"It needs the same {shared} as {unfinished}, which is unfinished.")
 
 
 def _cannot_aim(fight: Fight, task: Task, slot: Slot) -> Note | None:
-    # P9: an Action that ends as the target vanishes still counts, since the vanishing comes after it.
-    if not isinstance(task, Shooting) or not sighting(task) or fight.target_for(task, slot.begin):
+    """Why this Action cannot go to a shot's aim, if its target is out of sight (P9).
+
+    An Action that ends as the target vanishes still counts, since the vanishing comes after it.
+    """
+    if not isinstance(task, Shooting) or not needs_sight(task) or fight.target_for(task, slot.begin):
         return None
-    unseen = f"{task.target.name} is out of sight" if task.target else "No target is in sight"
-    return ruling("P9", f"{unseen}, so aim would not count.")
+    if task.target:
+        return ruling("P9", f"{task.target.name} is out of sight, so aim would not count.")
+    return ruling("P9", "No target is in sight, so aim would not count.")
 
 
 def _unable(fight: Fight, task: Task, slot: Slot) -> Note | None:
-    over = fight.order_is_over(task) if isinstance(task, Shooting) else None
-    # A step that is mixed in ahead of its turn has not been priced yet.
-    return over or fight.begin(task, slot.begin) or _cannot_aim(fight, task, slot) or task.owner.hindrance(task)
+    """The first reason why a step could not use this Action, even with no earlier step in its way."""
+    if isinstance(task, Shooting) and (over := fight.order_is_over(task)):
+        return over
+    # A step that is mixed in ahead of its turn has not been priced yet, so it is begun here.
+    return fight.begin(task, slot.begin) or _cannot_aim(fight, task, slot) or task.owner.hindrance(task)
 
 
 def obstacles(fight: Fight, fighter: Fighter, slot: Slot, steps: int) -> Iterator[tuple[Task, Note | None]]:
-    """P6: each unfinished one of their first `steps` steps, and what keeps this Action from it."""
-    held = None if fighter.queue[0].may_use(slot) else BEHIND_A_WAIT
-    busy: dict[str, Task] = {}
+    """Each unfinished one of their first `steps` steps, and what keeps this Action from it, if anything (P6)."""
+    behind_a_wait = not fighter.queue[0].may_use(slot)
+    busy: dict[str, Task] = {}  # the first unfinished step that uses the hands, and the first that uses the legs
     for task in fighter.queue:
         if task.number > steps:
             return
-        if isinstance(task, Waiting) and (task.moment is None or task.moment > slot.begin):
-            held = BEHIND_A_WAIT
-        if isinstance(task, Waiting | Marking):
-            continue
-        earlier = next((busy[use] for use in sorted(task.line.uses) if use in busy), None)
-        clash = _clash(task, earlier) if earlier else None
-        yield task, held or clash or _unable(fight, task, slot)
-        for use in task.line.uses:
-            busy.setdefault(use, task)
+        if isinstance(task, Waiting):
+            if task.moment is None or task.moment > slot.begin:
+                behind_a_wait = True
+        elif not isinstance(task, Marking):
+            in_use = task.planned.uses.intersection(busy)
+            if behind_a_wait:
+                yield task, BEHIND_A_WAIT
+            elif in_use:
+                yield task, _clash(task, busy[min(in_use)])
+            else:
+                yield task, _unable(fight, task, slot)
+            for use in task.planned.uses:
+                busy.setdefault(use, task)
 
 
 def _choose(fight: Fight, fighter: Fighter, slot: Slot, spending: bool) -> Task | None:
-    """P5: the step that an Action goes to."""
+    """The step that an Action goes to: the first in the plan, unless this Phase is allocated (P5).
+
+    With `spending`, each step that is passed over keeps the reason. Without, this only looks ahead.
+    """
     first = fighter.queue[0]
     allowances = fighter.allocation.get(slot.turn)
-    if allowances is None or first.line.event is not None:
-        held = isinstance(first, Waiting) or not first.may_use(slot) or _cannot_aim(fight, first, slot)
-        return None if held else first
+    if allowances is None or first.planned.event is not None:
+        if isinstance(first, Waiting) or not first.may_use(slot) or _cannot_aim(fight, first, slot):
+            return None
+        return first
     if fight.steps_weighed > MAX_STEPS_WEIGHED:
         why = "too many Phases are allocated, for plans as long as these"
         raise Mistake(why, "Reset some Phases, or split the fight in two.", place=f"{fighter.name}, Phase {slot.turn}")
@@ -85,17 +100,19 @@ def _choose(fight: Fight, fighter: Fighter, slot: Slot, spending: bool) -> Task 
 
 
 def spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
-    if (aiming := fighter.aiming) is fighter.queue[0] and not fighter.allocation:
+    """Spend one Action. It is lost if no step can take it."""
+    aiming = fighter.aiming
+    if aiming is fighter.queue[0] and not fighter.allocation:
         # Most Actions of a firefight go to aim already begun, whose target has stayed in sight.
         _aim(fight, aiming, slot)
         return
     task = _choose(fight, fighter, slot, spending=True)
     if task is None:
         return
-    if isinstance(task, Shooting) and sighting(task):
-        task.target = task.target or fight.target_for(task, slot.begin)
+    if isinstance(task, Shooting) and needs_sight(task):
+        task.target = fight.target_for(task, slot.begin)
         _aim(fight, task, slot)
-    elif task.cost == 0:
+    elif task.cost == 0:  # it is free, so the Action is still to be spent
         fight.finish(task)
         if fighter.queue:
             spend(fight, fighter, slot)
@@ -104,6 +121,7 @@ def spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
 
 
 def _work(fight: Fight, task: Task, slot: Slot) -> None:
+    """Pay an Action to anything but aim. Moving part-way through an aim makes that a moving shot (P8)."""
     fighter = task.owner
     fight.pay(task, slot)
     if fighter.aiming and task in fighter.moves:
@@ -116,7 +134,7 @@ def _work(fight: Fight, task: Task, slot: Slot) -> None:
 
 
 def _cartridges_in(task: Loading) -> int:
-    """B7: each loose cartridge is in once its share of the reload is paid."""
+    """How many cartridges a load has put in so far. Loose ones go in as their share is paid (B7)."""
     load, weapon = task.load, task.weapon
     if task.paid >= task.cost:
         return task.to_load
@@ -130,18 +148,20 @@ def _cartridges_in(task: Loading) -> int:
 
 def owed(task: Task) -> tuple[int, Note | None]:
     """The Actions that it still needs as things stand, and the rule that cuts them short, if one does."""
-    if task.line.pool is not None:
+    if task.pool is not None:
         return ENDLESS, None
-    if not isinstance(task, Shooting) or task.shot.aim <= MOVING_AIM:
-        return task.cost - task.paid, None
-    if not (task.move or task.moving or task.owner.moves):
-        return task.cost - task.paid, None
-    moving = max(0, task.bill.move_cost - task.paid)
-    later_shots = task.shot.times - len(task.attacks) - 1
-    return moving + max(1, MOVING_AIM - task.aim) + later_shots * MOVING_AIM, CAPPED
+    if isinstance(task, Shooting) and task.shot.aim > MOVING_AIM:
+        on_the_move = task.move or task.moving or task.owner.moves
+        if on_the_move:
+            to_move = max(0, task.bill.move_cost - task.paid)
+            this_shot = max(1, MOVING_AIM - task.aim)
+            later_shots = task.shot.times - len(task.attacks) - 1
+            return to_move + this_shot + later_shots * MOVING_AIM, CAPPED
+    return task.cost - task.paid, None
 
 
 def _make_moving(task: Shooting) -> None:
+    """Make it a moving shot, whose aim is capped (P8). One written with a move was billed so already."""
     task.moving = True
     if not task.move:
         task.note(MIXED)
@@ -152,10 +172,13 @@ def _make_moving(task: Shooting) -> None:
 
 
 def _aim_that_counts(task: Shooting) -> int:
-    return min(task.aim, MOVING_AIM) if task.moving else task.aim
+    if task.moving:
+        return min(task.aim, MOVING_AIM)
+    return task.aim
 
 
 def _aim(fight: Fight, task: Shooting, slot: Slot) -> None:
+    """Pay an Action of aim, and fire if that is all the aim that is wanted, or all that can count."""
     fight.pay(task, slot)
     task.aim += 1
     task.owner.aiming = task
@@ -168,59 +191,64 @@ def _aim(fight: Fight, task: Shooting, slot: Slot) -> None:
 
 
 def _fire(fight: Fight, task: Shooting, flags: tuple[Note, ...] = ()) -> None:
-    """P7: the shot goes off with the aim gathered, and the next starts from none."""
+    """Fire with the aim gathered. The next shot starts from none (P7)."""
     aim = _aim_that_counts(task)
-    task.aim, task.owner.aiming = 0, None
-    task.aims.append((fight.now, 0))
+    task.clear_aim(fight.now)
     fight.attack(task, aim, task.moving, flags)
 
 
 def fire_early(fight: Fight, task: Shooting, why: Note) -> None:
+    """Fire now, before the planned aim is complete."""
     task.note(why)
     task.owner.interrupted = fight.now
     _fire(fight, task, (why,))
 
 
 def lose_sight(fight: Fight, task: Shooting) -> None:
-    """P9: the target of a part-paid aim vanishes."""
+    """The target of a part-paid aim vanishes: the shot goes at once or, if it is held, the aim is wasted (P9)."""
     assert task.target
     name, gathered = task.target.name, count(task.aim, "Action")
-    if task.shot.hold:
-        why = text("P9", f"{name} left sight, so {gathered} of aim went to waste.")
-        task.owner.interrupted = fight.now
-        if task.pool is None:
-            fight.give_up([task], Status.WASTED, why)
-        else:
-            task.reasons += (why,)
-            start_again(fight, task)
-    else:
+    if not task.shot.hold:
         fire_early(fight, task, text("P9", f"{name} left sight, so the shot went after {gathered} of aim."))
+        return
+    why = text("P9", f"{name} left sight, so {gathered} of aim went to waste.")
+    task.owner.interrupted = fight.now
+    if task.pool is None:
+        fight.give_up([task], Status.WASTED, why)
+    else:
+        task.reasons += (why,)
+        start_again(fight, task)
 
 
 def start_again(fight: Fight, task: Shooting) -> None:
-    """S5: a standing order loses its aim, and the Action under way starts the next shot."""
-    task.aim, task.target, task.owner.aiming = 0, None, None
-    task.aims.append((fight.now, 0))
-    fight.stir(task.owner)
+    """A standing order loses its aim and its target, and the Action under way starts the next shot (S5)."""
+    task.clear_aim(fight.now)
+    task.target = None
+    fight.recheck(task.owner)
 
 
 def reach(fight: Fight, task: Task) -> None:
-    """S3: a move has reached someone early. Any act on the move is still to be paid for."""
+    """Cut short a move that has reached someone (S3). Any act on the move is still to be paid for."""
     task.cost = task.bill.move_cost + task.bill.act_cost
     if task.paid >= task.cost:
         fight.finish(task)
 
 
 def _is_moving(fight: Fight, fighter: Fighter) -> bool:
-    """B8: part-way through a move, be it only its first Action, or ending one."""
+    """Whether they are a moving target (B8): part-way through a move, be it only its first Action, or ending one."""
     if fighter.moves or fighter.moved_until == fight.now:
         return True
-    if not (fighter.queue and fighter.upcoming and fighter.upcoming[0].begin < fight.now):
+    if not fighter.queue or not fighter.upcoming:
         return False
-    task = fighter.queue[0]
-    chosen = _choose(fight, fighter, fighter.upcoming[0], spending=False) if task.move or fighter.allocation else None
-    return chosen is not None and chosen.strides_next
+    # An Action is paid only as it ends, so look ahead to where the one under way will go.
+    slot = fighter.upcoming[0]
+    may_go_to_a_move = fighter.queue[0].move or fighter.allocation
+    if slot.begin >= fight.now or not may_go_to_a_move:
+        return False
+    task = _choose(fight, fighter, slot, spending=False)
+    return task is not None and task.bill.rise_cost <= task.paid < task.bill.move_cost
 
 
 def judge(fight: Fight, attack: Attack) -> None:
+    """Find a shot's odds and its recorded result."""
     shots.judge(fight, attack, _is_moving(fight, attack.target))

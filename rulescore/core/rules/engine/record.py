@@ -1,92 +1,110 @@
-"""A fight that has been played, written down as a Timeline."""
+"""Writing down a fight that has been played as a Timeline, with its ticks turned into seconds."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise, zip_longest
 
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.words import count, name_key
 from rulescore.core.rules.acts import Bill
 from rulescore.core.rules.engine.fight import Fight, behind_a_block
-from rulescore.core.rules.engine.script import ENDLESS, Cue, Script, StepsDone
-from rulescore.core.rules.engine.state import NO_METRES, Attack, Fighter, Loading, Marking, Shooting, Task, Waiting
+from rulescore.core.rules.engine.script import ENDLESS, Cue, StepsDone
+from rulescore.core.rules.engine.state import Attack, Fighter, Loading, Marking, Shooting, Task, Waiting
+from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.results.lane import Ammunition, Lane, Place, Stride, granted_in
-from rulescore.core.rules.results.step_result import Fired, History, Span, Status, StepResult
-from rulescore.core.rules.results.timeline import Happening, Marked, Timeline
+from rulescore.core.rules.results.step_result import Fired, History, Span, Status, StepResult, Value
+from rulescore.core.rules.results.timeline import Timeline
 
 
 def record(fight: Fight) -> Timeline:
-    script, scenario = fight.script, fight.scenario
-    happenings = tuple(
-        Happening(at=script.ticks.seconds(time), index=index, event=scenario.events[index], mattered=mattered)
-        for time, index, mattered in fight.applied
-    )
-    # Those of steps go by name, so that the order of the roster cannot matter, and before those of events.
-    came = sorted(fight.marks, key=lambda mark: (mark[0], mark[2] is None, mark[2] or ""))
-    marks = tuple(Marked(label, script.ticks.seconds(time), by) for time, label, by in came)
-    return Timeline(scenario, tuple(_lane(fight, each) for each in fight.fighters.values()), happenings, marks)
+    """The Timeline of a fight that a Loop has run."""
+    lanes = tuple(_lane(fight, fighter) for fighter in fight.fighters.values())
+    # At one time, the marks of steps come before those of events, and go by name so that roster order cannot matter.
+    marks = sorted(fight.marks, key=lambda mark: (mark.at, mark.by is None, mark.by or ""))
+    return Timeline(fight.scenario, lanes, tuple(fight.happenings), tuple(marks))
+
+
+def _history(fight: Fight, changes: list[tuple[int, Value]]) -> History[Value]:
+    return tuple((fight.ticks.seconds(time), value) for time, value in changes)
+
+
+def _seconds(fight: Fight, time: int | None) -> Fraction | None:
+    return None if time is None else fight.ticks.seconds(time)
 
 
 def _lane(fight: Fight, fighter: Fighter) -> Lane:
-    at, guns = fight.ticks.seconds, fighter.who.guns
-    changes = [(0, False), *fighter.sight]
-    ends = [time for time, _ in changes[1:]]
-    unseen = tuple(
-        (at(start), None if end is None else at(end))
-        for (start, seen), end in zip(changes, [*ends, None], strict=True)
-        if not seen and start != end
-    )
+    at = fight.ticks.seconds
+    guns = fighter.who.guns
+    first_gun = fight.script.roles[fighter.name].in_hand or 0
     return Lane(
         who=fighter.who,
         steps=tuple(_result(fight, task) for task in fighter.tasks),
         grants=tuple(fighter.grants),
-        actions=tuple((at(time), actions) for time, actions in fighter.changes_of_actions),
+        actions=_history(fight, fighter.changes_of_actions),
         fixed=fighter.allocation,
-        unseen=unseen,
-        arrived=None if fighter.arrived is None else at(fighter.arrived),
-        outs=tuple((at(time), out) for time, out in fighter.outs),
-        to_hit=tuple((at(time), figure) for time, figure in fighter.changes_to_hit),
-        poses=tuple((at(time), pose) for time, pose in fighter.poses),
+        unseen=tuple(_out_of_sight(fight, fighter)),
+        arrived=_seconds(fight, fighter.arrived),
+        outs=_history(fight, fighter.outs),
+        to_hit=_history(fight, fighter.changes_to_hit),
+        poses=_history(fight, fighter.poses),
         places=tuple(Place(at(start), at(end), position) for start, end, position in fighter.places),
-        gun=guns[fight.script.roles[fighter.name].in_hand or 0] if guns else None,
+        gun=guns[first_gun] if guns else None,
         ammunition=tuple(Ammunition(at(time), change, left, gun) for time, change, left, gun in fighter.ammunition),
         strides=tuple(Stride(at(slot.begin), at(slot.end), task.number, paid) for task, paid, slot in fighter.strides),
     )
 
 
+def _out_of_sight(fight: Fight, fighter: Fighter) -> Iterator[tuple[Fraction, Fraction | None]]:
+    """The start and end of each spell out of sight, such as before they arrive. The last may have no end."""
+    changes = [(0, False), *fighter.sight, (None, False)]
+    for (start, seen), (end, _) in pairwise(changes):
+        if not seen and start != end:
+            yield fight.ticks.seconds(start), _seconds(fight, end)
+
+
 def _result(fight: Fight, task: Task) -> StepResult:
-    script, at, end, course = fight.script, fight.ticks.seconds, task.end, task.course
-    why, behind = (end.why, end.behind) if end else _why_unfinished(fight, task)
+    end, course = task.end, task.course
+    closed = phase = None
+    if end:
+        why, behind = end.why, end.behind
+        closed = fight.ticks.seconds(end.at)
+        if end.status in (Status.DONE, Status.WASTED):
+            phase = max(1, fight.ticks.turn_at(end.at - 1))  # what ends as a turn ends belongs to that turn
+    else:
+        why, behind = _why_unfinished(fight, task)
     notes = [*task.bill.flags, *task.notes]
     fired: tuple[Fired, ...] = ()
     aims: History[int] = ()
     if isinstance(task, Shooting):
-        aims = tuple((at(time), aim) for time, aim in task.aims)
-        fired = tuple(_fired(script, attack) for attack in task.attacks)
-        notes += _shot_notes(script, task, fired)
-    if task.owner.allocation and task.line.event is None:
+        aims = _history(fight, task.aims)
+        fired = tuple(_fired(fight, attack) for attack in task.attacks)
+        notes += _shot_notes(fight, task, fired)
+    if task.owner.allocation and task.planned.event is None:
         notes += _unused_allocations(fight, task)
     if why:
         notes.append(why)
     bill = _final_bill(task)
-    ended = end.at if end and end.status in (Status.DONE, Status.WASTED) else None
     return StepResult(
         combatant=task.owner.name,
         step=task.number,
-        source=task.line.step,
+        source=task.planned.step,
         status=task.status or Status.BLOCKED,
         cost=bill.cost,
         spent=task.paid,
-        given=None if task.given is None else at(task.given),
-        start=None if task.start is None else at(task.start),
-        closed=at(end.at) if end else None,
-        phase=None if ended is None else max(1, script.ticks.turn_from(ended) - 1),
+        given=_seconds(fight, task.given),
+        start=_seconds(fight, task.start),
+        closed=closed,
+        phase=phase,
         after_events=end.after_events if end else 0,
-        moment=None if task.moment is None else at(task.moment),
-        spans=tuple(Span(run.turn, run.first, run.last, at(run.begin), at(run.end)) for run in task.runs),
+        moment=_seconds(fight, task.moment),
+        spans=tuple(_spans(fight, task.slots)),
         aims=aims,
         shots=fired,
         quarry=course.quarry.name if course else None,
         reached=course.quarry.name if course and course.reached else None,
         loaded=task.loaded if isinstance(task, Loading) else 0,
         bill=bill,
-        uses=task.line.uses,
+        uses=task.planned.uses,
         why=why,
         behind=behind,
         notes=tuple(notes),
@@ -95,44 +113,61 @@ def _result(fight: Fight, task: Task) -> StepResult:
     )
 
 
+def _spans(fight: Fight, slots: list[Slot]) -> Iterator[Span]:
+    """Actions, joined up where they follow straight on within a turn."""
+    at = fight.ticks.seconds
+    first = None
+    for slot, following in zip_longest(slots, slots[1:]):
+        first = first or slot
+        if following is None or following.turn != slot.turn or following.number != slot.number + 1:
+            yield Span(slot.turn, first.number, slot.number, at(first.begin), at(slot.end))
+            first = None
+
+
 def _final_bill(task: Task) -> Bill:
+    """What a step came to. A standing order, or a move to someone that never reached them, costs what was paid."""
     bill = task.bill
     if bill.move_cost == ENDLESS:
-        metres = task.course.carried if task.course else NO_METRES
+        metres = task.course.carried if task.course else Fraction(0)
         return bill._replace(cost=task.paid, move_cost=task.paid, metres=metres)
-    cost = task.cost if task.line.pool is None else task.paid
-    return bill if cost == bill.cost else bill._replace(cost=cost)
+    cost = task.cost if task.pool is None else task.paid
+    if cost == bill.cost:
+        return bill
+    return bill._replace(cost=cost)
 
 
-def _shot_notes(script: Script, task: Shooting, shots: tuple[Fired, ...]) -> list[Note]:
-    """A missing chance is remarked on only where there are signs that one was wanted."""
-    notes: dict[Note, None] = {}
+def _shot_notes(fight: Fight, task: Shooting, shots: tuple[Fired, ...]) -> list[Note]:
+    """Notes, each once, on shots at someone already down, and on shots with no chance where one seems wanted."""
+    table_applies = fight.script.system.has_odds and not task.shot.physical
+    notes = []
     for shot in shots:
-        on_the_table = shot.range is not None and script.system.has_odds and not task.shot.physical
         if shot.target_down:
-            notes.update(dict.fromkeys(flag for flag in shot.flags if flag not in task.notes))
-        elif shot.lacking and shot.needs_roll and (on_the_table or task.shot.range or task.shot.conditions):
-            notes[ruling("B8", f"No chance is shown: {shot.lacking.why}.")] = None
-    return list(notes)
+            notes += [flag for flag in shot.flags if flag not in task.notes]
+        elif shot.lacking and shot.needs_roll:
+            on_the_table = table_applies and shot.range is not None
+            if on_the_table or task.shot.range or task.shot.conditions:
+                notes.append(ruling("B8", f"No chance is shown: {shot.lacking.why}."))
+    return list(dict.fromkeys(notes))
 
 
-def _fired(script: Script, attack: Attack) -> Fired:
-    shot, worth, flags = attack.task.shot, attack.worth, attack.flags
+def _fired(fight: Fight, attack: Attack) -> Fired:
+    shot_odds = attack.shot_odds
+    flags = attack.flags
     if attack.target_down:
         flags += (ruling("S4", f"{attack.target.name} is already down."),)
     return Fired(
-        at=script.ticks.seconds(attack.at),
+        at=fight.ticks.seconds(attack.at),
         shooter=attack.task.owner.name,
         step=attack.task.number,
         number=attack.number,
         target=attack.target.name,
         aim=attack.aim,
         moving=attack.moving,
-        burst=shot.burst,
+        burst=attack.task.shot.burst,
         gun=attack.gun,
-        range=worth.metres,
-        odds=worth.odds,
-        lacking=worth.lacking.problems[0] if worth.lacking else None,
+        range=shot_odds.metres,
+        odds=shot_odds.odds,
+        lacking=shot_odds.lacking.problems[0] if shot_odds.lacking else None,
         result=attack.result,
         target_down=attack.target_down,
         flags=flags,
@@ -140,33 +175,49 @@ def _fired(script: Script, attack: Attack) -> Fired:
     )
 
 
-def _unused_allocations(fight: Fight, task: Task) -> list[Note]:
-    notes, fighter = [], task.owner
-    for turn, allowances in fighter.allocation.items():
-        over_then = task.end and task.end.status is Status.DONE and task.runs and task.runs[-1].turn == turn
-        if over_then or task.number > len(allowances):
+def _unused_allocations(fight: Fight, task: Task) -> Iterator[Note]:
+    """A note for each Phase in which a step was kept from Actions that were allocated to it."""
+    last_turn = None
+    if task.status is Status.DONE and task.slots:
+        last_turn = task.slots[-1].turn  # it needed no more in that one
+    for turn, allowances in task.owner.allocation.items():
+        if turn == last_turn or task.number > len(allowances):
             continue
-        why, granted = task.refused.get(turn), granted_in(fighter.grants, turn)
-        still_open = task.end is None or task.end.at > turn * fight.ticks.turn
-        if why is None and still_open and 0 < granted < sum(allowances) and not isinstance(task, Waiting | Marking):
-            words = f"The Phase runs out: {sum(allowances)} are allocated, and {fighter.name} has {granted}."
-            why = ruling("P5", words)
-        if why and (unused := allowances[task.number - 1] - task.paid_in(turn)):
+        unused = allowances[task.number - 1] - task.paid_in(turn)
+        why = task.refused.get(turn) or _phase_ran_out(fight, task, turn)
+        if unused and why:
             words = f"{count(unused, 'Action')} allocated to it in Phase {turn} went unused. {why.words}"
-            notes.append(why._replace(words=words))
-    return notes
+            yield why._replace(words=words)
+
+
+def _phase_ran_out(fight: Fight, task: Task, turn: int) -> Note | None:
+    """The note for a step left open by a Phase that had fewer Actions than were allocated (P5)."""
+    if isinstance(task, Waiting | Marking):
+        return None
+    if task.end and task.end.at <= turn * fight.ticks.turn:
+        return None
+    fighter = task.owner
+    granted = granted_in(fighter.grants, turn)
+    allocated = sum(fighter.allocation[turn])
+    if 0 < granted < allocated:
+        return ruling("P5", f"The Phase runs out: {allocated} are allocated, and {fighter.name} has {granted}.")
+    return None
 
 
 def _why_unfinished(fight: Fight, task: Task) -> tuple[Note, bool]:
-    """B6: why a step is still open when nothing more can happen, and whether it only follows another that is."""
+    """Why a step is still open when nothing more can happen (B6), and whether it only follows another that is."""
     fighter, name = task.owner, task.owner.name
     if task.given is None:
-        why = f"{name} never arrives." if fighter.arrived is None else f"These orders never reach {name}."
-        follows = task.number > 1 and fighter.tasks[task.number - 2].line.event == task.line.event
+        why = f"These orders never reach {name}."
+        if fighter.arrived is None:
+            why = f"{name} never arrives."
+        # Steps are numbered from 1, so the one before is at this index.
+        follows = task.number > 1 and fighter.tasks[task.number - 2].planned.event == task.planned.event
         return ruling("B6", why), follows
     if task is not fighter.queue[0]:
         return behind_a_block(fighter.queue[0]), True
-    if isinstance(cue := _awaited(task), StepsDone):
+    cue = _awaited(task)
+    if isinstance(cue, StepsDone):
         why = _endless_wait(fight, fighter, cue)
     elif cue is not None:
         untimed = any(event.at.untimed and name_key(event.subject) == cue for event in fight.scenario.events)
@@ -182,20 +233,27 @@ def _why_unfinished(fight: Fight, task: Task) -> tuple[Note, bool]:
 
 
 def _awaited(task: Task) -> Cue | None:
-    return task.line.until.cue if isinstance(task, Waiting) and task.line.until else None
+    """The step or mark that it waits for, if it is such a wait."""
+    if isinstance(task, Waiting) and task.planned.until:
+        return task.planned.until.cue
+    return None
 
 
 def _endless_wait(fight: Fight, fighter: Fighter, cue: StepsDone) -> str:
+    """Why the step that someone waits for never gets done."""
     other = fight.fighters[cue.who]
     awaited = other.tasks[cue.numbers[0] - 1]
-    if other is fighter and awaited.end is None:
-        return f"{fighter.name} is waiting for their own step {awaited.number}, which cannot come first."
-    theirs = _awaited(other.queue[0]) if other.queue else None
-    mutual = (
-        isinstance(theirs, StepsDone)
-        and theirs.who == fighter.name
-        and fighter.tasks[theirs.numbers[0] - 1].end is None
-    )
-    if mutual and awaited.end is None:
-        return f"{fighter.name} and {other.name} are waiting for each other."
-    return f'It waits for {other.name} step {awaited.number} ("{awaited.line.step.text}"), which never gets done.'
+    if awaited.end is None:
+        if other is fighter:
+            return f"{fighter.name} is waiting for their own step {awaited.number}, which cannot come first."
+        if _is_waiting_for(other, fighter):
+            return f"{fighter.name} and {other.name} are waiting for each other."
+    return f'It waits for {other.name} step {awaited.number} ("{awaited.planned.step.text}"), which never gets done.'
+
+
+def _is_waiting_for(waiter: Fighter, other: Fighter) -> bool:
+    """Whether one is held up by a step of the other's that is still open."""
+    cue = _awaited(waiter.queue[0]) if waiter.queue else None
+    if not isinstance(cue, StepsDone) or cue.who != other.name:
+        return False
+    return other.tasks[cue.numbers[0] - 1].end is None

@@ -1,4 +1,4 @@
-"""Rounds: what fills each one (R1, R4 to R9)."""
+"""Playing Rounds: which steps fill each round, and what they do in it (R1, R4 to R9)."""
 
 from fractions import Fraction
 
@@ -17,23 +17,30 @@ NO_TIME = Fraction(0)
 
 
 def acting(task: Task) -> bool:
-    """R9: an act on the move falls in the step's last rounds. Only then does a shot need its target in sight."""
+    """Whether a step's next round goes to its act. An act on the move falls in the step's last rounds (R9)."""
     return task.paid >= task.cost - task.bill.act_cost
 
 
 def _target(fight: Fight, task: Shooting, slot: Slot) -> Fighter | None:
-    """R7: an attack needs its target in sight as the round begins."""
+    """Whom it can attack in this round: they must be in sight as the round begins (R7)."""
     possible = [task.target] if task.target else fight.candidates(task)
-    return next((other for other in possible if other.in_sight_at(slot.begin) and other is not task.owner), None)
+    for other in possible:
+        if other.in_sight_at(slot.begin) and other is not task.owner:
+            return other
+    return None
 
 
 def _can_work(fight: Fight, task: Task, slot: Slot) -> bool:
+    """Whether this round can go to the step."""
     if isinstance(task, Waiting) or not task.may_use(slot):
         return False
-    return not (isinstance(task, Shooting) and acting(task)) or _target(fight, task, slot) is not None
+    if isinstance(task, Shooting) and acting(task):
+        return _target(fight, task, slot) is not None
+    return True
 
 
 def _work(fight: Fight, task: Task, slot: Slot) -> None:
+    """Pay a round to a step."""
     goes_to_the_act = acting(task)
     fight.pay(task, slot)
     if goes_to_the_act:
@@ -43,11 +50,12 @@ def _work(fight: Fight, task: Task, slot: Slot) -> None:
 
 
 def _act(fight: Fight, task: Task, slot: Slot) -> None:
+    """Do one round of a step's act: a round's attacks, a round's cartridges, or its end."""
     if isinstance(task, Shooting):
         task.target = _target(fight, task, slot)
         for _ in range(rate_of(task.owner.weapon, task.shot)):
-            fight.attack(task, None, task.move is not None)
-            if task.status is not None:
+            fight.attack(task, aim=None, moving=task.move is not None)
+            if task.end:
                 break
     elif task.paid >= task.cost:
         if isinstance(task, Loading):
@@ -58,7 +66,7 @@ def _act(fight: Fight, task: Task, slot: Slot) -> None:
 
 
 def reach(fight: Fight, task: Task) -> None:
-    """S3, R9: a move has reached someone early. Any act on the move that has not begun begins in that round."""
+    """Cut short a move that has reached someone (S3). An act on the move that has not begun begins now (R9)."""
     act_cost = task.bill.act_cost
     if act_cost == 0:
         task.cost = task.paid
@@ -67,19 +75,21 @@ def reach(fight: Fight, task: Task) -> None:
         _, _, slot = task.owner.strides[-1]
         task.cost = task.paid + act_cost
         if _can_work(fight, task, slot):
-            task.cost -= 1
+            task.cost -= 1  # the round just paid to the move serves the act too
             _act(fight, task, slot)
 
 
 def _short(task: Task) -> Fraction | None:
-    """R8: the length of a step that can be packed."""
+    """The length of a timed act that is short enough to share a round (R8). Any other step gives None."""
     length = task.bill.seconds
-    return length if length is not None and length <= ROUND and not task.move else None
+    if length is None or length > ROUND or task.move:
+        return None
+    return length
 
 
 def _shares_round(done: Task, task: Task, used: Fraction) -> tuple[bool, Note]:
-    """Whether `task` fits in the round that `done` ended, and why."""
-    if done.line.effect in acts.DRAWING and isinstance(task, Shooting):
+    """Whether `task` fits in the round in which `done` ended, with `used` seconds gone, and why."""
+    if done.planned.effect in acts.DRAWING and isinstance(task, Shooting):
         if not done.owner.who.quickdraw:
             return False, text("R5", "Without Quickdraw, a weapon is not used in the round it is drawn.")
         if acting(task) and not (done.move and task.move):
@@ -88,7 +98,7 @@ def _shares_round(done: Task, task: Task, used: Fraction) -> tuple[bool, Note]:
         return False, text("R6", "A weapon is not loaded and fired in one round.")
     length = _short(task)
     if _short(done) is None:
-        return False, text("R1", f'A round holds one action, and "{done.line.step.text}" was it.')
+        return False, text("R1", f'A round holds one action, and "{done.planned.step.text}" was it.')
     if length is None:
         return False, ruling("R8", "Only short timed acts share a round; this takes a round of its own.")
     sums = f"{seconds(used)} + {seconds(length)}"
@@ -98,15 +108,19 @@ def _shares_round(done: Task, task: Task, used: Fraction) -> tuple[bool, Note]:
 
 
 def _follows_on(done: Task, task: Task) -> bool:
-    """R8: a series is broken by a wait, a load or other orders, but not by a mark or an act that takes no time."""
-    between = done.owner.tasks[done.number : task.number - 1]
-    free = all(each.status is Status.DONE and each.cost == 0 for each in between)
-    breaks = any(isinstance(each, Waiting | Loading) for each in between) or isinstance(task, Waiting)
-    return task.number > done.number and free and not breaks
+    """Whether two steps are a series (R8). A wait, a load or other orders between them break it; a free act doesn't."""
+    if task.number <= done.number or isinstance(task, Waiting):
+        return False
+    for between in done.owner.tasks[done.number : task.number - 1]:
+        if between.status is not Status.DONE or between.cost or isinstance(between, Waiting | Loading):
+            return False
+    return True
 
 
 def spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
-    task, used = fighter.queue[0], NO_TIME
+    """Spend one round: on the first step of their plan, and then on each next one that can share it."""
+    task = fighter.queue[0]
+    used = NO_TIME
     if not _can_work(fight, task, slot):
         return
     while True:
@@ -129,12 +143,10 @@ def spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
 
 
 def judge(fight: Fight, attack: Attack) -> None:
-    """R4: flag an attack on someone who dodges in that round."""
+    """Find a shot's odds and its recorded result, and flag it if its target dodges in that round (R4)."""
     target = attack.target
     if target.strides:
         task, _, slot = target.strides[-1]
         if slot.end == attack.at and task.move and task.move.gait == Gait.DODGE:
-            dodging = text("R4", f"{target.name} is dodging in round {slot.turn}, and is harder to hit.")
-            attack.flags += (dodging,)
-            attack.task.note(dodging)
+            attack.flag(text("R4", f"{target.name} is dodging in round {slot.turn}, and is harder to hit."))
     shots.judge(fight, attack, target_moving=False)

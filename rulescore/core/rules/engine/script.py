@@ -22,17 +22,18 @@ ENDLESS = 10**9  # the cost of a move to someone, until it reaches them
 
 
 class StepsDone(NamedTuple):
-    """The first of these steps of theirs to be done."""
+    """A cue that comes when the first of these steps of theirs is done."""
 
     who: str
     numbers: tuple[int, ...]
 
 
-Cue = StepsDone | str  # or a mark, by the `name_key` of its label
+# Something whose time is found only by playing: a step being done, or a mark, by the `name_key` of its label.
+Cue = StepsDone | str
 
 
 class Trigger(NamedTuple):
-    """A moment: `delay` after the start or, given a `cue`, after that first comes."""
+    """A moment in ticks: `delay` after the start or, given a `cue`, after that first comes."""
 
     delay: int
     cue: Cue | None = None
@@ -43,45 +44,50 @@ class ShotOdds(NamedTuple):
 
     metres: Fraction | None = None
     odds: Odds | None = None
-    probability: float = 0
-    lacking: Mistake | None = None
+    probability: float = 0  # that of `odds`, as a float for speed
+    lacking: Mistake | None = None  # why it has no odds
 
 
 class PlannedStep(NamedTuple):
-    """One step of a plan, or of some orders."""
+    """One step of a plan, or of some orders, with all that can be looked up about it beforehand."""
 
     step: Step
     bill: Bill
-    uses: frozenset[str]
+    uses: frozenset[str]  # hands, legs, or both
     effect: Effect
     gun: int | None  # which of their guns it takes up
     varies: bool  # whether it depends on how they are as it starts
-    until: Trigger | None
+    until: Trigger | None  # what ends a wait or a standing order
     pool: frozenset[str] | None  # whom a standing order may fire at
-    event: int | None  # the orders that bring it
+    event: int | None  # the index of the event that orders it; None for a step of their plan
 
 
 class Role(NamedTuple):
+    """One combatant's part in the script: how they start, and every step that they may take."""
+
     who: Combatant
     tie_name: str
     actions: int
-    in_hand: int | None
-    late: bool
-    spot: float | None
-    lines: list[PlannedStep]
+    allocation: dict[int, tuple[int, ...]]  # by Phase, the most that each step may take
+    in_hand: int | None  # which of their guns is drawn
+    arrives_later: bool
+    spot: float | None  # their position, as a float for speed
+    steps: list[PlannedStep]
 
 
 class Script:
+    """A checked scenario made ready to play, with the caches that all its runs share."""
+
     def __init__(self, billing: Billing) -> None:
         self.billing = billing
         self.scenario = scenario = billing.scenario
         self.system = billing.system
         grants = {who.name: billing.grant(who) for who in scenario.combatants}
         self.ticks = shared_ticks(self.system.clock(scenario), self._ticks_in_a_second(set(grants.values())))
-        self._lines: dict[object, PlannedStep] = {}
+        self._planned: dict[object, PlannedStep] = {}
         self._pools: dict[object, frozenset[str]] = {}
-        self.worths: dict[object, ShotOdds] = {}
-        self.rankings: dict[object, list[str]] = {}  # of targets, while nobody has moved
+        self.known_odds: dict[object, ShotOdds] = {}  # by a shot's circumstances
+        self.rankings: dict[object, list[str]] = {}  # standing orders' targets, nearest first, while nobody has moved
         self.cues: dict[tuple[str, int], list[StepsDone]] = {}  # what each step brings on when it is done
         late = arriving(scenario, scenario.events)
         self.roles = {
@@ -91,14 +97,16 @@ class Script:
                 actions=grants[who.name],
                 in_hand=acts.in_hand_at_start(scenario, who),
                 spot=float(who.position.metric) if who.position else None,
-                late=who.name in late,
-                lines=[self._line(who, step, None) for step in who.plan],
+                arrives_later=who.name in late,
+                allocation=self.system.fixed_turns(who),
+                steps=[self._plan(who, step, None) for step in who.plan],
             )
             for who in scenario.combatants
         }
         for index, event in enumerate(scenario.events):
-            for role in (self.roles[name] for name in scenario.subjects(event)):
-                role.lines.extend(self._line(role.who, step, index) for step in event.steps)
+            for name in scenario.subjects(event):
+                role = self.roles[name]
+                role.steps.extend(self._plan(role.who, step, index) for step in event.steps)
         self.event_triggers = {
             index: self.trigger(event.at, index) for index, event in enumerate(scenario.events) if not event.at.untimed
         }
@@ -108,13 +116,14 @@ class Script:
         """For each combatant, those with a standing order that could pick them."""
         hunters: dict[str, list[str]] = {name: [] for name in self.roles}
         for name, role in self.roles.items():
-            for prey in frozenset().union(*{line.pool for line in role.lines if line.pool}):
-                hunters[prey].append(name)
+            pools = {step.pool for step in role.steps if step.pool}
+            for target in frozenset().union(*pools):
+                hunters[target].append(name)
         return hunters
 
     @cached_property
     def played_shots(self) -> dict[tuple[Fraction, str], list[PlayedShot]]:
-        """By when they were fired, and by whom."""
+        """The shots played at the Table, by when they were fired, and by whom."""
         played: dict[tuple[Fraction, str], list[PlayedShot]] = {}
         for shot in self.scenario.play.shots:
             played.setdefault((shot.at, shot.shooter), []).append(shot)
@@ -122,13 +131,14 @@ class Script:
 
     @cached_property
     def added(self) -> dict[str, Fraction]:
-        """T5: the time on the clock at which each was put in the roster. Until then, nobody waited for them."""
+        """The time on the clock at which each was put in the roster. Until then, nobody waited for them (T5)."""
         added = dict.fromkeys(self.roles, self.scenario.now if self.scenario.in_play else Fraction(0))
         for at, setup in reversed(self.scenario.play.setups):
             added |= dict.fromkeys(setup.names, at)
         return added
 
     def _ticks_in_a_second(self, grants: set[int]) -> int:
+        """The fewest that make a whole number of every written time, and of every Action and impulse."""
         times = [event.at.seconds for event in self.scenario.events]
         for step in self.scenario.all_steps():
             if step.moment:
@@ -137,55 +147,69 @@ class Script:
                 times.append(step.act.seconds)
             elif isinstance(step.act, Mark):
                 times.append(step.act.delay)
-        actions = (grants | {event.actions for event in self.scenario.events}) - {0}
-        return lcm(2, *actions, *{time.denominator for time in times})
+        actions = grants | {event.actions for event in self.scenario.events}
+        actions.discard(0)
+        denominators = {time.denominator for time in times}
+        return lcm(2, *actions, *denominators)  # an impulse is half a second
 
-    def _line(self, who: Combatant, step: Step, event: int | None) -> PlannedStep:
+    def _plan(self, who: Combatant, step: Step, event: int | None) -> PlannedStep:
+        """A step made ready to play. Those with the same figures and the same enemies share it."""
         key = (step.text, self.billing.kits[who.name], self._party(who), event)
-        if key not in self._lines:
-            self._lines[key] = self._new_line(who, step, event)
-        return self._lines[key]
+        if key not in self._planned:
+            self._planned[key] = self._plan_afresh(who, step, event)
+        return self._planned[key]
 
-    def _new_line(self, who: Combatant, step: Step, event: int | None) -> PlannedStep:
-        moment, act, effect = step.moment, step.act, acts.effect_of(self.scenario, who, step)
+    def _plan_afresh(self, who: Combatant, step: Step, event: int | None) -> PlannedStep:
+        act = step.act
+        effect = acts.effect_of(self.scenario, who, step)
+        changes_pose = effect in POSTURE_AFTER or effect in STANCES
         return PlannedStep(
             step=step,
             bill=self.bill(who, step),
             uses=acts.uses(self.scenario, step),
             effect=effect,
             gun=acts.gun_taken_up(self.scenario, who, step),
-            varies=bool(step.move or who.sidearm or effect in (*POSTURE_AFTER, *STANCES) or isinstance(act, Load)),
-            until=self.trigger(moment, event or 0) if moment else None,
+            varies=bool(step.move or who.sidearm or changes_pose or isinstance(act, Load)),
+            until=self.trigger(step.moment, event or 0) if step.moment else None,
             pool=self._pool(who, act) if isinstance(act, Shot) and act.keep_firing else None,
             event=event,
         )
 
     def _party(self, who: Combatant) -> tuple[str, str]:
-        """The same for all who have the same enemies."""
-        return who.side, who.name if self.scenario.enemies and not who.side else ""
+        """A key that is the same for all who have the same enemies."""
+        if self.scenario.enemies and not who.side:
+            return "", who.name
+        return who.side, ""
 
     def _pool(self, who: Combatant, shot: Shot) -> frozenset[str]:
+        """Whom a standing order of theirs may fire at."""
         key = (shot.among, shot.target, self._party(who))
         if key not in self._pools:
             self._pools[key] = frozenset(possible_targets(self.scenario, who.name, shot))
         return self._pools[key]
 
     def bill(self, who: Combatant, step: Step, state: State | None = None) -> Bill:
-        bill = self.billing.of(who, step) if state is None else self.billing.given(who, step, state)
+        """What a step costs them: as it is written, or given how they are as it starts."""
+        bill = self.billing.given(who, step, state) if state else self.billing.of(who, step)
         if step.move and step.move.open_ended:
             return bill._replace(cost=ENDLESS + bill.act_cost, move_cost=ENDLESS, metres=bill.pace * ENDLESS)
         return bill
 
     def trigger(self, moment: Moment, earlier_events: int) -> Trigger:
+        """A moment, in the engine's terms. Steps that it waits for are noted in `cues`."""
         delay = self.ticks.of(moment.seconds)
         if moment.mark is not None:
             return Trigger(delay, name_key(self.scenario.mark(moment.mark)))
         if moment.who is None:
             return Trigger(delay)
-        cue = StepsDone(self.scenario.combatant(moment.who).name, self.scenario.awaited_steps(moment, earlier_events))
+        name = self.scenario.combatant(moment.who).name
+        cue = StepsDone(name, self.scenario.awaited_steps(moment, earlier_events))
         for number in cue.numbers:
             self.cues.setdefault((cue.who, number), []).append(cue)
         return Trigger(delay, cue)
 
     def cue_words(self, cue: Cue) -> str:
-        return f'"{self.scenario.marks[cue]}"' if isinstance(cue, str) else f"{cue.who} step {cue.numbers[0]}"
+        """`Crowe step 2`, or a mark's label in quotes."""
+        if isinstance(cue, StepsDone):
+            return f"{cue.who} step {cue.numbers[0]}"
+        return f'"{self.scenario.marks[cue]}"'

@@ -1,9 +1,8 @@
-"""What a shot is worth: its range, its odds and its recorded result (B8, S1 to S4, S6)."""
+"""Judging a shot: its range, its odds and its recorded result (B8, S1 to S4, S6)."""
 
 from fractions import Fraction
 
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import ShotName
 from rulescore.core.model.steps import METRES_IN, Measure
 from rulescore.core.rules.engine.fight import Fight
 from rulescore.core.rules.engine.script import ShotOdds
@@ -13,11 +12,12 @@ from rulescore.core.rules.results.lane import Out
 
 
 def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
+    """Fill in an attack's odds and result. Odds are kept by all that they depend on, for the next such shot."""
     task, target = attack.task, attack.target
     shooter = task.owner
     circumstances = (
         shooter.name,
-        task.line.step.text,
+        task.planned.step.text,
         attack.gun is shooter.who.weapon,
         shooter.to_hit,
         attack.aim,
@@ -28,48 +28,55 @@ def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
         shooter.spot,
         target.spot,
     )
-    worth = fight.script.worths.get(circumstances)
-    if worth is None:
-        worth = fight.script.worths[circumstances] = _worth(fight, attack, target_moving)
-    attack.worth = worth
+    shot_odds = fight.script.known_odds.get(circumstances)
+    if shot_odds is None:
+        shot_odds = fight.script.known_odds[circumstances] = _work_out_odds(fight, attack, target_moving)
+    attack.shot_odds = shot_odds
     attack.target_down = target.out is Out.DOWN
     if rolled := fight.scenario.rolled:
-        attack.result = rolled.get(ShotName(shooter.name, task.number, attack.number))
+        attack.result = rolled.get(attack.name)
     if fight.scenario.play.setups:
         _hold_to_play(fight, attack)
 
 
 def _hold_to_play(fight: Fight, attack: Attack) -> None:
-    """T5: a shot that has been played keeps its chance and its result, and no result passes to another shot."""
+    """Give a shot that was played at the Table the chance and the result that it had there (T5).
+
+    A result never passes to a different shot. One beyond the clock, left by a correction, needs the same chance too.
+    """
     at, now = fight.ticks.seconds(attack.at), fight.scenario.now
     key = at, attack.task.owner.name
-    played, place = fight.script.played_shots.get(key, []), fight.shots_judged[key]
+    played = fight.script.played_shots.get(key, [])
+    index = fight.shots_judged[key]
     fight.shots_judged[key] += 1
     if at < now:
         attack.result = None
-    if place >= len(played) or (fact := played[place]).target != attack.target.name:
+    if index >= len(played) or played[index].target != attack.target.name:
         return
-    same_chance = fact.chance == (attack.worth.odds.probability if attack.worth.odds else None)
-    is_past = at < now or (at == now and fact.result is not None)
+    fact = played[index]
+    odds = attack.shot_odds.odds
+    same_chance = fact.chance == (odds.probability if odds else None)
+    is_past = at < now or (at == now and fact.result)
     if is_past or (same_chance and fact.result):
         attack.result = fact.result
     if is_past and not same_chance:
-        attack.worth = _as_played(attack.worth, fact.chance)
+        attack.shot_odds = _as_played(attack.shot_odds.metres, fact.chance)
 
 
-def _as_played(worth: ShotOdds, chance: Fraction | None) -> ShotOdds:
+def _as_played(metres: Fraction | None, chance: Fraction | None) -> ShotOdds:
     if chance is None:
-        return ShotOdds(worth.metres, lacking=Mistake("it was played with no chance", "Rewind to play it again."))
-    return ShotOdds(worth.metres, Odds(chance, played=True), float(chance))
+        return ShotOdds(metres, lacking=Mistake("it was played with no chance", "Rewind to play it again."))
+    return ShotOdds(metres, Odds(chance, played=True), float(chance))
 
 
-def _worth(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdds:
+def _work_out_odds(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdds:
+    """A stated chance wins over the table's, and a stated range over the distance between the two."""
     shooter, target, shot = attack.task.owner, attack.target, attack.task.shot
     distance = shot.range
     if distance is None and shooter.position is not None and target.position is not None:
         unit = shooter.who.position.unit if shooter.who.position else fight.script.system.distance_unit
         distance = Measure(abs(shooter.position - target.position) / METRES_IN[unit], unit)
-    metres = None if distance is None else distance.metric
+    metres = distance.metric if distance else None
     if shot.chance is not None:
         return ShotOdds(metres, Odds(shot.chance), float(shot.chance))
     if why := _off_the_table(fight, attack):
@@ -94,9 +101,12 @@ def _worth(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdds:
 
 
 def _off_the_table(fight: Fight, attack: Attack) -> str | None:
+    """Why the table of odds does not cover this attack, if it does not."""
     system, shot = fight.script.system, attack.task.shot
     if not system.has_odds:
         return f"the text of {system.title} gives no odds"
     if shot.physical:
         return "the table gives no odds for a physical attack"
-    return "the table gives odds for single shots, and none for a burst" if shot.burst else None
+    if shot.burst:
+        return "the table gives odds for single shots, and none for a burst"
+    return None

@@ -1,16 +1,19 @@
-"""The working state of one run."""
+"""The working state of one run: each fighter, their steps and their attacks. Times are in ticks."""
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple, assert_never
 
 from rulescore.core.model.notes import Note, ruling
-from rulescore.core.model.scenario import Roll, Weapon
-from rulescore.core.model.steps import Act, Effect, Load, Mark, Move, Shot, Unread, Wait, Way
+from rulescore.core.model.scenario import Roll, ShotName, Weapon
+from rulescore.core.model.steps import Act, Effect, Heading, Load, Mark, Move, Shot, Unread, Wait, Way
+from rulescore.core.model.words import count
 from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill
 from rulescore.core.rules.engine.script import PlannedStep, Role, ShotOdds
@@ -21,23 +24,34 @@ from rulescore.core.rules.results.step_result import Status
 from rulescore.core.rules.targets import nearness
 
 UNJUDGED = ShotOdds()
-NO_METRES = Fraction(0)
+TURN = attrgetter("turn")
 
 
 @dataclass(slots=True, eq=False)
 class Attack:
+    """One shot or blow. The fields from `shot_odds` on are filled in when it is judged."""
+
     task: Shooting
-    number: int
+    number: int  # within its step, from 1
     target: Fighter
     gun: Weapon | None
     at: int
-    after_events: int
+    after_events: int  # how many of that instant's events came before it
     aim: int | None
     moving: bool
-    worth: ShotOdds = UNJUDGED
-    target_down: bool = False
+    flags: tuple[Note, ...]  # those of the step's notes that belong to this attack
+    shot_odds: ShotOdds = UNJUDGED
+    target_down: bool = False  # before the shot
     result: Roll | None = None
-    flags: tuple[Note, ...] = ()  # those of the step's notes that belong to this attack
+
+    @property
+    def name(self) -> ShotName:
+        return ShotName(self.task.owner.name, self.task.number, self.number)
+
+    def flag(self, note: Note) -> None:
+        """Note something on both the attack and its step."""
+        self.flags += (note,)
+        self.task.note(note)
 
 
 class End(NamedTuple):
@@ -50,26 +64,15 @@ class End(NamedTuple):
     behind: bool = False  # whether it only fell with an earlier step
 
 
-@dataclass(slots=True)
-class Run:
-    """Actions `first` to `last` of a turn, paid to one step."""
-
-    turn: int
-    first: int
-    last: int
-    begin: int
-    end: int
-
-
 @dataclass(slots=True, eq=False)
 class Course:
     """A move toward or away from someone, along the line."""
 
     quarry: Fighter
     way: Way
-    direction: int | None = None
+    direction: int = 0  # 1 up the line or -1 down it, fixed at the first stride
     reached: bool = False
-    carried: Fraction = NO_METRES
+    carried: Fraction = Fraction(0)  # metres so far
 
 
 @dataclass(slots=True, eq=False)
@@ -77,86 +80,95 @@ class Task:
     """A step being paid for. An act or a move is no more than this, and each other kind has a class below."""
 
     owner: Fighter
-    number: int
-    line: PlannedStep
+    number: int  # among their steps, from 1
+    planned: PlannedStep
+    # These start as planned, and the first three can change in play.
     bill: Bill = field(init=False)
     cost: int = field(init=False)
-    move: Move | None = field(init=False)
     effect: Effect = field(init=False)
+    move: Move | None = field(init=False)
+    pool: frozenset[str] | None = field(init=False)  # whom a standing order may fire at; None for any other step
     course: Course | None = None
     given: int | None = None  # when it entered the plan; None for orders yet to come
     start: int | None = None
     paid: int = 0
-    runs: list[Run] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)  # the Actions paid
     moment: int | None = None  # what a wait or a standing order lasts until, once that is known
-    expired: bool = False
+    expired: bool = False  # whether that moment has come
     end: End | None = None
-    notes: tuple[Note, ...] = ()
-    reasons: tuple[Note, ...] = ()
-    refused: dict[int, Note] = field(default_factory=dict)  # by turn
+    notes: tuple[Note, ...] = ()  # what the GM must hear
+    reasons: tuple[Note, ...] = ()  # what only the working shows
+    refused: dict[int, Note] = field(default_factory=dict)  # why it did not get into a turn
 
     def __post_init__(self) -> None:
-        line = self.line
-        self.bill, self.cost, self.move, self.effect = line.bill, line.bill.cost, line.step.move, line.effect
+        self.bill = self.planned.bill
+        self.cost = self.bill.cost
+        self.effect = self.planned.effect
+        self.move = self.planned.step.move
+        self.pool = self.planned.pool
 
     @property
     def status(self) -> Status | None:
         return self.end.status if self.end else None
 
     @property
-    def strides_next(self) -> bool:
-        """Whether its next Action, or round, covers ground."""
-        return self.bill.rise_cost <= self.paid < self.bill.move_cost
-
-    def log(self, slot: Slot, begin: int) -> None:
-        """Add the Action just paid to the last run, if it follows straight on."""
-        turn, number, _, end = slot
-        if self.runs and (run := self.runs[-1]).last == number - 1 and run.turn == turn:
-            run.last, run.end = number, end
-        else:
-            self.runs.append(Run(turn=turn, first=number, last=number, begin=begin, end=end))
+    def heading(self) -> Heading | None:
+        return self.move.heading if self.move else None
 
     def paid_in(self, turn: int) -> int:
-        paid = 0
-        for run in reversed(self.runs):
-            if run.turn < turn:
-                break
-            if run.turn == turn:
-                paid += run.last - run.first + 1
-        return paid
+        """The Actions paid to it in one turn."""
+        return bisect_right(self.slots, turn, key=TURN) - bisect_left(self.slots, turn, key=TURN)
 
     def may_use(self, slot: Slot) -> bool:
-        """B1: only what begins at or after the moment waited for, or the order."""
+        """Whether an Action begins late enough: not before their last wait ended, or this step was ordered (B1)."""
         return slot.begin >= self.owner.free_from and slot.begin >= (self.given or 0)
 
     @property
     def place(self) -> str:
+        """Where it is, for a mistake."""
         return f"{self.owner.name}, step {self.number}"
 
     def note(self, note: Note) -> None:
+        """Add a note, once."""
         if note not in self.notes:
             self.notes += (note,)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class Shooting(Task):
+    """A step that attacks, once or more."""
+
     shot: Shot
-    pool: frozenset[str] | None  # whom a standing order may fire at
     target: Fighter | None = None  # a standing order has none between shots
-    aim: int = 0
+    aim: int = 0  # the Actions gathered for the next shot
     moving: bool = False  # whether it has become a moving shot
-    aims: list[tuple[int, int]] = field(default_factory=list)
+    aims: list[tuple[int, int]] = field(default_factory=list)  # from each time, the aim that would count
     attacks: list[Attack] = field(default_factory=list)
+
+    def clear_aim(self, time: int) -> None:
+        self.aim = 0
+        self.aims.append((time, 0))
+        self.owner.aiming = None
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class Loading(Task):
+    """A step that loads cartridges."""
+
     load: Load
     gun: Gun | None = None  # the one in hand as it starts
     to_load: int = 0
     loaded: int = 0
 
+    def choose_gun(self) -> None:
+        """Set it to load the gun in hand, with as many as there is room for (B5)."""
+        self.gun = self.owner.gun
+        self.to_load = acts.cartridges_to_load(self.weapon, self.load, self.owner.cartridges)
+        if self.cost == 0 or self.to_load < (self.load.cartridges or 0):
+            self.note(ruling("B5", f"There is room for only {count(self.to_load, 'cartridge')}."))
+
     def load_up_to(self, time: int, cartridges: int) -> None:
+        """Bring the number that this step has put in up to `cartridges`."""
         self.owner.load(time, self.gun, cartridges - self.loaded)
         self.loaded = cartridges
 
@@ -167,43 +179,56 @@ class Loading(Task):
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class Waiting(Task):
+    """A step that waits."""
+
     wait: Wait
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class Marking(Task):
+    """A step that brings on a mark."""
+
     mark: Mark
 
 
-def _task(owner: Fighter, number: int, line: PlannedStep) -> Task:
-    match act := line.step.act:
+def _task(owner: Fighter, number: int, planned: PlannedStep) -> Task:
+    """A new task, of the class that its step needs."""
+    act = planned.step.act
+    match act:
         case Shot():
-            return Shooting(owner, number, line, shot=act, pool=line.pool)
+            return Shooting(owner, number, planned, shot=act)
         case Load():
-            return Loading(owner, number, line, load=act)
+            return Loading(owner, number, planned, load=act)
         case Wait():
-            return Waiting(owner, number, line, wait=act)
+            return Waiting(owner, number, planned, wait=act)
         case Mark():
-            return Marking(owner, number, line, mark=act)
+            return Marking(owner, number, planned, mark=act)
         case Act() | Unread() | None:
-            return Task(owner, number, line)
+            return Task(owner, number, planned)
         case _:
             assert_never(act)
 
 
 @dataclass(slots=True, eq=False)
 class Gun:
+    """A weapon, and the cartridges in it now: None if they are not counted."""
+
     weapon: Weapon
     cartridges: int | None
 
 
 class Fighter:
-    def __init__(self, role: Role, allocation: dict[int, tuple[int, ...]]) -> None:
+    """A combatant in the course of one run: how they are now, and the history that the Timeline is made from."""
+
+    def __init__(self, role: Role) -> None:
         self.who = who = role.who
-        self.name, self.tie_name = who.name, role.tie_name
+        self.name = who.name
+        self.tie_name = role.tie_name
         self.actions = role.actions
-        self.allocation = allocation
-        self.last_allocated = max(self.allocation, default=0)
+        self.allocation = role.allocation
+        self.last_allocated = max(self.allocation, default=0)  # the last Phase that they allocate
+
+        # How they are now.
         self.guns = [Gun(weapon, acts.starts_with(weapon)) for weapon in who.guns]
         self.gun = self.guns[role.in_hand or 0] if self.guns else None  # the one last taken up
         self.drawn = role.in_hand is not None
@@ -211,27 +236,31 @@ class Fighter:
         self.pose = self.pose_when_up = starting_pose(who)
         self.position = who.position.metric if who.position else None
         self.spot = role.spot  # the same as a float, which is far quicker to compare
-        self.tasks = [_task(self, number, line) for number, line in enumerate(role.lines, 1)]
+        self.arrived: int | None = None
+        self.out: Out | None = None
+        self.has_left = False  # even if a parting shot then put them down
+        self.seen_from: float = inf  # since when they have been in sight; inf while they are not
+
+        # What they are doing.
+        self.tasks = [_task(self, number, planned) for number, planned in enumerate(role.steps, 1)]
         self.queue: deque[Task] = deque()  # the unfinished ones, in order
         self.moves: list[Task] = []  # the part-paid ones that move
         self.aiming: Shooting | None = None
         self.upcoming: tuple[Slot, ...] | None = None  # what the agenda holds for them; None while they idle
-        self.arrived: int | None = None
-        self.out: Out | None = None
-        self.has_left = False  # even if a parting shot then put them down
-        self.free_from = 0
-        self.interrupted = 0
-        self.moved_until: int | None = None
+        self.free_from = 0  # an Action that begins earlier is lost
+        self.interrupted = 0  # when a shot was last cut off: the Action under way then counts from there
+        self.moved_until: int | None = None  # when their last move ended
+
+        # Their history. An entry starts with its time, unless its comment says otherwise.
         self.grants: list[tuple[int, int]] = []  # from this turn, so many Actions
         self.changes_of_actions = [(0, role.actions)]
         self.changes_to_hit: list[tuple[int, int]] = []
-        self.seen_from: float = inf  # since when they have been in sight
         self.sight: list[tuple[int, bool]] = []
+        self.poses: list[tuple[int, Pose]] = []
+        self.outs: list[tuple[int, Out | None]] = []
         self.ammunition: list[tuple[int, int, int | None, Weapon]] = []  # time, change, left, gun
         self.strides: list[tuple[Task, int, Slot]] = []  # a move, what it had been paid, and the Action
-        self.poses: list[tuple[int, Pose]] = []
         self.places: list[tuple[int, int, Fraction]] = []  # when they set off, when they got there, and where
-        self.outs: list[tuple[int, Out | None]] = []
 
     @property
     def weapon(self) -> Weapon | None:
@@ -252,21 +281,24 @@ class Fighter:
         self.seen_from = time if seen else inf
 
     def take_up(self, time: int, gun: Gun) -> None:
-        """M6: letting go of the other is free."""
+        """Put a gun in their hand. Letting go of the other is free (M6)."""
         if gun is not self.gun:
             self.ammunition.append((time, 0, gun.cartridges, gun.weapon))
         self.gun, self.drawn = gun, True
 
     def load(self, time: int, gun: Gun | None, change: int) -> None:
+        """Put cartridges into a gun or, with a negative `change`, take them out."""
         if gun and gun.cartridges is not None and change:
             gun.cartridges += change
             if gun is self.gun:
                 self.ammunition.append((time, change, gun.cartridges, gun.weapon))
 
     def nearness(self, other: Fighter) -> tuple[float, str]:
+        """A key that sorts others nearest first, and then by name."""
         return nearness(self.spot, other.spot, other.tie_name)
 
     def take_pose(self, time: int, pose: Pose) -> bool:
+        """Take a pose, and say whether that is a change."""
         if pose == self.pose:
             return False
         self.pose = pose
@@ -274,16 +306,25 @@ class Fighter:
         return True
 
     def hindrance(self, task: Task) -> Note | None:
-        """Why the step cannot go on as they are (B5, S2, S3, S6)."""
+        """Why the step cannot go on as they are now, if it cannot (B5, S2, S3, S6)."""
         if task.course and (self.position is None or task.course.quarry.position is None):
             return ruling("S3", f"{self.name} and {task.course.quarry.name} both need a position by now.")
-        if isinstance(task, Loading) and task.load.gun and task.weapon and self.who.sidearm:
-            meant = {"rifle": self.who.guns[0], "pistol": self.who.sidearm}.get(task.load.gun)
-            if task.weapon.name != task.load.gun and task.weapon != meant:
-                why = f"The {task.weapon.name} is in hand, and not the {task.load.gun}."
-                return ruling("M6", f'{why} Draw that first, or write "reload".')
-        if not isinstance(task, Shooting):
+        if isinstance(task, Shooting):
+            return self._cannot_shoot(task)
+        if isinstance(task, Loading):
+            return self._wrong_gun(task.weapon, task.load.gun)
+        return None
+
+    def _wrong_gun(self, in_hand: Weapon | None, named: str | None) -> Note | None:
+        """Why someone with two guns cannot load the one that is named: the other is in hand (M6)."""
+        if not (in_hand and named and self.who.sidearm):
             return None
+        by_kind = {"rifle": self.who.guns[0], "pistol": self.who.sidearm}
+        if in_hand.name == named or in_hand == by_kind.get(named):
+            return None
+        return ruling("M6", f'The {in_hand.name} is in hand, and not the {named}. Draw that first, or write "reload".')
+
+    def _cannot_shoot(self, task: Shooting) -> Note | None:
         if self.pose.ducked and not task.move:
             return ruling("S2", f'{self.name} has ducked behind cover. Add "take a firing stance" before this step.')
         if self.gun is None or task.shot.physical:

@@ -1,14 +1,14 @@
 """A clock that counts in ticks small enough that every moment of a fight is a whole number of them."""
 
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from rulescore.core.model.clock import Clock
 
 
 class Slot(NamedTuple):
-    """One Action, or one round."""
+    """One Action, or one round: its turn, its number in that turn from 1, and when it begins and ends."""
 
     turn: int
     number: int
@@ -17,52 +17,43 @@ class Slot(NamedTuple):
 
 
 class Ticks:
+    """Converts between ticks, seconds and turns. Whole numbers are as exact as fractions, and far quicker."""
+
     def __init__(self, clock: Clock, second: int) -> None:
-        self.second = second
-        self.turn = clock.turn_seconds * second
+        self.second = second  # the ticks in a second
+        self.turn = clock.turn_seconds * second  # the ticks in a turn
         self._clock = clock
-        self._slots: dict[tuple[int, int], tuple[Slot, ...]] = {}
-        self._seconds: dict[int, Fraction] = {}
+        self.seconds = cache(partial(Fraction, denominator=second))  # from ticks
+        self.next_slots = cache(self._next_slots)
 
     def of(self, seconds: Fraction) -> int:
+        """The ticks in so many seconds."""
         return seconds.numerator * self.second // seconds.denominator
 
-    def seconds(self, ticks: int) -> Fraction:
-        found = self._seconds.get(ticks)
-        if found is None:
-            found = self._seconds[ticks] = Fraction(ticks, self.second)
-        return found
-
     def turn_at(self, time: int) -> int:
+        """The turn under way just after `time`."""
         return time // self.turn + 1
 
     def turn_from(self, time: int) -> int:
         """The first turn that begins at or after `time`."""
-        return -(-time // self.turn) + 1
+        return self.turn_at(time - 1) + 1
 
-    def next_slots(self, time: int, actions: int) -> tuple[Slot, ...]:
-        """The Actions of this turn that end soonest after `time`: several, if they share an impulse."""
-        found = self._slots.get((time, actions))
-        if found is None:
-            found = self._slots[time, actions] = self._find_slots(time, actions)
-        return found
-
-    def _find_slots(self, time: int, actions: int) -> tuple[Slot, ...]:
-        turns, into = divmod(time, self.turn)
-        origin = time - into
-        slots = self._clock.slots(actions)
+    def _next_slots(self, time: int, actions: int) -> tuple[Slot, ...]:
+        """Of a turn with so many Actions, those that end soonest after `time`: several, if they share an impulse."""
+        turn = self.turn_at(time)
+        into_turn = time % self.turn
+        turn_start = time - into_turn
+        # Where Actions are even, those that are over can be counted without looking at each.
+        over = 0 if self._clock.impulses else into_turn * actions // self.turn
         found: list[Slot] = []
-        first = 0 if self._clock.impulses else into * actions // self.turn
-        for index in range(first, actions):
-            end = origin + self.of(slots[index][1])
-            if found and end != found[0].end:
+        for number, (begin, end) in enumerate(self._clock.slots(actions)[over:], over + 1):
+            ends_at = turn_start + self.of(end)
+            if found and ends_at != found[0].end:
                 break
-            if end > time:
-                found.append(Slot(turns + 1, index + 1, origin + self.of(slots[index][0]), end))
+            if ends_at > time:
+                found.append(Slot(turn, number, turn_start + self.of(begin), ends_at))
         return tuple(found)
 
 
-@lru_cache(maxsize=4)
-def shared_ticks(clock: Clock, second: int) -> Ticks:
-    """A slider plays nearly the same fight many times over, on the same times."""
-    return Ticks(clock, second)
+# A slider plays nearly the same fight many times over, on the same times, so their caches are shared.
+shared_ticks = lru_cache(maxsize=4)(Ticks)
