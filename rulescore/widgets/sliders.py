@@ -11,7 +11,7 @@ from rulescore.core.live.live import Live
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Combatant, Scenario
 from rulescore.core.model.words import capitalised
-from rulescore.core.numbers.catalogue import find_number, numbers_of
+from rulescore.core.numbers.catalogue import find_number, numbers_of, set_number
 from rulescore.core.numbers.number import Number
 from rulescore.core.views import markup
 from rulescore.widgets.kit.assets import Scripted, load_code
@@ -98,7 +98,7 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
         def moved(start: Scenario) -> Scenario:
             if self._linked:
                 start = self.fight.scenario  # the run's start lacks the other slider's move
-            return self._number.put(start, value)
+            return set_number(start, self._number.name, value)
 
         try:
             self._number = find_number(self.fight.scenario, self._number.name)
@@ -125,7 +125,7 @@ class Figures(Editor):
     def _slider(self, ui: Controls, number: Number) -> Markup:
         return ui.slider(
             number.label,
-            lambda value, gesture: self.fight.edit(number.put, value, gesture=gesture),
+            lambda value, gesture: self.fight.edit(set_number, number.name, value, gesture=gesture),
             value=number.value,
             shown=number.written(number.value).replace("Combat ", ""),
             low=min(number.value, number.low),
