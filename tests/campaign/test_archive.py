@@ -68,16 +68,19 @@ def test_what_is_replaced_is_kept_and_can_be_put_back(mine, theirs):
     take(theirs, mine)
     assert mine.scenario.title == "Their evening"
     assert [path.stem for path in mine.library.saved()] == ["Docks", "Åsgård"]
-    assert (notes_in(mine.library.saved()), notes_in(mine.library.binned())) == (["theirs"], ["mine"])
+    assert notes_in(mine.library.saved()) == ["theirs"]
+    assert notes_in(mine.library.binned()) == ["mine"]
     take(archive.replaced_copies(mine.folder)[0].read_bytes(), mine)
-    assert (mine.scenario.title, notes_in(mine.library.saved())) == ("Unsaved", ["mine"])
+    assert mine.scenario.title == "Unsaved"
+    assert notes_in(mine.library.saved()) == ["mine"]
 
 
 def test_keeping_mine_adds_the_rest(mine, theirs):
     take(theirs, mine, replacing=False)
     assert mine.scenario.title == "Unsaved"
     assert [path.stem for path in mine.library.saved()] == ["Docks", "Åsgård"]
-    assert (notes_in(mine.library.saved()), notes_in(mine.library.binned())) == (["mine"], ["theirs"])
+    assert notes_in(mine.library.saved()) == ["mine"]
+    assert notes_in(mine.library.binned()) == ["theirs"]
 
 
 def test_opening_ones_own_download_changes_nothing(mine):

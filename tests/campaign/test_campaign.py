@@ -52,7 +52,8 @@ def test_one_drag_is_one_undo(tmp_path):
     store.undo()
     assert actions(store) == 7
     store.undo()
-    assert (actions(store), len(store.past)) == (5, 0)
+    assert actions(store) == 5
+    assert len(store.past) == 0
     store.redo()
     assert actions(OpenScenario(tmp_path)) == 7
 
@@ -75,9 +76,11 @@ def test_two_tabs_lose_neither_version(tmp_path, keep_mine):
     one, other = OpenScenario(tmp_path), OpenScenario(tmp_path)
     set_actions(one, 6)
     set_actions(other, 7)
-    assert ("Another tab" in trouble(other), actions(OpenScenario(tmp_path))) == (True, 6)
+    assert "Another tab" in trouble(other)
+    assert actions(OpenScenario(tmp_path)) == 6
     other.settle(keep_mine)
-    assert (trouble(other), actions(OpenScenario(tmp_path))) == ("", 7 if keep_mine else 6)
+    assert trouble(other) == ""
+    assert actions(OpenScenario(tmp_path)) == (7 if keep_mine else 6)
     assert (6 if keep_mine else 7) in [fight.combatants[0].actions for fight in binned(tmp_path)]
 
 
@@ -89,7 +92,8 @@ def test_an_idle_tab_catches_up(tmp_path):
     other.undo()
     assert actions(OpenScenario(tmp_path)) == 6
     set_actions(other, 7)
-    assert (trouble(other), actions(OpenScenario(tmp_path))) == ("", 7)
+    assert trouble(other) == ""
+    assert actions(OpenScenario(tmp_path)) == 7
 
 
 @pytest.mark.parametrize("damage", [b"combatants: [{name: Cro", b"", b"\0\0\0", b"format: 99\ncombatants: []"])
@@ -114,7 +118,8 @@ def test_the_library_never_loses_a_file(tmp_path):
     library = Library(tmp_path)
     path = library.save(BREACH)
     quicker = rulescore.vary(BREACH, {"Crowe actions": 9})
-    assert (library.save(quicker), binned(tmp_path)) == (path, [BREACH])
+    assert library.save(quicker) == path
+    assert binned(tmp_path) == [BREACH]
     copy = library.named(library.duplicate(path))
     assert "already an encounter" in complaint(library.rename, copy, "room breach")
     library.delete(library.rename(copy, "../Plan: B"))
@@ -158,24 +163,25 @@ def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path, m
     texts = {path.stem[:10]: path.read_text() for path in (home / "notebooks").iterdir()}
     assert texts == dict.fromkeys(["run", "added", "edited-new"], notebook("new")) | {"edited": notebook("mine")}
     assert "Kept your notebooks/edited.ipynb" in remark
-    assert ((home / "examples/window.yaml").read_text(), actions(OpenScenario(home)), campaign.lay_out(home)) == (
-        "mine",
-        9,
-        [],
-    )
+    assert (home / "examples/window.yaml").read_text() == "mine"
+    assert actions(OpenScenario(home)) == 9
+    assert campaign.lay_out(home) == []
 
 
 def test_a_campaign_saved_in_format_1_opens_whole(tmp_path):
     saved = CASES / "saved-format-1"
     shutil.copytree(saved, tmp_path / "campaign")
     store = OpenScenario(tmp_path / "campaign")
-    assert (store.troubles(), store.problems) == ([], ())
+    assert store.troubles() == []
+    assert store.problems == ()
     written = (saved / ".rulescore/autosave.yaml").read_text(encoding="utf-8")
     notes, _, pointed_out = store.scenario.notes.rpartition("\n\n")
-    assert (store.scenario.enemies, "that is now written in" in pointed_out) == ((("Bandits", ("Sørensen",)),), True)
+    assert store.scenario.enemies == (("Bandits", ("Sørensen",)),)
+    assert "that is now written in" in pointed_out
     unrecorded = replace(store.scenario, play=Play(), enemies=(), notes=notes)
     assert rulescore.dumps(unrecorded).splitlines()[1:] == written.splitlines()[1:]
-    assert (store.scenario.now, store.acts["cutfence"].price.actions) == (Fraction(14, 3), 12)
+    assert store.scenario.now == Fraction(14, 3)
+    assert store.acts["cutfence"].price.actions == 12
     assert [step.end and round(float(step.end), 2) for step in store.timeline.lane("Crowe").steps] == [
         0.8,
         2.4,
@@ -191,8 +197,10 @@ def test_unkept_variants_of_format_1_become_encounters(tmp_path):
     drafts.write_text(json.dumps({"Your open scenario": [(CASES / "phases/breach.yaml").read_text(), "Closer", None]}))
     store = OpenScenario(tmp_path)
     (path,) = store.library.saved()
-    assert (store.library.read(path).names, drafts.exists()) == (("Crowe", "Guard"), False)
-    assert "Closer" in path.stem and path.stem in trouble(store)
+    assert store.library.read(path).names == ("Crowe", "Guard")
+    assert not drafts.exists()
+    assert "Closer" in path.stem
+    assert path.stem in trouble(store)
 
 
 @pytest.mark.parametrize(
@@ -220,7 +228,8 @@ def test_an_action_table_in_a_newer_format_is_left_untouched(tmp_path):
     (tmp_path / "action-table.yaml").write_text(newer)
     store = OpenScenario(tmp_path)
     assert "newer" in complaint(store.set_own_acts, {})
-    assert ((tmp_path / "action-table.yaml").read_text(), "newer" in trouble(store)) == (newer, True)
+    assert (tmp_path / "action-table.yaml").read_text() == newer
+    assert "newer" in trouble(store)
 
 
 def test_a_variant_is_edited_and_undone_through_its_scenario():
@@ -228,7 +237,9 @@ def test_a_variant_is_edited_and_undone_through_its_scenario():
     variant = Lens(whole)
     variant.show(variant="Quick")
     set_actions(variant, 9)
-    assert (actions(whole), actions(variant), whole.scenario.variants[0][1]) == (5, 9, variant.scenario)
+    assert actions(whole) == 5
+    assert actions(variant) == 9
+    assert whole.scenario.variants[0][1] == variant.scenario
     whole.undo()
     assert variant.scenario == BREACH
 
@@ -239,7 +250,8 @@ def test_an_observer_follows_the_scenario_and_sees_its_timeline():
     set_actions(fight, 9)
     fight.scenario = BREACH
     fight.undo()
-    assert (seen, actions(fight)) == ([True] * 3, 9)
+    assert seen == [True] * 3
+    assert actions(fight) == 9
 
 
 def test_a_stock_slider_makes_one_undo_step_and_one_file_in_the_bin(tmp_path):
@@ -249,7 +261,8 @@ def test_a_stock_slider_makes_one_undo_step_and_one_file_in_the_bin(tmp_path):
     ipywidgets.dlink((slider, "value"), (here, "scenario"), lambda n: rulescore.vary(mine, {"Crowe actions": n}))
     for slider.value in range(2, 9):
         assert actions(OpenScenario(tmp_path)) == slider.value
-    assert (len(here.past) - history, len(here.library.binned())) == (1, 1)
+    assert len(here.past) - history == 1
+    assert len(here.library.binned()) == 1
 
 
 def test_live_opens_an_encounter_by_name_and_says_what_else_it_takes(tmp_path, monkeypatch):

@@ -84,7 +84,8 @@ def test_drills_need_one_character(share):
 def test_opening_a_link_leaves_the_visitors_work_until_they_ask(share, visit):
     page = opened(visit, made(share, "Players’ scenario"))
     assert "Vega" in page.text
-    assert (page.fight.scenario, page.fight.library.saved()) == (OWN, [])
+    assert page.fight.scenario == OWN
+    assert page.fight.library.saved() == []
     page.click("Add to my library")
     assert page.fight.scenario == OWN
     assert "Crowe" in rulescore.load(page.fight.library.saved()[0]).names
@@ -106,7 +107,9 @@ def test_a_plan_that_waits_on_someone_left_out_makes_no_exercise_and_is_still_sh
     assert made(page, "Exercise") is None
     assert "would be no questions" in page.text
     text = opened(visit, made(page, "Players’ scenario")).text
-    assert ("Guard. Timed at the table: " in text, "draw a pistol" in text, "no plan" in text) == (True, True, False)
+    assert "Guard. Timed at the table: " in text
+    assert "draw a pistol" in text
+    assert "no plan" not in text
 
 
 def test_an_exercise_and_a_character_open_ready_to_answer(share, visit):
@@ -132,7 +135,8 @@ def test_a_campaign_that_would_replace_something_asks_first(share, tmp_path_fact
     share.click("Use the file’s")
     assert "Bo" in rulescore.encounter("My own").names
     put_back(share)
-    assert (rulescore.encounter("My own"), share.fight.scenario) == (OWN, PLOT)
+    assert rulescore.encounter("My own") == OWN
+    assert share.fight.scenario == PLOT
 
 
 def put_back(page):

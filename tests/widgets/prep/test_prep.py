@@ -72,7 +72,9 @@ def test_the_grid_edits_and_makes_six_more(visit):
     page.enter("Plan of Guard", "duck; kneel")
     page.submit("Add copies", {"More like this one": "Guard"})
     last = page.fight.scenario.combatants[-1]
-    assert (last.name, last.actions, plan(page, "Guard 7")) == ("Guard 7", 3, ["duck", "kneel"])
+    assert last.name == "Guard 7"
+    assert last.actions == 3
+    assert plan(page, "Guard 7") == ["duck", "kneel"]
 
 
 def test_a_second_click_on_remove_takes_nobody_else(visit):
@@ -183,7 +185,8 @@ def test_the_preview_follows_the_gms_choice(visit):
     page.enter("Give out Watch", True)
     page.enter("With their plans", False)
     page.enter("A title for them to see", "Tuesday")
-    assert ("Guard" in page.text, "Zeb" in page.text) == (True, False)
+    assert "Guard" in page.text
+    assert "Zeb" not in page.text
     page.click("Download this handout")
     assert "Guard" in page.downloads["Tuesday - Players’ cards.html"]
 
@@ -194,7 +197,10 @@ def test_the_ground_is_set_in_the_grid(visit):
     for field, value in {"Position": "40 m", "Posture": "prone", "Cover": True, "Falls when hit": "60%"}.items():
         page.enter(f"{field} of Guard", value)
     guard = page.fight.scenario.combatant("Guard")
-    assert (guard.position.metric, guard.posture, guard.cover, float(guard.falls)) == (40, "prone", True, 0.6)
+    assert guard.position.metric == 40
+    assert guard.posture == "prone"
+    assert guard.cover
+    assert float(guard.falls) == 0.6
 
 
 def test_a_gms_own_act_has_the_effect_given_to_it(visit):
@@ -225,7 +231,8 @@ def test_importing_during_play_leaves_the_past_as_it_was(visit):
     paste(page, "Name,CA,Plan\nCrowe,2,\nVega,4,kneel")
     assert "Crowe 2 " in page.text
     page.click("Add to the roster")
-    assert (ends(page.fight.current)[0], ends(page.fight.current, "Vega")) == (2, [4.5])
+    assert ends(page.fight.current)[0] == 2
+    assert ends(page.fight.current, "Vega") == [4.5]
 
 
 def test_the_gm_sheet_says_that_shots_have_been_rolled_at_the_table(visit):
@@ -250,7 +257,8 @@ def test_a_new_roster_keeps_the_gms_title_and_notes_but_not_an_examples(visit, o
     page = visit("gm-prep", on=replace(rulescore.example("window"), **own))
     paste(page, "Name,CA\nCrowe,4\nVega,7")
     page.click("Replace the roster")
-    assert (page.fight.scenario.title, page.fight.scenario.notes) == (own.get("title", ""), own.get("notes", ""))
+    assert page.fight.scenario.title == own.get("title", "")
+    assert page.fight.scenario.notes == own.get("notes", "")
 
 
 def test_with_no_sides_only_the_first_person_is_given_out_unasked(visit):
@@ -268,7 +276,8 @@ def test_retitling_does_not_turn_the_players_sheet_to_the_enemy(visit):
     page.enter("Give out Squad", True)
     page.enter("Give out Foe", False)
     page.enter("Scenario", "Docks")
-    assert ("kneel" in page.text, "bomb" in page.text) == (True, False)
+    assert "kneel" in page.text
+    assert "bomb" not in page.text
 
 
 def test_whom_to_give_out_holds_after_a_reload_and_on_other_pages(visit, tmp_path):
@@ -279,7 +288,8 @@ def test_whom_to_give_out_holds_after_a_reload_and_on_other_pages(visit, tmp_pat
     page.enter("Give out Foe", False)
     page = visit("gm-prep")
     page.click("Handouts", "Players’ sheet")
-    assert ("kneel" in page.text, "bomb" in page.text) == (True, False)
+    assert "kneel" in page.text
+    assert "bomb" not in page.text
     assert visit("share").value("Give out Foe") == "False"
     (tmp_path / ".rulescore/given-out.json").write_text("{")
     assert visit("share").value("Give out Foe") == "False"
@@ -357,7 +367,8 @@ def test_titles_that_come_to_one_file_name_are_two_encounters(visit):
         page.enter("Scenario", title)
         page.click("Save to library")
     assert [rulescore.encounter(title).title for title in titles] == titles
-    assert (len(page.fight.library.saved()), page.fight.library.binned()) == (4, [])
+    assert len(page.fight.library.saved()) == 4
+    assert page.fight.library.binned() == []
 
 
 @pytest.mark.parametrize("title", ["Act 2: Lock & key?", "Night " * 14 + "on", "room BREACH", "Room: breach"])
@@ -387,7 +398,9 @@ def test_a_sidearm_is_given_in_the_roster(visit):
     page.enter("Sidearm of Crowe", "M1911A1")
     page.enter("Sidearm loaded of Crowe", "3")
     who = page.fight.scenario.combatant("Crowe")
-    assert (who.weapon, who.sidearm.name, who.sidearm.loaded) == (BREACH.combatants[0].weapon, "M1911A1", 3)
+    assert who.weapon == BREACH.combatants[0].weapon
+    assert who.sidearm.name == "M1911A1"
+    assert who.sidearm.loaded == 3
 
 
 def test_saving_beside_a_damaged_file_leaves_it_and_makes_one_encounter(visit):
@@ -395,4 +408,5 @@ def test_saving_beside_a_damaged_file_leaves_it_and_makes_one_encounter(visit):
     damaged = page.fight.library.save(BREACH)
     damaged.write_text("combatants: [{")
     page.click("Library", "Save to library", "Save to library")
-    assert (damaged.read_text(), len(page.fight.library.saved())) == ("combatants: [{", 2)
+    assert damaged.read_text() == "combatants: [{"
+    assert len(page.fight.library.saved()) == 2
