@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from rulescore.core.files import disk
@@ -21,7 +22,7 @@ from rulescore.core.notation.quantities import starts_with_number
 MAX_MEGABYTES = 20
 MAX_CELLS = 200_000
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # as in a spreadsheet
-SNIFFED = 20_000
+SNIFFED = 20_000  # the characters that are looked at to find the delimiter
 DELIMITERS = "\t,;|"
 UTF8_MARK = "\ufeff"  # without it, Excel misreads a csv
 CODE_PAGES = {
@@ -35,7 +36,7 @@ CODE_PAGES = {
     "cp1257": "Baltic",
     "mac-roman": "Old Macintosh",
 }
-TOTAL = re.compile(r"(?i)(?:\w+ |sub)?totals?:?|(?:(\w+) )?(?:sum|average):?")
+TOTAL = re.compile(r"(?i)(?:\w+ |sub)?totals?:?|(?:(?P<whose>\w+) )?(?:sum|average):?")
 GROUPS = frozenset({"grand", "overall", "group", "party", "side", "squad", "team"})
 # Spreadsheets translate their errors, which keep their shape: #NAME? is #NOM?, #¿NOMBRE? or #ИМЯ?.
 CAPITAL = r"[^\W\da-z]"
@@ -51,13 +52,16 @@ SCALED = re.compile(r"[0#],+(?![0#,])")  # a format that shows thousands or mill
 SECTION = re.compile(r"(?i)\W.*|.*:|(the )?(players?|party|n?pcs|enemies|allies|opponents|(player )?characters)")
 NOTHING = frozenset({"-", "–", "—", "n/a", "none"})
 DITTOS = frozenset({"ditto", '"', "”", "〃", "as above", "same as above"})
-NO_SAVED_VALUE = "\0formula"
+NO_SAVED_VALUE = "\0formula"  # stands for a formula that was saved without its value
 
-Lines = dict[int, dict[int, str]]
+Line = dict[int, str]  # a row's filled cells, by column
+Lines = dict[int, Line]
 NumberedRow = tuple[int, Iterable[tuple[int, Any]]]  # a row's number, and its values by column
 
 
 class Merge(NamedTuple):
+    """A block of cells merged into one."""
+
     top: int
     left: int
     bottom: int
@@ -66,6 +70,8 @@ class Merge(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
+    """One sheet of a workbook, or a CSV file, with every cell as text."""
+
     place: str  # the file, and the sheet's name if it has one
     rows: Lines  # the cells that hold something, by row and column, from 1
     merges: list[Merge] = field(default_factory=list)
@@ -75,12 +81,16 @@ class Sheet:
     code_page: str = ""  # of text that is not Unicode, and so could have been meant in another
 
     def remarks(self) -> list[str]:
+        """What the user should be told about how it was read."""
         if self.code_page:
             read = f"{self.place} is not UTF-8, and is read as {CODE_PAGES[self.code_page]}."
             return [f"{read} If its letters look wrong, save it as “CSV UTF-8”."]
-        return [f"{self.place} is hidden and is left out."] if self.hidden else []
+        if self.hidden:
+            return [f"{self.place} is hidden and is left out."]
+        return []
 
     def on_its_side(self) -> "Sheet":
+        """The same sheet, with its rows as columns."""
         columns: Lines = {}
         for row, line in self.rows.items():
             for column, cell in line.items():
@@ -90,19 +100,21 @@ class Sheet:
         return Sheet(self.place, rows, merges, hidden_rows=self.hidden_columns, hidden_columns=self.hidden_rows)
 
     def filled_down(self) -> Lines:
-        """A cell merged over several rows belongs to each of them that holds anything else."""
-        numbers, cells = list(self.rows), 0
-        shared: Lines = {}
+        """Its rows, with a cell that is merged over several copied into each of them that holds anything else."""
+        rows = {number: dict(line) for number, line in self.rows.items()}
+        numbers = list(rows)
+        copies = 0
         for top, left, bottom, _ in self.merges:
             if text := self.rows.get(top, {}).get(left):
                 for number in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
-                    shared.setdefault(number, {})[left] = text
-                    cells += 1
-                    _within_limit(cells, self.place)
-        return self.rows | {number: dict(sorted((self.rows[number] | line).items())) for number, line in shared.items()}
+                    rows[number][left] = text
+                    copies += 1
+                    _within_limit(copies, self.place)
+        return {number: dict(sorted(line.items())) for number, line in rows.items()}
 
 
 def _text(value: Any) -> str:
+    """A cell's value, as text."""
     match value:
         case bool():
             return str(value).upper()
@@ -123,14 +135,15 @@ def unit(words: str) -> str:
 
 
 def as_shown(value: float, number_format: str) -> float | str:
-    """A cell that shows 60% holds 0.6, unless its % is quoted. One that shows 20 kg may hold just 20."""
+    """A number with the unit that its format shows. 60% is held as 0.6, unless the % is quoted; 20 kg as 20."""
     if "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format):
         return f"{_text(value * 100.0)}%"
     if SCALED.search(number_format):
         return value
     words = re.sub(r'General|[_*].|[\d#?$"]', " ", number_format.replace("\\", ""))
-    shown = unit(words)
-    return f"{_text(value)} {shown}".replace(" %", "%") if shown else value
+    if shown := unit(words):
+        return f"{_text(value)} {shown}".replace(" %", "%")
+    return value
 
 
 def columns_between(first: int, last: int) -> range:
@@ -148,6 +161,7 @@ def _within_limit(cells: int, place: str) -> None:
 
 
 def filled_cells(place: str, rows: Iterable[NumberedRow]) -> Lines:
+    """The cells that hold something, as text."""
     kept, cells = {}, 0
     for number, row in rows:
         texts = ((column, _text(value)) for column, value in row if value is not None)
@@ -170,18 +184,21 @@ def _delimiter(text: str) -> str:
 
 
 def _quoting_nicknames(text: str, delimiter: str) -> str:
-    """Spreadsheets copy a cell such as `"Doc" Holliday` bare, where CSV would have it in further quotes."""
+    """The text with a cell such as `"Doc" Holliday` quoted as CSV needs. Spreadsheets copy it bare."""
+    if '"' not in text:
+        return text
     edge = rf"{re.escape(delimiter)}\r\n"
-    cell = rf'(?<![^{edge}]) *(?:("(?:[^"]|"")*+") *(?![^{edge}])|("[^"{edge}]*"[^{edge}]+))'
+    well_quoted = rf'(?P<whole>"(?:[^"]|"")*+") *(?![^{edge}])'
+    nickname = rf'(?P<bare>"[^"{edge}]*"[^{edge}]+)'
 
-    def quoted(match: re.Match[str]) -> str:
-        return match[1] or '"{}"'.format(match[2].replace('"', '""'))
+    def quoted(cell: re.Match[str]) -> str:
+        return cell["whole"] or '"' + cell["bare"].replace('"', '""') + '"'
 
-    return re.sub(cell, quoted, text) if '"' in text else text
+    return re.sub(rf"(?<![^{edge}]) *(?:{well_quoted}|{nickname})", quoted, text)
 
 
 def from_text(text: str, name: str) -> Sheet:
-    """CSV, TSV or pasted cells."""
+    """The sheet in CSV, TSV or pasted cells."""
     disk.within(len(text), MAX_MEGABYTES, "a workbook", name)
     if "\0" in text:
         raise Mistake("this is not plain text: it has a NUL character", "Save it again as xlsx or csv.", place=name)
@@ -201,14 +218,16 @@ def from_text(text: str, name: str) -> Sheet:
         raise Mistake(why, fix, place=f"{name}, row {rows.line_num}") from None
 
 
-def is_total(line: dict[int, str], sheet: Sheet) -> bool:
-    """Joe Average is someone. "Raiders Average" is not, where another cell says Raiders."""
+def is_total(line: Line, sheet: Sheet) -> bool:
+    """Whether a row sums others up. "Raiders Average" does, if another cell says Raiders; Joe Average is someone."""
     first, *rest = line.values()
     total = TOTAL.fullmatch(first)
     if not total or not all(starts_with_number(cell) or cell == NO_SAVED_VALUE for cell in rest):
         return False
-    whose = total[1]
-    return not whose or whose.casefold() in GROUPS or any(whose in row.values() for row in sheet.rows.values())
+    whose = total["whose"]
+    if not whose or whose.casefold() in GROUPS:
+        return True
+    return any(whose in row.values() for row in sheet.rows.values())
 
 
 def is_caption(words: str, capitals: bool = False) -> bool:
@@ -217,6 +236,7 @@ def is_caption(words: str, capitals: bool = False) -> bool:
 
 
 def readable(cell: str) -> str:
+    """The cell's text. Raises Mistake if it holds an error, a ditto or a formula with no value."""
     if cell == NO_SAVED_VALUE:
         why = "this cell is a formula with no saved value"
         raise Mistake(why, "Open the workbook in your spreadsheet and save it, or type the value.")
@@ -228,5 +248,9 @@ def readable(cell: str) -> str:
 
 
 def column_letters(number: int) -> str:
-    above, letter = divmod(number - 1, 26)
-    return (column_letters(above) if above else "") + chr(ord("A") + letter)
+    """A column's name in a spreadsheet: 1 is A, and 27 is AA."""
+    letters = ""
+    while number:
+        number, letter = divmod(number - 1, 26)
+        letters = ascii_uppercase[letter] + letters
+    return letters

@@ -9,8 +9,9 @@ from rulescore.core.model.steps import ListedAct
 from rulescore.core.model.words import act_key
 from rulescore.core.notation.quantities import with_unit
 from rulescore.core.notation.terms import read_cost
-from rulescore.sheets.cells import NOTHING, Sheet, is_caption, is_total, readable
+from rulescore.sheets.cells import NOTHING, Line, Sheet, is_caption, is_total, readable
 
+# What each column may be headed, in bare lower-case letters. "either" does not say whether it is seconds or Actions.
 HEADINGS = {
     "act": r"acts?|action|name|task|description",
     "s": r"(time|cost|duration)?(seconds|secs?|s)",
@@ -22,52 +23,69 @@ HEADINGS = {
 
 
 class CostTable(NamedTuple):
+    """The acts that were read, by their keys, and remarks on what was left out."""
+
     rows: dict[str, ListedAct]
     remarks: list[str]
 
 
-def _header(line: dict[int, str]) -> dict[str, int]:
-    names = {at: re.sub(r"[\W_]", "", cell.casefold()) for at, cell in reversed(line.items()) if cell[0] != "#"}
-    found = {key: at for at, name in names.items() for key, pattern in HEADINGS.items() if re.fullmatch(pattern, name)}
-    return found if "act" in found and found.keys() & {"s", "actions", "either"} else {}
+def _header(line: Line) -> dict[str, int]:
+    """The column of each of the `HEADINGS`, if this line is a header. Of two alike, the first counts."""
+    found: dict[str, int] = {}
+    for column, cell in line.items():
+        letters = re.sub(r"[\W_]", "", cell.casefold())
+        for key, pattern in HEADINGS.items():
+            if re.fullmatch(pattern, letters) and not cell.startswith("#"):  # #NAME? is an error
+                found.setdefault(key, column)
+    if "act" in found and found.keys() & {"s", "actions", "either"}:
+        return found
+    return {}
 
 
-def _cost(line: dict[int, str], header: dict[str, int]) -> ListedAct:
-    cell = {key: readable(line.get(at, "")) for key, at in header.items()}
-    cell = {key: "" if text.casefold() in NOTHING else text for key, text in cell.items()}
-    if cell.get("actions"):
-        figure = with_unit(cell["actions"], "actions")
-    elif cell.get("s"):
-        figure = with_unit(cell["s"], "s")
-    elif (figure := cell.get("either", "")) != with_unit(figure, "s"):
+def _cost(line: Line, header: dict[str, int]) -> ListedAct:
+    """The act on one row."""
+    cells = dict.fromkeys(HEADINGS, "")
+    for key, column in reversed(header.items()):
+        text = readable(line.get(column, ""))
+        if text.casefold() not in NOTHING:
+            cells[key] = text
+    figure = cells["either"]
+    if cells["actions"]:
+        figure = with_unit(cells["actions"], "actions")
+    elif cells["s"]:
+        figure = with_unit(cells["s"], "s")
+    elif figure != with_unit(figure, "s"):  # a bare number
         raise Mistake(f"the time {figure} could be seconds or Actions", "Head the column Seconds or Cost.")
-    return read_cost(cell["act"], f"{figure}, {cell.get('uses', '')}, {cell.get('effect', '')}")
+    return read_cost(cells["act"], f"{figure}, {cells['uses']}, {cells['effect']}")
 
 
 def read_cost_table(sheets: Sequence[Sheet], name: str) -> CostTable:
+    """The acts in all the sheets. Raises ScenarioError, naming every bad row."""
     rows: dict[str, ListedAct] = {}
     remarks = [remark for sheet in sheets for remark in sheet.remarks()]
     problems: list[Problem] = []
     for sheet in sheets:
         header: dict[str, int] = {}
         for number, line in sheet.filled_down().items():
+            place = f"{sheet.place}, row {number}"
+            first, *others = line.values()
             if heading := _header(line):
                 header = heading
             elif not header:
                 continue
             elif is_total(line, sheet):
-                remarks.append(f"{sheet.place}, row {number} is left out as a total.")
+                remarks.append(f"{place} is left out as a total.")
             elif number in sheet.hidden_rows:
-                remarks.append(f"{sheet.place}, row {number} is hidden and is left out.")
-            elif len(line) == 1 and is_caption(words := min(line.values())):
-                remarks.append(f"{sheet.place}, row {number} has no cost and is left out: “{words[:60]}”.")
+                remarks.append(f"{place} is hidden and is left out.")
+            elif not others and is_caption(first):
+                remarks.append(f"{place} has no cost and is left out: “{first[:60]}”.")
             else:
                 try:
                     cost = _cost(line, header)
                     if rows.setdefault(act_key(cost.name), cost) != cost:
                         raise Mistake(f'"{cost.name}" is given twice', "Keep one of them.")
                 except Mistake as mistake:
-                    problems.append(mistake.at(f"{sheet.place}, row {number}"))
+                    problems.append(mistake.at(place))
     if problems:
         raise ScenarioError(problems)
     if not rows:

@@ -36,9 +36,11 @@ FIGURES = ("actions", "strength", "intelligence", "agility", "skill", "athletics
 
 
 def _key(heading: str) -> str:
+    """A heading's bare letters, without its unit or anything in brackets."""
     return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", UNIT.sub("", heading[:100]).casefold())
 
 
+# Each name for a field, with that field and the name's rank.
 _MEANINGS = {
     _key(name): (key, rank)
     for key, label in LABELS.items()
@@ -49,13 +51,18 @@ _MEANINGS = {
 @lru_cache(maxsize=2048)
 def ranked(heading: str) -> tuple[str, int]:
     """The field that a heading names, or "", and how good a name for it that is (0 is best)."""
-    return ("", 0) if ERROR.fullmatch(heading) else _MEANINGS.get(_key(heading), ("", 0))
+    if ERROR.fullmatch(heading):
+        return "", 0  # #NAME? is no Name
+    return _MEANINGS.get(_key(heading), ("", 0))
 
 
 def meaning(heading: str) -> str:
-    return ranked(heading)[0]
+    """The field that a heading names, or "" for none."""
+    key, _ = ranked(heading)
+    return key
 
 
 def make_a_roster(keys: Iterable[str]) -> bool:
+    """Whether these fields are enough for a roster: a name and at least one figure."""
     meanings = set(keys)
     return "name" in meanings and not meanings.isdisjoint(FIGURES)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rulescore.core.edits import plans, roster
-from rulescore.core.edits.references import reread
+from rulescore.core.edits.references import reread, with_combatant
 from rulescore.core.model.problems import Mistake, Problem
 from rulescore.core.model.scenario import Combatant, Scenario
 from rulescore.core.model.words import name_key
@@ -17,53 +17,61 @@ from rulescore.sheets.roster_reader import KEEP, Entry, SheetRoster
 
 
 class Imported(NamedTuple):
+    """The scenario that an import would give, and all that is wrong with the sheet."""
+
     scenario: Scenario
     problems: list[Problem]
     faulty: set[str]  # the names whose rows have those problems
 
 
 def _changes(old: Combatant, entry: Entry) -> dict[str, Any]:
-    """The sheet's columns win. The plan, and whatever has no column, stay."""
+    """The fields that a sheet's row changes in someone who is already there. Whatever has no column stays."""
     new, given = entry.who, entry.given
     changes = {key: getattr(new, key) for key in (*fields.COMBATANT, *fields.GUNS) if key in given and key != "name"}
     for gun in fields.GUNS:
         was, now = getattr(old, gun), getattr(new, gun)
         if was and now and was.name == now.name:
-            changes[gun] = replace(was, **{key: getattr(now, key) for key in fields.WEAPON if f"{gun}.{key}" in given})
-    kept = tuple(pair for pair in old.extra if f"{KEEP}.{name_key(pair[0])}" not in given)
-    extra = old.extra if dict(kept + new.extra) == dict(old.extra) else kept + new.extra
-    return {key: value for key, value in (changes | {"extra": extra}).items() if value != getattr(old, key)}
+            figures = {key: getattr(now, key) for key in fields.WEAPON if f"{gun}.{key}" in given}
+            changes[gun] = replace(was, **figures)
+    kept = tuple((heading, cell) for heading, cell in old.extra if f"{KEEP}.{name_key(heading)}" not in given)
+    if dict(kept + new.extra) != dict(old.extra):
+        changes["extra"] = kept + new.extra
+    return {key: value for key, value in changes.items() if value != getattr(old, key)}
 
 
 def _already_ordered(scenario: Scenario, index: int, lines: list[str]) -> bool:
-    """A plan imported during play became orders, which the same sheet must not give again."""
+    """Whether this plan was imported earlier in play and became orders, which must not be given again."""
     who = scenario.combatants[index]
     planned = [step.text for step in who.plan]
     ordered = [step.text for step in scenario.steps_of(who.name)[len(planned) :]]
-    kept = len(lines) - len(ordered)
-    return scenario.now > 0 and bool(ordered) and lines == planned[:kept] + ordered
+    if not (scenario.now and ordered):
+        return False
+    return lines == planned[: len(lines) - len(ordered)] + ordered
 
 
 def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = False) -> Scenario:
-    """People already there are updated by name. With `replacing`, those not in the sheet go."""
+    """The scenario with these people added, or updated by name. With `replacing`, all others go."""
     incoming = {name_key(entry.who.name): entry for entry in entries}
-    for index in reversed(range(len(scenario.combatants))):
-        if replacing and name_key(scenario.names[index]) not in incoming:
-            scenario = roster.remove(scenario, index)
+    for name in reversed(scenario.names):
+        if replacing and name_key(name) not in incoming:
+            scenario = roster.remove(scenario, scenario.index_of(name))
     known = set(map(name_key, scenario.names))
     scenario = roster.add(scenario, [entry.who for key, entry in incoming.items() if key not in known])
-    for key in filter(known.__contains__, incoming):
-        index = scenario.index_of(key)
-        scenario = roster.revise(scenario, index, _changes(scenario.combatants[index], incoming[key]))
+    for key, entry in incoming.items():
+        if key in known:
+            scenario = roster.revise(scenario, scenario.index_of(key), _changes(scenario.combatant(key), entry))
     scenario = reread(scenario)
+
+    by_index = {scenario.index_of(key): entry for key, entry in incoming.items()}
     words = Vocabulary.of(scenario)
-    written = {scenario.index_of(entry.who.name): read_plan(entry.plan, words) for entry in entries if entry.plan}
+    written = {index: read_plan(entry.plan, words) for index, entry in by_index.items() if entry.plan}
     changed = {index: lines for index, lines in written.items() if not _already_ordered(scenario, index, lines)}
     scenario = plans.set_plans(scenario, changed)
     # Last, since the sheet's allocations are for the sheet's plans.
-    allocated = {key: entry.who.allocate for key, entry in incoming.items() if "allocate" in entry.given}
-    final = (replace(who, allocate=allocated.get(name_key(who.name), who.allocate)) for who in scenario.combatants)
-    return replace(scenario, combatants=tuple(final))
+    for index, entry in by_index.items():
+        if "allocate" in entry.given:
+            scenario = with_combatant(scenario, index, replace(scenario.combatants[index], allocate=entry.who.allocate))
+    return scenario
 
 
 def try_roster(scenario: Scenario, read: SheetRoster, replacing: bool = False) -> Imported:
@@ -85,13 +93,16 @@ def try_roster(scenario: Scenario, read: SheetRoster, replacing: bool = False) -
             except Mistake as mistake:
                 report(entry, "", mistake)
     for problem in check(result):
-        if len(problem.field) < 3:
-            problems += [problem] if problem.field == ("combatants",) else []
-        elif (source := entries.get(int(problem.field[1]))) and not problem.need:
-            if problem.field[2] == "plan" and source.plan:
-                report(source, f", Plan {problem.place.rpartition(', ')[2]}", problem)
-            elif problem.field[2] == "allocate" and "allocate" in source.given:
-                report(source, f", Phase {problem.field[3]}", problem)
-            elif problem.field[2] in fields.GUNS:
-                report(source, ", Loaded", problem)
+        match problem.field:
+            case ("combatants",):
+                problems.append(problem)
+            case ("combatants", int(index), key, *detail) if index in entries and not problem.need:
+                entry = entries[index]
+                if key == "plan" and entry.plan:
+                    _, _, step = problem.place.rpartition(", ")
+                    report(entry, f", Plan {step}", problem)
+                elif key == "allocate" and key in entry.given:
+                    report(entry, f", Phase {detail[0]}", problem)
+                elif key in fields.GUNS:
+                    report(entry, ", Loaded", problem)
     return Imported(result, problems, faulty)

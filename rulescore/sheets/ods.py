@@ -4,7 +4,6 @@ odfpy, the one pure library for them, loads the whole document before any limit 
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from typing import IO, Any
@@ -33,6 +32,7 @@ Parsing = Iterator[tuple[str, Element]]
 
 
 def _words(node: Element) -> str:
+    """The text in an element, with its spaces and line breaks."""
     if node.tag in SPACES:
         return SPACES[node.tag] * min(int(node.get(f"{TEXT}c", 1)), MOST_SPACES)
     return (node.text or "") + "".join(_words(child) + (child.tail or "") for child in node)
@@ -49,6 +49,7 @@ def _number(value: float, shown: str, kind: str | None) -> float | str:
 
 
 def _value(cell: Element) -> Any:
+    """What a cell holds: a number, a truth, a date or text."""
     paragraphs = cell.findall(f"{TEXT}p")
     shown = "\n".join(map(_words, paragraphs)).strip()
     if ERROR.fullmatch(shown):
@@ -72,15 +73,18 @@ def _is_hidden(node: Element) -> bool:
 
 
 def _count(node: Element, what: str) -> int:
+    """How many rows or columns an element repeats over, or spans."""
     return int(node.get(f"{TABLE}number-{what}", 1))
 
 
 def _cells(row: Element, number: int, merges: list[Merge]) -> Iterator[tuple[int, Any]]:
+    """A row's values, each with its column. Its merged cells are added to `merges`."""
     column = 1
     for cell in row:
         repeats = _count(cell, "columns-repeated")
         # What a merge covers is not on show.
-        if cell.tag == f"{TABLE}table-cell" and (value := _value(cell)) != "":
+        value = _value(cell) if cell.tag == f"{TABLE}table-cell" else ""
+        if value != "":
             yield from ((column + n, value) for n in range(repeats))
             down, across = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
             if down * across > 1:
@@ -89,9 +93,11 @@ def _cells(row: Element, number: int, merges: list[Merge]) -> Iterator[tuple[int
 
 
 def _rows(parsing: Parsing, sheet: Sheet) -> Iterator[NumberedRow]:
-    """Notes in `sheet` what is merged or hidden, as it goes."""
+    """The rows of the sheet that is being parsed. What is merged or hidden is noted in `sheet` on the way."""
     row = column = 1
-    for node in (node for event, node in parsing if event == "end"):
+    for event, node in parsing:
+        if event == "start":
+            continue
         if node.tag == f"{TABLE}table":
             return
         if node.tag == f"{TABLE}table-column":
@@ -111,6 +117,7 @@ def _rows(parsing: Parsing, sheet: Sheet) -> Iterator[NumberedRow]:
 
 
 def read_ods(content: IO[bytes], name: str) -> Iterator[Sheet]:
+    """The sheets in a document's content.xml."""
     parsing = iterparse(content, ("start", "end"))
     hiding_styles = set()
     for event, node in parsing:
@@ -120,4 +127,6 @@ def read_ods(content: IO[bytes], name: str) -> Iterator[Sheet]:
         elif (event, node.tag) == ("start", f"{TABLE}table"):
             hidden = node.get(f"{TABLE}style-name") in hiding_styles
             sheet = Sheet(sheet_place(name, node.get(f"{TABLE}name", "")), {}, hidden=hidden)
-            yield sheet if hidden else replace(sheet, rows=filled_cells(sheet.place, _rows(parsing, sheet)))
+            if not hidden:
+                sheet.rows.update(filled_cells(sheet.place, _rows(parsing, sheet)))
+            yield sheet

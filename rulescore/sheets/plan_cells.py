@@ -10,6 +10,7 @@ NUMBERED = re.compile(r"\s*\d+[.)]\s+")
 
 
 def read_plan(cell: str, words: Vocabulary) -> list[str]:
+    """The text of each step in a cell."""
     lines = [line for line in cell.splitlines() if line.strip()]
     if all(NUMBERED.match(line) for line in lines):
         return [NUMBERED.sub("", line, count=1).strip() for line in lines]
@@ -17,7 +18,7 @@ def read_plan(cell: str, words: Vocabulary) -> list[str]:
 
 
 def write_plan(plan: Sequence[Step], between: str = "\n") -> str:
-    """Numbered only where a step would otherwise be split."""
+    """A plan as one cell. It is numbered only where a step would otherwise be read as two."""
     texts = [step.text for step in plan]
     cell = between.join(texts)
     if read_plan(cell, Vocabulary()) == texts:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.words import name_key, tidy
 from rulescore.core.notation.quantities import starts_with_number
-from rulescore.sheets.cells import NO_SAVED_VALUE, NOTHING, Lines, Sheet, column_letters, is_total, unit
+from rulescore.sheets.cells import NO_SAVED_VALUE, NOTHING, Line, Lines, Sheet, column_letters, is_total, unit
 from rulescore.sheets.headings import FIGURES, make_a_roster, meaning
 
 HEADER_WITHIN = 60  # filled rows or columns from the edge
@@ -25,6 +25,8 @@ class CharacterCells(NamedTuple):
 
 
 class Found(NamedTuple):
+    """The characters that were found, and remarks on what was left out."""
+
     records: list[CharacterCells]
     remarks: list[str]
 
@@ -34,6 +36,7 @@ def _is_header(line: Iterable[str]) -> bool:
 
 
 def _unique(names: Iterable[str]) -> list[str]:
+    """The names, with each repeat numbered: Skill, Skill (2)."""
     taken: dict[str, str] = {}
     for name in names:
         free, number = name, 1
@@ -51,42 +54,54 @@ def _within_limit(headings: int, place: str) -> None:
 
 
 def _heading(cell: str) -> str:
+    """A cell's text, tidied to serve as a heading."""
     return tidy(cell.replace(NO_SAVED_VALUE, "formula")).rstrip(": ")[:100] or "?"
 
 
 def _header_at(lines: Lines) -> int | None:
+    """The number of the first line that is a roster's header."""
     for number, line in list(lines.items())[:HEADER_WITHIN]:
         # "Name | Crowe | CA | 5" is a character sheet's line, and no header.
-        neighbours = pairwise([*line.values(), ""])
-        valued = (starts_with_number(following) for cell, following in neighbours if meaning(cell) in FIGURES)
-        if _is_header(line.values()) and not all(valued):
+        after_figures = [following for cell, following in pairwise([*line.values(), ""]) if meaning(cell) in FIGURES]
+        if _is_header(line.values()) and not all(map(starts_with_number, after_figures)):
             return number
     return None
 
 
-def _gives_units(line: dict[int, str], header: dict[int, str]) -> bool:
-    under_figures = all(at in header and meaning(header[at]) != "name" for at in line)
-    return under_figures and any(map(unit, line.values())) and not any(map(starts_with_number, line.values()))
+def _gives_units(line: Line, header: Line) -> bool:
+    """Whether a line is the header's second, with units such as "kg" under its headings."""
+    if any(at not in header or meaning(header[at]) == "name" for at in line):
+        return False
+    return any(map(unit, line.values())) and not any(map(starts_with_number, line.values()))
+
+
+def _repeats_header(line: Line, header: Line) -> bool:
+    """Whether a line heads a further section, with some or all of the same headings."""
+    shares_a_heading = not set(header.values()).isdisjoint(line.values())
+    return line == header or (shares_a_heading and _is_header(line.values()))
+
+
+def _line_name(number: int, is_column: bool) -> str:
+    if is_column:
+        return f"column {column_letters(number)}"
+    return f"row {number}"
 
 
 def _listed(sheet: Sheet, lines: Lines, start: int, sideways: bool) -> Found:
-    def name(number: int, across: bool) -> str:
-        return f"column {column_letters(number)}" if across else f"row {number}"
-
+    """The characters, one to a line, under the header at line `start`. If `sideways`, lines are the user's columns."""
     merged_across = {(merge.top, merge.left) for merge in sheet.merges if merge.right > merge.left}
     found = Found([], [])
-    header: dict[int, str] = {}
-    written: dict[int, str] = {}
-    words: set[str] = set()
+    header: Line = {}
+    header_as_written: Line = {}
     for number, line in lines.items():
-        place = f"{sheet.place}, {name(number, sideways)}"
+        place = f"{sheet.place}, {_line_name(number, sideways)}"
         first = _heading(line[min(line)])
         if number < start:
             found.remarks.append(f"{place} comes before the headings and is left out: “{first}”.")
-        elif number == start or line == written or (not words.isdisjoint(line.values()) and _is_header(line.values())):
+        elif number == start or _repeats_header(line, header_as_written):
             _within_limit(len(line), place)
             header = dict(zip(line, _unique(map(_heading, line.values())), strict=True))
-            written, words = line, set(line.values())
+            header_as_written = line
         elif number == start + 1 and _gives_units(line, header):
             header |= {at: f"{header[at]} ({cell.strip('()[]')})" for at, cell in line.items()}
         elif number in sheet.hidden_rows:
@@ -99,8 +114,10 @@ def _listed(sheet: Sheet, lines: Lines, start: int, sideways: bool) -> Found:
             found.remarks.append(f"{place} is left out as a total: “{first}”.")
         else:
             # A title merged from the headings over the characters is no column of theirs.
-            titles = {at for at in line.keys() - sheet.rows[number].keys() if line[at] == written.get(at)}
-            labels = {at: name(at, not sideways).capitalize() for at in line.keys() - header.keys()} | header
+            merged_down = line.keys() - sheet.rows[number].keys()
+            titles = {at for at in merged_down if line[at] == header_as_written.get(at)}
+            # A cell with no heading goes by where it is, as "Column F".
+            labels = {at: _line_name(at, not sideways).capitalize() for at in line} | header
             _within_limit(len(labels), place)
             headings = tuple(labels[at] for at in sorted(labels) if at not in titles or meaning(labels[at]))
             cells = {labels[at]: cell for at, cell in line.items() if at not in titles}
@@ -112,26 +129,41 @@ def _is_label(cell: str) -> bool:
     return cell.endswith(":") or bool(meaning(cell))
 
 
-def _has_one_character(columns: Lines, labels: int) -> bool:
-    """Whether labels down a column belong to a character sheet, rather than a roster on its side."""
-    row = next(at for at, cell in columns[labels].items() if meaning(cell) == "name")
-    beyond = [(at, line) for at, line in columns.items() if at > labels + 1]
-    if any(sum(map(_is_label, line.values())) > (0 if _is_label(line.get(row, "")) else 1) for _, line in beyond):
-        return True
-    figures = [at for at, cell in columns[labels].items() if meaning(cell) in FIGURES]
-    return not any(row in line or any(at in line for at in figures) for _, line in beyond)
+def _has_one_character(columns: Lines, start: int) -> bool:
+    """Whether the labels down column `start` belong to a character sheet, rather than to a roster on its side."""
+    labels = columns[start]
+    name_row = next(row for row, label in labels.items() if meaning(label) == "name")
+    beyond_the_values = [column for number, column in columns.items() if number > start + 1]
+    # A character sheet may have a second column of labels.
+    for column in beyond_the_values:
+        if _is_label(column.get(name_row, "")) or sum(map(_is_label, column.values())) > 1:
+            return True
+    # A roster has a second character's name or figures.
+    telling_rows = {name_row} | {row for row, label in labels.items() if meaning(label) in FIGURES}
+    return all(telling_rows.isdisjoint(column) for column in beyond_the_values)
 
 
-def _pairs(line: dict[int, str]) -> Iterator[tuple[str, str]]:
+def _pairs(line: Line) -> Iterator[tuple[str, str]]:
+    """Each label on a character sheet's line, with its value. A label that we know may have none."""
     cells = deque(line.values())
     while cells:
-        label = cells.popleft()
-        has_value = cells and not (cells[0].endswith(":") or (meaning(cells[0]) and len(cells) > 1))
-        yield _heading(label), cells.popleft() if has_value else ""
+        label = _heading(cells.popleft())
+        if cells and not _starts_with_label(cells):
+            yield label, cells.popleft()
+        elif meaning(label):
+            yield label, ""
+
+
+def _starts_with_label(cells: deque[str]) -> bool:
+    """A word that we know is a value if it ends the line, as in "Notes | Cover"."""
+    if len(cells) == 1:
+        return cells[0].endswith(":")
+    return _is_label(cells[0])
 
 
 def _character_sheet(sheet: Sheet) -> Found | None:
-    pairs = [pair for line in sheet.rows.values() for pair in _pairs(line) if pair[1] or meaning(pair[0])]
+    """The one character on a sheet of labels and values, if it is such a sheet."""
+    pairs = [pair for line in sheet.rows.values() for pair in _pairs(line)]
     if not _is_header(label for label, _ in pairs):
         return None
     _within_limit(len(pairs), sheet.place)
@@ -143,8 +175,10 @@ def _character_sheet(sheet: Sheet) -> Found | None:
 
 
 def find_characters(sheet: Sheet) -> Found | None:
+    """The characters under headings that we know: in rows, or else in columns, or else on a character sheet."""
     rows = sheet.filled_down()
-    if (start := _header_at(rows)) is not None:
+    start = _header_at(rows)
+    if start is not None:
         return _listed(sheet, rows, start, sideways=False)
     turned = sheet.on_its_side()
     start = _header_at(turned.rows)

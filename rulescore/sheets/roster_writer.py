@@ -15,7 +15,7 @@ from rulescore.core.notation.fields import LABELS
 from rulescore.sheets.cells import column_letters, unit
 from rulescore.sheets.plan_cells import write_plan
 
-WIDE = ("Plan", "GM notes", "Aim figures")
+WIDTHS = {"Plan": 34, "GM notes": 34, "Aim figures": 34}  # of the columns that need more room, by heading
 # At most the 15 digits that a spreadsheet keeps. "007" and "1.10" are text.
 PLAIN_NUMBER = r"(?!-0$|.{16})-?(0|[1-9]\d*)(\.\d*[1-9])?"
 
@@ -26,46 +26,54 @@ def carried_headings(people: Sequence[Combatant]) -> list[str]:
 
 
 def _texts(who: Combatant) -> dict[str, str]:
+    """Their cells, by field."""
     texts = {key: field_text(who, key) for key in LABELS if key not in ("plan", "allocate")}
-    listed: dict[str, Any] = {key: fields.weapon_named(texts[key]) for key in fields.GUNS if texts[key]}
-    as_listed = replace(who, **listed)
-    texts |= {key: fields.NO_FIGURE for key, text in texts.items() if not text and field_text(as_listed, key)}
+    # An empty cell would be read as the weapon table's figure, so one that they have cleared says so.
+    listed_guns: dict[str, Any] = {key: fields.weapon_named(texts[key]) for key in fields.GUNS if texts[key]}
+    as_listed = replace(who, **listed_guns)
+    for key, text in texts.items():
+        if not text and field_text(as_listed, key):
+            texts[key] = fields.NO_FIGURE
     return texts | {"plan": write_plan(who.plan), "allocate": fields.write_allocations(who.allocate)}
 
 
-def _columns(people: Sequence[Combatant]) -> list[tuple[str, list[str]]]:
-    """Every column that can be imported, so that none is lost for being empty. Those not in use come last."""
-    rows, blank = [_texts(who) for who in people], _texts(Combatant(""))
+def _columns(people: Sequence[Combatant]) -> list[list[str]]:
+    """Every column that can be imported, as its heading and then its cells. Those not in use come last."""
+    rows = [_texts(who) for who in people]
+    blank = _texts(Combatant(""))
     used, unused = [], []
     for key, label in LABELS.items():
-        cells = [row.get(key, "") for row in rows]
-        if key in ("name", "actions") or any(cell != blank.get(key, "") for cell in cells):
-            used.append((label, cells))
+        cells = [row[key] for row in rows]
+        if key in ("name", "actions") or any(cell != blank[key] for cell in cells):
+            used.append([label, *cells])
         elif label not in carried_headings(people):
-            unused.append((label, cells))
+            unused.append([label, *cells])
     extras = [dict(who.extra) for who in people]
-    carried = [(heading, [extra.get(heading, "") for extra in extras]) for heading in carried_headings(people)]
-    return used + carried + unused
+    for heading in carried_headings(people):
+        used.append([heading] + [extra.get(heading, "") for extra in extras])
+    return used + unused
 
 
 def roster_csv(people: Sequence[Combatant]) -> str:
-    columns = _columns(people)
-    return to_csv([heading for heading, _ in columns], zip(*(cells for _, cells in columns), strict=True))
+    header, *rows = zip(*_columns(people), strict=True)
+    return to_csv(header, rows)
 
 
 def _typed(text: str) -> tuple[Any, str]:
     """The value that was read as this text, and a format that shows it."""
     if re.fullmatch(PLAIN_NUMBER, text):
-        return (float(text) if "." in text else int(text)), "General"
+        return float(text), "General"
     if text.endswith("%") and re.fullmatch(PLAIN_NUMBER, text[:-1]):
-        return float(f"{text[:-1]}e-2"), "0.0#%" if "." in text else "0%"
+        number_format = "0.0#%" if "." in text else "0%"
+        return float(f"{text[:-1]}e-2"), number_format
     figure, _, after = text.partition(" ")
     if re.fullmatch(PLAIN_NUMBER, figure) and after.isalpha() and after == unit(after):
         return float(figure), f'General" {after}"'
     if text in ("TRUE", "FALSE"):
         return text == "TRUE", "General"
     if clock := re.fullmatch(r"(\d\d|[1-9]\d\d):([0-5]\d):([0-5]\d)", text):
-        return timedelta(hours=int(clock[1]), minutes=int(clock[2]), seconds=int(clock[3])), "[hh]:mm:ss"
+        hours, minutes, seconds = map(int, clock.groups())
+        return timedelta(hours=hours, minutes=minutes, seconds=seconds), "[hh]:mm:ss"
     try:
         if re.fullmatch(r"(19|[2-9]\d)\d\d-\d\d-\d\d", text):
             return date.fromisoformat(text), "yyyy-mm-dd"
@@ -85,8 +93,8 @@ def roster_xlsx(people: Sequence[Combatant]) -> bytes:
     sheet = book.worksheets[0]
     sheet.title = "Roster"
     sheet.freeze_panes = "B2"
-    for column, (heading, texts) in enumerate(_columns(people), 1):
-        for row, text in enumerate([heading, *texts], 1):
+    for column, texts in enumerate(_columns(people), 1):
+        for row, text in enumerate(texts, 1):
             if text:
                 value, number_format = _typed(ILLEGAL_CHARACTERS_RE.sub("", text))
                 cell = sheet.cell(row, column, value)
@@ -95,7 +103,7 @@ def roster_xlsx(people: Sequence[Combatant]) -> bytes:
                 if isinstance(value, str):
                     cell.data_type = "s"  # or text that starts with = is stored as a formula
         sheet.cell(1, column).font = Font(bold=True)
-        sheet.column_dimensions[column_letters(column)].width = 34 if heading in WIDE else 16
+        sheet.column_dimensions[column_letters(column)].width = WIDTHS.get(texts[0], 16)
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()

@@ -32,6 +32,7 @@ ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how each kind of file begins
 
 
 def _xls(data: bytes, name: str) -> Iterator[Sheet]:
+    """The sheets of a workbook in Excel's old binary format."""
     import xlrd  # on use, like the other readers, so that pages open sooner
 
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
@@ -49,7 +50,9 @@ def _xls(data: bytes, name: str) -> Iterator[Sheet]:
                     moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
                 except OverflowError:
                     return cell.value  # a number that only has a date's format
-                return moment.time() if 0 <= cell.value < 1 else moment
+                if 0 <= cell.value < 1:
+                    return moment.time()
+                return moment
         return cell.value
 
     for sheet in book.sheets():
@@ -57,9 +60,10 @@ def _xls(data: bytes, name: str) -> Iterator[Sheet]:
         if sheet.visibility:
             yield Sheet(place, {}, hidden=True)
             continue
+        rows = (enumerate(map(value, row), 1) for row in sheet.get_rows())
         yield Sheet(
             place,
-            filled_cells(place, enumerate((enumerate(map(value, row), 1) for row in sheet.get_rows()), 1)),
+            filled_cells(place, enumerate(rows, 1)),
             merges=[Merge(top + 1, left + 1, bottom, right) for top, bottom, left, right in sheet.merged_cells],
             hidden_rows={at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden},
             hidden_columns={at + 1 for at, column in sheet.colinfo_map.items() if column.hidden},
@@ -67,6 +71,7 @@ def _xls(data: bytes, name: str) -> Iterator[Sheet]:
 
 
 def _workbook(data: bytes, name: str) -> list[Sheet]:
+    """The sheets of an xls, ods or xlsx file, told apart by what is in it."""
     if not data.startswith(ZIP):
         return list(_xls(data, name))
     with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
@@ -84,11 +89,14 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
 
 
 def read_sheets(data: bytes, name: str, code_page: str = "") -> list[Sheet]:
+    """The sheets of a workbook or text file. `code_page` overrules the guess at a text file's encoding."""
     disk.within(len(data), MAX_MEGABYTES, "a workbook", name)
     if Path(name).suffix.lower() not in WORKBOOKS and not data.startswith((ZIP, XLS)):
         encoding = code_page or disk.encoding_of(data)
         sheet = from_text(disk.decode(data, name, encoding), name)
-        return [replace(sheet, code_page=encoding) if encoding in CODE_PAGES and not data.isascii() else sheet]
+        if encoding in CODE_PAGES and not data.isascii():
+            sheet = replace(sheet, code_page=encoding)
+        return [sheet]
     try:
         return _workbook(data, name)
     except ScenarioError:

@@ -35,6 +35,8 @@ TRUE = ("1", "true")
 
 
 class _Parser(WorkSheetParser):
+    """Reads one sheet, giving numbers the unit of their format and marking formulas that have no saved value."""
+
     def __init__(self, xml: bytes, sheet: Any, reader: Any, uncalculated: bool) -> None:
         super().__init__(
             io.BytesIO(xml),
@@ -51,8 +53,9 @@ class _Parser(WorkSheetParser):
         cell = super().parse_cell(element)
         value = cell["value"]
         # A formula whose saved value is empty text has the type "str".
-        lacking = (value is None and cell["data_type"] != "str") or (value == 0 and self._uncalculated)
-        if lacking and element.find(FORMULA_TAG) is not None:
+        empty = value is None and cell["data_type"] != "str"
+        placeholder = value == 0 and self._uncalculated
+        if (empty or placeholder) and element.find(FORMULA_TAG) is not None:
             cell["value"] = NO_SAVED_VALUE
         elif isinstance(value, str):
             cell["value"] = unescape(value)
@@ -66,6 +69,7 @@ class _Parser(WorkSheetParser):
 
 
 def _as_ordinary(archive: ZipFile) -> io.BytesIO:
+    """A copy of the workbook in ordinary Open XML, since openpyxl does not read Strict."""
     out = io.BytesIO()
     with ZipFile(out, "w") as copy:
         for part in archive.namelist():
@@ -77,7 +81,7 @@ def _as_ordinary(archive: ZipFile) -> io.BytesIO:
 
 
 def _without_empty_tail(xml: bytes) -> bytes:
-    """Sheets are often formatted far below their last value, and parsing that is slow."""
+    """A sheet's XML, cut after its last value. Sheets are often formatted far below it, which is slow to parse."""
     end = xml.rfind(b"</sheetData>")
     last_content = max(xml.rfind(mark, 0, end) for mark in (b"</v>", b"</is>", b"</f>"))
     if end < 0 or last_content < 0:
@@ -97,14 +101,18 @@ def read_xlsx(archive: ZipFile, name: str) -> Iterator[Sheet]:
         if sheet.sheet_state != "visible":
             yield Sheet(place, {}, hidden=True)
             continue
-        parser = _Parser(_without_empty_tail(reader.archive.read(parts[sheet.title])), sheet, reader, uncalculated)
+        xml = _without_empty_tail(reader.archive.read(parts[sheet.title]))
+        parser = _Parser(xml, sheet, reader, uncalculated)
         rows = filled_cells(place, parser.lines())
         merged = parser.merged_cells.mergeCell if parser.merged_cells else ()
-        hidden_spans = (span for span in parser.column_dimensions.values() if span.get("hidden") in TRUE)
+        hidden_columns: set[int] = set()
+        for span in parser.column_dimensions.values():
+            if span.get("hidden") in TRUE:
+                hidden_columns.update(columns_between(int(span["min"]), int(span["max"])))
         yield Sheet(
             place,
             rows,
             merges=[Merge(cells.min_row, cells.min_col, cells.max_row, cells.max_col) for cells in merged],
             hidden_rows={int(number) for number, row in parser.row_dimensions.items() if row.get("hidden") in TRUE},
-            hidden_columns={at for span in hidden_spans for at in columns_between(int(span["min"]), int(span["max"]))},
+            hidden_columns=hidden_columns,
         )
