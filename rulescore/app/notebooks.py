@@ -22,7 +22,7 @@ Shown: TypeAlias = ipywidgets.Widget | Markup
 
 
 def _prose(source: str, folder: str, page: str) -> Markup:
-    """The app's address names the page, so a link to a heading is `#page?Heading`."""
+    """A Markdown cell as HTML. The app's address names the page, so a link to a heading becomes `#page?Heading`."""
 
     def within_the_app(link: re.Match[str]) -> str:
         name = re.sub(r"[^/]+/\.\./", "", folder + link[1])
@@ -38,6 +38,7 @@ def _prose(source: str, folder: str, page: str) -> Markup:
 
 
 def _stored(output: dict[str, Any]) -> Shown:
+    """An output that was saved in the notebook, ready to show."""
     data = output.get("data", {})
     if PLOTLY in data:
         return Html(data[PLOTLY])
@@ -47,33 +48,42 @@ def _stored(output: dict[str, Any]) -> Shown:
 
 
 def _run(source: str, names: dict[str, Any], place: str) -> Any:
-    """As Jupyter would: the cell's value is that of its last line."""
+    """Runs a cell as Jupyter would, and gives the value of its last line, if that has one."""
     module = ast.parse(source, place)
-    last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
+    last: ast.expr = ast.Constant(None)
+    match module.body:
+        case [*_, ast.Expr(value=last)]:
+            module.body.pop()
     exec(compile(module, place, "exec"), names)
-    return eval(compile(ast.Expression(last.value), place, "eval"), names) if isinstance(last, ast.Expr) else None
+    return eval(ast.unparse(last), names)
 
 
 def _shown(value: Any) -> Shown:
+    """A cell's value, ready to show."""
     if isinstance(value, ipywidgets.Widget):
         return value
     if hasattr(value, "to_plotly_json"):
         return Html(json.loads(value.to_json()))
-    return Markup(value._repr_html_()) if hasattr(value, "_repr_html_") else tag("pre", repr(value))
+    if hasattr(value, "_repr_html_"):
+        return Markup(value._repr_html_())
+    return tag("pre", repr(value))
 
 
 def _cells(path: Path, folder: str) -> Iterator[Shown]:
     names: dict[str, Any] = {"__name__": "__main__"}
     for number, cell in enumerate(json.loads(path.read_bytes())["cells"], 1):
-        source, tags = "".join(cell["source"]), cell["metadata"].get("tags", ())
+        source = "".join(cell["source"])
+        tags = cell["metadata"].get("tags", ())
         if LEFT_TO_JUPYTER in tags:
             continue
         if cell["cell_type"] == "markdown":
             yield _prose(source, folder, path.stem)
         elif STORED in tags:
             yield from map(_stored, cell["outputs"])
-        elif cell["cell_type"] == "code" and (value := _run(source, names, f"cell {number}")) is not None:
-            yield _shown(value)
+        elif cell["cell_type"] == "code":
+            value = _run(source, names, f"cell {number}")
+            if value is not None:
+                yield _shown(value)
 
 
 def run_notebook(path: Path, folder: str = "") -> Iterator[ipywidgets.Widget]:

@@ -32,7 +32,7 @@ POLICY = "frame-ancestors 'self'; default-src 'self' 'unsafe-inline' 'unsafe-eva
 
 
 class _OnlyThisPython(KernelSpecManager):
-    """This Python has Rulescore in it, which a kernel of the user's own may not."""
+    """Finds no kernel but this Python. It has Rulescore in it, which one of the user's own may not."""
 
     def _kernel_dirs_default(self) -> list[str]:
         return []
@@ -49,32 +49,36 @@ def _without_news(_request: Any, page: dict[str, Any]) -> dict[str, Any]:
 
 
 def _config(folder: Path, port: int | None, lab: bool) -> Config:
+    """All the settings of a Jupyter server that shows the campaign in JupyterLab, or else in Voila as the app."""
     config = Config()
     config.IdentityProvider.token = secrets.token_hex(24)
     server = config.ServerApp
     server.ip = HOST
     server.port = port or USUAL_PORT
-    server.port_retries = 0 if port else 50
+    if port:
+        server.port_retries = 0  # Jupyter would otherwise try others nearby
     server.root_dir = str(folder)
-    server.default_url = f"/lab/tree/{FIRST_NOTEBOOK}" if lab else f"/voila/render/{SHELL}"
     server.open_browser = False
     server.allow_root = True
     server.log_level = logging.ERROR
     server.answer_yes = True
     server.kernel_spec_manager_class = _OnlyThisPython
-    server.jpserver_extensions = {"jupyterlab" if lab else "voila.server_extension": True}
     server.tornado_settings = {"websocket_max_message_size": LARGEST_MESSAGE}
     # A throttled connection would drop redraws.
     config.ZMQChannelsWebsocketConnection.limit_rate = False
     # Otherwise other users of the machine could listen to a kernel.
     config.MappingKernelManager.transport_encryption = "auto"
     if lab:
+        server.jpserver_extensions = {"jupyterlab": True}
+        server.default_url = f"/lab/tree/{FIRST_NOTEBOOK}"
         config.LabApp.log_level = logging.ERROR
         config.LabApp.extension_manager = "readonly"
         config.LabApp.workspaces_dir = str(folder / STATE / "lab")
         config.LabApp.default_url = server.default_url
         server.tornado_settings["page_config_hook"] = _without_news
     else:
+        server.jpserver_extensions = {"voila.server_extension": True}
+        server.default_url = f"/voila/render/{SHELL}"
         config.VoilaConfiguration.extension_allowlist = WIDGET_EXTENSIONS
         config.VoilaConfiguration.prelaunch_hook = _before_a_page
         # Voila would serve the folder's pictures to anyone, without the token.
@@ -86,6 +90,7 @@ def _config(folder: Path, port: int | None, lab: bool) -> Config:
 
 
 def serve(folder: Path, lab: bool, port: int | None, browser: bool) -> None:
+    """Serves the campaign until the user stops it."""
     logging.captureWarnings(True)  # Jupyter's deprecation warnings mean nothing to a player
     config = _config(folder, port, lab)
     # Jupyter, IPython and Voila read settings from the user's folders and the current one. None may apply here.

@@ -31,15 +31,19 @@ def _label(stem: str) -> str:
 
 
 def _stopped(path: Path, error: Exception) -> Markup:
-    cause = error.problems if isinstance(error, ScenarioError) else [f"{type(error).__name__}: {error}"]
+    """What is shown in place of the rest of a notebook, when one of its cells fails."""
     words = (
         f"{path.name} stops here. If you edited that notebook, mend it in JupyterLab; "
         "or rename it and start Rulescore again, which brings back the original."
     )
-    return notice(words, cause)
+    if isinstance(error, ScenarioError):
+        return notice(words, error.problems)
+    return notice(words, [f"{type(error).__name__}: {error}"])
 
 
 class Page(Stack):
+    """One notebook, run a few cells at a time so that its top shows soon."""
+
     def __init__(self, notebooks: Path, name: str, css: str) -> None:
         super().__init__(css=css)
         self._path = notebooks / f"{name}.ipynb"
@@ -60,6 +64,8 @@ class Page(Stack):
 
 
 class _Links(View):
+    """The links along the top. Their script tells `App.go` of every change in the browser's address."""
+
     def __init__(self, app: "App") -> None:
         self._app = app
         super().__init__(campaign())
@@ -79,44 +85,59 @@ class _Links(View):
         return tag("a", words, href=f"#{quote(page)}", aria_current="page" if current else None)
 
     def _within(self, section: str) -> Markup:
+        """A second row of links, for a section that is a folder of lessons."""
         pages = self._app.pages_in(section)
         if len(pages) < 2:
             return Markup()
         from rulescore.learn.course import finished_lessons
 
-        finished, links = finished_lessons(find_folder()), []
+        finished = finished_lessons(find_folder())
+        links = []
         for page in pages:
             stem = page.rpartition("/")[2]
-            words = f"{_label(stem)} ✓" if stem in finished else _label(stem)
+            words = _label(stem)
+            if stem in finished:
+                words += " ✓"
             links.append(self._link(words, page, page == self._app.deck.shown))
         return tag("nav", *links, css="rs-nav rs-subnav", aria_label="Lessons")
 
 
 class App(Stack):
-    """`sections` gives each link's notebook, or folder of notebooks. Those in `wide` fill the window."""
+    """The whole app, which runs a notebook's cells when its page is first shown.
+
+    `sections` gives each link's notebook, or folder of notebooks. Those in `wide` fill the window, and those in
+    `unlisted` can be opened but have no link.
+    """
 
     def __init__(
         self, sections: Mapping[str, str], first: str, wide: tuple[str, ...] = (), unlisted: tuple[str, ...] = ()
     ) -> None:
-        self.sections, self._first, self._wide, self._unlisted = sections, first, wide, unlisted
-        own = find_folder() / "notebooks"
-        self._notebooks = own if own.is_dir() else NOTEBOOKS
+        self.sections = sections
+        self._first = first
+        self._wide = wide
+        self._unlisted = unlisted
+        self._notebooks = find_folder() / "notebooks"
+        if not self._notebooks.is_dir():
+            self._notebooks = NOTEBOOKS
         self.deck = Deck()
         load_plotly()
         super().__init__(_Links(self), self.deck, css="rs-app")
 
     def pages_in(self, section: str) -> list[str]:
-        paths = sorted((self._notebooks / section).glob("*.ipynb"), key=in_order) if section else []
+        """The notebooks in a section's folder or, if it is not a folder, the section's one notebook."""
+        if not section:
+            return [section]
+        paths = sorted((self._notebooks / section).glob("*.ipynb"), key=in_order)
         return [f"{section}/{path.stem}" for path in paths if not UPGRADE_COPY.search(path.stem)] or [section]
 
     def go(self, fragment: str) -> None:
-        """Only the pages that are linked to can be opened: an address may come from a stranger."""
+        """Shows the page that an address names. Only our own can be opened: an address may come from a stranger."""
         pages = [page for section in (*self.sections.values(), *self._unlisted) for page in self.pages_in(section)]
         # A mail program may have percent-encoded any of it, even the question mark.
-        name, payload = unquote(fragment), ""
+        name = unquote(fragment)
+        address.payload = ""
         if name not in pages:
-            name, _, payload = name.partition("?")
-        address.payload = payload
+            name, _, address.payload = name.partition("?")
         if name not in pages:
             name = next((page for page in pages if unnumbered(page) == unnumbered(name)), self._first)
         css = "rs-wide-page" if name in self._wide else "rs-narrow"

@@ -4,6 +4,7 @@ import ast
 import json
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from rulescore.campaign.folder import in_order, unnumbered
@@ -17,6 +18,7 @@ TASKS = ("Prediction", "Puzzle", "Goal", "Debrief")  # the widgets that a lesson
 
 @cache
 def _calls(source: str) -> list[tuple[str, str]]:
+    """Each call in a cell that is given one piece of text, as the name called and that text."""
     found = []
     with suppress(SyntaxError):
         for node in ast.walk(ast.parse(source)):
@@ -33,7 +35,8 @@ def written_in(notebook: Path, widgets: tuple[str, ...] = TASKS) -> list[str]:
         sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except (OSError, ValueError, LookupError, TypeError):
         return []
-    return [text for source in sources for widget, text in _calls(source) if widget in widgets]
+    calls = chain.from_iterable(map(_calls, sources))
+    return [text for widget, text in calls if widget in widgets]
 
 
 def notebooks(folder: Path) -> list[Path]:
@@ -54,21 +57,31 @@ def definitions(folder: Path) -> list[Definition]:
     return list(found.values())
 
 
-def _keys(folder: Path) -> dict[str, list[str]]:
-    return {notebook.stem: [key_of(text) for text in written_in(notebook)] for notebook in notebooks(folder)}
+def _keys(notebook: Path) -> list[str]:
+    """The keys under which a lesson's answers are kept, in the lesson's order."""
+    return [key_of(text) for text in written_in(notebook)]
 
 
 def finished_lessons(folder: Path) -> set[str]:
-    """The names, without `.ipynb`, of the lessons with every question answered."""
-    learner, lessons = peek(folder), _keys(folder)
-    answered = {name for name, keys in lessons.items() if keys and set(keys) <= learner.answers.keys()}
-    return answered | {name for name in lessons if unnumbered(name) in map(unnumbered, learner.lessons)}
+    """The names, without `.ipynb`, of the lessons that are ticked.
+
+    A lesson may be renumbered freely, since its tick goes by its questions' text, or by the rest of its name.
+    """
+    learner = peek(folder)
+    ticked = {unnumbered(name) for name in learner.lessons}
+    finished = set()
+    for notebook in notebooks(folder):
+        keys = set(_keys(notebook))
+        all_answered = keys and keys <= learner.answers.keys()
+        if all_answered or unnumbered(notebook.stem) in ticked:
+            finished.add(notebook.stem)
+    return finished
 
 
 def left_off_at(folder: Path, learner: Learner, key: str) -> bool:
     """Whether this is the first open question of a lesson that has been begun."""
-    for keys in _keys(folder).values():
-        still_open = [each for each in keys if each not in learner.answers]
-        if still_open[:1] == [key] and keys[0] != key:
+    for keys in map(_keys, notebooks(folder)):
+        first_open = next((each for each in keys if each not in learner.answers), None)
+        if first_open == key and keys[0] != key:
             return True
     return False

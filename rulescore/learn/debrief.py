@@ -21,26 +21,34 @@ AIMS = range(1, 11)
 
 
 def ending(timeline: Timeline) -> str:
-    """Empty while everyone is up."""
+    """Who has gone down by the clock, in words. It is empty while everyone is up."""
     fallen = [lane for lane in timeline.lanes if lane.is_down(timeline.scenario.now)]
     return " ".join(f"{lane.name} goes down at {seconds(lane.down or 0)}." for lane in fallen)
 
 
 def spending(timeline: Timeline) -> Iterator[str]:
-    """Phase by Phase, up to the clock."""
-    lane, clock = timeline.lanes[0], timeline.clock
-    for turn in range(1, clock.turn_ending(timeline.scenario.now) + 1):
-        start, end = Fraction(clock.start(turn)), min(Fraction(clock.start(turn + 1)), timeline.scenario.now)
-        paid = [(timeline.paid_by(step, end) - timeline.paid_by(step, start), step.text) for step in lane.steps]
-        lost = clock.ended(turn, lane.granted(turn), end) - sum(amount for amount, _ in paid)
-        uses = [f"{count(amount, 'Action')} on “{text}”" for amount, text in paid if amount]
-        uses += [f"{count(lost, 'Action')} lost"] if lost else []
+    """Where the player's Actions went: a sentence for each Phase, up to the clock."""
+    lane = timeline.lanes[0]
+    clock = timeline.clock
+    now = timeline.scenario.now
+    for turn in range(1, clock.turn_ending(now) + 1):
+        start = Fraction(clock.start(turn))
+        end = min(start + clock.turn_seconds, now)
+        unspent = clock.ended(turn, lane.granted(turn), end)
+        uses = []
+        for step in lane.steps:
+            paid = timeline.paid_by(step, end) - timeline.paid_by(step, start)
+            unspent -= paid
+            if paid:
+                uses.append(f"{count(paid, 'Action')} on “{step.text}”")
+        if unspent:
+            uses.append(f"{count(unspent, 'Action')} lost")
         yield f"Phase {turn}: {listing(uses) or 'no time to act'}."
 
 
 @cache
 def _keeping_on(start: Scenario, aim: int) -> tuple[Fired, float]:
-    """The first shot, and the chance of being left standing."""
+    """The player's first shot, and their chance of being left standing, if they keep firing with that aim."""
     who, foe = start.names[:2]
     order = respell(Step("", Shot(foe, aim=aim, keep_firing=True)))
     fight = with_combatant(start, 0, replace(start.combatants[0], plan=(order,)))
@@ -48,13 +56,17 @@ def _keeping_on(start: Scenario, aim: int) -> tuple[Fired, float]:
 
 
 def other_aims(start: Scenario, played: Timeline) -> Markup:
-    """Each aim with no dice rolled yet, so that luck does not pass for judgement."""
-    chosen = {shot.aim for shot in played.shots if shot.shooter == start.names[0] and shot.at <= played.scenario.now}
+    """A table of how each aim would have fared. No dice are rolled yet, so that luck does not pass for judgement."""
+    fired = [shot for shot in played.shots if shot.at <= played.scenario.now]
+    chosen = {shot.aim for shot in fired if shot.shooter == start.names[0]}
     rows = []
+    survival = {}
     for aim in AIMS:
-        first, up = _keeping_on(start, aim)
-        label = f"{aim} (yours)" if aim in chosen else aim
-        rows.append((label, seconds(first.at), first.odds and f"{first.odds.chance}%", f"{up:.0%}"))
-    safest = max(AIMS, key=lambda aim: _keeping_on(start, aim)[1])
+        first, survival[aim] = _keeping_on(start, aim)
+        label = str(aim)
+        if aim in chosen:
+            label += " (yours)"
+        rows.append((label, seconds(first.at), first.odds and f"{first.odds.chance}%", f"{survival[aim]:.0%}"))
+    safest = max(AIMS, key=lambda aim: survival[aim])
     words = f"Say that you had kept firing from the start. Over every fall of the dice, aim {safest} is the safest."
     return markup.para(words) + markup.table(["Aim", "First shot", "To hit", "Left standing"], rows)

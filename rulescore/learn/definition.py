@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from string import Template
 from typing import Any
 
@@ -23,8 +23,13 @@ from rulescore.learn.player import CROWE, renamed, starring
 from rulescore.learn.question import Dial, Find, Question, StepName
 
 WORD_KEYS = ("topic", "rule", "story", "question", "find", "about", "against", "turn", "hint", "aim", "by")
-LIST_KEYS = ("orders",)
-MAPPING_KEYS = {"values": list, "slider": str, "stages": list}
+# An example of the shape of each setting.
+SHAPES: dict[str, object] = dict.fromkeys(WORD_KEYS, "") | {
+    "orders": [""],
+    "values": {"": [""]},
+    "slider": {"": ""},
+    "stages": {"": [""]},
+}
 NUMBER = r"\d{1,6}(?:\.\d{1,3})?"
 RANGE = re.compile(rf"({NUMBER}) to ({NUMBER})(?: by ({NUMBER}))?")
 MOST_VALUES = 1000
@@ -35,35 +40,36 @@ def key_of(text: str) -> str:
     return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
 
 
-def _is(value: object, shape: type) -> bool:
-    if shape is list:
-        return isinstance(value, list) and bool(value) and all(isinstance(each, str) for each in value)
-    return isinstance(value, shape)
+def _has_shape(value: object, example: object) -> bool:
+    """Whether a setting is built as the example is, of mappings, lists that are not empty, and text."""
+    match value, example:
+        case dict(entries), {"": entry}:
+            return all(_has_shape(each, entry) for each in entries.values())
+        case list(entries), [entry] if entries:
+            return all(_has_shape(each, entry) for each in entries)
+    return isinstance(value, str) and isinstance(example, str)
 
 
 def _read_settings(text: str) -> dict[str, Any]:
     try:
         settings = yaml.load(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        assert error.problem_mark
+        line = error.problem_mark.line + 1
         fix = "Check its indent and brackets, and put quotes round words that hold a colon."
         raise Mistake("this cannot be read", fix, place=f"The question, line {line}") from None
     if not isinstance(settings, dict):
         raise Mistake("a question starts with its settings", 'Begin with a line such as "topic: Long tasks".')
     for key, value in settings.items():
-        if key in MAPPING_KEYS:
-            fits = isinstance(value, dict) and all(_is(each, MAPPING_KEYS[key]) for each in value.values())
-        elif key in (*WORD_KEYS, *LIST_KEYS):
-            fits = _is(value, list if key in LIST_KEYS else str)
-        else:
-            raise Mistake(f'a question has no "{key}"', suggest(key, [*WORD_KEYS, *LIST_KEYS, *MAPPING_KEYS]))
-        if not fits:
+        if key not in SHAPES:
+            raise Mistake(f'a question has no "{key}"', suggest(key, SHAPES))
+        if not _has_shape(value, SHAPES[key]):
             raise Mistake(f'"{key}" has the wrong shape', "Write it as one of the shipped lessons does.")
     return settings
 
 
 def _spread(entry: str) -> list[str]:
-    """`6 to 18 by 6` is 6, 12 and 18. Anything else is itself."""
+    """The values that an entry stands for: `6 to 18 by 6` is 6, 12 and 18. Anything else is itself."""
     match = RANGE.fullmatch(entry)
     if not match:
         return [entry]
@@ -74,19 +80,34 @@ def _spread(entry: str) -> list[str]:
 
 
 def filled(text: str, values: Mapping[str, str]) -> str:
-    """A value may have blanks of its own."""
+    """The text with its `$blanks` filled in. A value may have blanks of its own."""
     whole = {name: Template(value).safe_substitute(values) for name, value in values.items()}
     return Template(text).safe_substitute(whole)
 
 
-def _step_name(scenario: Scenario, text: str) -> StepName:
+def _step_name(scenario: Scenario, text: str, names: Mapping[str, str]) -> StepName:
+    """The step that `Crowe step 2` means, with its owner called as `names` calls them."""
     moment = read_moment(text, Vocabulary.of(scenario))
     if moment.who is None:
         raise Mistake(f'"{text}" is not a step', 'Write it as "Crowe step 2".')
-    return StepName(scenario.combatant(moment.who).name, scenario.awaited_step(moment, len(scenario.events)))
+    owner = scenario.combatant(moment.who)
+    return StepName(names[owner.name], scenario.awaited_step(moment, len(scenario.events)))
+
+
+def _check_words(words: Mapping[str, str]) -> None:
+    find = words.get("find", Find.TURN)
+    rule = words.get("rule")
+    if find not in list(Find):
+        raise Mistake(f'a question cannot find "{find}"', suggest(find, Find))
+    if rule and rule not in figures.rulebook():
+        raise Mistake(f'there is no rule "{rule}"', suggest(rule, figures.rulebook()))
+    if (find == Find.FIRST) != ("against" in words):
+        raise Mistake('"find: first" and "against" go together', 'Give both, such as "against: Guard step 2".')
 
 
 class Definition:
+    """The text of one question, read. It makes a `Question` for any values of its blanks."""
+
     def __init__(self, text: str) -> None:
         head, *fight = re.split(r"(?m)^ *--- *$", text, maxsplit=1)
         if not fight:
@@ -96,43 +117,42 @@ class Definition:
         # Blank lines stand in for the settings, so that a mistake's line number is the cell's.
         self._fight = re.sub(r".", "", head) + fight[0]
         self.topic: str = self.settings.get("topic", "Other")
-        self.values: dict[str, list[str]] = {
-            name: [value for entry in entries for value in _spread(entry)]
-            for name, entries in self.settings.get("values", {}).items()
-        }
+        self.values: dict[str, list[str]] = {}
+        for name, entries in self.settings.get("values", {}).items():
+            self.values[name] = list(chain.from_iterable(map(_spread, entries)))
 
     def question(self, chosen: Mapping[str, str] | None = None, player: Combatant | None = None) -> Question:
-        """With each blank filled as `chosen`, or else by its first value."""
-        values = {name: each[0] for name, each in self.values.items()} | dict(chosen or {})
+        """The question with each blank filled as `chosen`, or else by its first value, and `player` in the lead."""
+        values = {name: each[0] for name, each in self.values.items()}
+        values.update(chosen or {})
         words = {key: filled(self.settings[key], values) for key in WORD_KEYS if key in self.settings}
-        scenario = loads(filled(self._fight, values), "The question")
-        if not scenario.combatants:
+        written = loads(filled(self._fight, values), "The question")
+        if not written.combatants:
             raise Mistake("this question has nobody in it", "Add a combatant with a plan.")
-        find, rule = words.get("find", Find.TURN), words.get("rule", "")
-        if find not in list(Find):
-            raise Mistake(f'a question cannot find "{find}"', suggest(find, Find))
-        if rule and rule not in figures.rulebook():
-            raise Mistake(f'there is no rule "{rule}"', suggest(rule, figures.rulebook()))
-        if (find == Find.FIRST) != ("against" in words):
-            raise Mistake('"find: first" and "against" go together', 'Give both, such as "against: Guard step 2".')
-        hero = scenario.names[0]
-        about = _step_name(scenario, words.get("about", f"{hero} step {len(scenario.steps_of(hero))}"))
-        rival = _step_name(scenario, words["against"]) if "against" in words else None
-        cast = starring(scenario, player) if player else scenario
-        names = dict(zip(scenario.names, cast.names, strict=True))
+        _check_words(words)
+        scenario = written
+        if player:
+            scenario = starring(written, player)
+        names = dict(zip(written.names, scenario.names, strict=True))
+        hero = written.names[0]
+        about = _step_name(written, words.get("about", f"{hero} step {len(written.steps_of(hero))}"), names)
+        rival = None
+        if "against" in words:
+            rival = _step_name(written, words["against"], names)
         return Question(
-            timeline=simulate(cast),
-            find=Find(find),
-            about=about._replace(who=names[about.who]),
-            rule=rule,
+            timeline=simulate(scenario),
+            find=Find(words.get("find", Find.TURN)),
+            about=about,
+            rule=words.get("rule", ""),
             story=renamed(words.get("story", ""), names),
             wording=renamed(words.get("question", ""), names),
             turn=quantities.whole(words.get("turn", "1"), 1, MOST_VALUES, "a turn"),
-            rival=rival and rival._replace(who=names[rival.who]),
+            rival=rival,
             dial=self._dial(values, player, names),
         )
 
     def _dial(self, values: dict[str, str], player: Combatant | None, names: dict[str, str]) -> Dial | None:
+        """The blank that may be slid once the question is answered, if the settings name one."""
         if not self.settings.get("slider"):
             return None
         name, label = next(iter(self.settings["slider"].items()))

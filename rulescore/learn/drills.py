@@ -16,20 +16,27 @@ TRIES = 30
 
 
 def _makes_sense(question: Question) -> bool:
-    """A fixed Phase must be one that they could declare, and not all of it given to one step."""
-    rows = [(row, lane.granted(turn)) for lane in question.timeline.lanes for turn, row in lane.who.allocate]
-    return question.answer is not None and all(sum(row) <= pool and pool not in row for row, pool in rows)
+    """Whether it has an answer, and each fixed Phase is one that they could declare and is shared between steps."""
+    for lane in question.timeline.lanes:
+        for turn, shares in lane.who.allocate:
+            actions = lane.granted(turn)
+            if sum(shares) > actions or actions in shares:
+                return False
+    return question.answer is not None
 
 
 def drill(definition: Definition, seed: str, number: int, player: Combatant | None = None) -> Question:
-    """Values that make no question are drawn again. If none suit the player's character, Crowe takes it."""
+    """The question with random values, drawn until they make sense. If none suit the player, Crowe takes it."""
     chance = Random(f"{seed}/{number}/{definition.topic}")
     for _ in range(TRIES):
         with suppress(ScenarioError):
             values = {name: chance.choice(each) for name, each in definition.values.items()}
-            if _makes_sense(question := definition.question(values, player)):
+            question = definition.question(values, player)
+            if _makes_sense(question):
                 return question
-    return drill(definition, seed, number) if player else definition.question()
+    if player:
+        return drill(definition, seed, number)
+    return definition.question()
 
 
 def sets(definitions: Sequence[Definition]) -> dict[str, list[Definition]]:
@@ -44,7 +51,7 @@ def sets(definitions: Sequence[Definition]) -> dict[str, list[Definition]]:
 
 
 def choose(seed: str, number: int, among: Sequence[Definition], owed: Mapping[str, int]) -> Definition:
-    """The seed alone decides the fresh questions. In the gaps between them, topics got wrong come back."""
+    """The question to ask next. The seed decides the fresh ones, and between them topics got wrong come back."""
     chance = Random(f"{seed}/{number}")
     weak = [each for each in among if owed.get(each.topic, 0) > 0]
     if weak and number % (REVIEW_EVERY + 1) == 0:

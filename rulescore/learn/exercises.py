@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from markupsafe import Markup
 
@@ -24,11 +23,16 @@ MOST_QUESTIONS = 12
 
 
 def _with_dial(question: Question, known: list[Number]) -> Question:
-    number = next((each for each in known if each.matters and each.name.startswith(f"{question.about} ")), None)
-    if number is None:
+    """The question with a slider for the first number in its step, if that has one."""
+    in_the_step = [each for each in known if each.matters and each.name.startswith(f"{question.about} ")]
+    if not in_the_step:
         return question
+    number = in_the_step[0]
+    label = number.title
+    if number.unit:
+        label += f", in {number.unit}"
     dial = Dial(
-        label=f"{number.title}, in {number.unit}" if number.unit else number.title,
+        label=label,
         value=number.value,
         low=number.low,
         high=number.high,
@@ -39,53 +43,75 @@ def _with_dial(question: Question, known: list[Number]) -> Question:
 
 
 def _about(timeline: Timeline, step: StepResult) -> Iterator[Question]:
-    system, shot = timeline.system, step.source.act
-    question = Question(
-        timeline=timeline,
-        # "Phase 1" would answer for most of a short fight.
-        find=Find.LEFT if system.splits_turns and step.phase == 1 else Find.TURN,
-        about=StepName(step.combatant, step.step),
-        rule=system.timing_rule,
-    )
+    """When a step is done and, for a long aim, how much of it counts."""
+    system = timeline.system
+    find = Find.TURN
+    if system.splits_turns and step.phase == 1:
+        find = Find.LEFT  # "Phase 1" would answer for most of a short fight
+    question = Question(timeline, find, StepName(step.combatant, step.step), rule=system.timing_rule)
     yield question
+    shot = step.source.act
     # A shorter aim is hardly ever cut, so the step’s own words would be the answer.
     if isinstance(shot, Shot) and step.aim and shot.aim > 2:
-        rule = "P7" if step.aim == shot.aim else "P9"
-        yield replace(question, find=Find.AIM, rule="P8" if step.shots[-1].moving else rule)
+        if step.shots[-1].moving:
+            rule = "P8"  # aim on the move
+        elif step.aim == shot.aim:
+            rule = "P7"  # aim and fire
+        else:
+            rule = "P9"  # the target vanishes
+        yield replace(question, find=Find.AIM, rule=rule)
 
 
 def _first_shot(lane: Lane) -> StepResult | None:
-    """The first that goes off or, if none does, the first that was meant."""
+    """Someone's first step whose shot goes off or, if none does, the first that was meant to."""
     meant = [step for step in lane.steps if isinstance(step.source.act, Shot)]
-    return next((step for step in meant if step.shots), meant[0] if meant else None)
+    fired = [step for step in meant if step.shots]
+    return next(iter(fired or meant), None)
 
 
-def _who_fires_first(timeline: Timeline) -> Iterator[Question]:
-    """Between the first two enemies in the roster who mean to, which gives nothing away."""
-    scenario, meant = timeline.scenario, list(filter(None, map(_first_shot, timeline.lanes)))
-    foes = (step for step in meant[1:] if step.combatant in scenario.foes_of(meant[0].combatant))
-    shots = [*meant[:1], *islice(foes, 1)]
-    if len(shots) == 2 and any(step.shots for step in shots):
-        one, other = (StepName(step.combatant, step.step) for step in shots)
-        wording = f"Who fires first: {one.who} or {other.who}?"
-        yield Question(timeline=timeline, find=Find.FIRST, about=one, rival=other, wording=wording)
+def _who_fires_first(timeline: Timeline) -> list[Question]:
+    """The race between the first two enemies in the roster who mean to fire. That choice gives nothing away."""
+    shots = list(filter(None, map(_first_shot, timeline.lanes)))
+    if not shots:
+        return []
+    one, *others = shots
+    enemies = timeline.scenario.foes_of(one.combatant)
+    other = next((step for step in others if step.combatant in enemies), None)
+    if other is None or not (one.shots or other.shots):
+        return []
+    question = Question(
+        timeline=timeline,
+        find=Find.FIRST,
+        about=StepName(one.combatant, one.step),
+        rival=StepName(other.combatant, other.step),
+        wording=f"Who fires first: {one.combatant} or {other.combatant}?",
+    )
+    return [question]
 
 
 def exercises(given: Scenario) -> list[Question]:
-    timeline, known = simulate(given), numbers(given)
-    done = [step for step in timeline.steps if step.status is Status.DONE and step.spans and not step.standing_order]
+    """Questions on the steps that get done, and last on who fires first."""
+    timeline = simulate(given)
+    questions: list[Question] = []
     # In order of time they would give away who is first.
-    done.sort(key=lambda step: step.step)
-    race = list(_who_fires_first(timeline))
-    others = islice((each for step in done for each in _about(timeline, step)), MOST_QUESTIONS - len(race))
-    return [_with_dial(question, known) for question in (*others, *race)]
+    for step in sorted(timeline.steps, key=lambda step: step.step):
+        if step.status is Status.DONE and step.spans and not step.standing_order:
+            questions += _about(timeline, step)
+    race = _who_fires_first(timeline)
+    questions = questions[: MOST_QUESTIONS - len(race)] + race
+    known = numbers(given)
+    return [_with_dial(question, known) for question in questions]
 
 
 def worksheet(given: Scenario) -> str:
-    timeline, questions = simulate(given), exercises(given)
+    """A page to print: the situation, the questions, the rules that they need, and a key."""
+    timeline = simulate(given)
+    questions = exercises(given)
     cited = {note.rule for step in timeline.steps for note in step.bill.working}
     cited |= {note.rule for question in questions for note in question.working()}
-    title = f"{given.title}: worksheet" if given.title else "Worksheet"
+    title = "Worksheet"
+    if given.title:
+        title = f"{given.title}: worksheet"
     rules = [number for number in figures.rulebook() if number in cited]
     parts = [
         tag("h1", title) + situation(timeline),

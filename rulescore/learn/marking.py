@@ -8,17 +8,21 @@ from typing import NamedTuple
 
 from rulescore.core.edits.references import with_combatant
 from rulescore.core.model.problems import Mistake
+from rulescore.core.model.scenario import Combatant
 from rulescore.core.model.steps import Shot
 from rulescore.core.rules.simulate import simulate
 from rulescore.learn.question import Find, Question
 
-NUMBER_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"]
+SPELLED = "zero one two three four five six seven eight nine ten eleven"
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(SPELLED.split())} | {"none": "0"}
 ANSWER = re.compile(
     r"(?:in )?(?:phase|round|aim|action)? ?(\d{1,4}|[a-z]+)(?: ?(?:actions?|phases?|rounds?|%|percent))?\.?"
 )
 
 
 class UsualError(StrEnum):
+    """A mistake that new players often make, in the words that name it to them."""
+
     SAVING = "saving Actions for later. Whatever a Phase does not use is lost."
     TRIGGER = "paying to pull the trigger. The shot is part of the last Action of aim."
     MOVING = "counting all the aim on the move, where it is capped."
@@ -28,20 +32,24 @@ class UsualError(StrEnum):
 
 
 class Graded(NamedTuple):
+    """Whether an answer is right, and what the player is told."""
+
     right: bool
     words: str
 
 
-def _played_with(question: Question, **changes: object) -> int | str | None:
-    index = question.scenario.index_of(question.about.who)
-    who = replace(question.scenario.combatants[index], **changes)  # type: ignore[arg-type]
-    return replace(question, timeline=simulate(with_combatant(question.scenario, index, who))).answer
+def _answer_with(question: Question, who: Combatant) -> int | str | None:
+    """What the answer would be, with `who` in place of the one that it is about."""
+    scenario = with_combatant(question.scenario, question.scenario.index_of(who.name), who)
+    return replace(question, timeline=simulate(scenario)).answer
 
 
 def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, UsualError]]:
     """The answer that each usual mistake would give."""
-    step, lane = question.result, question.timeline.lane(question.about.who)
-    aimed = sum(shot.aim is not None for each in lane.steps[: step.step] for shot in each.shots)
+    step = question.result
+    lane = question.timeline.lane(question.about.who)
+    shots = [shot for each in lane.steps[: step.step] for shot in each.shots]
+    aimed = sum(shot.aim is not None for shot in shots)
     match question.find:
         case Find.POOL if question.turn > 1:
             yield answer + lane.row(question.turn - 1).lost, UsualError.SAVING
@@ -57,8 +65,8 @@ def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, 
         case Find.CHANCE:
             yield answer - 1, UsualError.ZERO
         case Find.TURN:
-            yield _played_with(question, allocate=()), UsualError.SAVING
-            yield _played_with(question, quickdraw=True), UsualError.DRAW
+            yield _answer_with(question, replace(lane.who, allocate=())), UsualError.SAVING
+            yield _answer_with(question, replace(lane.who, quickdraw=True)), UsualError.DRAW
             if step.aim and not lane.left_after(step.spans[-1]):
                 yield answer + 1, UsualError.TRIGGER
             if step.bill.seconds:
@@ -66,22 +74,29 @@ def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, 
 
 
 def _read_number(text: str, least: int) -> int:
+    """The number in an answer such as `in Phase 3`, `two actions` or `45%`."""
     match = ANSWER.fullmatch(" ".join(text.casefold().split()))
-    word = match[1].replace("none", "zero") if match else ""
-    if word in NUMBER_WORDS:
-        word = str(NUMBER_WORDS.index(word))
-    if not word.isdecimal() or int(word) < least:
-        raise Mistake("that cannot be marked", f"Type a whole number from {least} up, then check it.")
-    return int(word)
+    if match:
+        digits = NUMBER_WORDS.get(match[1], match[1])
+        if digits.isdecimal() and int(digits) >= least:
+            return int(digits)
+    raise Mistake("that cannot be marked", f"Type a whole number from {least} up, then check it.")
 
 
 def mark(question: Question, text: str) -> Graded:
-    """Raises a Mistake for text that is no answer at all, which should not count as a miss."""
-    given = text if question.choices else _read_number(text, least=1 if question.find is Find.TURN else 0)
+    """Marks an answer. Raises a Mistake for text that is no answer at all, which should not count as a miss."""
+    given: int | str
+    if question.choices:
+        given = text
+    elif question.find is Find.TURN:
+        given = _read_number(text, least=1)
+    else:
+        given = _read_number(text, least=0)
     if given == question.answer:
         return Graded(True, f"Right. {question.solution}")
     words = f"Not quite. {question.solution}"
-    slips = dict(_slips(question, question.answer)) if isinstance(question.answer, int) else {}
-    if given in slips:
-        words += f" Your {given} may come from a usual mistake: {slips[given]}"
+    if isinstance(question.answer, int):
+        slips = dict(_slips(question, question.answer))
+        if given in slips:
+            words += f" Your {given} may come from a usual mistake: {slips[given]}"
     return Graded(False, words)

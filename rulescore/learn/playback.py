@@ -13,6 +13,8 @@ from rulescore.core.views.templating import macro
 
 
 class Frame(NamedTuple):
+    """One picture of the playback. It also stands for the counter that is spent in it."""
+
     turn: int
     used: int  # how many of the turn's Actions have gone
 
@@ -27,24 +29,37 @@ class Pile(NamedTuple):
 
 
 def frames(timeline: Timeline, lane: Lane) -> list[Frame]:
-    """A Phase starts with a frame of its full pool. A round needs none, after the first."""
-    last = max(lane.by_turn, default=1)
-    every = (Frame(turn, used) for turn in range(1, last + 1) for used in range(lane.granted(turn) + 1))
-    return [frame for frame in every if frame.used or frame.turn == 1 or timeline.system.splits_turns]
+    """A frame for each of someone's Actions or rounds. The fight, and each Phase, opens with one of the full pool."""
+    found = []
+    for turn in range(1, max(lane.by_turn, default=1) + 1):
+        if turn == 1 or timeline.system.splits_turns:
+            found.append(Frame(turn, 0))
+        found += _counters(turn, 1, lane.granted(turn))
+    return found
+
+
+def _counters(turn: int, first: int, last: int) -> list[Frame]:
+    return [Frame(turn, used) for used in range(first, last + 1)]
 
 
 def _time(timeline: Timeline, lane: Lane, turn: int, used: int) -> Fraction:
-    into = timeline.clock.slots(lane.granted(turn))[used - 1][1] if used > 0 else Fraction(0)
-    return timeline.clock.start(turn) + into
+    """When that many of the turn's Actions have ended."""
+    start = Fraction(timeline.clock.start(turn))
+    if used < 1:
+        return start
+    _, end = timeline.clock.slots(lane.granted(turn))[used - 1]
+    return start + end
 
 
 def _pile(timeline: Timeline, step: StepResult, frame: Frame, now: Fraction) -> Pile:
-    counters = (Frame(span.turn, used) for span in step.spans for used in range(span.first, span.last + 1))
-    paid = [each for each in counters if each <= frame]
+    paid = []
+    for span in step.spans:
+        paid += [each for each in _counters(span.turn, span.first, span.last) if each <= frame]
     state = progress(timeline, step, len(paid))
     if step.over_by(now) and len(paid) == step.spent:
-        early = step.status is Status.DONE and step.spent < step.cost
-        state += ", done early" if early else f", {step.status}"
+        state += f", {step.status}"
+        if step.status is Status.DONE and step.spent < step.cost:
+            state += " early"
     return Pile(text=step.text, paid=paid, owed=max(0, step.cost - len(paid)), state=state)
 
 
@@ -59,15 +74,14 @@ def _caption(timeline: Timeline, lane: Lane, frame: Frame, piles: list[Pile]) ->
 
 
 def counters(timeline: Timeline, lane: Lane, frame: Frame) -> Markup:
-    """Each counter shows the turn that it came from."""
-    since, now = (_time(timeline, lane, frame.turn, used) for used in (frame.used - 1, frame.used))
+    """One frame as HTML: the pool, the pile on each step, and what is lost. A counter shows its turn."""
+    since = _time(timeline, lane, frame.turn, frame.used - 1)
+    now = _time(timeline, lane, frame.turn, frame.used)
     piles = [_pile(timeline, step, frame, now) for step in lane.steps if step.cost]
-    lost = [
-        Frame(turn, used)
-        for turn in range(1, frame.turn + 1)
-        for first, last in lane.lost(turn)
-        for used in range(first, last + 1)
-    ]
+    lost = []
+    for turn in range(1, frame.turn + 1):
+        for first, last in lane.lost(turn):
+            lost += _counters(turn, first, last)
     told = beats(timeline, range(frame.turn, frame.turn + 1))
     return macro(
         "playback",

@@ -18,14 +18,14 @@ CROWE = {"name": "Crowe", "actions": "5", "athletics": "6", "running": "3", "qui
 
 
 def character(sheet: Mapping[str, str]) -> Combatant:
-    """With Crowe's figures for any left blank."""
+    """The combatant that the player's typed figures describe, with Crowe's for any left blank."""
     values = {key: fields.COMBATANT[key].value(sheet.get(key) or usual) for key, usual in CROWE.items()}
     quantities.whole(str(values["actions"]), 1, MOST_ACTIONS, "Combat Actions for a drill")
     return Combatant(**values)
 
 
 def sheet_of(scenario: Scenario) -> dict[str, str]:
-    """Of the first real combatant. A skill that they lack is untrained."""
+    """The figures, as text, of the first real combatant in a scenario. A skill that they lack is untrained."""
     who = next((each for each in scenario.combatants if not is_stand_in(each)), None)
     if who is None:
         raise Mistake("there is no character here to drill with", "Ask your GM for a link with your character in it.")
@@ -34,6 +34,7 @@ def sheet_of(scenario: Scenario) -> dict[str, str]:
 
 
 def starring(scenario: Scenario, player: Combatant) -> Scenario:
+    """The scenario with the player's name and figures given to its first combatant."""
     for index, name in enumerate(scenario.names[1:], 1):
         if name_key(name) == name_key(player.name):
             scenario = roster.rename(scenario, index, f"Other {name}")
@@ -43,5 +44,6 @@ def starring(scenario: Scenario, player: Combatant) -> Scenario:
 
 
 def renamed(words: str, names: Mapping[str, str]) -> str:
+    """The words with each of the old `names` replaced by its new one."""
     pattern = "|".join(rf"\b{re.escape(name)}\b" for name in sorted(names, key=len, reverse=True))
     return re.sub(pattern, lambda match: names[match[0]], words)

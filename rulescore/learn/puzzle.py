@@ -6,8 +6,11 @@ the `stages` must be done, in turn, by one of the orders listed for it; a blank 
 
 import json
 from collections.abc import Sequence
+from itertools import chain
 from math import inf
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.words import listing
@@ -16,15 +19,23 @@ from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.results.timeline import Status
 from rulescore.core.rules.systems import Billing
+from rulescore.core.views.markup import Tone, notice
 from rulescore.core.views.sentences import outcome
 from rulescore.learn.definition import MOST_VALUES, Definition
 from rulescore.learn.question import Question
 
 
 class Attempt(NamedTuple):
+    """One try at a puzzle: the race that it comes to, whether it wins, and what the player is told."""
+
     question: Question
     won: bool
     words: str
+
+    def verdict(self) -> Markup:
+        if self.won:
+            return notice(self.words, tone=Tone.GOOD)
+        return notice(self.words, tone=Tone.PLAIN)
 
 
 def first_try(puzzle: Definition) -> list[str]:
@@ -34,18 +45,23 @@ def first_try(puzzle: Definition) -> list[str]:
 
 
 def priced_orders(puzzle: Definition) -> list[tuple[str, str]]:
-    """Each order on offer with its cost, and the order itself."""
+    """Each order on offer, as a label that gives its cost and the order itself."""
     question = attempt(puzzle, first_try(puzzle)).question
-    scenario, system = question.scenario, question.timeline.system
-    who, billing, words = scenario.combatant(question.about.who), Billing(scenario), Vocabulary.of(scenario)
-    staged = (order for orders in puzzle.settings.get("stages", {}).values() for order in orders)
-    costs = {order: billing.of(who, read_step(order, words)).cost for order in (*staged, *first_try(puzzle))}
-    return [(f"{order} — {system.amount(cost)}", order) for order, cost in costs.items()]
+    who = question.scenario.combatant(question.about.who)
+    billing = Billing(question.scenario)
+    words = Vocabulary.of(question.scenario)
+    labels = {}
+    for order in chain(*puzzle.settings.get("stages", {}).values(), first_try(puzzle)):
+        cost = billing.of(who, read_step(order, words)).cost
+        labels[order] = f"{order} — {question.timeline.system.amount(cost)}"
+    return [(label, order) for order, label in labels.items()]
 
 
 def attempt(puzzle: Definition, orders: Sequence[str]) -> Attempt:
+    """How those orders fare. Raises a Mistake if they leave out a stage, or take the stages out of turn."""
     stages: dict[str, list[str]] = puzzle.settings.get("stages", {})
-    blanks, reached = {"orders": json.dumps(list(orders))}, 1
+    blanks = {"orders": json.dumps(list(orders))}
+    reached = 1
     for stage, ways in stages.items():
         steps = [number for number, order in enumerate(orders, 1) if order in ways]
         if not steps or steps[0] < reached:
@@ -56,8 +72,10 @@ def attempt(puzzle: Definition, orders: Sequence[str]) -> Attempt:
 
 
 def judged(puzzle: Definition, question: Question) -> Attempt:
-    """It is won by being first, with the `aim` if one is set, and with the whole plan done `by` a turn if that is."""
-    step, aim, by = question.result, puzzle.settings.get("aim"), puzzle.settings.get("by")
+    """The verdict. To win is to be first, with the `aim` and the whole plan done `by` a turn where those are set."""
+    step = question.result
+    aim = puzzle.settings.get("aim")
+    by = puzzle.settings.get("by")
     last = question.timeline.lane(step.combatant).steps[-1]
     if step.status is Status.BLOCKED and step.why:
         return Attempt(question, False, f"{step.combatant} is blocked at “{step.text}”. {step.why.words}")

@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.scenario import Roll, Scenario
 from rulescore.core.model.words import count, listing, number, percent
-from rulescore.core.rules.odds import table_odds, terms
+from rulescore.core.rules.odds import terms
 from rulescore.core.rules.outcomes import Outcomes, outcomes
-from rulescore.core.rules.phases import MOVING_AIM
 from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import working
 from rulescore.core.rules.tally import Ending
@@ -24,6 +23,10 @@ from rulescore.what_if import races
 from rulescore.what_if.moments import find_point
 
 TIE = "A tie"
+MOST_STEPS_WORKED = 3
+ODDS_RULE = "B8"
+CLOCK_RULE = "P4"
+ROUND_RULE = "R1"
 
 
 class Find(StrEnum):
@@ -42,34 +45,40 @@ class Find(StrEnum):
     GAIN = "gain"
 
 
-# The question, and its answer as a sentence.
+class Wording(NamedTuple):
+    """A question, and its answer as a sentence."""
+
+    prompt: str
+    solution: str = ""
+
+
 WORDS = {
-    Find.TURN: ("In which {turn} does {who} finish {step}?", "That happens in {turn} {answer}."),
-    Find.LEFT: (
+    Find.TURN: Wording("In which {turn} does {who} finish {step}?", "That happens in {turn} {answer}."),
+    Find.LEFT: Wording(
         "When {who} finishes {step}, how many Actions of that Phase are left?",
         "When it is done, {who} has {amount} left.",
     ),
-    Find.AIM: ("How many Actions of aim count when {who} fires in {step}?", "The shot has aim {answer}."),
-    Find.COST: ("How many {unit}s does {who} pay in all, to the end of {step}?", "{who} pays {amount} in all."),
-    Find.POOL: ("How many Actions can {who} spend in {during}?", "In {during}, {who} has {amount}."),
-    Find.PAID: (
+    Find.AIM: Wording("How many Actions of aim count when {who} fires in {step}?", "The shot has aim {answer}."),
+    Find.COST: Wording("How many {unit}s does {who} pay in all, to the end of {step}?", "{who} pays {amount} in all."),
+    Find.POOL: Wording("How many Actions can {who} spend in {during}?", "In {during}, {who} has {amount}."),
+    Find.PAID: Wording(
         "How many Actions does {who} put into {step}, in {during}?",
         "In {during}, {who} puts {amount} into {step}.",
     ),
-    Find.FIRST: ("Who is first: {who} with {step}, or {rival}?", ""),
-    Find.STANDING: (
+    Find.FIRST: Wording("Who is first: {who} with {step}, or {rival}?"),
+    Find.STANDING: Wording(
         "What is the chance, in percent, that {who} is left standing?",
         "{who} is left standing {answer}% of the time.",
     ),
-    Find.CHANCE: (
+    Find.CHANCE: Wording(
         "{who} must roll {roll:02} or under. What is the chance to hit, in percent?",
         "The rolls from 00 to {roll:02} are {answer} of the 100, so it is {answer}%.",
     ),
-    Find.ROLL: (
+    Find.ROLL: Wording(
         "Add up {terms}. What is the highest roll that hits?",
         "The accuracy level is {level}, so {who} must roll {roll:02} or under.",
     ),
-    Find.GAIN: (
+    Find.GAIN: Wording(
         "{who}’s accuracy level is {level}. One more Action of aim makes it {next_level}. "
         "By how many points does the chance to hit go up?",
         "It goes from {chance}% to {next_chance}%: up by {answer}.",
@@ -79,6 +88,8 @@ ODDS = (Find.CHANCE, Find.ROLL, Find.GAIN)
 
 
 class StepName(NamedTuple):
+    """One of someone's steps, counted from 1."""
+
     who: str
     number: int
 
@@ -98,19 +109,32 @@ class Dial(NamedTuple):
 
 
 def _how_it_ends(way: Ending, rolled: list[tuple[Fired, Roll]]) -> str:
-    """With the product that gives its chance, where only one run of the dice leads to it."""
-    story = listing(f"{shot.shooter} {'misses' if roll is Roll.MISS else 'hits'}" for shot, roll in rolled)
-    hits = [(shot.odds.probability, roll) for shot, roll in rolled if shot.odds]
-    chances = [1 - hit if roll is Roll.MISS else hit for hit, roll in hits]
+    """One way that a fight can end, in words. Where one run of the dice leads to it, its chance is multiplied out."""
+    story = []
+    chances = []
+    for shot, roll in rolled:
+        if shot.odds is None:
+            continue
+        if roll is Roll.MISS:
+            story.append(f"{shot.shooter} misses")
+            chances.append(1 - shot.odds.probability)
+        else:
+            story.append(f"{shot.shooter} hits")
+            chances.append(shot.odds.probability)
     ending = f"ends with {listing(way.down) or 'nobody'} down"
+    total = f"{number(100 * way.chance)}%"
     if not chances or not isclose(prod(chances), way.chance):
-        return f"It {ending} {number(100 * way.chance)}% of the time."
-    total = f" = {number(100 * way.chance)}%" if chances[1:] else ""
-    return f"{story}, which {ending}: {' × '.join(map(percent, chances))}{total}."
+        return f"It {ending} {total} of the time."
+    product = " × ".join(map(percent, chances))
+    if len(chances) > 1:
+        product += f" = {total}"
+    return f"{listing(story)}, which {ending}: {product}."
 
 
 @dataclass(frozen=True)
 class Question:
+    """What to `find` out `about` one step of a played fight, with its answer and the working."""
+
     timeline: Timeline
     find: Find
     about: StepName
@@ -131,8 +155,10 @@ class Question:
 
     @property
     def choices(self) -> tuple[str, ...]:
-        """Empty where the answer is a number."""
-        return (self.about.who, self.rival.who, TIE) if self.rival else ()
+        """The answers to pick from, for a race. There are none where the answer is a number."""
+        if self.rival is None:
+            return ()
+        return self.about.who, self.rival.who, TIE
 
     @cached_property
     def _race(self) -> races.Race:
@@ -145,36 +171,38 @@ class Question:
 
     @cached_property
     def _odds(self) -> dict[str, Any]:
-        """Of the step's shot. Empty unless the odds table gives it a chance."""
-        odds = self.result.shots[-1].odds if self.result.shots else None
+        """The figures of the step's shot, named as in `WORDS`. There are none unless the table gives its chance."""
+        if not self.result.shots:
+            return {}
+        odds = self.result.shots[-1].odds
         if odds is None or odds.scene is None or odds.roll is None:
             return {}
-        aim = odds.scene.aim + 1
-        more = odds.scene._replace(aim=min(aim, MOVING_AIM) if odds.scene.moving else aim)
+        longer = odds.after_aiming(odds.scene.aim + 1)
         return {
             "terms": listing(f"{figure:+} for {name}" for name, figure in terms(odds.scene)),
-            "level": sum(figure for _, figure in terms(odds.scene)),
-            "next_level": sum(figure for _, figure in terms(more)),
+            "level": odds.level,
+            "next_level": longer.level,
             "roll": odds.roll,
             "chance": odds.chance,
-            "next_chance": table_odds(more).chance,
-            "gain": table_odds(more).chance - odds.chance,
+            "next_chance": longer.chance,
+            "gain": longer.chance - odds.chance,
         }
 
     @cached_property
     def answer(self) -> int | str | None:
-        """None if what is asked about never happens."""
-        step, lane = self.result, self.timeline.lane(self.about.who)
+        """The right answer, or None if what is asked about never happens."""
+        step = self.result
+        lane = self.timeline.lane(self.about.who)
         done = step.status is Status.DONE
         match self.find:
-            case Find.TURN:
-                return step.phase if done else None
-            case Find.LEFT:
-                return lane.left_after(step.spans[-1]) if done and step.spans else None
+            case Find.TURN if done:
+                return step.phase
+            case Find.LEFT if done and step.spans:
+                return lane.left_after(step.spans[-1])
+            case Find.COST if done:
+                return sum(each.spent for each in lane.steps[: step.step])
             case Find.AIM:
                 return step.aim
-            case Find.COST:
-                return sum(each.spent for each in lane.steps[: step.step]) if done else None
             case Find.POOL:
                 return lane.granted(self.turn)
             case Find.PAID:
@@ -186,9 +214,14 @@ class Question:
                 return round(100 * self._outcomes.up[self.about.who])
             case Find.CHANCE | Find.ROLL | Find.GAIN:
                 return self._odds.get(self.find)
+        return None
 
     def _worded(self, words: str) -> str:
-        system, answer = self.timeline.system, self.answer
+        """One of the `WORDS`, with its blanks filled."""
+        system = self.timeline.system
+        amount = ""
+        if isinstance(self.answer, int):
+            amount = count(self.answer, system.unit)
         return words.format(
             who=self.about.who,
             step=f"step {self.about.number}, “{self.result.text}”",
@@ -196,14 +229,14 @@ class Question:
             turn=system.turn,
             unit=system.unit,
             during=system.turn_name(self.turn),
-            answer=answer,
-            amount=count(answer, system.unit) if isinstance(answer, int) else "",
+            answer=self.answer,
+            amount=amount,
             **self._odds,
         )
 
     @property
     def prompt(self) -> str:
-        return self.wording or self._worded(WORDS[self.find][0])
+        return self.wording or self._worded(WORDS[self.find].prompt)
 
     @property
     def solution(self) -> str:
@@ -212,31 +245,38 @@ class Question:
         step = self.result
         if self.answer is None:
             return outcome(self.timeline, step)
-        words = self._worded(WORDS[self.find][1])
+        words = self._worded(WORDS[self.find].solution)
         if step.status in (Status.STOPPED, Status.WASTED) and step.why:
             return f"{words} {outcome(self.timeline, step)} {step.why.words}"
         return words
 
     def working(self) -> list[Note]:
-        """Of the steps asked about and, where they are few, of those that lead up to them."""
+        """The working of the steps asked about and, where they are few, of those that lead up to them."""
         if self.find is Find.STANDING:
             return self._endings()
         if self.find in ODDS:
-            return [note for note in working(self.timeline, self.result) if note.rule == "B8"]
+            return [note for note in working(self.timeline, self.result) if note.rule == ODDS_RULE]
         notes = []
         for name in filter(None, (self.about, self.rival)):
             steps = self.timeline.lane(name.who).steps[: name.number]
-            shown = steps if len(steps) <= 3 else steps[-1:]
-            for step in shown:
-                label = f"Step {step.step}: " if len(shown) > 1 else ""
+            if len(steps) > MOST_STEPS_WORKED:
+                steps = steps[-1:]
+            for step in steps:
+                label = ""
                 if self.rival:
                     label = f"{step.combatant}’s step {step.step}: "
-                notes += [note._replace(words=label + note.words) for note in self._bearing_on(step, shown[-1])]
+                elif len(steps) > 1:
+                    label = f"Step {step.step}: "
+                for note in self._bearing_on(step, steps[-1]):
+                    notes.append(note._replace(words=label + note.words))
         return notes
 
     def _endings(self) -> list[Note]:
+        """The working of a chance to be left standing: each shot, each way that the fight ends, and their sum."""
         notes = [ruling("S4", shot_words(self.timeline, shot)) for shot in self.timeline.shots]
-        shots, ways, who = {shot.name: shot for shot in self.timeline.shots}, self._outcomes.ways(None), self.about.who
+        shots = {shot.name: shot for shot in self.timeline.shots}
+        ways = self._outcomes.ways(None)
+        who = self.about.who
         for way in ways:
             rolled = [(shots[name], roll) for name, roll in way.results if name in shots]
             notes.append(ruling("S7", _how_it_ends(way, rolled)))
@@ -246,14 +286,17 @@ class Question:
         return notes
 
     def _bearing_on(self, step: StepResult, last: StepResult) -> list[Note]:
+        """Those notes of a step's working that help to answer the question, which is about `last`."""
         if step.standing_order and step.shots:
             # The race is with its first shot, and its working tells of its last.
             return [*step.bill.working, ruling("S5", shot_words(self.timeline, step.shots[0]))]
         asides = set(step.bill.flags) - set(step.bill.working)
+        beside_the_point = {ODDS_RULE}
         # The exact second matters only to a race, or where impulses bunch the Actions.
-        beside_the_point = {"B8"} if self.rival or self.timeline.clock.impulses else {"B8", "P4"}
+        if not (self.rival or self.timeline.clock.impulses):
+            beside_the_point.add(CLOCK_RULE)
         if step is not last:
-            beside_the_point |= {"P4", "R1"}
+            beside_the_point |= {CLOCK_RULE, ROUND_RULE}
         return [
             note
             for note in working(self.timeline, step)

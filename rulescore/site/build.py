@@ -43,14 +43,20 @@ def build_site(folder: Path) -> None:
 
 
 def _check_folder(folder: Path) -> None:
-    """All that is in the folder will be published, so it must not be one that holds the user's own files."""
-    occupied = folder.is_file() or (folder.is_dir() and any(folder.iterdir()) and not (folder / ASSETS).is_dir())
-    if occupied or (folder / ".rulescore").exists():
-        why = f"it already holds {'files' if occupied else 'a campaign'}, which would be published with the site"
-        raise Mistake(why, "Name a new or empty folder.", place=str(folder))
+    """Refuses a folder that holds the user's own files, since all that is in it will be published."""
+    earlier_build = (folder / ASSETS).is_dir()
+    if folder.is_file() or (any(folder.glob("*")) and not earlier_build):
+        held = "files"
+    elif (folder / ".rulescore").exists():
+        held = "a campaign"
+    else:
+        return
+    why = f"it already holds {held}, which would be published with the site"
+    raise Mistake(why, "Name a new or empty folder.", place=str(folder))
 
 
 def _pack_libraries(wheels: list[Path], work: Path) -> None:
+    """Zips the parts of the wheels that Python needs in the browser."""
     with ZipFile(work / "libraries.zip", "w") as libraries:
         libraries.write(Path(__file__).with_name("kernel.py"), "kernel.py")
         for path in wheels:
@@ -65,7 +71,7 @@ def _pack_libraries(wheels: list[Path], work: Path) -> None:
 
 
 def _pack_product(work: Path) -> None:
-    """Laid out as in a wheel. Only what is shipped is read, and never a campaign."""
+    """Zips Rulescore, laid out as in a wheel. Only what is shipped is read, and never a campaign."""
     roots = {"rulescore": PACKAGE, "rulescore/shipped/data": DATA, "rulescore/shipped/notebooks": NOTEBOOKS}
     with ZipFile(work / "product.zip", "w") as product:
         for prefix, root in roots.items():
@@ -77,11 +83,12 @@ def _pack_product(work: Path) -> None:
 
 
 def _address(name: str, data: bytes) -> str:
-    """Named by its content, so that no cache mixes two versions, and a new version fetches only what changed."""
+    """A file's address, named by its content so that no cache mixes two versions."""
     return f"{ASSETS}/{hashlib.sha256(data).hexdigest()[:12]}-{name}"
 
 
 def write_site(folder: Path, assets: dict[str, bytes]) -> None:
+    """Writes the assets, with the page and the service worker that name them, and deletes an earlier build's."""
     listing = {name: {"address": _address(name, data), "size": len(data)} for name, data in assets.items()}
     page = (WEB / "index.html").read_text(encoding="utf-8").replace("{{assets}}", json.dumps(listing))
     for name in ("page.js", "page.css", "notices.txt"):

@@ -10,13 +10,15 @@ from zipfile import ZipFile
 from rulescore.core.model.problems import Mistake
 
 LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
+PACKAGE_FOLDER = re.compile(r"(.*/)?node_modules/(@[^/]+/)?[^/]+")
 COPIED_WHOLE = {"node_modules/plotly.js-cartesian-dist-min"}
 RULE = "=" * 79
 
 
 def _scripts(work: Path) -> Iterator[tuple[str, list[bytes]]]:
+    """Each npm package in the bundle, as its name and version, and its licence files."""
     sources = json.loads((work / "bundled.json").read_bytes())
-    bundled = {found[0] for source in sources if (found := re.match(r"(.*/)?node_modules/(@[^/]+/)?[^/]+", source))}
+    bundled = {found[0] for found in map(PACKAGE_FOLDER.match, sources) if found}
     for folder in sorted(bundled | COPIED_WHOLE):
         package = json.loads((work / folder / "package.json").read_bytes())
         own = [path for path in sorted((work / folder).iterdir()) if LICENCE_FILE.match(path.name)]
@@ -26,6 +28,7 @@ def _scripts(work: Path) -> Iterator[tuple[str, list[bytes]]]:
 
 
 def _library(path: Path) -> tuple[str, list[bytes]]:
+    """A wheel, as its name and version, and its licence files."""
     with ZipFile(path) as wheel:
         names = [name for name in wheel.namelist() if LICENCE_FILE.search(name.partition(".dist-info/")[2])]
         return " ".join(path.name.split("-")[:2]), [wheel.read(name) for name in names]

@@ -77,18 +77,25 @@ class Odds:
             return (ruling("T5", f"It was played at this chance. {to_hit}"),)
         if self.scene is None:
             return (ruling("S4", f"The step states its chance. {to_hit}"),)
-        added = terms(self.scene)
-        sums = ", ".join(f"{figure:+} for {name}" for name, figure in added)
-        level = sum(figure for _, figure in added)
-        return (ruling("B8", f"Accuracy level {level}: {sums}. {to_hit}"),)
+        sums = ", ".join(f"{figure:+} for {name}" for name, figure in terms(self.scene))
+        return (ruling("B8", f"Accuracy level {self.level}: {sums}. {to_hit}"),)
 
-    def with_aim(self, aim: int) -> float:
-        """The chance of the same shot after another aim. A stated chance stays as stated."""
+    @property
+    def level(self) -> int:
+        """The accuracy level, of odds that come from the table."""
+        assert self.scene
+        return sum(figure for _, figure in terms(self.scene))
+
+    def after_aiming(self, aim: int) -> "Odds":
+        """The odds of the same shot after another aim. A stated chance stays as stated."""
         if self.scene is None:
-            return self.chance
+            return self
         if self.scene.moving:
             aim = min(aim, MOVING_AIM)
-        return table_odds(self.scene._replace(aim=aim)).chance
+        return table_odds(self.scene._replace(aim=aim))
+
+    def with_aim(self, aim: int) -> float:
+        return self.after_aiming(aim).chance
 
 
 def table_odds(scene: Scene) -> Odds:

@@ -1,6 +1,6 @@
 """One question: the situation and a prediction, and then the playback, a slider and the rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -15,7 +15,7 @@ from rulescore.core.views.rule_text import rule
 from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.learn import playback
 from rulescore.learn.marking import Graded, mark
-from rulescore.learn.question import ODDS, Find, Question
+from rulescore.learn.question import ODDS, Dial, Find, Question
 from rulescore.learn.situation import situation
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.kit.view import View
@@ -25,29 +25,32 @@ ANSWER = "Your prediction"
 
 def _odds_table() -> Markup:
     rows = (tag("p", level, tag("b", f"{roll:02}")) for level, roll in figures.pairs("odds").items())
-    return markup.quiet("The odds table: each accuracy level, and under it the roll.") + tag(
-        "div", *rows, css="rs-odds"
-    )
+    caption = markup.quiet("The odds table: each accuracy level, and under it the roll.")
+    return caption + tag("div", *rows, css="rs-odds")
 
 
 class Card:
-    """Part of a `view`, which is told of the answer: as typed, and whether it was right."""
+    """One question, drawn as part of a `view`. `answered` is given the answer as typed, and whether it was right."""
 
     def __init__(self, view: View, question: Question, name: str, answered: Callable[[str, bool], object]) -> None:
-        self._view, self._answered = view, answered
+        self._view = view
+        self._answered = answered
         self.name = name  # keeps a half-typed answer with its own question
-        self.question = self._shown = question
-        self._value = question.dial.value if question.dial else Fraction(0)
+        self.question = question
+        self._shown = question  # as changed by the slider
+        self._slid_to: Fraction | None = None
         self.typed = ""
         self.marked: Graded | None = None
         self._place: int | None = 0  # in the playback; None is its end
 
     def recall(self, typed: str) -> Graded:
-        self.marked, self.typed = mark(self.question, typed), typed
+        """Marks an answer and shows it, without counting it in the player's record."""
+        self.marked = mark(self.question, typed)
+        self.typed = typed
         return self.marked
 
     def focus(self) -> None:
-        self._view.focus_on(self.question.choices[0] if self.question.choices else ANSWER)
+        self._view.focus_on(next(iter(self.question.choices), ANSWER))
 
     def _check(self, typed: str) -> None:
         if self.marked:
@@ -62,7 +65,8 @@ class Card:
     def _vary(self, value: Fraction, _gesture: object) -> None:
         assert self.question.dial
         self._shown = self.question.dial.question_at(value)
-        self._value, self._place = value, None
+        self._slid_to = value
+        self._place = None
 
     def _go(self, place: int | None) -> None:
         self._place = place
@@ -71,32 +75,38 @@ class Card:
     def draw(self, ui: Controls) -> Markup:
         return ui.each(self.name, [self], lambda *_: ui.keyed("div", *self._parts(ui), css="rs-stack rs-question"))[0]
 
-    def _parts(self, ui: Controls) -> list[Markup | None]:
+    def _parts(self, ui: Controls) -> Iterator[object]:
         question = self.question
-        asked = [
-            markup.para(question.story) if question.story else None,
-            None if question.find in ODDS else situation(question.timeline),
-            markup.para(question.prompt, "rs-headline"),
-            _odds_table() if question.find in (Find.ROLL, Find.GAIN) else None,
-        ]
+        if question.story:
+            yield markup.para(question.story)
+        if question.find not in ODDS:
+            yield situation(question.timeline)
+        yield markup.para(question.prompt, "rs-headline")
+        if question.find in (Find.ROLL, Find.GAIN):
+            yield _odds_table()
         if self.marked is None:
-            return [*asked, self._answer_box(ui)]
-        return [
-            *asked,
-            self.verdict(),
-            None if self.marked.right else markup.notes(question.working()),
-            None if question.find in ODDS else self._playback(ui),
-            self._slider(ui),
-            stack(tag("h3", "The rule"), rule(question.rule)._repr_html_()) if question.rule else None,
-        ]
+            yield self._answer_box(ui)
+            return
+        yield self.verdict()
+        if not self.marked.right:
+            yield markup.notes(question.working())
+        if question.find not in ODDS:
+            yield self._playback(ui)
+        if question.dial:
+            yield self._slider(ui, question.dial)
+        if question.rule:
+            yield stack(tag("h3", "The rule"), rule(question.rule)._repr_html_())
 
     def verdict(self) -> Markup:
         assert self.marked
         words = f"You said “{self.typed}”. {self.marked.words}"
-        return markup.notice(words, tone=Tone.GOOD if self.marked.right else Tone.BAD)
+        if self.marked.right:
+            return markup.notice(words, tone=Tone.GOOD)
+        return markup.notice(words)
 
     def _answer_box(self, ui: Controls) -> Markup:
-        if choices := self.question.choices:
+        choices = self.question.choices
+        if choices:
             return row(*(ui.button(choice, partial(self._check, choice)) for choice in choices))
         return ui.form(
             "answer", {ANSWER: ""}, "Check", lambda sent: self._check(sent[ANSWER]), "rs-answer", numeric=True
@@ -108,8 +118,9 @@ class Card:
             return ui.chart(timeline_chart(timeline, self._view.width), self._shown.solution)
         lane = timeline.lane(self._shown.about.who)
         frames = playback.frames(timeline, lane)
-        last = len(frames) - 1
-        place = last if self._place is None else min(self._place, last)
+        place = len(frames) - 1
+        if self._place is not None:
+            place = min(self._place, place)
         buttons = row(
             ui.button(f"Next {timeline.system.unit}", partial(self._go, place + 1), primary=True, repeats=True),
             ui.button("Back", partial(self._go, max(0, place - 1)), repeats=True),
@@ -119,11 +130,8 @@ class Card:
         board = tag("div", playback.counters(timeline, lane, frames[place]), aria_live="polite")
         return stack(tag("h3", "See it"), buttons, board, css="rs-player")
 
-    def _slider(self, ui: Controls) -> Markup | None:
-        dial = self.question.dial
-        if dial is None:
-            return None
-        value = self._value
+    def _slider(self, ui: Controls, dial: Dial) -> Markup:
+        value = dial.value if self._slid_to is None else self._slid_to
         slider = ui.slider(
             dial.label, self._vary, value=value, shown=number(value), low=dial.low, high=dial.high, step=dial.step
         )

@@ -29,13 +29,15 @@ class Drills(View):
         self._sets = drills.sets(course.definitions(self._record.folder))
         if not self._sets:
             raise Mistake("no lesson has a question to drill", "Put a lesson back in notebooks/lessons.")
-        self._set, self._seed = drills.EVERYTHING, str(secrets.randbelow(10_000))
+        self._set = drills.EVERYTHING
+        self._seed = str(secrets.randbelow(10_000))
         self._own = character is not None or bool(self._record.learner.kept.get(OWN))
         self._sheet = dict(self._record.learner.character)
         if character:
             self._sheet = player.sheet_of(character)
             title = SYSTEMS[character.system].title
-            self._set = title if title in self._sets else drills.EVERYTHING
+            if title in self._sets:
+                self._set = title
         self._restart()
         super().__init__()
 
@@ -46,7 +48,9 @@ class Drills(View):
     def _ask(self) -> None:
         self._number += 1
         definition = drills.choose(self._seed, self._number, self._sets[self._set], self._record.learner.owed)
-        own = player.character(self._sheet) if self._own else None
+        own = None
+        if self._own:
+            own = player.character(self._sheet)
         question = drills.drill(definition, self._seed, self._number, own)
 
         def answered(_typed: str, right: bool) -> None:
@@ -89,16 +93,13 @@ class Drills(View):
             ui.field("Seed: the same one gives the same questions", self._seed, partial(self._change, "_seed")),
             ui.checkbox(OWN, self._own, self._use_own),
         )
-        parts = [
-            self._record.trouble,
-            settings,
-            self._character(ui) if self._own else "",
-            markup.heading(f"Question {self._number}"),
-            self._card.draw(ui),
-            row(ui.button("Next question", self._next, primary=True)) if self._card.marked else "",
-            self._tally(ui),
-        ]
-        return Markup().join(parts)
+        page = self._record.trouble + settings
+        if self._own:
+            page += self._character(ui)
+        page += markup.heading(f"Question {self._number}") + self._card.draw(ui)
+        if self._card.marked:
+            page += row(ui.button("Next question", self._next, primary=True))
+        return page + self._tally(ui)
 
     def _character(self, ui: Controls) -> Markup:
         boxes = [
@@ -109,9 +110,11 @@ class Drills(View):
 
     def _tally(self, ui: Controls) -> Markup:
         learner = self._record.learner
-        rows = [
-            (topic, learner.right.get(topic, 0), learner.wrong.get(topic, 0), "yes" if owed > 0 else "")
-            for topic, owed in learner.owed.items()
-        ]
-        tally = markup.heading("Your record") + markup.table(["Topic", "Right", "Wrong", "Coming back"], rows)
-        return (tally if rows else Markup()) + row(ui.button("Reset my progress", self._ask_to_reset))
+        reset = row(ui.button("Reset my progress", self._ask_to_reset))
+        rows = []
+        for topic, owed in learner.owed.items():
+            coming_back = "yes" if owed > 0 else ""
+            rows.append((topic, learner.right.get(topic, 0), learner.wrong.get(topic, 0), coming_back))
+        if not rows:
+            return reset
+        return markup.heading("Your record") + markup.table(["Topic", "Right", "Wrong", "Coming back"], rows) + reset

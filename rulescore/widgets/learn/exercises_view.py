@@ -40,33 +40,42 @@ class Exercises(View):
     """Given a `scenario`, which must hold nothing secret, it asks about that alone."""
 
     def __init__(self, scenario: Scenario | None = None) -> None:
-        self._fixed, self._record = scenario, Record()
-        self._source, self._chosen = OPEN, Scenario()
+        self._fixed = scenario
+        self._record = Record()
+        self._source = OPEN
+        self._chosen = Scenario()
         self._begin(Scenario())
         super().__init__(None if scenario else campaign())
 
     def _choose(self, source: str) -> None:
-        self._chosen, self._source = _sources()[source](), source
+        self._chosen = _sources()[source]()
+        self._source = source
 
     def _whole(self) -> Scenario:
-        return campaign().scenario if self._source == OPEN else self._chosen
+        if self._source == OPEN:
+            return campaign().scenario
+        return self._chosen
 
     def _give_out(self) -> Scenario:
         whole = self._whole()
-        # The examples have no secrets.
-        is_example = self._source.startswith(EXAMPLE)
-        return given_out(whole, Share.everything(whole) if is_example else chosen_share(whole))
+        if self._source.startswith(EXAMPLE):
+            return given_out(whole, Share.everything(whole))  # the examples have no secrets
+        return given_out(whole, chosen_share(whole))
 
     def _begin(self, given: Scenario) -> None:
-        """From the first question that has not been answered, on this visit or an earlier one."""
-        self._questions, self._key = exercises(given), key_of(dumps(given))
-        self._given, self._marks = given, self._record.learner.kept.get(self._key, "")
+        """Asks about a scenario, from the first question that has not been answered on any visit."""
+        self._given = given
+        self._questions = exercises(given)
+        self._key = key_of(dumps(given))
+        self._marks = self._record.learner.kept.get(self._key, "")  # a tick or a cross for each one answered
         self._ask()
 
     def _ask(self) -> None:
         self._place = len(self._marks)
-        left = self._questions[self._place :]
-        self._card = Card(self, left[0], left[0].prompt, self._answered) if left else None
+        self._card: Card | None = None
+        if self._place < len(self._questions):
+            question = self._questions[self._place]
+            self._card = Card(self, question, question.prompt, self._answered)
 
     def _answered(self, _typed: str, right: bool) -> None:
         self._marks += RIGHT if right else WRONG
@@ -96,7 +105,8 @@ class Exercises(View):
             return choosing + markup.notice("Mend this scenario in the Workbench first.", error.problems)
         if not self._questions:
             return choosing + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
-        total, asking = len(self._questions), self._record.trouble
+        total = len(self._questions)
+        asking = self._record.trouble
         if self._card:
             asking += markup.heading(f"Question {self._place + 1} of {total}") + self._card.draw(ui)
         if len(self._marks) >= total:

@@ -15,6 +15,8 @@ from rulescore.learn.progress import Learner, read_learner, save_learner
 
 
 class Record:
+    """The player's progress. `trouble` says why it cannot be read or saved, and `praise` that a lesson is done."""
+
     def __init__(self) -> None:
         self.folder = find_folder()
         self.learner = Learner()
@@ -23,7 +25,7 @@ class Record:
         self.read()
 
     def read(self) -> None:
-        """Afresh, since another widget or tab may have added to it."""
+        """Reads the progress afresh, since another widget or tab may have added to it."""
         if self._unsaved:
             return
         try:
@@ -34,16 +36,18 @@ class Record:
             self.trouble = markup.notice("Your progress cannot be read.", error.problems)
 
     def keep(self, key: str, text: str) -> None:
+        """Saves how a page was left, for a reload to find."""
         self.remember(lambda learner: learner.kept.update({key: text}))
 
     def remember(self, change: Callable[[Learner], object]) -> None:
-        """If it cannot be saved, the player is told and plays on."""
+        """Makes a change to the progress, and saves it. If that fails, the player is told and plays on."""
         self.read()
         finished = finished_lessons(self.folder)
         change(self.learner)
         try:
             save_learner(self.folder, self.learner)
-            self.trouble, self._unsaved = Markup(), False
+            self.trouble = Markup()
+            self._unsaved = False
         except ScenarioError as error:
             self.trouble = markup.notice("Your progress is not being saved.", error.problems)
             self._unsaved = True

@@ -39,6 +39,7 @@ class Prediction(View):
         self._folded = False
 
     def _recall(self) -> None:
+        """Shows the answer given on an earlier visit, folded up, or else asks."""
         self._ask()
         with suppress(Mistake):
             if self._saved():
@@ -46,7 +47,7 @@ class Prediction(View):
                 self._folded = True
 
     def wake(self, awake: bool) -> None:
-        """The drills can reset all progress while this is out of sight."""
+        """Catches up on coming back into sight, since the drills may have reset all progress meanwhile."""
         before = self._saved()
         if awake and not self.awake:
             self._record.read()
@@ -81,7 +82,8 @@ class Puzzle(View):
     """A race to win by choosing the orders: see `learn.puzzle`."""
 
     def __init__(self, text: str) -> None:
-        self._puzzle, self._record = Definition(text), Record()
+        self._puzzle = Definition(text)
+        self._record = Record()
         self._orders = puzzle.first_try(self._puzzle)
         self._offers = puzzle.priced_orders(self._puzzle)
         won_with = self._record.learner.answers.get(self._puzzle.key, "").splitlines()
@@ -101,9 +103,10 @@ class Puzzle(View):
             ui.select(f"Order {place + 1}", self._offers, order, partial(self._order, place))
             for place, order in enumerate(self._orders)
         ]
+        orders = row(*choosers, css="rs-orders-to-pick")
         hint = self._puzzle.settings.get("hint")
-        folded_hint = tag("details", tag("summary", "A hint"), markup.para(hint)) if hint else ""
-        orders = row(*choosers, css="rs-orders-to-pick") + folded_hint
+        if hint:
+            orders += tag("details", tag("summary", "A hint"), markup.para(hint))
         return self._record.trouble + orders + self._outcome(ui) + self._record.praise
 
     def _outcome(self, ui: Controls) -> Markup:
@@ -111,5 +114,4 @@ class Puzzle(View):
             attempt = puzzle.attempt(self._puzzle, self._orders)
         except Mistake as mistake:
             return markup.notice(mistake.problems[0].advice, tone=Tone.PLAIN)
-        verdict = markup.notice(attempt.words, tone=Tone.GOOD if attempt.won else Tone.PLAIN)
-        return verdict + ui.chart(timeline_chart(attempt.question.timeline, self.width), attempt.words)
+        return attempt.verdict() + ui.chart(timeline_chart(attempt.question.timeline, self.width), attempt.words)

@@ -21,10 +21,12 @@ from rulescore.widgets.learn.learner import Record
 
 
 class _Scratch(FightView):
-    """The fight is kept with the player's progress, so that a reload finds it as it was."""
+    """A widget with its own fight, which is kept with the player's progress so that a reload finds it as it was."""
 
     def __init__(self, text: str, start: Scenario) -> None:
-        self._key, self._start, self._record = key_of(text), start, Record()
+        self._key = key_of(text)
+        self._start = start
+        self._record = Record()
         with suppress(KeyError, ScenarioError):
             start = loads(self._record.learner.kept[self._key])
         super().__init__(Live(start))
@@ -54,9 +56,7 @@ class Goal(_Scratch):
         return self._attempt().won
 
     def draw(self, ui: Controls) -> Markup:
-        attempt = self._attempt()
-        verdict = markup.notice(attempt.words, tone=Tone.GOOD if attempt.won else Tone.PLAIN)
-        return self._record.trouble + verdict + self._record.praise
+        return self._record.trouble + self._attempt().verdict() + self._record.praise
 
 
 class Debrief(_Scratch):
