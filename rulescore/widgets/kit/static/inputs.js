@@ -137,6 +137,8 @@ function listen(el, send) {
   on("submit", (form, event) => { event.preventDefault(); submit(form); });
   on("pointerdown", beginGesture);
   on("focusin", beginGesture);
+  // Or JupyterLab would take the keys for its shortcuts. Some match the focused element itself, so an ancestor will not do.
+  el.addEventListener("focusin", ({ target }) => target.setAttribute("data-lm-suppress-shortcuts", "true"));
   on("focusout", (node) => ["leave", "typing"].includes(node.dataset.on) && (node.unsaved ? handOver(node) : show(node)));
   on("change", (node) => node.dataset.on === "file" && upload(node));
   on("input", (node) => {

@@ -1,4 +1,5 @@
 // Brings a widget's elements into line with new HTML. Elements are reused, so that nothing loses its focus or its scroll.
+const SET_IN_THE_BROWSER = ["open", "list", "data-lm-suppress-shortcuts"]; // attributes
 const keyOf = (node) => node.dataset?.key;
 
 function morph(root, wanted) {
@@ -17,7 +18,7 @@ function morph(root, wanted) {
     // A scale that grew under the pointer would run away from it.
     const held = old.type === "range" && old.matches(":active");
     for (const name of old.getAttributeNames()) {
-      if (!node.hasAttribute(name) && !["open", "list"].includes(name)) old.removeAttribute(name);
+      if (!node.hasAttribute(name) && !SET_IN_THE_BROWSER.includes(name)) old.removeAttribute(name);
     }
     for (const { name, value } of node.attributes) {
       if (old.getAttribute(name) !== value && !(held && ["min", "max"].includes(name))) old.setAttribute(name, value);

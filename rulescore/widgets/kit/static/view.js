@@ -81,7 +81,6 @@ function followAddress(nav, send, signal) {
 // A page saved as HTML has no kernel `running` behind it.
 function render({ model, el, running }, shared) {
   el.classList.add("rs", "rs-view", "tex2jax_ignore", "mathjax_ignore");
-  el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take our controls' keys for its own shortcuts
   const stop = new AbortController(), replies = new Map(), afterwards = [];
   const set = (name, value) => { model.set(name, value); model.save_changes(); };
   let inSight = false, told = 0;
