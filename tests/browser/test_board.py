@@ -145,13 +145,13 @@ def test_in_jupyterlab_our_controls_keep_their_keys(lab, page, tmp_path):
     page.goto(lab.address.replace("rules.ipynb", "keys.ipynb"))
     run_all(page)
     cell(page, AIM).click(force=True, position={"x": 1, "y": 5})
-    for key, left_to_move in (("ArrowRight", "4"), ("ArrowUp", "3"), ("ArrowUp", "2"), ("3", "2"), ("4", "1")):
+    for key, aim in (("ArrowRight", "1"), ("ArrowUp", "2"), ("ArrowLeft", "1"), ("2", "2")):
         page.keyboard.press(key)
-        expect(cell(page, MOVE)).to_have_value(left_to_move)
+        expect(cell(page, AIM)).to_have_attribute("data-value", aim)
     menu = page.get_by_role("combobox", name="Combatant", exact=True)
     menu.press("ArrowDown")
     expect(cell(page, MOVE)).to_have_count(0)
     page.keyboard.press("m")
     page.keyboard.press("ArrowUp")
-    expect(cell(page, MOVE)).to_have_value("1")
+    expect(cell(page, MOVE)).to_have_value("3")
     expect(page.locator(".jp-MarkdownCell")).to_have_count(0)
