@@ -24,6 +24,8 @@ class Out(StrEnum):
 
 
 class LedgerRow(NamedTuple):
+    """What became of one combatant's Actions in one turn."""
+
     combatant: str
     turn: int
     granted: int
@@ -32,7 +34,7 @@ class LedgerRow(NamedTuple):
 
 
 class Ammunition(NamedTuple):
-    """A change to the gun that they last took up. Taking up the other is a change of 0."""
+    """A change in the cartridges of the gun that they last took up. Taking up their other gun is a change of 0."""
 
     at: Fraction
     change: int
@@ -41,9 +43,11 @@ class Ammunition(NamedTuple):
 
 
 class Place(NamedTuple):
+    """A position that they came to."""
+
     start: Fraction  # when they set off for it
-    end: Fraction
-    position: Fraction
+    end: Fraction  # when they got there
+    position: Fraction  # in metres along the line
 
 
 class Stride(NamedTuple):
@@ -56,7 +60,10 @@ class Stride(NamedTuple):
 
 
 def granted_in(grants: Sequence[tuple[int, int]], turn: int) -> int:
-    """A later grant overrules an earlier one, even one that was to begin in a later turn."""
+    """The Actions for that turn, given each grant's first turn and Actions, in the order that they were made.
+
+    A later grant overrules an earlier one, even one that was to begin in a later turn.
+    """
     for first, actions in reversed(grants):
         if first <= turn:
             return actions
@@ -65,15 +72,17 @@ def granted_in(grants: Sequence[tuple[int, int]], turn: int) -> int:
 
 @dataclass(frozen=True)
 class Lane:
+    """All that one combatant did, and all that became of them. It is named for their row of the chart."""
+
     who: Combatant
     steps: tuple[StepResult, ...]
     grants: tuple[tuple[int, int], ...]  # from this turn, so many Actions
     actions: History[int]  # their Combat Actions, as they are changed
-    fixed: dict[int, tuple[int, ...]]  # the Phases that they allocate
-    unseen: tuple[tuple[Fraction, Fraction | None], ...]
-    arrived: Fraction | None
-    outs: History[Out | None]
-    to_hit: History[int]
+    fixed: dict[int, tuple[int, ...]]  # the Phases that they share out by hand, with the Actions for each step
+    unseen: tuple[tuple[Fraction, Fraction | None], ...]  # from when to when they are out of sight; None is for good
+    arrived: Fraction | None  # None if they never do
+    outs: History[Out | None]  # None is back in the fight
+    to_hit: History[int]  # the GM's modifier on their shots
     poses: History[Pose]
     places: tuple[Place, ...]
     gun: Weapon | None  # at the start
@@ -86,22 +95,28 @@ class Lane:
 
     @property
     def cartridges(self) -> int | None:
-        """At the start."""
+        """Those in their gun at the start, or None where they are not counted."""
         return starts_with(self.gun)
 
     @cached_property
     def downs(self) -> History[bool]:
         """Each time that they go down, and each time that they are back up."""
         changes: list[tuple[Fraction, bool]] = []
+        was_down = False
         for time, out in self.outs:
-            if out is Out.DOWN or (changes and changes[-1][1]):
-                changes.append((time, out is Out.DOWN))
+            is_down = out is Out.DOWN
+            if is_down or was_down:
+                changes.append((time, is_down))
+            was_down = is_down
         return tuple(changes)
 
     @property
     def down(self) -> Fraction | None:
         """When they went down, if they stay down."""
-        return self.downs[-1][0] if self.downs and self.downs[-1][1] else None
+        if not self.downs:
+            return None
+        time, is_down = self.downs[-1]
+        return time if is_down else None
 
     def has_arrived(self, time: Fraction | int) -> bool:
         return self.arrived is not None and self.arrived <= time
@@ -126,25 +141,33 @@ class Lane:
 
     def cover_at(self, time: Fraction | int) -> Cover | None:
         pose = self.pose_at(time)
-        return Cover.DUCKED if pose.ducked else pose.cover
+        if pose.ducked:
+            return Cover.DUCKED
+        return pose.cover
 
     def position_at(self, time: Fraction | int) -> Fraction | None:
         """In metres along the line."""
         if index := bisect_right(self.places, time, key=lambda place: place.end):
             return self.places[index - 1].position
-        return self.who.position.metric if self.who.position else None
+        if self.who.position is None:
+            return None
+        return self.who.position.metric
 
     @cached_property
     def track(self) -> History[Fraction]:
         """Their position at the start, and at each end of each stretch of movement."""
-        points = [(Fraction(0), self.who.position.metric)] if self.who.position else []
+        points = []
+        if self.who.position:
+            points.append((Fraction(0), self.who.position.metric))
         for place in self.places:
             if points:
-                points.append((max(place.start, points[-1][0]), points[-1][1]))
+                time, position = points[-1]
+                points.append((max(place.start, time), position))
             points.append((place.end, place.position))
         return tuple(dict.fromkeys(points))
 
     def granted(self, turn: int) -> int:
+        """The Actions that they have in that turn."""
         return granted_in(self.grants, turn)
 
     def actions_at(self, time: Fraction | int) -> int:
@@ -158,25 +181,30 @@ class Lane:
         for step in self.steps:
             for span in step.spans:
                 turns.setdefault(span.turn, []).append((span, step))
-        return {turn: sorted(paid, key=lambda pair: pair[0].first) for turn, paid in turns.items()}
+        for paid in turns.values():
+            paid.sort(key=lambda span_and_step: span_and_step[0].first)
+        return turns
 
     @cached_property
     def travel(self) -> History[Fraction]:
         """Metres covered in all, at the start and end of each stride."""
         time = total = Fraction(0)
         points = [(time, total)]
-        so_far: dict[int, Fraction] = {}
+        so_far: dict[int, Fraction] = {}  # by step
         for stride in self.strides:
             points.append((max(stride.start, time), total))
             metres = self.steps[stride.step - 1].covered(stride.paid)
             total += metres - so_far.get(stride.step, 0)
-            so_far[stride.step], time = metres, stride.end
+            so_far[stride.step] = metres
+            time = stride.end
             points.append((time, total))
         return tuple(dict.fromkeys(points))
 
     def row(self, turn: int) -> LedgerRow:
-        # Steps that share a round share its one action.
-        spent = sum({span.first: span.size for span, _ in self.by_turn.get(turn, ())}.values())
+        """Their row of the ledger for that turn."""
+        # Steps that share a round share its one action, so spans that start on the same one count once.
+        sizes = {span.first: span.size for span, _ in self.by_turn.get(turn, ())}
+        spent = sum(sizes.values())
         granted = self.granted(turn)
         return LedgerRow(self.name, turn, granted, spent, granted - spent)
 
@@ -198,10 +226,12 @@ class Lane:
         return not any(start <= time and (end is None or time < end) for start, end in self.unseen)
 
     def cartridges_at(self, time: Fraction | int) -> int | None:
-        index = bisect_right(self.ammunition, time, key=lambda change: change.at)
-        return self.ammunition[index - 1].left if index else self.cartridges
+        if index := bisect_right(self.ammunition, time, key=lambda change: change.at):
+            return self.ammunition[index - 1].left
+        return self.cartridges
 
     def gun_at(self, time: Fraction | int) -> Weapon | None:
         """The one that a shot or a reload would use."""
-        index = bisect_right(self.ammunition, time, key=lambda change: change.at)
-        return self.ammunition[index - 1].gun if index else self.gun
+        if index := bisect_right(self.ammunition, time, key=lambda change: change.at):
+            return self.ammunition[index - 1].gun
+        return self.gun

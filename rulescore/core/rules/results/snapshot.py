@@ -1,4 +1,4 @@
-"""Where everyone stands at one moment of a Timeline."""
+"""How each combatant is at one moment of a Timeline, and whether they need orders."""
 
 from enum import StrEnum
 from fractions import Fraction
@@ -9,33 +9,37 @@ from rulescore.core.rules.pose import Cover
 from rulescore.core.rules.results.timeline import Lane, Out, Status, StepResult, Timeline
 from rulescore.core.rules.targets import nearness
 
-INSTANT = Fraction(1, 10**9)  # less than lies between any two Actions' ends
+INSTANT = Fraction(1, 10**9)  # in seconds: shorter than the time between any two things that happen
 
 
 class Need(StrEnum):
     """Why someone needs orders."""
 
-    IDLE = "idle"
-    BLOCKED = "blocked"
-    EMPTY = "empty"
-    TARGET_DOWN = "target down"
+    IDLE = "idle"  # they have nothing left to do
+    BLOCKED = "blocked"  # a step of theirs cannot go on
+    EMPTY = "empty"  # they have nothing left to do, and their gun is empty
+    TARGET_DOWN = "target down"  # their next shot is at someone who is already down
 
 
 class Deed(NamedTuple):
+    """A shot fired or a step finished, and when."""
+
     at: Fraction
     step: StepResult
 
 
 class Snapshot(NamedTuple):
+    """One combatant at one moment."""
+
     lane: Lane
-    present: bool
+    present: bool  # whether they have arrived
     out: Out | None
     in_sight: bool
-    granted: int
+    granted: int  # their Actions in this turn
     actions: int  # their Combat Actions from the next Phase on
     left: int  # Actions of this turn that they can still use
     doing: tuple[tuple[StepResult, int], ...]  # the steps under way, each with what it has been paid
-    queued: tuple[StepResult, ...]
+    queued: tuple[StepResult, ...]  # the steps still to be begun
     aim: int  # what would count if they fired now
     cartridges: int | None
     next_deed: Deed | None  # their next attack or finished step, as things stand
@@ -54,14 +58,12 @@ class Snapshot(NamedTuple):
 
 
 def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Snapshot:
-    turn = timeline.clock.turn_at(now)
     present = lane.has_arrived(now)
+    granted = lane.granted(timeline.clock.turn_at(now)) if present else 0
     out = lane.out_at(now)
-    granted = lane.granted(turn) if present else 0
     pending = timeline.pending(lane, now)
-    begun = [(step, timeline.paid_by(step, now)) for step in pending if step.spans]
-    doing = [pair for pair in begun if pair[1]] or [(step, 0) for step in pending[:1]]
-    under_way = {step.step for step, _ in doing}
+    doing = _under_way(timeline, pending, now)
+    begun = {step.step for step, _ in doing}
     return Snapshot(
         lane=lane,
         present=present,
@@ -69,9 +71,9 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Snapshot:
         in_sight=lane.in_sight(now),
         granted=granted,
         actions=lane.actions_at(now),
-        left=0 if out else _left(timeline, granted, now, since=pending[0].given if pending else now),
+        left=0 if out else _actions_left(timeline, granted, pending, now),
         doing=tuple(doing),
-        queued=tuple(step for step in pending if step.step not in under_way),
+        queued=tuple(step for step in pending if step.step not in begun),
         aim=max((step.aim_at(now) for step, _ in doing), default=0),
         cartridges=lane.cartridges_at(now),
         next_deed=_next_deed(pending, now),
@@ -82,63 +84,92 @@ def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Snapshot:
     )
 
 
+def _under_way(timeline: Timeline, pending: list[StepResult], now: Fraction) -> list[tuple[StepResult, int]]:
+    """The part-paid steps with what each has been paid or, if there are none, the next step."""
+    doing = []
+    for step in pending:
+        if paid := timeline.paid_by(step, now):
+            doing.append((step, paid))
+    if pending and not doing:
+        return [(pending[0], 0)]
+    return doing
+
+
+def _actions_left(timeline: Timeline, granted: int, pending: list[StepResult], now: Fraction) -> int:
+    """Those of this turn that are not over. One that began before their orders were given is of no use (T1, T3)."""
+    ordered = now
+    if pending:
+        ordered = pending[0].given or Fraction(0)
+    # A slot's times count from the start of its turn.
+    start = timeline.clock.start(timeline.clock.turn_at(now))
+    now -= start
+    ordered -= start
+    return sum(end > now and begin >= ordered for begin, end in timeline.clock.slots(granted))
+
+
+def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:
+    """The soonest shot or finish among the steps."""
+    best: Deed | None = None
+    for step in pending:
+        if not step.spans:
+            continue
+        if best and step.spans[0].turn > best.step.spans[-1].turn:
+            continue  # comparing whole turns first spares a long plan most comparisons of fractions
+        at = next((shot.at for shot in step.shots if shot.at > now), None)
+        if at is None and step.status is Status.DONE:
+            at = step.closed
+        if at is not None and (best is None or at < best.at):
+            best = Deed(at, step)
+    return best
+
+
 def need(timeline: Timeline, lane: Lane, now: Fraction) -> Need | None:
+    """Why they need orders at that moment, or None if they do not."""
     if not lane.is_fighting(now):
         return None
     if pending := timeline.pending(lane, now):
-        step = pending[0]
-        target = step.source.target
-        if target is not None and not step.standing_order and timeline.lane(target).is_down(now):
-            return Need.TARGET_DOWN
-        # M1: the GM can bring on any mark, so a wait for one needs no new orders.
-        cued = step.source.moment is not None and step.source.moment.mark is not None and not step.standing_order
-        stuck = step.closed is None and not cued and not (step.spans and step.spans[-1].end > now)
-        return Need.BLOCKED if stuck else None
+        return _trouble_with(timeline, pending[0], now)
     if lane.cartridges_at(now) == 0:
         return Need.EMPTY
     over = [step for step in lane.steps if step.over_by(now)]
     last = max(reversed(over), key=lambda step: float(step.closed or 0), default=None)
     if last and last.status is Status.BLOCKED:
         return Need.BLOCKED
-    bystander = timeline.scenario.enemies and not timeline.scenario.foes_of(lane.name)
-    return None if bystander else Need.IDLE
+    if timeline.scenario.enemies and not timeline.scenario.foes_of(lane.name):
+        return None  # a bystander may do nothing
+    return Need.IDLE
+
+
+def _trouble_with(timeline: Timeline, step: StepResult, now: Fraction) -> Need | None:
+    """Why someone whose next step is this one needs orders all the same."""
+    if not step.standing_order:
+        if step.source.target and timeline.lane(step.source.target).is_down(now):
+            return Need.TARGET_DOWN
+        if step.source.moment and step.source.moment.mark:
+            return None  # the GM can bring on any mark, so a wait for one needs no new orders (M1)
+    still_being_paid = step.spans and step.spans[-1].end > now
+    if step.closed is None and not still_being_paid:
+        return Need.BLOCKED
+    return None
 
 
 def has_new_need(timeline: Timeline, lane: Lane, now: Fraction) -> bool:
+    """Whether they need orders for a reason that they did not have just before."""
     needed = need(timeline, lane, now)
     return needed is not None and needed is not need(timeline, lane, now - INSTANT)
 
 
 def is_a_stop(timeline: Timeline, time: Fraction) -> bool:
     """Whether play should stop then: a shot awaits its result, a mark comes, or someone newly needs orders."""
-    if any(shot.needs_roll for shot in timeline.shots_at(time)) or any(mark.at == time for mark in timeline.marks):
-        return True
-    return any(has_new_need(timeline, lane, time) for lane in timeline.lanes)
-
-
-def _left(timeline: Timeline, granted: int, now: Fraction, since: Fraction | None) -> int:
-    """T1, T3: an Action that began before their orders were given is of no use to them."""
-    start = timeline.clock.start(timeline.clock.turn_at(now))
-    into, free = now - start, (since or 0) - start
-    return sum(end > into and begin >= free for begin, end in timeline.clock.slots(granted))
-
-
-def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:
-    best: Deed | None = None
-    for step in pending:
-        # Comparing whole turns first spares a long plan most comparisons of fractions.
-        if not step.spans or (best and step.spans[0].turn > best.step.spans[-1].turn):
-            continue
-        at = next(
-            (shot.at for shot in step.shots if shot.at > now), step.closed if step.status is Status.DONE else None
-        )
-        if at is not None and (best is None or at < best.at):
-            best = Deed(at, step)
-    return best
+    return (
+        any(shot.needs_roll for shot in timeline.shots_at(time))
+        or any(mark.at == time for mark in timeline.marks)
+        or any(has_new_need(timeline, lane, time) for lane in timeline.lanes)
+    )
 
 
 def enemies(timeline: Timeline, name: str, now: Fraction) -> list[str]:
-    """Those who are in the fight: in sight first and then, as in S5, the nearest."""
+    """The names of their enemies who are in the fight: those in sight first and then the nearest, as S5 picks them."""
     own = timeline.lane(name)
 
     def spot(lane: Lane) -> float | None:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from enum import StrEnum
 from fractions import Fraction
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from rulescore.core.model.notes import Note
@@ -18,15 +19,21 @@ History = tuple[tuple[Fraction, Value], ...]  # each value, from the time beside
 
 
 def value_at(history: History[Value], time: Fraction | int, before: Value) -> Value:
-    index = bisect_right(history, time, key=lambda change: change[0])
-    return history[index - 1][1] if index else before
+    """The value that holds at that time, or `before` if the history has not begun."""
+    changes = bisect_right(history, time, key=itemgetter(0))
+    if not changes:
+        return before
+    _, value = history[changes - 1]
+    return value
 
 
 class Status(StrEnum):
+    """How a step came out."""
+
     DONE = "done"
-    WASTED = "wasted"
-    STOPPED = "stopped"
-    BLOCKED = "blocked"
+    WASTED = "wasted"  # what was paid came to nothing, as when an aim's target vanishes
+    STOPPED = "stopped"  # something ended it first, such as new orders
+    BLOCKED = "blocked"  # it could not go on
 
 
 class Span(NamedTuple):
@@ -44,19 +51,21 @@ class Span(NamedTuple):
 
 
 class Fired(NamedTuple):
+    """One shot, or one burst, that went off."""
+
     at: Fraction
     shooter: str
     step: int
     number: int  # within its step, from 1
     target: str
-    aim: int | None
+    aim: int | None  # the Actions of it that counted; None in Rounds
     moving: bool
     burst: bool
     gun: Weapon | None
     range: Fraction | None  # in metres
     odds: Odds | None
     lacking: Problem | None  # why it has no odds
-    result: Roll | None
+    result: Roll | None  # as the GM recorded it
     target_down: bool  # before the shot
     flags: tuple[Note, ...]
     after_events: int  # how many of that instant's events came before it
@@ -71,9 +80,11 @@ class Fired(NamedTuple):
 
 
 class StepResult(NamedTuple):
+    """What became of one step. Costs are in the system's units: Actions, or rounds."""
+
     combatant: str
-    step: int
-    source: Step
+    step: int  # its number, from 1
+    source: Step  # as it was written
     status: Status
     cost: int
     spent: int
@@ -83,14 +94,14 @@ class StepResult(NamedTuple):
     phase: int | None  # the Phase, or round, in which it ended
     after_events: int  # how many of that instant's events came before it closed
     moment: Fraction | None  # what a wait waited for
-    spans: tuple[Span, ...]
+    spans: tuple[Span, ...]  # when it was paid
     aims: History[int]  # the aim that would count
     shots: tuple[Fired, ...]
     quarry: str | None  # whom its move was headed toward, or away from, if it could change a range
     reached: str | None  # whom its move came level with
     loaded: int  # the cartridges that it put in
     bill: Bill
-    uses: frozenset[str]
+    uses: frozenset[str]  # "hands", "legs"
     why: Note | None  # why it was not done
     behind: bool  # whether it only fell with an earlier step
     notes: tuple[Note, ...]
@@ -103,11 +114,14 @@ class StepResult(NamedTuple):
 
     @property
     def target(self) -> str | None:
-        """For a standing order, the last one fired at."""
-        return self.shots[-1].target if self.shots else self.source.target
+        """Whom it is aimed at. For a standing order, that is the last one fired at."""
+        if self.shots:
+            return self.shots[-1].target
+        return self.source.target
 
     @property
     def standing_order(self) -> bool:
+        """Whether it is an order to keep firing."""
         return isinstance(self.source.act, Shot) and self.source.act.keep_firing
 
     @property
@@ -118,15 +132,22 @@ class StepResult(NamedTuple):
 
     @property
     def end(self) -> Fraction | None:
-        return self.closed if self.status in (Status.DONE, Status.WASTED) else None
+        """When it was done or wasted. None if it was stopped or blocked."""
+        if self.status in (Status.DONE, Status.WASTED):
+            return self.closed
+        return None
 
     @property
     def aim(self) -> int | None:
+        """That of its last shot."""
         return self.shots[-1].aim if self.shots else None
 
     @property
     def hit_chance(self) -> float | None:
-        return self.shots[-1].odds.chance if self.shots and self.shots[-1].odds else None
+        """That of its last shot, in percent."""
+        if self.shots and self.shots[-1].odds:
+            return self.shots[-1].odds.chance
+        return None
 
     @property
     def ends_with_a_shot(self) -> bool:
@@ -135,9 +156,10 @@ class StepResult(NamedTuple):
     @property
     def bore_fruit(self) -> bool:
         """Whether what was paid left something behind, even if the step was not done."""
-        return bool(
-            self.shots or self.loaded or (self.spent and self.spent >= self.bill.rise_cost and self.source.move)
-        )
+        if self.shots or self.loaded:
+            return True
+        # A move has something to show once they are in the posture for it.
+        return self.source.move is not None and self.spent >= max(1, self.bill.rise_cost)
 
     def aim_at(self, time: Fraction | int) -> int:
         """The aim that would count if they fired then."""

@@ -21,7 +21,7 @@ from rulescore.core.rules.systems import SYSTEMS, System
 
 __all__ = ["Fired", "Happening", "Lane", "LedgerRow", "Marked", "Out", "Span", "Status", "StepResult", "Timeline"]
 
-OPENING_TURNS = 5
+OPENING_TURNS = 5  # the fewest that are shown of a long fight
 
 
 class Marked(NamedTuple):
@@ -34,14 +34,27 @@ class Marked(NamedTuple):
 
 @dataclass(frozen=True)
 class Happening:
+    """An event, as it came about."""
+
     at: Fraction
     index: int  # among the scenario's events
     event: Event
-    mattered: bool
+    mattered: bool  # whether it changed anything
+
+
+class _Times(NamedTuple):
+    """A step's times as floats, which are far quicker to compare and still tell any two instants apart."""
+
+    step: StepResult
+    given: float  # each is infinite for never
+    start: float  # its close, if it never started
+    closed: float
 
 
 @dataclass(frozen=True, repr=False)
 class Timeline:
+    """A fight played to its end: a lane for each combatant, and the events and marks that came about."""
+
     scenario: Scenario
     lanes: tuple[Lane, ...]
     happenings: tuple[Happening, ...]
@@ -62,20 +75,22 @@ class Timeline:
     @cached_property
     def shots(self) -> tuple[Fired, ...]:
         """In order of time, and then of the roster."""
-        return tuple(sorted((shot for step in self.steps for shot in step.shots), key=lambda shot: shot.at))
+        shots = [shot for step in self.steps for shot in step.shots]
+        return tuple(sorted(shots, key=lambda shot: shot.at))
 
     def shots_at(self, time: Fraction | int) -> tuple[Fired, ...]:
         first = bisect_left(self.shots, time, key=lambda shot: shot.at)
-        return self.shots[first : bisect_right(self.shots, time, key=lambda shot: shot.at)]
+        after = bisect_right(self.shots, time, key=lambda shot: shot.at)
+        return self.shots[first:after]
 
     @cached_property
     def unused_results(self) -> tuple[tuple[ShotName, Roll], ...]:
         """Those recorded for shots that no longer happen."""
-        fired = {shot.name for step in self.steps for shot in step.shots}
+        fired = {shot.name for shot in self.shots}
         return tuple((name, roll) for name, roll in self.scenario.results if name not in fired)
 
     def hits_on(self, name: str, time: Fraction | int) -> list[Fired]:
-        """M5: the shots recorded as hitting them by then."""
+        """The shots recorded as hitting them by then (M5)."""
         return [shot for shot in self._hits.get(name, ()) if shot.at <= time]
 
     @cached_property
@@ -87,13 +102,13 @@ class Timeline:
         return hits
 
     @cached_property
-    def _waiting(self) -> list[StepResult]:
+    def _steps_awaiting_marks(self) -> list[StepResult]:
         return [step for step in self.steps if step.source.moment and step.source.moment.mark]
 
     def marks_awaited(self, time: Fraction | int) -> list[str]:
-        """M1: those that have not come by then, and that a step or an event waits for, or only the GM can bring on."""
+        """The marks still to come by then that a step or an event waits for, or that only the GM can bring on (M1)."""
         events = self.scenario.events
-        moments = [step.source.moment for step in self._waiting if not step.over_by(time)]
+        moments = [step.source.moment for step in self._steps_awaiting_marks if not step.over_by(time)]
         moments += [event.at for event in events]
         awaited = {name_key(moment.mark) for moment in moments if moment and moment.mark}
         awaited |= {name_key(event.subject) for event in events if event.at.untimed}
@@ -119,8 +134,8 @@ class Timeline:
     def moved_on(self, scenario: Scenario) -> "Timeline":
         """The same run, for its scenario with a later clock. All that has been worked out from it still holds."""
         moved = copy(self)
-        vars(moved)["scenario"] = scenario
-        vars(moved).pop("opening_turns", None)
+        vars(moved)["scenario"] = scenario  # a frozen class, copied with all that it has cached
+        vars(moved).pop("opening_turns", None)  # the one cached value that reads the clock
         return moved
 
     @cached_property
@@ -130,6 +145,7 @@ class Timeline:
 
     @cached_property
     def ledger(self) -> tuple[LedgerRow, ...]:
+        """Everyone's Actions granted, spent and lost, turn by turn."""
         return tuple(lane.row(turn) for turn in range(1, self.turns + 1) for lane in self.lanes)
 
     @cached_property
@@ -137,11 +153,16 @@ class Timeline:
         """The last turn in which anything happens at all."""
         times = [step.closed for step in self.steps if step.closed]
         times += self.event_times
-        return max(self.turns, self.clock.turn_ending(max(times, key=float, default=Fraction(0))))
+        latest = max(times, key=float, default=Fraction(0))
+        return max(self.turns, self.clock.turn_ending(latest))
 
     @cached_property
     def opening_turns(self) -> int:
-        """The turns worth showing: all, unless standing orders drag on with shots that one hit makes untrue."""
+        """How many turns are worth showing at first.
+
+        That is all of them, unless the fight is long only because standing orders fire on with no result recorded.
+        One hit would make those later turns untrue.
+        """
         if self.last_turn <= 2 * OPENING_TURNS:
             return self.last_turn
         times = [self.scenario.now, *self.event_times]
@@ -155,78 +176,93 @@ class Timeline:
         return {lane.name: lane for lane in self.lanes}
 
     @cached_property
-    def _extents(self) -> dict[str, list[tuple[float, float]]]:
-        def extent(step: StepResult) -> tuple[float, float]:
-            closed = inf if step.closed is None else float(step.closed)
-            return (closed if step.start is None else float(step.start)), closed
-
-        return {lane.name: [extent(step) for step in lane.steps] for lane in self.lanes}
+    def _times(self) -> dict[str, list[_Times]]:
+        return {lane.name: [_times_of(step) for step in lane.steps] for lane in self.lanes}
 
     def steps_around(self, lane: Lane, since: float, until: float) -> list[StepResult]:
         """Those that start or end between two times, or span them. Only a quick sieve: it compares floats."""
-        extents = zip(lane.steps, self._extents[lane.name], strict=True)
-        return [step for step, (start, closed) in extents if start <= until and closed >= since]
-
-    @cached_property
-    def _in_hand(self) -> dict[str, list[tuple[float, float, StepResult]]]:
-        def spell(step: StepResult) -> tuple[float, float, StepResult]:
-            return float(step.given or 0), inf if step.closed is None else float(step.closed), step
-
-        given = {lane.name: (spell(step) for step in lane.steps if step.given is not None) for lane in self.lanes}
-        return {name: sorted(spells, key=lambda each: each[0]) for name, spells in given.items()}
+        return [each.step for each in self._times[lane.name] if each.start <= until and each.closed >= since]
 
     def pending(self, lane: Lane, time: Fraction) -> list[StepResult]:
         """What they have been given to do and is not over, in the order that it was given."""
-        now = float(time)  # far quicker to compare, and fine enough to tell any two instants apart
-        return [step for given, closed, step in self._in_hand[lane.name] if given <= now < closed]
+        now = float(time)
+        in_hand = [each for each in self._times[lane.name] if each.given <= now < each.closed]
+        in_hand.sort(key=lambda each: each.given)
+        return [each.step for each in in_hand]
 
     def lane(self, name: str) -> Lane:
+        """That combatant's lane. The name may be written loosely, and an unknown one raises Mistake."""
         return self._lanes.get(name) or self._lanes[self.scenario.combatant(name).name]
 
     def step(self, name: str, number: int) -> StepResult:
+        """What became of their step of that number. Raises Mistake if they have none."""
         number = self.scenario.awaited_step(Moment(who=name, step=number))
         return self.lane(name).steps[number - 1]
 
     def shot_behind(self, happening: Happening) -> Fired | None:
-        """S4: the shot that an event takes to have hit, being tied to it and doing its target harm."""
+        """The shot that an event takes to have hit, as "Guard down at Crowe step 3" does (S4).
+
+        The event must be tied to the shot's step, and do its target harm.
+        """
         event = happening.event
         harms = event.kind in (EventKind.DOWN, EventKind.ACTIONS) or event.to_hit < 0
         if event.at.who is None or not harms:
             return None
         steps = (self.step(event.at.who, number) for number in self.scenario.awaited_steps(event.at, happening.index))
         awaited = next(step for step in steps if step.end == happening.at - event.at.seconds)
-        return next((shot for shot in reversed(awaited.shots) if shot.target in self.scenario.subjects(event)), None)
+        harmed = self.scenario.subjects(event)
+        return next((shot for shot in reversed(awaited.shots) if shot.target in harmed), None)
 
     def result_of(self, shot: Fired, roll: int, dice: Random | None = None) -> Roll:
-        """S7. Without `dice`, a hit on someone who may or may not fall is left as a hit, for the GM to rule on."""
+        """What a roll on 00 to 99 makes of the shot (S7).
+
+        `dice` decide whether someone who is hit falls. Without them, that is left to the GM unless it is certain.
+        """
         if shot.odds is None:
             raise Mistake("this shot has no chance to roll against", "Tap Miss, Hit or Down.")
         if shot.odds.roll is None or roll > shot.odds.roll:
             return Roll.MISS
         falls = self.lane(shot.target).who.falls
-        return Roll.DOWN if falls == 1 or (dice and dice.random() < falls) else Roll.HIT
+        if falls == 1 or (dice and dice.random() < falls):
+            return Roll.DOWN
+        return Roll.HIT
 
     def paid_by(self, step: StepResult, time: Fraction) -> int:
-        lane, paid = self.lane(step.combatant), 0
+        """The Actions, or rounds, that have gone to the step by then."""
+        lane = self.lane(step.combatant)
+        paid = 0
         for span in step.spans:
             if span.end <= time:
                 paid += span.size
             elif span.start < time:
-                paid += max(0, self.clock.ended(span.turn, lane.granted(span.turn), time) - span.first + 1)
+                ended = self.clock.ended(span.turn, lane.granted(span.turn), time)
+                paid += max(0, ended - span.first + 1)
         return paid
 
 
+def _times_of(step: StepResult) -> _Times:
+    def as_float(time: Fraction | None, otherwise: float) -> float:
+        return otherwise if time is None else float(time)
+
+    closed = as_float(step.closed, inf)
+    return _Times(step, as_float(step.given, inf), as_float(step.start, closed), closed)
+
+
 def _settled_times(lane: Lane) -> Iterator[Fraction]:
-    """When they do what is planned or rolled, leaving out all that waits on an unrolled order running dry."""
-    adrift: Fraction | None = None  # when the plan that holds such an order was given
+    """The times of what they do that no roll still to be made would change.
+
+    A standing order with unrolled shots counts only to its first. If it has no end of its own, and so fires until
+    the gun is empty, the steps that were given with it and come after it do not count at all.
+    """
+    unsettled: Fraction | None = None  # when those steps were given
     for step in lane.steps:
         yield from (shot.at for shot in step.shots if shot.result)
-        if adrift is not None and step.given == adrift:
+        if unsettled is not None and step.given == unsettled:
             continue
         if step.standing_order and any(shot.needs_roll for shot in step.shots):
             yield step.shots[0].at
             if step.source.moment is None:
-                adrift = step.given
+                unsettled = step.given
         elif step.closed is not None:
             yield step.closed
         elif step.spans:
