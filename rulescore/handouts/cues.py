@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from rulescore.core.model.steps import StepKind
-from rulescore.core.model.words import seconds
 from rulescore.core.rules.results.timeline import Fired, Timeline
 from rulescore.core.views.account import Beat, LineKind, beats, by_turn
 from rulescore.core.views.sentences import shot_facts
@@ -61,7 +60,6 @@ def cues(timeline: Timeline, told: list[Beat], loose_ends: list[str]) -> Markup:
         "cues",
         turns=by_turn(timeline, lines),
         system=timeline.system,
-        seconds=seconds,
         loose_ends=loose_ends,
         goes_on=goes_on,
         routine_after=ROUTINE_AFTER,

@@ -1,4 +1,7 @@
-"""The fight as one ordered list of beats, which the account, the cues and the playback all tell."""
+"""The fight as one ordered list of beats, each a sentence with a time.
+
+The account, the cues on paper and the lessons' playback all tell these same beats.
+"""
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -15,156 +18,210 @@ from rulescore.core.views.sentences import attack, event_sentence, outcome, unus
 
 
 class LineKind(StrEnum):
-    """In the order in which the lines of one moment are told."""
+    """What a beat is about. Beats of the same instant are told in this order."""
 
-    FIXED = "fixed"
+    FIXED = "fixed"  # a Phase whose Actions were allocated by hand
     EVENT = "event"
     DONE = "done"
-    SIGNAL = "signal"
+    SIGNAL = "signal"  # a mark that a step brings on
     WAIT = "wait"
     PROGRESS = "progress"
-    TROUBLE = "trouble"
+    TROUBLE = "trouble"  # a step that ends without being done
 
 
 RANK = {kind: rank for rank, kind in enumerate(LineKind)}
+MOST_NAMED_IN_A_TIE = 3
 
 
 class Beat(NamedTuple):
+    """One thing that happens, as a sentence."""
+
     at: Fraction
     who: str
     words: str
     kind: LineKind
     notes: tuple[Note, ...] = ()
-    after_events: int = 0  # so that an event is told before what it causes, and after what it does not
+    after_events: int = 0  # how many of that instant's events came first, so that a cause is told before its effect
     step: StepResult | None = None
     shots: tuple[Fired, ...] = ()
 
 
 class ToldTurn(NamedTuple):
+    """One Phase or round of the account."""
+
     number: int
     title: str
     lines: list[Beat]
-    lost: str
+    lost: str  # a sentence on the Actions that went unused, if any did
 
 
-def _notes_on(step: StepResult, shots: tuple[Fired, ...]) -> tuple[Note, ...]:
-    """The working of the odds is told when it is new, and a stated chance has none worth a line."""
-    shot, earlier = shots[-1], shots[0].number - 1
-    repeated = earlier > 0 and step.shots[earlier - 1].odds == shot.odds
-    if shot.odds is None or shot.odds.stated or shot.target_down or repeated:
+def _shot_notes(step: StepResult, shots: tuple[Fired, ...]) -> tuple[Note, ...]:
+    """The notes on the last of these shots. The working of its odds is added only when it has something new to say."""
+    shot = shots[-1]
+    if shot.odds is None or shot.odds.stated or shot.target_down:
+        return shot.flags
+    earlier = step.shots[: shots[0].number - 1]
+    if earlier and earlier[-1].odds == shot.odds:
         return shot.flags
     return shot.flags + shot.odds.working
 
 
 def _closing_notes(step: StepResult) -> tuple[Note, ...]:
+    """The step's notes that none of its shots has given. A blocked step's sentence already says why it is."""
+    if step.status is Status.BLOCKED:
+        return ()
     told = {note for shot in step.shots for note in shot.flags}
-    return () if step.status is Status.BLOCKED else tuple(note for note in step.notes if note not in told)
+    return tuple(note for note in step.notes if note not in told)
 
 
-def _volleys(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
-    for at, volley in groupby(step.shots, lambda shot: shot.at):
-        if timeline.clock.turn_ending(at) in turns:
-            shots = tuple(volley)
-            flags = _closing_notes(step) if step.ends_with_a_shot and at == step.closed else step.bill.flags
-            words, notes = attack(timeline, step, shots), flags + _notes_on(step, shots)
-            yield Beat(at, step.combatant, words, LineKind.DONE, notes, shots[-1].after_events, step, shots)
+def _shot_beats(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
+    """A beat for each instant at which the step fires or attacks."""
+    for at, together in groupby(step.shots, lambda shot: shot.at):
+        if timeline.clock.turn_ending(at) not in turns:
+            continue
+        shots = tuple(together)
+        notes = step.bill.flags
+        if step.ends_with_a_shot and at == step.closed:
+            notes = _closing_notes(step)
+        notes += _shot_notes(step, shots)
+        words = attack(timeline, step, shots)
+        yield Beat(at, step.combatant, words, LineKind.DONE, notes, shots[-1].after_events, step, shots)
 
 
-def _progress(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
-    closing = None if step.closed is None else timeline.clock.turn_ending(step.closed)
-    fired = {shot.at for shot in step.shots}
-    firing = {timeline.clock.turn_ending(at) for at in fired} if step.standing_order else set()
-    paid = 0
-    for turn, group in groupby(step.spans, lambda span: span.turn):
-        spans = list(group)
-        flags = () if paid else step.bill.flags
-        paid += sum(span.size for span in spans)
-        end = spans[-1].end
-        if turn in turns and turn != closing and turn not in firing and not (fired and end in fired):
+def _progress_beats(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
+    """A beat for each turn in which the step is worked on, unless a shot or the step's end already speaks for it."""
+    turn_of = timeline.clock.turn_ending
+    shot_times = {shot.at for shot in step.shots}
+    spoken_for = set()
+    if step.closed is not None:
+        spoken_for.add(turn_of(step.closed))
+    if step.standing_order:
+        spoken_for.update(map(turn_of, shot_times))
+    notes, paid = step.bill.flags, 0
+    for turn, spans in groupby(step.spans, lambda span: span.turn):
+        for span in spans:
+            paid += span.size
+        if turn in turns and turn not in spoken_for and span.end not in shot_times:
             words = f"{step.combatant} works on “{step.text}”: {progress(timeline, step, paid)}."
-            yield Beat(end, step.combatant, words, LineKind.PROGRESS, flags, step=step)
+            yield Beat(span.end, step.combatant, words, LineKind.PROGRESS, notes, step=step)
+        notes = ()  # they are given once, in its first turn
 
 
-def _closing(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
-    # A last shot speaks for its step, as does a mark that comes at once. Of steps that fall together, the first speaks.
-    act = step.source.act
-    marked = isinstance(act, Mark) and not act.delay and step.status is Status.DONE
-    spoken_for = step.ends_with_a_shot or marked or (step.behind and not step.spent)
-    if step.closed is None or spoken_for or timeline.clock.turn_ending(step.closed) not in turns:
+def _closing_beats(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
+    """The beat for the end of the step, unless another speaks for it."""
+    if step.closed is None or timeline.clock.turn_ending(step.closed) not in turns:
         return
-    kind = LineKind.WAIT if step.source.kind in (StepKind.WAIT, StepKind.MARK) else LineKind.DONE
-    kind = kind if step.status is Status.DONE else LineKind.TROUBLE
-    yield Beat(
-        step.closed, step.combatant, outcome(timeline, step), kind, _closing_notes(step), step.after_events, step
-    )
+    if step.ends_with_a_shot:
+        return
+    if step.behind and not step.spent:
+        return  # it only fell with an earlier step
+    act = step.source.act
+    if step.status is not Status.DONE:
+        kind = LineKind.TROUBLE
+    elif isinstance(act, Mark) and not act.delay:
+        return  # the mark has a beat of its own at this instant
+    elif step.source.kind in (StepKind.WAIT, StepKind.MARK):
+        kind = LineKind.WAIT
+    else:
+        kind = LineKind.DONE
+    words = outcome(timeline, step)
+    yield Beat(step.closed, step.combatant, words, kind, _closing_notes(step), step.after_events, step)
 
 
-def _fixed_lines(timeline: Timeline, turn: int) -> Iterator[Beat]:
+def _event_beats(timeline: Timeline, turns: range) -> Iterator[Beat]:
+    for at, happenings in groupby(timeline.happenings, lambda happening: happening.at):
+        if timeline.clock.turn_ending(at) in turns:
+            for place, happening in enumerate(happenings, 1):
+                words = event_sentence(timeline, happening)
+                yield Beat(at, happening.event.subject, words, LineKind.EVENT, after_events=place)
+
+
+def _mark_beats(timeline: Timeline, turns: range) -> Iterator[Beat]:
+    """A beat for each mark that a step brings on, at the time when it comes."""
+    for step in timeline.steps:
+        mark = step.source.act
+        if not isinstance(mark, Mark) or step.status is not Status.DONE:
+            continue
+        assert step.end is not None
+        at = step.end + mark.delay
+        after_events = 0 if mark.delay else step.after_events
+        if timeline.clock.turn_ending(at) in turns:
+            yield Beat(at, mark.label, f"{mark.label} at {seconds(at)}.", LineKind.SIGNAL, after_events=after_events)
+
+
+def _fixed_beats(timeline: Timeline, turn: int) -> Iterator[Beat]:
+    """A beat for each combatant whose Actions in this turn were allocated by hand."""
     for lane in timeline.lanes:
-        if turn in lane.fixed:
-            allowances = zip(lane.steps, lane.fixed[turn], strict=False)
-            shares = [f"{most} for “{step.text}”" for step, most in allowances if most]
-            given = f"at most {listing(shares)}" if shares else "nothing for any step"
-            words = f"{lane.name} has fixed this {timeline.system.turn}: {given}."
-            yield Beat(Fraction(timeline.clock.start(turn)), lane.name, words, LineKind.FIXED)
+        if turn not in lane.fixed:
+            continue
+        allowances = zip(lane.steps, lane.fixed[turn], strict=False)
+        shares = [f"{most} for “{step.text}”" for step, most in allowances if most]
+        given = "nothing for any step"
+        if shares:
+            given = f"at most {listing(shares)}"
+        words = f"{lane.name} has fixed this {timeline.system.turn}: {given}."
+        yield Beat(Fraction(timeline.clock.start(turn)), lane.name, words, LineKind.FIXED)
 
 
 def beats(timeline: Timeline, turns: range) -> list[Beat]:
     """All that happens in some turns, in the order in which it is told."""
-    clock, found = timeline.clock, list[Beat]()
+    since, until = timeline.clock.start(turns.start), timeline.clock.start(turns.stop)
+    found: list[Beat] = []
     for lane in timeline.lanes:
-        for step in timeline.steps_around(lane, clock.start(turns.start), clock.start(turns.stop)):
-            for tell in (_volleys, _progress, _closing):
+        for step in timeline.steps_around(lane, since, until):
+            for tell in (_shot_beats, _progress_beats, _closing_beats):
                 found += tell(timeline, step, turns)
-    for at, happenings in groupby(timeline.happenings, lambda happening: happening.at):
-        if clock.turn_ending(at) in turns:
-            for place, happening in enumerate(happenings, 1):
-                words = event_sentence(timeline, happening)
-                found.append(Beat(at, happening.event.subject, words, LineKind.EVENT, after_events=place))
-    for step in timeline.steps if timeline.marks else ():
-        if isinstance(mark := step.source.act, Mark) and step.status is Status.DONE and step.end is not None:
-            at, after_events = step.end + mark.delay, 0 if mark.delay else step.after_events
-            if clock.turn_ending(at) in turns:
-                words = f"{mark.label} at {seconds(at)}."
-                found.append(Beat(at, mark.label, words, LineKind.SIGNAL, after_events=after_events))
+    found += _event_beats(timeline, turns)
+    found += _mark_beats(timeline, turns)
     return sorted(found, key=lambda beat: (float(beat.at), beat.after_events, RANK[beat.kind]))
 
 
 def by_turn(timeline: Timeline, found: Iterable[Beat]) -> dict[int, list[Beat]]:
+    """Beats that are in order of time, grouped by the number of their turn."""
     return {turn: list(group) for turn, group in groupby(found, lambda beat: timeline.clock.turn_ending(beat.at))}
 
 
 def _with_ties(lines: list[Beat], say_on_each: bool) -> Iterator[Beat]:
-    """Where a turn is not split nearly every line is in a tie, and only the last of them says so."""
+    """The same beats, with a sentence added where several people finish at one instant.
+
+    Under Rounds nearly every beat is in a tie, so without `say_on_each` only the last of them says so.
+    """
     for _, group in groupby(lines, lambda line: line.at):
         together = list(group)
         done = [line for line in together if line.kind is LineKind.DONE]
         tied = dict.fromkeys(line.who for line in done)
         for line in together:
-            if len(tied) > 1 and line.kind is LineKind.DONE and (say_on_each or line is done[-1]):
-                others = [name for name in tied if name != line.who] if len(tied) <= 3 else [f"{len(tied) - 1} others"]
-                line = line._replace(words=f"{line.words} A tie with {listing(others)}.")
+            in_a_tie = len(tied) > 1 and line.kind is LineKind.DONE
+            if in_a_tie and (say_on_each or line is done[-1]):
+                others = f"{len(tied) - 1} others"
+                if len(tied) <= MOST_NAMED_IN_A_TIE:
+                    others = listing(name for name in tied if name != line.who)
+                line = line._replace(words=f"{line.words} A tie with {others}.")
             yield line
 
 
 def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list[ToldTurn]:
-    """Turn by turn, each in order of time."""
+    """The fight told turn by turn, from turn `first` to turn `last`, or else to its end."""
     system, clock = timeline.system, timeline.clock
-    numbers = range(first, (timeline.last_turn if last is None else last) + 1)
+    if last is None:
+        last = timeline.last_turn
+    numbers = range(first, last + 1)
     lines = by_turn(timeline, beats(timeline, numbers))
     turns = []
     for turn in numbers:
         title = f"{system.turn_name(turn)} · {clock.start(turn)}–{clock.start(turn + 1)} s"
-        told = [*_fixed_lines(timeline, turn), *_with_ties(lines.get(turn, []), system.splits_turns)]
-        turns.append(ToldTurn(turn, title, told, _lost(timeline, turn)))
+        told = [*_fixed_beats(timeline, turn), *_with_ties(lines.get(turn, []), system.splits_turns)]
+        turns.append(ToldTurn(turn, title, told, _lost_words(timeline, turn)))
     return turns
 
 
-def _lost(timeline: Timeline, turn: int) -> str:
-    if turn > timeline.turns:
+def _lost_words(timeline: Timeline, turn: int) -> str:
+    """Who left Actions unused in this turn. Nothing is said of turns after the last Action is spent."""
+    rows = (lane.row(turn) for lane in timeline.lanes)
+    lost = {row.combatant: row.lost for row in rows if row.lost}
+    if not lost or turn > timeline.turns:
         return ""
-    lost = {row.combatant: row.lost for lane in timeline.lanes if (row := lane.row(turn)).lost}
-    return timeline.system.lost_words(lost) if lost else ""
+    return timeline.system.lost_words(lost)
 
 
 def loose_ends(timeline: Timeline) -> list[str]:
@@ -174,6 +231,7 @@ def loose_ends(timeline: Timeline) -> list[str]:
 
 
 def as_text(timeline: Timeline, with_working: bool = False) -> str:
+    """The whole account as plain text, and after it, if asked, the working of every step."""
     title = timeline.scenario.title or "Untitled"
     parts = [f"{title} ({timeline.system.title})"]
     for turn in account(timeline):

@@ -14,16 +14,21 @@ ORDERS = ruling("T1", "Orders are never held back by an allocation.")
 
 
 class BoardCell(NamedTuple):
-    shown: str = ""
+    """One step in one turn. The default is a blank cell."""
+
+    shown: str = ""  # the figure in it
     filled: float = 0  # the share of the turn that it takes
     unused: float = 0  # the share that it is given, and cannot use
-    rule: str = ""
-    says: str = ""  # a cell with nothing to say is blank
+    rule: str = ""  # the code of the rule that holds it back
+    says: str = ""  # its tooltip
 
 
-def _cell(timeline: Timeline, step: StepResult, turn: int, words: str, why: Note | None) -> BoardCell:
-    place = f"{capitalised(timeline.system.turn_name(turn))}, “{step.text}”:"
-    return BoardCell(rule=why.rule if why else "", says=f"{place} {words} {why or ''}".strip())
+def _cell(timeline: Timeline, step: StepResult, turn: int, words: str, why: Note | None = None) -> BoardCell:
+    """A cell with only its tooltip, and the rule if one is given."""
+    says = f"{capitalised(timeline.system.turn_name(turn))}, “{step.text}”: {words}"
+    if why:
+        return BoardCell(rule=why.rule, says=f"{says} {why}")
+    return BoardCell(says=says)
 
 
 def _so_far(timeline: Timeline, step: StepResult, turn: int) -> str:
@@ -31,39 +36,47 @@ def _so_far(timeline: Timeline, step: StepResult, turn: int) -> str:
 
 
 def offered_cell(timeline: Timeline, offer: Offer) -> BoardCell:
+    """A cell that the user can drag, to give the step more or fewer Actions in that Phase."""
     step, turn = offer.step, offer.turn
-    granted, paid = max(1, offer.value, timeline.lane(step.combatant).granted(turn)), step.paid_in(turn)
-    if not offer.value and (step.source.kind not in FILLS or step.over_by(timeline.clock.start(turn))):
+    needs_actions = step.source.kind in FILLS and not step.over_by(timeline.clock.start(turn))
+    if not (offer.value or needs_actions):
         return BoardCell()
-    why = offer.why
-    if offer.value > paid:
-        words = f"{offer.value - paid} of these {offer.value} cannot be used."
+    granted = max(1, offer.value, timeline.lane(step.combatant).granted(turn))
+    paid = step.paid_in(turn)
+    unused = offer.value - paid
+    if unused > 0:
+        words = f"{unused} of these {offer.value} cannot be used."
     elif not offer.limit:
         words = "it can take none."
-    elif why:
+    elif offer.why:
         words = f"it can take {count(offer.limit, 'Action')} at most."
     else:
         words = _so_far(timeline, step, turn)
     shown = str(offer.value) if offer.limit else ""
-    cell = _cell(timeline, step, turn, words, why)
-    return cell._replace(shown=shown, filled=paid / granted, unused=(offer.value - paid) / granted)
+    cell = _cell(timeline, step, turn, words, offer.why)
+    return cell._replace(shown=shown, filled=paid / granted, unused=unused / granted)
 
 
 def paid_cell(timeline: Timeline, step: StepResult, turn: int, played: bool) -> BoardCell:
-    """One that cannot be slid: it has been played, or is of a round, or of orders given during the fight."""
-    paid, system = step.paid_in(turn), timeline.system
-    if not paid:
-        why = dict(step.refused).get(turn)
-        return _cell(timeline, step, turn, "it does not fit.", why) if why and not system.splits_turns else BoardCell()
-    if not system.splits_turns:
+    """A cell that cannot be dragged: it has been played, or is of a round, or of orders given during the fight."""
+    if not timeline.system.splits_turns:
         return _round_cell(timeline, step, turn)
-    words = _so_far(timeline, step, turn)
-    words += " This Phase has begun, so it stays as played." if played else f" {ORDERS}"
-    filled = paid / timeline.lane(step.combatant).granted(turn)
-    return _cell(timeline, step, turn, words, None)._replace(shown=str(paid), filled=filled)
+    paid = step.paid_in(turn)
+    if not paid:
+        return BoardCell()
+    why_fixed = str(ORDERS)
+    if played:
+        why_fixed = "This Phase has begun, so it stays as played."
+    cell = _cell(timeline, step, turn, f"{_so_far(timeline, step, turn)} {why_fixed}")
+    return cell._replace(shown=str(paid), filled=paid / timeline.lane(step.combatant).granted(turn))
 
 
 def _round_cell(timeline: Timeline, step: StepResult, turn: int) -> BoardCell:
+    """A cell under Rounds: the metres or the seconds that the step has of the round, or why it has none."""
+    if not step.paid_in(turn):
+        if why := dict(step.refused).get(turn):
+            return _cell(timeline, step, turn, "it does not fit.", why)
+        return BoardCell()
     before, length = step.paid_before(turn), timeline.clock.turn_seconds
     shown, filled = "all", 1.0
     if step.bill.metres:
@@ -71,4 +84,4 @@ def _round_cell(timeline: Timeline, step: StepResult, turn: int) -> BoardCell:
     elif step.bill.seconds is not None:
         taken = min(Fraction(length), step.bill.seconds - before * length)
         shown, filled = seconds(taken), float(taken / length)
-    return _cell(timeline, step, turn, _so_far(timeline, step, turn), None)._replace(shown=shown, filled=filled)
+    return _cell(timeline, step, turn, _so_far(timeline, step, turn))._replace(shown=shown, filled=filled)

@@ -7,6 +7,7 @@ from math import ceil
 from typing import Any
 
 Chart = dict[str, Any]
+Trace = dict[str, Any]
 
 # Pale fills under dark text, and mid-tone lines, read on both light and dark pages.
 FILLS = {"move": "#9ccbee", "act": "#f6d68b", "shot": "#f5aba0", "load": "#b3dfae", "wasted": "#d5d5d5"}
@@ -19,22 +20,26 @@ CLEAR = "rgba(0,0,0,0)"
 WIDTH = 800
 CHARACTER = 6.4  # pixels, on average, at the size of a bar's label
 LINE = 18  # pixels, for a line of labels
+FURNITURE = 72  # pixels, for the legend above a chart and the axis below it
 
 
 @lru_cache(maxsize=4096)
 def safe(text: str) -> str:
-    """Plotly reads tags as markup and dollars as maths."""
+    """Text that plotly will show as it is written. It would read tags as markup, and dollars as maths."""
     return html.escape(text, quote=False).replace("$", "&#36;")
 
 
 def clipped(text: str, characters: int) -> str:
+    """The text cut to so many characters, ending in “…”. With room for four or fewer, only its first is kept."""
     if len(text) <= characters:
         return text
-    return text[: characters - 1].rstrip() + "…" if characters > 4 else text[: min(characters, 1)]
+    if characters <= 4:
+        return text[: min(characters, 1)]
+    return text[: characters - 1].rstrip() + "…"
 
 
 def stride(span: float, unit: int, most: float) -> int:
-    """The multiple of `unit` that marks off `span` at most `most` times."""
+    """The smallest multiple of `unit` that marks off `span` at most `most` times."""
     return unit * max(1, ceil(span / unit / max(most, 1)))
 
 
@@ -43,13 +48,18 @@ def axis(title: str = "", **settings: Any) -> dict[str, Any]:
 
 
 def seconds_title(cut_short: bool) -> str:
-    return "seconds (standing orders go on after this)" if cut_short else "seconds"
+    if cut_short:
+        return "seconds (standing orders go on after this)"
+    return "seconds"
 
 
 def row_axis(
     labels: dict[float, str], top: float, bottom: float, headings: dict[float, str] | None = None
 ) -> dict[str, Any]:
-    """Rows are numbered, so that no name can be taken for a date or a number."""
+    """An upright axis with a label for each row, and bold `headings` between rows. Both are given by their height.
+
+    Rows are placed by number, so that plotly cannot take a name for a date or a number.
+    """
     words = {y: safe(label) for y, label in labels.items()}
     words |= {y: f"<b>{safe(heading)}</b>" for y, heading in (headings or {}).items()}
     ticks: dict[str, Any] = {"tickvals": [*words], "ticktext": [*words.values()]}
@@ -57,10 +67,12 @@ def row_axis(
 
 
 def label_margin(labels: list[str]) -> int:
+    """The pixels that the longest of these labels needs."""
     return 18 + int(7.6 * max(map(len, labels), default=4))
 
 
-def chart(data: list[dict[str, Any]], height: int, left: int = 60, **layout: Any) -> Chart:
+def chart(data: list[Trace], height: int, left: int = 60, **layout: Any) -> Chart:
+    """A chart of these traces. `height` and the `left` margin are in pixels."""
     base = {
         "height": height,
         "margin": {"l": left, "r": 14, "t": 30, "b": 42},
@@ -90,7 +102,7 @@ def plotly_figure(drawn: Chart) -> Any:
     return go.Figure(drawn).update_layout(template="none", paper_bgcolor="white")
 
 
-def line(name: str, index: int, x: list[Any], y: list[Any], shape: str = "linear") -> dict[str, Any]:
+def line(name: str, index: int, x: list[Any], y: list[Any], shape: str = "linear") -> Trace:
     """One of several lines, told apart by dash and marker as well as colour."""
     colour = LINES[index % len(LINES)]
     return {
@@ -107,18 +119,19 @@ def line(name: str, index: int, x: list[Any], y: list[Any], shape: str = "linear
 
 
 def message(words: str) -> Chart:
-    """In place of a chart with nothing to show."""
+    """A sentence to show in place of a chart that would be empty."""
     note = {"text": safe(words), "showarrow": False, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5}
     return chart([], 130, xaxis={"visible": False}, yaxis={"visible": False}, annotations=[note])
 
 
 class Series:
-    """One trace, filled point by point."""
+    """One plotly trace, filled point by point. It is in the legend if it has a `name`."""
 
     def __init__(self, **trace: Any) -> None:
-        self.trace: dict[str, Any] = {"x": [], "y": [], "hoverinfo": "skip", "showlegend": "name" in trace} | trace
+        self.trace: Trace = {"x": [], "y": [], "hoverinfo": "skip", "showlegend": "name" in trace} | trace
 
     def add(self, x: float | None, y: float | None, **columns: Any) -> None:
+        """One point. `columns` are what else plotly keeps for each, such as its `hovertext`."""
         self.trace["x"].append(x)
         self.trace["y"].append(y)
         for key, value in columns.items():
@@ -128,19 +141,24 @@ class Series:
         self.add(end - start, y, base=start, hovertext=hover)
 
     def segment(self, x0: float, y0: float, x1: float, y1: float) -> None:
+        """A straight line. The None after it parts it from the next."""
         self.trace["x"] += [x0, x1, None]
         self.trace["y"] += [y0, y1, None]
 
     def join(self, corners: list[tuple[float, float]]) -> None:
+        """A line through these corners."""
         for start, end in pairwise(corners):
             self.segment(*start, *end)
 
     def outline(self, corners: list[tuple[float, float]]) -> None:
-        for x, y in (*corners, (None, None)):
+        """A shape to fill. The None after it parts it from the next."""
+        for x, y in corners:
             self.add(x, y)
+        self.add(None, None)
 
 
 def bars(fill: str, width: float, outline: str = ON_FILL, pattern: str = "", **trace: Any) -> Series:
+    """An empty series of level bars, `width` rows thick."""
     marker: dict[str, Any] = {"color": fill, "line": {"color": outline, "width": 0.7}}
     if pattern:
         marker["pattern"] = {"shape": pattern, "fgcolor": GREY, "bgcolor": fill, "size": 7, "solidity": 0.16}
@@ -148,22 +166,29 @@ def bars(fill: str, width: float, outline: str = ON_FILL, pattern: str = "", **t
 
 
 def areas(fill: str) -> Series:
+    """An empty series of filled shapes."""
     return Series(type="scatter", mode="none", fill="toself", fillcolor=fill)
 
 
 def rules(colour: str, dash: str = "solid", width: float = 1, **trace: Any) -> Series:
+    """An empty series of ruled lines."""
     return Series(type="scatter", mode="lines", line={"color": colour, "dash": dash, "width": width}, **trace)
 
 
 def points(symbol: str, colour: str, size: int, **trace: Any) -> Series:
+    """An empty series of markers."""
     marker = {"symbol": symbol, "color": colour, "size": size, "line": {"color": "#fff", "width": 1}}
     return Series(type="scatter", mode="markers", marker=marker, hoverinfo="text", **trace)
 
 
 def labels(colour: str | None = None, position: str = "middle center") -> Series:
-    font = {"size": 11} | ({"color": colour} if colour else {})
+    """An empty series of words."""
+    font: dict[str, Any] = {"size": 11}
+    if colour:
+        font["color"] = colour
     return Series(type="scatter", mode="text", textfont=font, textposition=position)
 
 
-def traces(*series: Series) -> list[dict[str, Any]]:
+def traces(*series: Series) -> list[Trace]:
+    """The traces of those series that have anything in them."""
     return [each.trace for each in series if each.trace["x"]]

@@ -19,6 +19,8 @@ TEXT_ONLY = ("option", "textarea")  # elements that can hold no other
 
 
 class Tone(StrEnum):
+    """The colour of a notice, as its CSS class."""
+
     PLAIN = ""
     GOOD = "rs-good"
     BAD = "rs-bad"
@@ -26,6 +28,7 @@ class Tone(StrEnum):
 
 @cache
 def static(name: str) -> str:
+    """The text of one of the style sheets beside this file."""
     return (Path(__file__).parent / "static" / name).read_text(encoding="utf-8")
 
 
@@ -34,21 +37,31 @@ def plotly_script() -> str:
 
 
 def prose(content: object) -> Markup:
-    """Escaped, with each right-to-left name set apart, so that it cannot reorder the words around it."""
+    """Text made safe for a page. A right-to-left name is set apart, so that it cannot reorder the words round it."""
     if isinstance(content, Markup):
         return content
     return Markup(LEFTWARD_WORDS.sub(r"<bdi>\g<0></bdi>", str(escape(content))))
 
 
 def tag(element: str, *content: object, css: str = "", **attributes: object) -> Markup:
-    """One element. None is left out, as content or as an attribute; `aria_label` stands for `aria-label`."""
-    opening = f'{element} class="{escape(css.strip())}"' if css.strip() else element
+    """One HTML element, with its content escaped.
+
+    None is left out, as content or as an attribute. An attribute that is True has no value, and one that is False is
+    left out. `aria_label` stands for `aria-label`.
+    """
+    opening = element
+    if css.strip():
+        opening += f' class="{escape(css.strip())}"'
     for name, value in attributes.items():
+        if value is True:
+            value = ""
         if value is not None and value is not False:
-            opening += f' {name.replace("_", "-")}="{"" if value is True else escape(value)}"'
+            opening += f' {name.replace("_", "-")}="{escape(value)}"'
+    if element == "input":
+        return Markup(f"<{opening}>")
     write = escape if element in TEXT_ONLY else prose
     inner = "".join(write(each) for each in content if each is not None)
-    return Markup(f"<{opening}>" if element == "input" else f"<{opening}>{inner}</{element}>")
+    return Markup(f"<{opening}>{inner}</{element}>")
 
 
 def para(text: str, style: str = "") -> Markup:
@@ -56,6 +69,7 @@ def para(text: str, style: str = "") -> Markup:
 
 
 def quiet(text: str) -> Markup:
+    """A paragraph in grey."""
     return para(text, "rs-quiet")
 
 
@@ -64,33 +78,43 @@ def heading(text: str) -> Markup:
 
 
 def scrolling(label: str, content: Markup) -> Markup:
+    """A box that scrolls, which a keyboard can reach and a screen reader calls by its `label`."""
     return tag("div", content, css="rs-scroll", tabindex=0, role="region", aria_label=label)
 
 
 def table(header: Iterable[object], rows: Iterable[Sequence[object]]) -> Markup:
-    def cells(row: Sequence[object]) -> str:
-        # A ledger can have a quarter of a million, too many to make each a `tag`.
-        return "".join(f"<td>{'' if cell is None else prose(cell)}</td>" for cell in row)
+    def cell(content: object) -> str:
+        # A ledger can have a quarter of a million cells, too many to make each a `tag`.
+        if content is None:
+            return "<td></td>"
+        return f"<td>{prose(content)}</td>"
 
     head = tag("tr", *(tag("th", words, scope="col") for words in header))
-    body = Markup("".join(f"<tr>{cells(row)}</tr>" for row in rows))
+    body = Markup("".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows))
     return tag("table", tag("thead", head), tag("tbody", body), css="rs-table")
 
 
 def bullets(items: Iterable[object], css: str = "rs-list") -> Markup:
+    """A list, or nothing if there are no items."""
     listed = [tag("li", item) for item in items]
-    return tag("ul", *listed, css=css) if listed else Markup()
+    if not listed:
+        return Markup()
+    return tag("ul", *listed, css=css)
 
 
 def mark(note: Note) -> Markup:
+    """The badge that gives a note's rule, and says whether it is the game's text or our ruling."""
     return tag("span", note.mark, css=f"rs-mark rs-{note.kind}")
 
 
 def notes(lines: Iterable[Note]) -> Markup:
+    """A list of notes, each with its badge."""
     return bullets((prose(f"{note.words} ") + mark(note) for note in lines), css="rs-notes")
 
 
 def notice(words: str, items: Sequence[object] = (), tone: Tone = Tone.BAD) -> Markup:
-    more = [f"…and {len(items) - MOST_LISTED} more."] if len(items) > MOST_LISTED else []
-    listed = bullets([*items[:MOST_LISTED], *more])
-    return tag("div", words, listed, css=f"rs-notice {tone}", role="alert" if tone is Tone.BAD else "status")
+    """A message in a coloured box, with a list under it."""
+    if len(items) > MOST_LISTED:
+        items = [*items[:MOST_LISTED], f"…and {len(items) - MOST_LISTED} more."]
+    role = "alert" if tone is Tone.BAD else "status"
+    return tag("div", words, bullets(items), css=f"rs-notice {tone}", role=role)

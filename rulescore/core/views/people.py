@@ -1,4 +1,4 @@
-"""A combatant's figures in words."""
+"""A combatant's figures in words, and the roster as a table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,15 +21,22 @@ DETAILS = ("athletics", "running", "strength", "intelligence", "agility", "skill
 
 
 def actions_in_words(who: Combatant) -> str:
-    """Also points out where the sheet and the attributes disagree."""
+    """Their Combat Actions. It says so where those come from their attributes, or disagree with them."""
     derived = generated(who)
+    if derived is None or derived == who.actions:
+        return fields.as_text(who.actions)
     if who.actions is None:
-        return "" if derived is None else f"{derived} (from attributes)"
-    return str(who.actions) if derived in (None, who.actions) else f"{who.actions} (attributes give {derived})"
+        return f"{derived} (from attributes)"
+    return f"{who.actions} (attributes give {derived})"
 
 
 def details(who: Combatant) -> str:
-    parts = [f"{LABELS[key]} {fields.as_text(value)}" for key in DETAILS if (value := getattr(who, key)) is not None]
+    """All else that is on their sheet, such as `Gun skill 4, at 30 ft, prone`."""
+    parts = []
+    for field in DETAILS:
+        value = getattr(who, field)
+        if value is not None:
+            parts.append(f"{LABELS[field]} {fields.as_text(value)}")
     if who.quickdraw:
         parts.append("Quickdraw")
     if who.position is not None:
@@ -46,10 +53,11 @@ def details(who: Combatant) -> str:
 
 
 def done_alone(setting: Scenario, who: Combatant, step: Step) -> StepResult | None:
-    """How one step goes from the start of a turn, at that scenario's costs. None if it cannot be played."""
+    """How one step goes from the start of a turn, at the costs of `setting`. None if it cannot be played."""
     # A change of posture starts from the one that its row names, and any other step from standing.
     starts = {act.key: before for (before, _), act in POSTURE_ROWS.items()}
-    posture = starts.get(step.gist[1], Posture.STANDING)
+    _, act_key = step.gist
+    posture = starts.get(act_key, Posture.STANDING)
     alone = Scenario(
         system=setting.system,
         clock=setting.clock,
@@ -64,14 +72,16 @@ def done_alone(setting: Scenario, who: Combatant, step: Step) -> StepResult | No
 
 
 def filled_columns(columns: dict[str, list[str]]) -> Markup:
-    """A table of those that hold anything."""
+    """A table of these columns, given by their headings. Empty columns are left out."""
     used = {heading: cells for heading, cells in columns.items() if any(cells)}
     return markup.table([*used], zip(*used.values(), strict=True))
 
 
 def _with_load(gun: Weapon | None) -> str:
     loaded = starts_with(gun)
-    return fields.as_text(gun) if loaded is None else f"{fields.as_text(gun)}, {loaded} loaded"
+    if loaded is None:
+        return fields.as_text(gun)
+    return f"{fields.as_text(gun)}, {loaded} loaded"
 
 
 def roster_table(people: Sequence[Combatant]) -> Markup:

@@ -1,91 +1,117 @@
-"""How a step or an event reads: what it costs, when it is done, and what it changes."""
+"""The line shown under a step or an event as it is typed: what it costs, when it is done, and what it changes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import UNTIMED, Act, Effect, Mark
+from rulescore.core.model.steps import Act, Effect, Mark
 from rulescore.core.model.words import count, seconds
 from rulescore.core.rules.acts import effect_of
 from rulescore.core.rules.results.timeline import StepResult, Timeline
-from rulescore.core.views.sentences import distance_words, event_sentence, shot_facts, status_words
+from rulescore.core.views.sentences import event_sentence, move_distance_words, shot_facts, status_at
 
 MOST_READ = 3  # of the steps and events that one line adds
 
 
-def _cost(timeline: Timeline, step: StepResult) -> list[str]:
-    if not step.cost:
-        return []
-    short = f"{step.spent} of " if step.spent < step.cost else ""
-    return [short + timeline.system.amount(step.cost)]
+def _cost(timeline: Timeline, step: StepResult) -> Iterator[str]:
+    """Such as `5 Actions`, or `2 of 5 Actions` if it is not paid in full. Nothing for a free step."""
+    if step.spent < step.cost:
+        yield f"{step.spent} of {timeline.system.amount(step.cost)}"
+    elif step.cost:
+        yield timeline.system.amount(step.cost)
 
 
 def _gap(timeline: Timeline, one: str, other: str, time: Fraction) -> Fraction:
-    here, there = timeline.lane(one).position_at(time), timeline.lane(other).position_at(time)
-    return abs((here or Fraction(0)) - (there or Fraction(0)))
+    """The metres between two people."""
+    here, there = (timeline.lane(name).position_at(time) or Fraction(0) for name in (one, other))
+    return abs(here - there)
 
 
-def _ground(timeline: Timeline, step: StepResult) -> list[str]:
-    """What a move does to the range."""
-    move = step.source.move
-    if move is None or step.start is None or step.end is None:
-        return []
+def _range_change(timeline: Timeline, step: StepResult) -> Iterator[str]:
+    """What a move does to the range. Nothing for a step with no move, or one that never ends."""
+    if step.source.move is None or step.start is None or step.end is None:
+        return
     if step.reached:
-        return [f"reaches {step.reached}"]
-    if step.quarry is None:
-        return ["ranges stay as they are"]
-    before, after = (_gap(timeline, step.combatant, step.quarry, time) for time in (step.start, step.end))
-    verb = "closes to" if after < before else "opens to" if after > before else "stays at"
-    distance = distance_words(timeline, after, move.distance or timeline.lane(step.combatant).who.position)
-    return [f"{verb} {distance} from {step.quarry}"]
+        yield f"reaches {step.reached}"
+    elif step.quarry is None:
+        yield "ranges stay as they are"
+    else:
+        before, after = (_gap(timeline, step.combatant, step.quarry, time) for time in (step.start, step.end))
+        verb = "stays at"
+        if after < before:
+            verb = "closes to"
+        elif after > before:
+            verb = "opens to"
+        yield f"{verb} {move_distance_words(timeline, step, after)} from {step.quarry}"
 
 
-def _deed(timeline: Timeline, step: StepResult) -> list[str]:
+def _effects(timeline: Timeline, step: StepResult) -> Iterator[str]:
+    """What the step does, apart from moving."""
     act = step.source.act
     if isinstance(act, Act):
         effect = effect_of(timeline.scenario, timeline.lane(step.combatant).who, step.source)
-        if effect == Effect.NONE:
-            return [] if step.source.move else ["only takes time"]
-        return [effect]
-    if isinstance(act, Mark) and step.end is not None:
-        return [f"“{act.label}” comes at {seconds(step.end + act.delay)}"]
-    if len(step.shots) > 1:
+        if effect != Effect.NONE:
+            yield effect
+        elif not step.source.move:
+            yield "only takes time"
+    elif isinstance(act, Mark) and step.end is not None:
+        yield f"“{act.label}” comes at {seconds(step.end + act.delay)}"
+    elif step.shots:
         first = step.shots[0]
-        supposing = step.standing_order and any(shot.needs_roll for shot in step.shots)
-        shots = count(len(step.shots), "shot") + (" if none hits" if supposing else "")
-        return [shots, f"the first at {seconds(first.at)}", *shot_facts(timeline, first)]
-    if step.shots:
-        return shot_facts(timeline, step.shots[0])
-    return [f"loads {count(step.loaded, 'cartridge')}"] if step.loaded else []
+        if len(step.shots) > 1:
+            shots = count(len(step.shots), "shot")
+            if step.standing_order and any(shot.needs_roll for shot in step.shots):
+                shots += " if none hits"
+            yield f"{shots}, the first at {seconds(first.at)}"
+        yield from shot_facts(timeline, first)
+    elif step.loaded:
+        yield f"loads {count(step.loaded, 'cartridge')}"
 
 
 def step_reading(timeline: Timeline, step: StepResult) -> str:
-    """`5 Actions, done at 3.4 s, closes to 90 ft`."""
-    status = status_words(step) if step.end is None else f"{status_words(step)} at {seconds(step.end)}"
-    words = ", ".join([*_cost(timeline, step), status, *_deed(timeline, step), *_ground(timeline, step)])
-    return f"{words}. {step.why.words}" if step.why else words
+    """A step in a line, such as `5 Actions, done at 3.4 s, closes to 90 ft`."""
+    ending = status_at(step, step.end)
+    words = ", ".join([*_cost(timeline, step), ending, *_effects(timeline, step), *_range_change(timeline, step)])
+    if step.why:
+        words += f". {step.why.words}"
+    return words
 
 
 def event_reading(timeline: Timeline, index: int) -> str:
-    happenings = [each for each in timeline.happenings if each.index == index]
+    """When the scenario's event of that index happens, or why it does not. Any orders in it are left out."""
     event = replace(timeline.scenario.events[index], steps=())
-    if happenings:
-        return event_sentence(timeline, replace(happenings[0], event=event))
-    return "Comes only when you say so, at the Table." if event.at == UNTIMED else "Never happens, as things stand."
+    for happening in timeline.happenings:
+        if happening.index == index:
+            return event_sentence(timeline, replace(happening, event=event))
+    if event.at.untimed:
+        return "Comes only when you say so, at the Table."
+    return "Never happens, as things stand."
+
+
+def _added_steps(before: Scenario, trial: Timeline) -> list[StepResult]:
+    """The steps that the trial has at the end of someone's plan, or of their orders."""
+    added: list[StepResult] = []
+    for who in before.combatants:
+        lane = trial.lane(who.name)
+        plan, orders = lane.steps[: len(lane.who.plan)], lane.steps[len(lane.who.plan) :]
+        orders_before = len(before.steps_of(who.name)) - len(who.plan)
+        added += plan[len(who.plan) :] + orders[orders_before:]
+    return added
 
 
 def additions(before: Scenario, trial: Timeline) -> list[str]:
-    """How each step and event reads that the trial has at the end of a plan, or of the events."""
+    """The readings of the steps and events that a typed line would add. `trial` is the fight with that line in it."""
+    steps = _added_steps(before, trial)
     after = trial.scenario
-    steps: list[StepResult] = []
-    for who in before.combatants:
-        lane = trial.lane(who.name)
-        planned, ordered = len(lane.who.plan), len(before.steps_of(who.name)) - len(who.plan)
-        steps += lane.steps[len(who.plan) : planned] + lane.steps[planned + ordered :]
+    # An event that gives orders is read by its steps.
     events = [index for index in range(len(before.events), len(after.events)) if not after.events[index].steps]
     lines = [event_reading(trial, index) for index in events[:MOST_READ]]
     for step in steps[:MOST_READ]:
-        which = f"{step.combatant}, “{step.text}”: " if steps[1:] else ""
-        lines.append(which + step_reading(trial, step))
-    left_out = len(events) + len(steps) - len(lines)
-    return [*lines, f"…and {left_out} more."] if left_out else lines
+        reading = step_reading(trial, step)
+        if len(steps) > 1:
+            reading = f"{step.combatant}, “{step.text}”: {reading}"
+        lines.append(reading)
+    if left_out := len(events) + len(steps) - len(lines):
+        lines.append(f"…and {left_out} more.")
+    return lines

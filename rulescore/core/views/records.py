@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from rulescore.core.files.safe_csv import to_csv
 from rulescore.core.model.words import plain
 from rulescore.core.rules.results.timeline import LedgerRow, StepResult, Timeline
-from rulescore.sheets.cells import to_csv
 
 STEP_COLUMNS = (
     "combatant",
@@ -27,8 +27,8 @@ LEDGER_COLUMNS = (*LedgerRow._fields, "side")
 
 
 def _step_record(step: StepResult, side: str) -> dict[str, Any]:
-    derived = {"status": step.status.value, "notes": [str(note) for note in step.notes], "side": side}
-    return {column: derived[column] if column in derived else plain(getattr(step, column)) for column in STEP_COLUMNS}
+    record = {column: plain(getattr(step, column, None)) for column in STEP_COLUMNS}
+    return record | {"status": step.status.value, "notes": [str(note) for note in step.notes], "side": side}
 
 
 def step_records(timeline: Timeline) -> list[dict[str, Any]]:
@@ -36,6 +36,7 @@ def step_records(timeline: Timeline) -> list[dict[str, Any]]:
 
 
 def step_rows(timeline: Timeline) -> list[list[Any]]:
+    """The step records as rows under `STEP_COLUMNS`, with each step's notes in one cell."""
     flat = (record | {"notes": " ".join(record["notes"])} for record in step_records(timeline))
     return [list(record.values()) for record in flat]
 

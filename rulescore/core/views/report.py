@@ -14,6 +14,7 @@ SCREEN_WIDTH = 1000
 
 
 def report_page(timeline: Timeline) -> str:
+    """The whole fight as one HTML file: its timeline, progress, account, ledger and working."""
     title = timeline.scenario.title or "Untitled"
     sections: dict[str, Markup | Chart] = {
         "Timeline": fitted(timeline_chart(timeline, SCREEN_WIDTH), SCREEN_WIDTH),

@@ -12,6 +12,8 @@ from rulescore.core.model.words import suggest
 
 @dataclass(frozen=True, repr=False)
 class RuleText:
+    """The wording of some rules, which a notebook shows as a quotation."""
+
     notes: tuple[Note, ...]
 
     def __repr__(self) -> str:

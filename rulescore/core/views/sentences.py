@@ -37,28 +37,58 @@ RESULT_SENTENCES = {
 
 
 def distance_words(timeline: Timeline, metres: Fraction, like: Measure | None = None) -> str:
-    """In the unit of `like`, or else the system's own."""
+    """A distance, such as `30 ft`, in the unit of `like` or else in the system's own."""
     unit = like.unit if like else timeline.system.distance_unit
     return f"{number(metres / METRES_IN[unit])} {unit}"
 
 
+def move_distance_words(timeline: Timeline, step: StepResult, metres: Fraction) -> str:
+    """A distance in the unit that the step's move is written in or, failing that, the mover's position."""
+    assert step.source.move
+    return distance_words(timeline, metres, step.source.move.distance or timeline.lane(step.combatant).who.position)
+
+
 def status_words(step: StepResult) -> str:
-    """Ground covered, cartridges loaded and attacks made are not wasted when the rest is given up."""
-    return "cut short" if step.status is Status.WASTED and step.bore_fruit else step.status.value
+    """How the step ends, such as `done`. It is not called wasted if it covered ground, loaded or attacked."""
+    if step.status is Status.WASTED and step.bore_fruit:
+        return "cut short"
+    return step.status.value
+
+
+def status_at(step: StepResult, time: Fraction | None) -> str:
+    """Such as `done at 2.4 s`, or only `blocked` where there is no time."""
+    if time is None:
+        return status_words(step)
+    return f"{status_words(step)} at {seconds(time)}"
 
 
 def _when(timeline: Timeline, step: StepResult, time: Fraction) -> str:
+    """Such as `at 2.4 s`. If the step's last Action ends then, it also says where in its turn that falls."""
     when = f"at {seconds(time)}"
     if not step.spans or step.spans[-1].end != time:
         return when
-    last = step.spans[-1]
-    left = timeline.lane(step.combatant).left_after(last)
-    return f"{when}, {timeline.system.ending_words(last.turn, last.last, left)}"
+    span = step.spans[-1]
+    left = timeline.lane(step.combatant).left_after(span)
+    return f"{when}, {timeline.system.ending_words(span.turn, span.last, left)}"
+
+
+def _act_of(timeline: Timeline, shot: Fired) -> Shot:
+    """What the shooter's plan says of this shot."""
+    act = timeline.lane(shot.shooter).steps[shot.step - 1].source.act
+    assert isinstance(act, Shot)
+    return act
+
+
+def _is_aimed(timeline: Timeline, shot: Fired) -> bool:
+    """Whether it is a shot with so many Actions of aim, as against a blow or an attack under Rounds."""
+    return shot.aim is not None and not _act_of(timeline, shot).physical
 
 
 def shot_facts(timeline: Timeline, shot: Fired) -> list[str]:
-    """Its aim, range and chance, where it has them, and the gun of someone who has two."""
-    facts = [] if shot.aim is None or _act_of(timeline, shot).physical else [f"aim {shot.aim}"]
+    """A shot's aim, range and chance, where it has them, and the gun of someone who has two."""
+    facts = []
+    if _is_aimed(timeline, shot):
+        facts.append(f"aim {shot.aim}")
     if shot.gun and timeline.lane(shot.shooter).who.sidearm:
         facts.append(shot.gun.name)
     if shot.burst:
@@ -73,48 +103,50 @@ def shot_facts(timeline: Timeline, shot: Fired) -> list[str]:
 
 
 def range_words(timeline: Timeline, shot: Fired) -> str:
-    """In the unit that the step or the shooter's position is written in."""
+    """A shot's range, in the unit that its step or the shooter's position is written in. Empty if it has none."""
     if stated := _act_of(timeline, shot).range:
         return str(stated)
-    position = timeline.lane(shot.shooter).who.position
-    return "" if shot.range is None else distance_words(timeline, shot.range, position)
+    if shot.range is None:
+        return ""
+    return distance_words(timeline, shot.range, timeline.lane(shot.shooter).who.position)
 
 
-def _act_of(timeline: Timeline, shot: Fired) -> Shot:
-    act = timeline.lane(shot.shooter).steps[shot.step - 1].source.act
-    assert isinstance(act, Shot)
-    return act
+def _firing(timeline: Timeline, shot: Fired, *first_facts: str) -> str:
+    """Such as `Crowe fires at Sentry (aim 2, 40% to hit)`."""
+    verb = "fires at" if _is_aimed(timeline, shot) else "attacks"
+    words = f"{shot.shooter} {verb} {shot.target}"
+    if facts := ", ".join([*first_facts, *shot_facts(timeline, shot)]):
+        words += f" ({facts})"
+    return words
 
 
-def _firing(timeline: Timeline, shot: Fired, facts: list[str]) -> str:
-    verb = "attacks" if shot.aim is None or _act_of(timeline, shot).physical else "fires at"
-    details = f" ({', '.join(facts)})" if facts else ""
-    return f"{shot.shooter} {verb} {shot.target}{details}"
-
-
-def result_words(shot: Fired, subject: str = "It") -> str:
+def _result(shot: Fired, subject: str) -> str:
+    """The sentence on what was rolled, with a space before it. Empty if nothing was."""
     if shot.result is None or shot.target_down:
         return ""
-    return RESULT_SENTENCES[shot.result].format(shot=subject, target=shot.target)
+    return " " + RESULT_SENTENCES[shot.result].format(shot=subject, target=shot.target)
 
 
 def shot_words(timeline: Timeline, shot: Fired) -> str:
     """One shot, with its result if it has one."""
-    return f"{_firing(timeline, shot, shot_facts(timeline, shot))} at {seconds(shot.at)}. {result_words(shot)}".rstrip()
+    return f"{_firing(timeline, shot)} at {seconds(shot.at)}.{_result(shot, 'It')}"
 
 
 def attack(timeline: Timeline, step: StepResult, shots: Sequence[Fired]) -> str:
-    """The shots of one instant: a step may make several, at one time or over many."""
-    shot, times = shots[-1], _act_of(timeline, shots[-1]).times
-    facts = shot_facts(timeline, shot)
+    """The shots that a step makes at one instant, with their results. Under Rounds there may be several."""
+    last = shots[-1]
+    times = _act_of(timeline, last).times
+    which = []
     if step.standing_order:
-        facts.insert(0, f"shot {shot.number}")
+        which.append(f"shot {last.number}")
+    elif len(shots) > 1:
+        which.append(f"attacks {shots[0].number} to {last.number} of {times}")
     elif times > 1:
-        which = f"attacks {shots[0].number} to {shot.number}" if len(shots) > 1 else f"attack {shot.number}"
-        facts.insert(0, f"{which} of {times}")
-    results = [result_words(each, f"Attack {each.number}" if len(shots) > 1 else "It") for each in shots]
-    told = [f"{_firing(timeline, shot, facts)} {_when(timeline, step, shot.at)}.", *results]
-    return " ".join(sentence for sentence in told if sentence)
+        which.append(f"attack {last.number} of {times}")
+    words = f"{_firing(timeline, last, *which)} {_when(timeline, step, last.at)}."
+    if len(shots) == 1:
+        return words + _result(last, "It")
+    return words + "".join(_result(shot, f"Attack {shot.number}") for shot in shots)
 
 
 def outcome(timeline: Timeline, step: StepResult) -> str:
@@ -131,19 +163,22 @@ def outcome(timeline: Timeline, step: StepResult) -> str:
     if isinstance(act, Wait):
         return f"{who} stops waiting {when}."
     if isinstance(act, Mark):
-        later = f", to come in {seconds(act.delay)}" if act.delay else ""
-        return f"{who} sets off “{act.label}” {when}{later}."
+        if act.delay:
+            when += f", to come in {seconds(act.delay)}"
+        return f"{who} sets off “{act.label}” {when}."
     if step.reached and act is None:
-        return f"{who} reaches {step.reached} {when}, after {_fruit(timeline, step)}."
-    made = f", after {count(len(step.shots), 'shot')}" if step.standing_order else ""
-    return f"{who} finishes {name} {when}{made}."
+        return f"{who} reaches {step.reached} {when}, after {_achieved(timeline, step)}."
+    if step.standing_order:
+        when += f", after {count(len(step.shots), 'shot')}"
+    return f"{who} finishes {name} {when}."
 
 
 def _unfinished(timeline: Timeline, step: StepResult, when: str) -> str:
+    """What became of a step that was given up or stopped."""
     who, name = step.combatant, f"“{step.text}”"
     if step.bore_fruit:
         verb = "gives up" if step.status is Status.WASTED else "is stopped in"
-        return f"{who} {verb} {name} at {when}, after {_fruit(timeline, step)}."
+        return f"{who} {verb} {name} at {when}, after {_achieved(timeline, step)}."
     if step.status is Status.WASTED:
         return f"{who} wastes {timeline.system.amount(step.spent)} on {name} at {when}."
     if step.spent:
@@ -151,16 +186,16 @@ def _unfinished(timeline: Timeline, step: StepResult, when: str) -> str:
     return f"{who} is stopped at {when}, before {name}."
 
 
-def _fruit(timeline: Timeline, step: StepResult) -> str:
+def _achieved(timeline: Timeline, step: StepResult) -> str:
+    """What a step achieved before it ended, such as `3 shots` or `covering 12 ft`."""
     if step.shots and step.standing_order:
         return count(len(step.shots), "shot")
-    if step.shots and isinstance(act := step.source.act, Shot):
-        return f"{len(step.shots)} of {count(act.times, 'attack')}"
+    if step.shots:
+        planned = _act_of(timeline, step.shots[0]).times
+        return f"{len(step.shots)} of {count(planned, 'attack')}"
     if step.loaded:
         return f"loading {count(step.loaded, 'cartridge')}"
-    stated = step.source.move.distance if step.source.move else None
-    written = stated or timeline.lane(step.combatant).who.position
-    return f"covering {distance_words(timeline, step.covered(step.spent), written)}"
+    return f"covering {move_distance_words(timeline, step, step.covered(step.spent))}"
 
 
 def last_word(timeline: Timeline, name: str) -> str:
@@ -178,10 +213,10 @@ def last_word(timeline: Timeline, name: str) -> str:
 
 
 def _standing_order(timeline: Timeline, step: StepResult) -> str:
-    """Its last shot is the least likely to happen, so it is told by its first."""
+    """A standing order summed up. It is told by its first shot, since its last is the least likely to happen."""
     assert step.closed is not None
     first = step.shots[0]
-    opening = f"{_firing(timeline, first, shot_facts(timeline, first))} at {seconds(first.at)}, and keeps firing"
+    opening = f"{_firing(timeline, first)} at {seconds(first.at)}, and keeps firing"
     extent = f"{count(len(step.shots), 'shot')} by {seconds(step.closed)}"
     if any(shot.needs_roll for shot in step.shots):
         return f"{opening}: {extent}, if no unrolled shot hits."
@@ -189,7 +224,7 @@ def _standing_order(timeline: Timeline, step: StepResult) -> str:
 
 
 def going_on(timeline: Timeline) -> str:
-    """What follows the opening turns, if anything does."""
+    """A sentence on how long the fight lasts past the turns that are shown. Empty if all are shown."""
     if timeline.opening_turns == timeline.last_turn:
         return ""
     last = timeline.system.turn_name(timeline.last_turn)
@@ -197,19 +232,24 @@ def going_on(timeline: Timeline) -> str:
 
 
 def event_words(scenario: Scenario, event: Event, when: str) -> str:
-    of_a_side = scenario.subjects(event) not in ((), (event.subject,))
+    """An event with no full stop, such as `Crowe goes down at 4 s`. `when` is the `at 4 s`."""
+    who = event.subject
+    if any(name != who for name in scenario.subjects(event)):
+        who = f"Each of {who}"  # it names a side
     words = EVENT_SENTENCES[event.kind].format(
-        who=f"Each of {event.subject}" if of_a_side else event.subject,
+        who=who,
         actions=count(event.actions, "Combat Action"),
         posture=event.posture,
         position=event.position,
         to_hit=f"{event.to_hit:+}",
     )
-    orders = f": {'; '.join(step.text for step in event.steps)}" if event.steps else ""
-    return f"{words} {when}{orders}"
+    if event.steps:
+        return f"{words} {when}: {'; '.join(step.text for step in event.steps)}"
+    return f"{words} {when}"
 
 
 def event_sentence(timeline: Timeline, happening: Happening) -> str:
+    """An event as it happened, saying so if it had no effect, or takes an unrolled shot to have hit."""
     assumed = timeline.shot_behind(happening)
     words = event_words(timeline.scenario, happening.event, f"at {seconds(happening.at)}")
     if not happening.mattered:
@@ -218,10 +258,13 @@ def event_sentence(timeline: Timeline, happening: Happening) -> str:
         return f"{words}."
     if assumed.result == Roll.MISS:
         return f"{words}. This assumes a hit, though {assumed.name} is recorded as a miss."
-    chance = f", which has a chance of {assumed.odds.chance}%" if assumed.odds else ""
-    return f"{words}. This assumes a hit{chance}."
+    if assumed.odds:
+        return f"{words}. This assumes a hit, which has a chance of {assumed.odds.chance}%."
+    return f"{words}. This assumes a hit."
 
 
 def unused_result_words(name: ShotName, roll: Roll) -> str:
-    shot = f"a deleted step of {name.who}’s" if name.step == DELETED_STEP else str(name)
+    shot = str(name)
+    if name.step == DELETED_STEP:
+        shot = f"a deleted step of {name.who}’s"
     return f"The result of {shot} ({roll}) is kept, but that shot no longer happens."

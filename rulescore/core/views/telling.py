@@ -19,6 +19,7 @@ def _section(title: str, *content: Markup) -> Markup:
 
 
 def turns_html(turns: Iterable[ToldTurn]) -> Markup:
+    """A section for each turn that has something to tell."""
     sections = []
     for turn in turns:
         lines = [tag("li", line.words, notes(line.notes), css=f"rs-{line.kind}") for line in turn.lines]
@@ -30,20 +31,31 @@ def turns_html(turns: Iterable[ToldTurn]) -> Markup:
 
 
 def account_html(timeline: Timeline, whole: bool = False) -> Markup:
-    last = timeline.last_turn if whole else min(timeline.opening_turns, MAX_TURNS)
+    """The account of the opening turns or, if asked, of the `whole` fight, and then its loose ends."""
+    last = timeline.last_turn
+    if not whole:
+        last = min(timeline.opening_turns, MAX_TURNS)
     told = turns_html(account(timeline, 1, last)) + _what_follows(timeline, last)
-    ends = [tag("li", words, css="rs-trouble") for words in loose_ends(timeline)]
-    return told + _section("Loose ends", tag("ul", *ends)) if ends else told
+    if ends := [tag("li", words, css="rs-trouble") for words in loose_ends(timeline)]:
+        told += _section("Loose ends", tag("ul", *ends))
+    return told
 
 
 def ledger_html(timeline: Timeline, whole: bool = False) -> Markup:
-    last = timeline.turns if whole else min(timeline.turns, timeline.opening_turns, MAX_TURNS)
-    rows = ((turn, lane.name, *lane.row(turn)[2:]) for turn in range(1, last + 1) for lane in timeline.lanes)
-    header = (timeline.system.turn.capitalize(), "Combatant", "Granted", "Spent", "Lost")
-    return table(header, rows) + (_what_follows(timeline, last) if last < timeline.turns else "")
+    """A table of the Actions that each was granted, spent and lost, in the opening turns or in the `whole` fight."""
+    last = timeline.turns
+    if not whole:
+        last = min(last, timeline.opening_turns, MAX_TURNS)
+    ledger = (lane.row(turn) for turn in range(1, last + 1) for lane in timeline.lanes)
+    rows = ((row.turn, row.combatant, row.granted, row.spent, row.lost) for row in ledger)
+    shown = table((timeline.system.turn.capitalize(), "Combatant", "Granted", "Spent", "Lost"), rows)
+    if last < timeline.turns:
+        shown += _what_follows(timeline, last)
+    return shown
 
 
 def working_html(timeline: Timeline, steps: Iterable[StepResult]) -> Markup:
+    """A section for each step: what became of it, and how that was worked out."""
     sections = []
     for step in steps:
         title = f"{step.combatant}, step {step.step}: {step.text}"
@@ -52,6 +64,7 @@ def working_html(timeline: Timeline, steps: Iterable[StepResult]) -> Markup:
 
 
 def _what_follows(timeline: Timeline, last_shown: int) -> Markup:
+    """A line on where to find the turns after the last that is shown. Nothing, if there are none."""
     if last_shown == timeline.last_turn:
         return Markup()
     more = count(timeline.last_turn - last_shown, f"more {timeline.system.turn}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from rulescore.core.model.words import count
+from rulescore.core.model.words import count, seconds
 from rulescore.core.views import markup
 from rulescore.core.views.drawing import Chart
 
@@ -27,28 +27,31 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"markup": markup, "count": count}
+    environment.globals |= {"markup": markup, "count": count, "seconds": seconds}
     return environment
 
 
 def macro(template: str, name: str, **values: Any) -> Markup:
+    """The HTML from one macro of a file in `templates`."""
     return Markup(getattr(_environment().get_template(f"{template}.html").module, name)(**values))
 
 
 def fitted(chart: Chart, width: int, static: bool = False) -> Chart:
-    """For a page. Its labels were fitted to this width, so on a phone it scrolls."""
+    """A chart made ready for a page. It keeps the width that its labels were fitted to, so on a phone it scrolls."""
     config = {"displayModeBar": False, "typesetMath": False, "staticPlot": static}
     return chart | {"layout": chart["layout"] | {"width": width}, "config": config}
 
 
 def page(title: str, parts: Sequence[Markup | Chart], css: str = "") -> str:
     """One HTML file that needs no other, and no network."""
-    has_charts = not all(isinstance(part, Markup) for part in parts)
+    plotly = ""
+    if any(isinstance(part, dict) for part in parts):
+        plotly = markup.plotly_script()
     template = _environment().get_template("page.html")
     return template.render(
         title=title,
         parts=parts,
         css=css,
         style=Markup(markup.static("content.css") + markup.static("print.css")),
-        plotly=Markup(markup.plotly_script()) if has_charts else "",
+        plotly=Markup(plotly),
     )

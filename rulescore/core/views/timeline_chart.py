@@ -4,55 +4,60 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rulescore.core.model.clock import Clock
 from rulescore.core.model.scenario import Roll
 from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import count, seconds
 from rulescore.core.rules.results.timeline import Lane, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import progress
 from rulescore.core.views import drawing
-from rulescore.core.views.drawing import CHARACTER, CLEAR, FILLS, GREY, Chart, clipped, safe
-from rulescore.core.views.frame import Flag, TimeFrame
-from rulescore.core.views.sentences import shot_words, status_words
+from rulescore.core.views.drawing import CHARACTER, CLEAR, FILLS, GREY, Chart, Trace, clipped, safe
+from rulescore.core.views.frame import Flag, TimeFrame, end_of_fight, end_of_opening
+from rulescore.core.views.sentences import shot_words, status_at
 
 GLYPHS = {"move": "→", "act": "•", "shot": "◎", "load": "↻", "wasted": "⊘"}
-KIND_NAMES = {"move": "move", "act": "act", "shot": "aim, attack", "load": "load", "wasted": "wasted"}
+KIND_NAMES = {"shot": "aim, attack"}  # the others go by their own names in the legend
 PATTERNS = {"wasted": "x"}
 MAX_LABEL = 18
 BAR, STRIP = 0.62, 0.14  # of a lane's height
 
 
 class Piece(NamedTuple):
+    """A stretch of a bar, in seconds, and how many Actions it stands for."""
+
     start: float
     end: float
     actions: int
 
 
 def _piece(timeline: Timeline, lane: Lane, turn: int, first: int, last: int) -> Piece:
-    """Where a run of Actions is drawn. Those that share an impulse stand side by side in it."""
-    slots, origin = timeline.clock.slots(lane.granted(turn)), timeline.clock.start(turn)
+    """Where Actions `first` to `last` of a turn are drawn. Those that share an impulse stand side by side in it."""
+    slots = timeline.clock.slots(lane.granted(turn))
 
-    def edge(index: int, side: int) -> float:
-        begin, end = slots[index]
-        if not timeline.clock.impulses:
-            return origin + float(end if side else begin)
-        place, sharing = index - slots.index(slots[index]), slots.count(slots[index])
-        return origin + float(begin + (end - begin) * (place + side) / sharing)
+    def edge(action: int, across: int) -> float:
+        """Where an Action begins, with `across` at 0, or where it ends, with `across` at 1."""
+        slot = slots[action - 1]
+        begin, end = slot
+        ahead, sharing = 0, 1
+        if timeline.clock.impulses:
+            ahead, sharing = slots[: action - 1].count(slot), slots.count(slot)
+        return timeline.clock.start(turn) + float(begin + (end - begin) * (ahead + across) / sharing)
 
-    return Piece(edge(first - 1, 0), edge(last - 1, 1), last - first + 1)
+    return Piece(edge(first, 0), edge(last, 1), last - first + 1)
 
 
 def _joined(pieces: Iterable[Piece]) -> list[Piece]:
+    """The same pieces, with those that touch made one."""
     joined: list[Piece] = []
     for piece in pieces:
         if joined and abs(joined[-1].end - piece.start) < 1e-9:
-            joined[-1] = Piece(joined[-1].start, piece.end, joined[-1].actions + piece.actions)
-        else:
-            joined.append(piece)
+            before = joined.pop()
+            piece = Piece(before.start, piece.end, before.actions + piece.actions)
+        joined.append(piece)
     return joined
 
 
 def _paid(timeline: Timeline, lane: Lane, step: StepResult, turns: range) -> Iterator[Piece]:
+    """The pieces for the Actions that a step is paid in these turns."""
     for span in step.spans:
         if span.turn not in turns:
             continue
@@ -61,6 +66,7 @@ def _paid(timeline: Timeline, lane: Lane, step: StepResult, turns: range) -> Ite
         elif timeline.system.splits_turns:
             yield Piece(float(span.start), float(span.end), span.size)
         else:
+            # Steps that share a round stand side by side in it.
             sharing = [other.step for _, other in lane.by_turn[span.turn]]
             share = float(span.end - span.start) / len(sharing)
             start = float(span.start) + share * sharing.index(step.step)
@@ -68,16 +74,24 @@ def _paid(timeline: Timeline, lane: Lane, step: StepResult, turns: range) -> Ite
 
 
 def _lost(timeline: Timeline, lane: Lane, turns: range) -> Iterator[Piece]:
+    """The pieces for the Actions that go to no step in these turns."""
     for turn in range(turns.start, min(turns.stop, timeline.turns + 1)):
         for first, last in lane.lost(turn):
             yield _piece(timeline, lane, turn, first, last)
 
 
 class _Canvas(TimeFrame):
+    """A timeline chart as it is being drawn, with a series for each kind of thing on it."""
+
     def __init__(self, left: int, right: int, pixels: int, line: float) -> None:
         super().__init__(left, right, pixels, line)
+        self.foot = 0.0  # of what has been drawn so far
+        self.row_names: dict[float, str] = {}  # for the margin, by their height
+        self.headings: dict[float, str] = {}
         self.fills = {
-            kind: drawing.bars(fill, BAR, pattern=PATTERNS.get(kind, ""), name=f"{GLYPHS[kind]} {KIND_NAMES[kind]}")
+            kind: drawing.bars(
+                fill, BAR, pattern=PATTERNS.get(kind, ""), name=f"{GLYPHS[kind]} {KIND_NAMES.get(kind, kind)}"
+            )
             for kind, fill in FILLS.items()
         }
         self.unseen = drawing.bars(CLEAR, 0.94, CLEAR, "/", name="out of sight")
@@ -94,74 +108,133 @@ class _Canvas(TimeFrame):
         self.blocks = drawing.points("square", GREY, 10, name="blocked", cliponaxis=False)
         self.bar_labels, self.labels = drawing.labels(drawing.ON_FILL), drawing.labels()
 
-    def traces(self) -> list[dict[str, object]]:
-        """From the back to the front."""
+    def traces(self) -> list[Trace]:
+        """All that has been drawn, from the back to the front."""
         areas = (self.unseen, self.lost, *self.fills.values(), self.orders)
         lines = drawing.traces(*areas, self.sides, self.fixed, self.waits)
         symbols = (self.shots, self.misses, self.downs, self.blocks)
         return lines + super().traces() + drawing.traces(self.bar_labels, self.order_labels, self.labels, *symbols)
 
-    def _turns(self, clock: Clock) -> range:
+    def _turns(self, timeline: Timeline) -> range:
+        """The numbers of the turns that are in view."""
+        clock = timeline.clock
         return range(clock.turn_at(Fraction(self.left)), clock.turn_ending(Fraction(self.right)) + 1)
 
-    def lost_in(self, timeline: Timeline, lane: Lane, y: float) -> None:
-        name, turns = safe(lane.name), self._turns(timeline.clock)
-        for start, end, actions in _joined(_lost(timeline, lane, turns)):
-            self.lost.bar(start, end, y, f"{name}: {count(actions, timeline.system.unit)} lost")
-            crossed = lane.down is not None and abs(lane.down - (start + end) / 2) * self.scale < 30
-            if (end - start) * self.scale > 52 and not crossed:
-                self.labels.add((start + end) / 2, y, text=f"{actions} lost")
+    def _until(self, time: Fraction | None) -> float:
+        """Where something that ends at this time is drawn to. What never ends runs to the edge."""
+        return self.right if time is None else float(time)
 
-    def lane(self, timeline: Timeline, lane: Lane, y: float) -> None:
-        name, clock, turns = safe(lane.name), timeline.clock, self._turns(timeline.clock)
+    def draw_lost(self, timeline: Timeline, lane: Lane, y: float) -> None:
+        """Hollow bars for the Actions that went to no step, with their number where there is room."""
+        for start, end, actions in _joined(_lost(timeline, lane, self._turns(timeline))):
+            self.lost.bar(start, end, y, f"{safe(lane.name)}: {count(actions, timeline.system.unit)} lost")
+            middle = (start + end) / 2
+            under_the_cross = lane.down is not None and abs(lane.down - middle) * self.scale < 30
+            if (end - start) * self.scale > 52 and not under_the_cross:
+                self.labels.add(middle, y, text=f"{actions} lost")
+
+    def draw_lane(self, timeline: Timeline, lane: Lane, y: float) -> None:
+        """All that one combatant does and undergoes, in the row whose middle is at `y`."""
+        name, clock, turns = safe(lane.name), timeline.clock, self._turns(timeline)
         for since, until in lane.unseen:
-            self.unseen.bar(float(since), self.right if until is None else float(until), y, f"{name}: out of sight")
+            self.unseen.bar(float(since), self._until(until), y, f"{name}: out of sight")
         for turn in lane.fixed:
             if turn in turns:
                 self.fixed.segment(clock.start(turn), y + 0.4, clock.start(turn + 1), y + 0.4)
         for step in timeline.steps_around(lane, self.left, self.right):
             if step.spans:
-                self._step(timeline, step, _joined(_paid(timeline, lane, step, turns)), y)
+                self._draw_step(timeline, step, _joined(_paid(timeline, lane, step, turns)), y)
             elif step.source.kind is StepKind.WAIT and step.start is not None:
-                end = self.right if step.closed is None else float(step.closed)
-                self.waits.segment(float(step.start), y - 0.29, end, y - 0.29)
+                self.waits.segment(float(step.start), y - 0.29, self._until(step.closed), y - 0.29)
         for since, down in lane.downs:
             if down and self.shows(since):
                 self.downs.add(float(since), y, hovertext=f"{name} goes down at {seconds(since)}")
         for step in lane.steps:
             if step.why and step.status is Status.BLOCKED and not step.behind:
-                reached = [each.spans[-1].end for each in lane.steps[: step.step] if each.spans]
-                at = step.closed or step.start or max([step.given or Fraction(0), *reached])
+                at = _blocked_at(lane, step)
                 if self.shows(at):
                     self.blocks.add(float(at), y, hovertext=f"{name}: {safe(step.text)}<br>{safe(step.why.words)}")
 
-    def _step(self, timeline: Timeline, step: StepResult, pieces: list[Piece], y: float) -> None:
-        kind = step.source.kind if step.status is Status.DONE or step.bore_fruit else "wasted"
-        ending = "" if step.closed is None else f" at {seconds(step.closed)}"
-        fate = f"{status_words(step)}{ending}, paid {progress(timeline, step, step.spent)}"
-        label, slim = f"{GLYPHS[kind]} {step.text}", step.standing_order and kind != "wasted"
-        bars, labels = (self.orders, self.order_labels) if slim else (self.fills[kind], self.bar_labels)
-        if slim and (targets := dict.fromkeys(shot.target for shot in step.shots if self.shows(shot.at))):
-            label = f"at {', '.join(targets)}"
+    def _draw_step(self, timeline: Timeline, step: StepResult, pieces: list[Piece], y: float) -> None:
+        """A step's bars, their labels and its shots. A standing order is a slim strip, labelled with its targets."""
+        kind = "wasted"
+        if step.status is Status.DONE or step.bore_fruit:
+            kind = step.source.kind
+        shots = [shot for shot in step.shots if self.shows(shot.at)]
+        label = f"{GLYPHS[kind]} {step.text}"
+        if step.standing_order and kind != "wasted":
+            bars, labels = self.orders, self.order_labels
+            bar_y, label_y, shot_y = y + 0.2, y - 0.2, y + 0.2
+            if shots:
+                label = "at " + ", ".join(dict.fromkeys(shot.target for shot in shots))
+        else:
+            bars, labels = self.fills[kind], self.bar_labels
+            bar_y, label_y, shot_y = y, y, y - 0.3
+        fate = f"{status_at(step, step.closed)}, paid {progress(timeline, step, step.spent)}"
         for start, end, _ in pieces:
-            bars.bar(start, end, y + 0.2 if slim else y, f"{safe(step.combatant)}: {safe(step.text)}<br>{fate}")
+            bars.bar(start, end, bar_y, f"{safe(step.combatant)}: {safe(step.text)}<br>{fate}")
             start, end = max(start, self.left), min(end, self.right)
             room = max(0, int(((end - start) * self.scale - 6) / CHARACTER))
-            # A live chart fits the whole label to the bar itself.
+            # The browser is also given the whole label, to fit to the bar of a live chart.
             whole = (start, end, safe(label))
-            labels.add((start + end) / 2, y - 0.2 if slim else y, text=safe(clipped(label, room)), customdata=whole)
-        for shot in step.shots:
-            if self.shows(shot.at):
-                symbols = self.misses if shot.result == Roll.MISS else self.shots
-                symbols.add(float(shot.at), y + 0.2 if slim else y - 0.3, hovertext=safe(shot_words(timeline, shot)))
+            labels.add((start + end) / 2, label_y, text=safe(clipped(label, room)), customdata=whole)
+        for shot in shots:
+            symbols = self.misses if shot.result == Roll.MISS else self.shots
+            symbols.add(float(shot.at), shot_y, hovertext=safe(shot_words(timeline, shot)))
+
+    def draw_fight(self, title: str, timeline: Timeline, with_lost: bool, pointed: Sequence[Flag]) -> None:
+        """One timeline, below all that has been drawn: its flags, the names of its turns, and its lanes by side."""
+        line = self.line
+        flags = self.flags(timeline, self.foot, pointed)
+        top = max((foot for _, foot in flags), default=self.foot)
+        if title:
+            self.headings[top + line / 2] = clipped(title, MAX_LABEL)
+        else:
+            self.row_names |= self.caption(timeline, top)
+        y, middles = top + line, {}
+        gaps, gap_top = [], top  # between the bars, where the turns' edges are ruled
+        for side, lanes in _by_side(timeline).items():
+            if side:
+                self.headings[y + line / 2] = clipped(side, MAX_LABEL)
+                self.sides.segment(self.left, y + line / 2, self.right, y + line / 2)
+                y += line
+            for lane in lanes:
+                middle = middles[lane.name] = y + 0.5
+                self.row_names[middle] = clipped(lane.name, MAX_LABEL)
+                self.draw_lane(timeline, lane, middle)
+                if with_lost:
+                    self.draw_lost(timeline, lane, middle)
+                gaps.append((gap_top, middle - BAR / 2))
+                gap_top = middle + BAR / 2
+                y += 1
+        self.turns(timeline, top, [*gaps, (gap_top, y)])
+        self.poles(flags, y, middles)
+        self.foot = y + line / 2
+
+
+def _blocked_at(lane: Lane, step: StepResult) -> Fraction:
+    """Where a blocked step's marker goes: at its end or its start or, with neither, as far as the plan got."""
+    reached = [each.spans[-1].end for each in lane.steps[: step.step] if each.spans]
+    return step.closed or step.start or max([step.given or Fraction(0), *reached])
 
 
 def _by_side(timeline: Timeline) -> dict[str, list[Lane]]:
-    """Under "" if there is nothing to gain: all are on one side, or each is alone on theirs."""
+    """The lanes of each side. All are under "" if headings would not help: there is one side, or nobody shares one."""
     sides: dict[str, list[Lane]] = {}
     for lane in timeline.lanes:
         sides.setdefault(timeline.scenario.side_of(lane.name) or "No side", []).append(lane)
-    return sides if 1 < len(sides) < len(timeline.lanes) else {"": list(timeline.lanes)}
+    if 1 < len(sides) < len(timeline.lanes):
+        return sides
+    return {"": list(timeline.lanes)}
+
+
+def _margin(timelines: Sequence[tuple[str, Timeline]]) -> int:
+    """The pixels needed at the left, for the names. A heading is bold, so it counts as a character longer."""
+    labels = ["Round"]
+    for title, timeline in timelines:
+        labels += [lane.name for lane in timeline.lanes]
+        labels += [f"{heading} " for heading in (title, *_by_side(timeline))]
+    return drawing.label_margin([label[:MAX_LABEL] for label in labels])
 
 
 def timeline_chart(timeline: Timeline, width: int = drawing.WIDTH) -> Chart:
@@ -176,47 +249,28 @@ def stacked_chart(
     with_lost: bool = True,
     pointed: Sequence[Flag] = (),
 ) -> Chart:
-    """`window` gives the seconds to show, in place of the opening, and `now` draws a line at one."""
+    """Timelines one above another, each under its title.
+
+    `window` gives the first and last second to show, in place of the opening turns. `now` draws a line at that time.
+    """
     fights = [timeline for _, timeline in timelines]
     if not any(fight.lanes for fight in fights):
         return drawing.message("Add a combatant to see the timeline.")
-    left, right = window or (0, max(fight.clock.start(fight.opening_turns + 1) for fight in fights))
-    names = [lane.name for fight in fights for lane in fight.lanes] + [f"{title} " for title, _ in timelines]
-    names += [f"{side} " for fight in fights for side in _by_side(fight)]
-    margin = drawing.label_margin([name[:MAX_LABEL] for name in (*names, "Round")])
-    row_height = 44 if sum(len(fight.lanes) + 1 for fight in fights) < 7 else 30
+    left, right = window or (0, max(map(end_of_opening, fights)))
+    margin = _margin(timelines)
+    rows = sum(len(fight.lanes) + 1 for fight in fights)
+    row_height = 44 if rows < 7 else 30
     line = drawing.LINE / row_height
     canvas = _Canvas(left, right, width - margin - 14, line)
-    rows: dict[float, str] = {}
-    titles: dict[float, str] = {}
-    y = 0.0  # the foot of what has been drawn
     for title, timeline in timelines:
-        flags = canvas.flags(timeline, y, pointed)
-        top = max((end for _, end in flags), default=y)
-        if title:
-            titles[top + line / 2] = clipped(title, MAX_LABEL)
-        else:
-            rows |= canvas.caption(timeline, top)
-        y, middles = top + line, {}
-        for side, lanes in _by_side(timeline).items():
-            if side:
-                titles[y + line / 2] = clipped(side, MAX_LABEL)
-                canvas.sides.segment(left, y + line / 2, right, y + line / 2)
-                y += line
-            for lane in lanes:
-                middles[lane.name] = y + 0.5
-                canvas.lane(timeline, lane, y + 0.5)
-                if with_lost:
-                    canvas.lost_in(timeline, lane, y + 0.5)
-                y += 1
-        rows |= {middle: clipped(name, MAX_LABEL) for name, middle in middles.items()}
-        edges = [top, *(middle + half for middle in middles.values() for half in (-BAR / 2, BAR / 2)), y]
-        canvas.turns(timeline, top, list(zip(edges[::2], edges[1::2], strict=True)))
-        canvas.poles(flags, y, middles)
-        y += line / 2
+        canvas.draw_fight(title, timeline, with_lost, pointed)
     if now is not None:
-        canvas.now.segment(float(now), 0, float(now), y - line / 2)
-    cut_short = window is None and any(fight.clock.start(fight.last_turn + 1) > right for fight in fights)
-    clock = canvas.axis(fights[0].clock.turn_seconds, drawing.seconds_title(cut_short))
-    lanes_axis = drawing.row_axis(rows, 0, y - line / 4, titles)
-    return drawing.chart(canvas.traces(), int(72 + row_height * y), margin, xaxis=clock, yaxis=lanes_axis)
+        canvas.now.segment(float(now), 0, float(now), canvas.foot - line / 2)
+    cut_short = window is None and max(map(end_of_fight, fights)) > right
+    return drawing.chart(
+        canvas.traces(),
+        int(drawing.FURNITURE + row_height * canvas.foot),
+        margin,
+        xaxis=canvas.axis(fights[0].clock.turn_seconds, drawing.seconds_title(cut_short)),
+        yaxis=drawing.row_axis(canvas.row_names, 0, canvas.foot - line / 4, canvas.headings),
+    )
