@@ -41,16 +41,18 @@ COMMON_ACTS = (
 
 @lru_cache(maxsize=256)
 def _chances(setting: Scenario, who: Combatant, gun: Weapon) -> Markup:
-    """By aim and range. Nothing, for someone whose sheet lacks a figure that the odds need."""
+    """A table of their chance to hit, by aim and range. Nothing, if their sheet lacks a figure that the odds need."""
     if not (SYSTEMS[setting.system].has_odds and gun.aim):
         return Markup()
+    shooters = [replace(who, weapon=gun, posture=posture) for posture in POSTURES]
 
     def cell(aim: int, distance: Measure) -> str:
-        postures = (replace(who, weapon=gun, posture=posture) for posture in POSTURES)
-        return "/".join(str(own_chance(each, aim, distance, setting.conditions).chance) for each in postures)
+        return "/".join(str(own_chance(each, aim, distance, setting.conditions).chance) for each in shooters)
 
+    rows = []
     try:
-        rows = [(aim, *(cell(aim, distance) for distance in RANGES)) for aim, _ in gun.aim]
+        for aim, _ in gun.aim:
+            rows.append([aim, *(cell(aim, distance) for distance in RANGES)])
     except Mistake:
         return Markup()
     return markup.table(["Aim", *RANGES], rows)
@@ -58,66 +60,72 @@ def _chances(setting: Scenario, who: Combatant, gun: Weapon) -> Markup:
 
 @lru_cache(maxsize=256)
 def _times(setting: Scenario, who: Combatant) -> list[tuple[str, str]]:
-    unloaded = replace(who, weapon=who.weapon and replace(who.weapon, loaded=0 if who.weapon.capacity else None))
+    """Each of the common acts that they can do, with how long it takes them."""
+    if who.weapon and who.weapon.capacity:
+        who = replace(who, weapon=replace(who.weapon, loaded=0))  # so that a reload has all its work to do
     times = []
     for text in COMMON_ACTS:
         if text == "reload" and who.weapon is None:
             continue
-        step = done_alone(setting, unloaded, read_step(text, Vocabulary()))
+        step = done_alone(setting, who, read_step(text, Vocabulary()))
         if step and step.end is not None:
             times.append((text, SYSTEMS[setting.system].taken_words(step.spent, step.end)))
     return times
 
 
-def _plan_row(timeline: Timeline, step: StepResult) -> tuple[str, object, str]:
+def _cost_and_time(timeline: Timeline, step: StepResult) -> tuple[int | None, str]:
+    """A step's Actions, if it has a set number, and when it is done or else what becomes of it."""
     if step.standing_order:
-        return step.text, "", f"first shot at {seconds(step.shots[0].at)}" if step.shots else status_words(step)
+        if step.shots:
+            return None, f"first shot at {seconds(step.shots[0].at)}"
+        return None, status_words(step)
     if step.status is Status.DONE and step.end is not None:
         turn = timeline.system.turn_name(timeline.clock.turn_ending(step.end))
-        return step.text, step.spent or "", f"{turn}, {seconds(step.end)}"
-    return step.text, step.cost or "", status_words(step)
+        return step.spent, f"{turn}, {seconds(step.end)}"
+    return step.cost, status_words(step)
 
 
 def _plan(timeline: Timeline, lane: Lane, signalled: dict[str, Timeline]) -> Markup:
     """Their steps as a table. One that waits on the GM's signals is timed as if those were given, and starred."""
     if not lane.steps:
         return Markup()
-    with_signals = [timeline, *signalled.values()][-1]
+    *_, with_signals = timeline, *signalled.values()
     rows, footnote = [], Markup()
     for step, supposed in zip(lane.steps, with_signals.lane(lane.name).steps, strict=True):
-        row = _plan_row(timeline, step)
-        if step.status is Status.BLOCKED and row != _plan_row(with_signals, supposed):
-            text, cost, when = _plan_row(with_signals, supposed)
-            row = text, cost, f"{when} *"
-            footnote = markup.quiet(f"* {supposing([*signalled], timeline)}")
-        rows.append(row)
+        cost, when = _cost_and_time(timeline, step)
+        supposed_cost, supposed_when = _cost_and_time(with_signals, supposed)
+        if step.status is Status.BLOCKED and supposed_when != when:
+            cost, when = supposed_cost, f"{supposed_when} *"
+            footnote = markup.quiet(f"* {supposing(signalled, timeline)}")
+        rows.append((step.text, cost or "", when))
     return markup.table(["Plan", f"{timeline.system.unit.capitalize()}s", "Done"], rows) + footnote
 
 
 def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct], signalled: dict[str, Timeline]) -> Markup:
     """One combatant's card. `acts` is the campaign's action table, and `signalled` comes from `after_signals`."""
-    who, system = lane.who, timeline.system
-    # With only what the figures depend on, a squad of copies is worked out once.
+    who, scenario = lane.who, timeline.scenario
+    # These two hold only what the figures depend on, so that a squad of copies is worked out once.
     anyone = replace(who, name="anyone", position=None, plan=(), allocate=(), notes="", extra=())
-    pinned = tuple({**acts, **timeline.scenario.pinned_costs}.values())
-    scenario = timeline.scenario
     setting = Scenario(
         system=scenario.system,
         clock=scenario.clock,
         conditions=scenario.conditions,
         costs=scenario.costs,
-        pinned=pinned,
+        pinned=tuple({**acts, **scenario.pinned_costs}.values()),
     )
-    guns = {f"Sidearm: {gun.name}" if gun is who.sidearm else gun.name: gun for gun in who.guns}
+    guns = []
+    for gun in who.guns:
+        title = f"Sidearm: {gun.name}" if gun is who.sidearm else gun.name
+        guns.append((title, starts_with(gun), _chances(setting, anyone, gun)))
     return macro(
         "paper",
         "card",
         who=who,
-        actions=actions_in_words(who) if "actions" in system.reads else "",
+        actions=actions_in_words(who),
         details=details(who),
-        guns=[(name, starts_with(gun), _chances(setting, anyone, gun)) for name, gun in guns.items()],
-        conditions=listing(setting.conditions),
+        guns=guns,
+        conditions=listing(scenario.conditions),
         times=_times(setting, anyone),
-        system=system,
+        system=timeline.system,
         plan=_plan(timeline, lane, signalled),
     )

@@ -14,6 +14,7 @@ ROUTINE_AFTER = 4  # turns; by then, who is still firing depends on the dice
 
 
 def opening_beats(timeline: Timeline) -> list[Beat]:
+    """All that happens in the turns that a sheet shows."""
     return beats(timeline, range(1, timeline.opening_turns + 1))
 
 

@@ -19,6 +19,8 @@ ASK_AGAIN = "Copy the whole of it, or ask for it again. Some chat apps shorten l
 
 
 class LinkKind(StrEnum):
+    """What the page that opens a link is to do with its scenario."""
+
     SCENARIO = "scenario"
     EXERCISE = "exercise"
     CHARACTER = "character"
@@ -26,19 +28,25 @@ class LinkKind(StrEnum):
 
 @dataclass(frozen=True)
 class Link:
+    """What a link carries."""
+
     kind: LinkKind
     scenario: Scenario
 
 
 def site_address(typed: str) -> str:
     """The site's address, from that of any of its pages."""
-    found = re.fullmatch(r"(?i)(https?://[^\s/?#@]+[^\s?#]*)([?#]\S*)?", typed.strip())
+    found = re.fullmatch(r"(?i)(?P<address>https?://[^\s/?#@]+[^\s?#]*)([?#]\S*)?", typed.strip())
     if not found:
         raise Mistake("this is not a web address", "Open the site, and copy its address here, starting with https://.")
-    return found[1] if found[1].endswith(("/", ".html")) else f"{found[1]}/"
+    address = found["address"]
+    if address.endswith(("/", ".html")):
+        return address
+    return f"{address}/"
 
 
 def write_link(site: str, link: Link) -> str:
+    """The address that opens this on the `site`: the scenario's text, compressed, in base 64."""
     text = dumps(link.scenario).encode()
     packed = zlib.compress(text, 9)
     # Chat apps leave a closing - or _ out of a link. After a zero byte, it ends in a letter.
@@ -49,14 +57,15 @@ def write_link(site: str, link: Link) -> str:
 
 
 def read_link(payload: str) -> Link:
-    """From what follows the `?`. Whatever a sentence has added after it, such as a full stop, is ignored."""
+    """What a link carries, given what follows its `?`. Anything stuck on after it, such as a full stop, is ignored."""
     found = re.match(r"([a-z]+)\.([\w-]*)", payload, re.ASCII)
     if not found:
         raise _cut_off()
-    if found[1] not in tuple(LinkKind):
+    kind, letters = found.groups()
+    if kind not in tuple(LinkKind):
         why = "it carries something that this Rulescore does not know"
         raise Mistake(why, "Reload the page while online, or ask for the link again.", place=PLACE)
-    return Link(LinkKind(found[1]), read_draft(_unpack(found[2]), PLACE))
+    return Link(LinkKind(kind), read_draft(_unpack(letters), PLACE))
 
 
 def _cut_off() -> Mistake:
@@ -64,8 +73,9 @@ def _cut_off() -> Mistake:
 
 
 def _unpack(letters: str) -> bytes:
+    """The scenario's text. No more is unpacked than a scenario may hold."""
     if len(letters) % 4 == 1:
-        letters = letters[:-1]
+        letters = letters[:-1]  # base 64 cannot end in one letter alone, so it was cut there
     unpacker = zlib.decompressobj()
     try:
         data = unpacker.decompress(base64.urlsafe_b64decode(f"{letters}=="), MAX_MEGABYTES * disk.MEGABYTE + 1)

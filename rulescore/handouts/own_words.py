@@ -1,4 +1,7 @@
-"""The GM's own words, as against those of the shipped tables, and what stands for them when they are kept back."""
+"""Words that the GM made up, such as the name of a gun or an act, and the stock words that replace them.
+
+They may give a secret away, as "signal to the sniper" does. Words from the shipped tables cannot.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,9 +21,17 @@ def _is_own(act: Act) -> bool:
     return act.key not in figures.actions()
 
 
+def _chooses_a_gun(who: Combatant, load: Load) -> bool:
+    """Whether a reload says which of their two guns it is for."""
+    return who.sidearm is not None and load.gun in ("pistol", "rifle", *(gun.name for gun in who.guns))
+
+
 def written_for(scenario: Scenario, who: Combatant, plans: bool) -> Iterator[str]:
+    """The GM's own words on someone's sheet and, with `plans`, in their steps."""
     yield from (gun.name for gun in who.guns if not figures.weapon_called(gun.name))
-    for step in scenario.steps_of(who.name) if plans else ():
+    if not plans:
+        return
+    for step in scenario.steps_of(who.name):
         if isinstance(step.act, Act) and _is_own(step.act):
             yield step.act.name
         if step.move and step.move.label:
@@ -28,33 +39,36 @@ def written_for(scenario: Scenario, who: Combatant, plans: bool) -> Iterator[str
 
 
 class Wording(NamedTuple):
+    """Rewords a scenario's guns and steps so that none of the `withheld` words is in them."""
+
     scenario: Scenario
     withheld: set[str]
 
     def tells(self, label: str) -> bool:
+        """Whether the players may be told this mark's label."""
         return self.scenario.marks[name_key(label)] not in self.withheld
 
     def gun(self, who: Combatant, name: str) -> str:
+        """What the players see one of someone's guns called."""
         for gun, stock in zip((who.weapon, who.sidearm), SOME_GUNS, strict=True):
             if gun and gun.name in self.withheld and name_key(gun.name) == name_key(name):
                 return stock
         return name
 
     def step(self, who: Combatant, step: Step) -> Step:
-        """It takes as long, and does the same. Its text is left to be spelled again."""
+        """The step with stock words for those withheld. It takes as long and does the same, and has no text yet."""
         act, move = step.act, step.move
         if move and move.label in self.withheld:
             move = replace(move, label="")
         if isinstance(act, Mark) and not self.tells(act.label):
             act = Mark(SOME_MARK, act.delay)
-        choices = ("pistol", "rifle", *(gun.name for gun in who.guns)) if who.sidearm else ()
-        if isinstance(act, Load) and act.gun not in choices:
+        if isinstance(act, Load) and not _chooses_a_gun(who, act):
             act = replace(act, gun=None)  # it may be the name of anyone's gun
         if isinstance(act, Act | Load) and act.gun:
             act = replace(act, gun=self.gun(who, act.gun))
         if isinstance(act, Act) and _is_own(act) and act.name in self.withheld:
             cost, effect = cost_of(self.scenario, act), effect_of(self.scenario, who, step)
-            act = Act(
-                SOME_ACT, price=cost.price, uses=cost.uses or None, effect=None if effect == Effect.NONE else effect
-            )
+            act = Act(SOME_ACT, price=cost.price, uses=cost.uses or None)
+            if effect != Effect.NONE:
+                act = replace(act, effect=effect)
         return Step("", act, move)

@@ -14,6 +14,7 @@ from rulescore.core.rules.results.timeline import Lane, Timeline
 from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.views.account import Beat, loose_ends
 from rulescore.core.views.drawing import Chart
+from rulescore.core.views.frame import end_of_opening
 from rulescore.core.views.markup import heading, para, quiet, tag
 from rulescore.core.views.people import roster_table
 from rulescore.core.views.templating import fitted, macro, page
@@ -30,7 +31,7 @@ Parts = list[Markup | Chart]
 
 
 class Handout(NamedTuple):
-    """The preview and the file are made of the same `parts`."""
+    """Something to print. The preview and the file are made of the same `parts`."""
 
     title: str  # of the encounter, if that is given
     parts: Parts
@@ -38,11 +39,12 @@ class Handout(NamedTuple):
 
     def page(self) -> str:
         """One HTML file that works offline."""
-        parts = [part if isinstance(part, Markup) else fitted(part, PRINT_WIDTH, static=True) for part in self.parts]
+        parts = [fitted(part, PRINT_WIDTH, static=True) for part in self.parts]
         return page(self.title or "Handout", parts, f"rs-paper {self.css}")
 
 
 def _without_stand_ins(timeline: Timeline) -> Timeline:
+    """The timeline less those who are only names for the players to aim at."""
     return replace(timeline, lanes=tuple(lane for lane in timeline.lanes if not is_stand_in(lane.who)))
 
 
@@ -71,10 +73,9 @@ def _gm_sheet(timeline: Timeline) -> Handout:
     results = [shot.result for shot in timeline.shots]
     remarks = []
     if None in results:
-        remarks.append("as rolled so far" if any(results) else "as planned, before any shot is rolled")
+        remarks = ["as rolled so far" if any(results) else "as planned, before any shot is rolled"]
     parts = _head(timeline, "GM sheet", remarks)
-    signalled = after_signals(timeline)
-    if signalled:
+    if signalled := after_signals(timeline):
         parts += _charts(timeline, _lanes_in(timeline, opening_beats(timeline)))
         parts += _roster_and_cues(timeline, [])
         parts += _signal_sections(timeline, signalled)
@@ -105,7 +106,7 @@ def _charts(timeline: Timeline, lanes: tuple[Lane, ...], with_lost: bool = True)
     """The timeline of these lanes, as a chart for each page that they need."""
     if not timeline.steps:
         return
-    window = (0, timeline.clock.start(timeline.opening_turns + 1))
+    window = (0, end_of_opening(timeline))
     for first in range(0, len(lanes), LANES_A_PAGE):
         one_page = replace(timeline, lanes=lanes[first : first + LANES_A_PAGE])
         yield stacked_chart([("", one_page)], PRINT_WIDTH, window, with_lost=with_lost)
@@ -118,6 +119,7 @@ def _lanes_in(timeline: Timeline, told: list[Beat]) -> tuple[Lane, ...]:
 
 
 def _roster_and_cues(timeline: Timeline, ends: list[str]) -> Iterator[Markup]:
+    """The roster and then the cues, which close with these loose `ends`."""
     yield roster_table([lane.who for lane in timeline.lanes])
     told, turn = opening_beats(timeline), timeline.system.turn
     if told or ends:
@@ -155,6 +157,7 @@ def character_cards(timeline: Timeline, players: bool = False, acts: Acts | None
 
 
 def rules_reference(name: SystemName, acts: Acts | None = None) -> Handout:
+    """One system's rules on a page, with the costs of `acts`, or else of the shipped action table."""
     system = SYSTEMS[name]
     groups = figures.act_groups()
     costs: dict[str, list[tuple[str, str]]] = {}

@@ -1,6 +1,7 @@
 """What the GM gives out, as a scenario of its own.
 
-It is built up from the fields named here, so anything else is a secret. All that players get is made from it.
+It is built up from the fields named here, so a new field is a secret until it is named. The players' handouts,
+worksheets and links are made from it alone, and two fights that differ only in their secrets give the same copy.
 """
 
 from __future__ import annotations
@@ -22,11 +23,12 @@ from rulescore.core.rules.simulate import simulate
 from rulescore.handouts.own_words import Wording, written_for
 from rulescore.handouts.timed_part import GMS_WORD, timed_part
 
+# The fields of a combatant, a gun and an event that may go out.
 SKILLS = ("athletics", "running", "quickdraw", "strength", "intelligence", "agility", "skill")
 SHEET = ("name", "side", "actions", *SKILLS, "load", "posture", "cover", "position", "falls")
 GUN = ("capacity", "loaded", "rate", "feed", "reload", "drawn", "aim", "burst")
 EVENT = ("kind", "actions", "posture", "position", "to_hit")
-WAYS_OUT = {
+WAYS_OUT = {  # the event for each way out of the fight, and for coming back
     Out.DOWN: EventKind.DOWN,
     Out.SURRENDERED: EventKind.SURRENDER,
     Out.LEFT: EventKind.LEAVE,
@@ -37,7 +39,7 @@ SEEN_FROM_OUTSIDE = (EventKind.HIDE, EventKind.SHOW, *WAYS_OUT.values())
 
 @dataclass(frozen=True)
 class Share:
-    """The GM's choice. Whoever is marked hidden is never part of it."""
+    """The GM's choice of what to give out. Whoever is marked hidden is never part of it."""
 
     sides: tuple[str, ...]  # "" stands for those with no side
     title: str = ""
@@ -53,14 +55,18 @@ class Share:
         """The first side. With no sides to tell friend from foe, only the first person."""
         seen = [who.name for who in scenario.combatants if not who.hidden]
         sides = sides_of(scenario)[:1]
-        return cls(sides, only=(seen[0],) if sides == ("",) and len(seen) > 1 else ())
+        if sides == ("",) and len(seen) > 1:
+            return cls(sides, only=(seen[0],))
+        return cls(sides)
 
     @classmethod
     def everything(cls, scenario: Scenario) -> Share:
+        """All that may be given out, as for an exercise on a shipped example."""
         share = cls(sides_of(scenario), title=scenario.title, events=True, enemies=True)
         return replace(share, words=tuple(own_words(scenario, share)))
 
     def members(self, scenario: Scenario) -> list[Combatant]:
+        """Those who are given out."""
         sides, only = set(map(name_key, self.sides)), set(map(name_key, self.only))
         on_side = (who for who in scenario.combatants if name_key(who.side) in sides and not who.hidden)
         return [who for who in on_side if not only or name_key(who.name) in only]
@@ -73,10 +79,11 @@ def sides_of(scenario: Scenario) -> tuple[str, ...]:
 
 
 def own_words(scenario: Scenario, share: Share) -> list[str]:
-    """Those that go out only if ticked: a mark's label and, while anyone is hidden, any that might be about them."""
+    """The words that go out only if ticked: marks' labels and, while anyone is hidden, any that the GM made up."""
     found = list(scenario.marks.values())
     if any(who.hidden for who in scenario.combatants):
-        found += [words for who in share.members(scenario) for words in written_for(scenario, who, share.plans)]
+        for who in share.members(scenario):
+            found += written_for(scenario, who, share.plans)
     return list(dict.fromkeys(found))
 
 
@@ -86,7 +93,7 @@ def is_stand_in(who: Combatant) -> bool:
 
 
 def names_the_hidden(scenario: Scenario, step: Step) -> bool:
-    """Such a step cannot be told in any words, so a plan is given out as if it ended there."""
+    """Whether a step's target is hidden. It cannot be told in any words, so a plan goes out as if it ended there."""
     named: list[tuple[str, ...]] = [(name,) for name in (step.target, step.quarry) if name]
     if isinstance(step.act, Shot) and step.act.among is Among.SIDE:
         named.append(scenario.members(step.act.target))
@@ -95,13 +102,18 @@ def names_the_hidden(scenario: Scenario, step: Step) -> bool:
 
 def given_out(scenario: Scenario, share: Share) -> Scenario:
     """A playable scenario that holds what `share` names, and nothing else."""
-    given = timed_part(_Seen(simulate(scenario), share).scenario(), share.times)
+    seen = _Seen(simulate(scenario), share).scenario()
+    given = timed_part(seen, share.times)
+    # Of the GM's two tables of costs, only the rows that these steps use go out.
     costs, rows = (pinned(replace(given, pinned=table), {}).pinned for table in (scenario.costs, scenario.pinned))
     return reread(replace(given, costs=costs, pinned=rows))
 
 
 def mistimed(given: Timeline, whole: Timeline) -> list[StepResult]:
-    """Each one's first step that goes otherwise in the whole fight, because of something that is kept back."""
+    """The first step of each player that goes otherwise in the whole fight, because of something that is kept back.
+
+    This only warns the GM. To cut the plans there would tell the players to whom the secret will happen, and when.
+    """
 
     def times(step: StepResult) -> object:
         return step.status, step.closed, step.spans, tuple(shot.at for shot in step.shots)
@@ -109,22 +121,28 @@ def mistimed(given: Timeline, whole: Timeline) -> list[StepResult]:
     found = []
     for lane in given.lanes:
         true = set(map(times, whole.lane(lane.name).steps))
-        found += [step for step in lane.steps if times(step) not in true][:1]
+        wrong = [step for step in lane.steps if times(step) not in true]
+        found += wrong[:1]
     return found
 
 
 def _only(record: object, fields: tuple[str, ...]) -> dict[str, Any]:
+    """These fields of a record, as keywords for a copy of it."""
     return {field: getattr(record, field) for field in fields}
 
 
 class _Seen:
-    """The members' own sheets and plans, and what they have watched happen. Any other moment is the GM's word."""
+    """Builds the fight as the players know it: their own sheets and plans, and what they have watched happen.
+
+    Any other moment becomes `GMS_WORD`, and a target who is not given out becomes a name with no Actions.
+    """
 
     def __init__(self, timeline: Timeline, share: Share) -> None:
         self._timeline, self._share = timeline, share
-        self._whole, self._now = timeline.scenario, timeline.scenario.now
+        self._whole = timeline.scenario
+        self._now = timeline.scenario.now
         self._members = {who.name: who for who in share.members(self._whole)}
-        self._planners = list(self._members) if share.plans else []
+        self._planners = [name for name in self._members if share.plans]  # those whose steps go out
         self._wording = Wording(self._whole, set(own_words(self._whole, share)) - set(share.words))
 
     def scenario(self) -> Scenario:
@@ -138,12 +156,15 @@ class _Seen:
             system=self._whole.system,
             clock=self._whole.clock,
             conditions=self._whole.conditions,
-            enemies=self._enemies() if self._share.enemies else (),
+            enemies=self._enemies(),
             combatants=(*people, *(Combatant(name, actions=0) for name in others)),
             events=(*watched, *planned.events),
         )
 
     def _enemies(self) -> Enemies:
+        """Who is whose enemy, among those given out."""
+        if not self._share.enemies:
+            return ()
         groups = {name: self._whole.side_of(name) or name for name in self._members}
         enemies: dict[str, tuple[str, ...]] = {}
         for name, group in groups.items():
@@ -152,54 +173,74 @@ class _Seen:
         return tuple((group, foes) for group, foes in enemies.items() if foes)
 
     def _sheet(self, who: Combatant) -> Combatant:
+        """Someone with only the fields that may go out."""
         plan = self._steps(who.name, 0, len(who.plan)) if self._share.plans else ()
         weapon, sidearm = (self._gun(who, gun) for gun in (who.weapon, who.sidearm))
         return Combatant(**_only(who, SHEET), weapon=weapon, sidearm=sidearm, plan=plan, allocate=who.allocate)
 
     def _gun(self, who: Combatant, gun: Weapon | None) -> Weapon | None:
-        return gun and Weapon(self._wording.gun(who, gun.name), **_only(gun, GUN))
+        if gun is None:
+            return None
+        return Weapon(self._wording.gun(who, gun.name), **_only(gun, GUN))
 
     def _steps(self, name: str, first: int, length: int) -> tuple[Step, ...]:
+        """So many of someone's steps, from index `first`, up to any that names someone hidden."""
         steps = self._timeline.lane(name).steps[first : first + length]
-        return tuple(map(self._step, takewhile(lambda step: not names_the_hidden(self._whole, step.source), steps)))
+        can_be_told = takewhile(lambda step: not names_the_hidden(self._whole, step.source), steps)
+        return tuple(map(self._step, can_be_told))
 
     def _step(self, result: StepResult) -> Step:
-        """Its text is spelled anew, since as typed it may say more than it means."""
+        """A step as the players may see it. Its text is spelled anew, since as typed it may say more than it means."""
         act = result.source.act
         if isinstance(act, Shot | Wait) and act.until and not act.until.by_the_clock:
-            over = isinstance(act, Wait) and result.end is not None and result.end <= self._now
-            act = replace(act, until=Moment(result.end or Fraction(0)) if over else self._moment(act.until))
-        return respell(self._wording.step(self._members[result.combatant], Step("", act, result.source.move)))
+            until = self._moment(act.until)
+            if isinstance(act, Wait) and result.end is not None and result.end <= self._now:
+                until = Moment(result.end)  # they know when their wait ended, though not why
+            act = replace(act, until=until)
+        who = self._members[result.combatant]
+        return respell(self._wording.step(who, Step("", act, result.source.move)))
 
     def _moment(self, moment: Moment) -> Moment:
+        """The same moment, if the players may know what it is tied to, and otherwise `GMS_WORD`."""
         if moment.mark:
-            return Moment(moment.seconds, mark=moment.mark) if self._wording.tells(moment.mark) else GMS_WORD
+            if self._wording.tells(moment.mark):
+                return Moment(moment.seconds, mark=moment.mark)
+            return GMS_WORD
         if moment.who is None:
             return moment
+        if moment.who not in self._planners:
+            return GMS_WORD
         number = self._whole.awaited_step(moment)
-        plan = self._members[moment.who].plan[:number] if moment.who in self._planners else ()
+        plan = self._members[moment.who].plan[:number]
         if len(plan) < number or any(names_the_hidden(self._whole, step) for step in plan):
             return GMS_WORD
         return Moment(moment.seconds, who=moment.who, step=number)
 
-    def _when(self) -> Iterator[tuple[int, Event, Moment]]:
-        """The players know when things happened to them, though not what set them off."""
+    def _known_events(self) -> Iterator[tuple[int, Event, Moment]]:
+        """Each event that has happened and, if ticked, each still to come: its index, itself, and when it is.
+
+        One that has happened goes by the clock, since the players do not know what set it off.
+        """
         past = {each.index: each for each in self._timeline.happenings if each.at <= self._now}
         for index, each in past.items():
             yield index, each.event, Moment(each.at)
         for index, event in enumerate(self._whole.events):
-            if self._share.events and index not in past and (at := self._moment(event.at)) != GMS_WORD:
-                yield index, event, at
+            if self._share.events and index not in past:
+                at = self._moment(event.at)
+                if at != GMS_WORD:
+                    yield index, event, at
 
     def _events(self) -> Iterator[Event]:
+        """What happens to those whose plans go out, and the marks that they may be told of."""
         names = self._planners
         to_arrive = [name for name in names if not self._timeline.lane(name).has_arrived(0)]
-        for index, event, at in self._when():
+        for index, event, at in self._known_events():
             if event.kind == EventKind.MARK and self._wording.tells(event.subject):
                 yield Event("", EventKind.MARK, event.subject, at)
             for name in self._whole.subjects(event):
                 if name in names:
-                    orders = self._steps(name, len(self._whole.steps_of(name, index)), len(event.steps))
+                    steps_before = len(self._whole.steps_of(name, index))
+                    orders = self._steps(name, steps_before, len(event.steps))
                     yield Event("", subject=name, at=at, steps=orders, **_only(event, EVENT))
                 if name in to_arrive and event.kind == EventKind.ARRIVE:
                     to_arrive.remove(name)
@@ -209,23 +250,27 @@ class _Seen:
                 yield Event("", EventKind.DOWN, shot.target, Moment(shot.at))
 
     def _watched(self, lane: Lane) -> list[Event]:
-        """Of someone who is only a target: when they vanished and showed, and what became of them while in sight."""
-        times = {Fraction(0), *(time for span in lane.unseen for time in span if time), *dict(lane.outs)}
+        """The events of someone who is only a target: vanishing, showing, and what became of them while in sight."""
+        times = {Fraction(0), *dict(lane.outs)}
+        for vanished, showed in lane.unseen:
+            times |= {vanished, showed or vanished}
         seen, in_sight, out = [], True, None
         for time in sorted(time for time in times if time <= self._now):
             # Whoever leaves is seen to, though that takes them out of sight.
-            watched = lane.in_sight(time) or (in_sight and lane.out_at(time) is Out.LEFT)
-            if watched and lane.out_at(time) != out:
+            seen_to_leave = in_sight and lane.out_at(time) is Out.LEFT
+            if lane.out_at(time) != out and (lane.in_sight(time) or seen_to_leave):
                 out = lane.out_at(time)
                 seen.append((WAYS_OUT[out], Moment(time)))
             if lane.in_sight(time) != in_sight:
                 in_sight = not in_sight
-                seen.append((EventKind.SHOW if in_sight else EventKind.HIDE, Moment(time)))
-        for _, event, at in self._when():
+                kind = EventKind.SHOW if in_sight else EventKind.HIDE
+                seen.append((kind, Moment(time)))
+        for _, event, at in self._known_events():
             to_come = not at.by_the_clock or at.seconds > self._now
             if to_come and event.kind in SEEN_FROM_OUTSIDE and lane.name in self._whole.subjects(event):
                 seen.append((event.kind, at))
-                in_sight = in_sight or event.kind == EventKind.SHOW
+                if event.kind == EventKind.SHOW:
+                    in_sight = True
         if not in_sight:
-            seen.append((EventKind.SHOW, GMS_WORD))
+            seen.append((EventKind.SHOW, GMS_WORD))  # they may show again, at a time that is not known
         return [Event("", kind, lane.name, at) for kind, at in seen]

@@ -1,5 +1,6 @@
 """A signal is a mark with no time, which comes only when the GM says so. Paper shows what would follow it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rulescore.core.model.steps import Moment
@@ -21,7 +22,7 @@ def after_signals(timeline: Timeline) -> dict[str, Timeline]:
     return runs
 
 
-def supposing(signals: list[str], timeline: Timeline) -> str:
+def supposing(signals: Iterable[str], timeline: Timeline) -> str:
     """The sentence that says what the times after these signals take for granted."""
-    quoted = listing([f"“{signal}”" for signal in signals])
+    quoted = listing(f"“{signal}”" for signal in signals)
     return f"Timed as if you give {quoted} at {seconds(timeline.scenario.now)}."

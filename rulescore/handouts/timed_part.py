@@ -1,45 +1,64 @@
-"""As much of the players' plans as can be timed from what the players know."""
+"""Cuts each of the players' plans at its first step that cannot be timed from what the players know.
 
+It sees only the players' copy of the fight, so where it cuts can give nothing away.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
 
-from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario
 from rulescore.core.model.steps import Among, Mark, Moment, Shot, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell_event
 
-GMS_WORD = Moment(who="the GM’s word")
+GMS_WORD = Moment(who="the GM’s word")  # stands for any moment that is kept back
 AT_THE_TABLE = "Timed at the table"
 
 
 class _Timed:
-    """How many steps of each plan can be timed."""
+    """Works out `lengths`: how many steps of each one's plan can be timed."""
 
     def __init__(self, seen: Scenario, with_times: bool) -> None:
         self._seen, self._with_times = seen, with_times
         self.lengths = {who.name: len(who.plan) for who in seen.combatants}
-        # Cutting one plan short may strand a step in another.
-        while (shorter := {who.name: self.length(who.name, who.plan) for who in seen.combatants}) != self.lengths:
-            self.lengths = shorter
+        # Cutting one plan short may strand a step in another, so cut until nothing changes.
+        before = None
+        while self.lengths != before:
+            before = self.lengths
+            self.lengths = {who.name: self.length(who.name, who.plan) for who in seen.combatants}
 
     def knows(self, moment: Moment, within: tuple[Event, ...] = ()) -> bool:
-        if moment.mark is None:
-            return moment.who is None or 0 < (moment.step or 0) <= self.lengths.get(moment.who, 0)
-        acts = (step.act for who in self._seen.combatants for step in who.plan[: self.lengths[who.name]])
-        labels = [act.label for act in acts if isinstance(act, Mark)]
+        """Whether the players can tell when a moment is. `within` are the marks being asked about, lest it circle."""
+        if moment.mark:
+            return name_key(moment.mark) in map(name_key, self._timed_marks(within))
+        if moment.who:
+            return 0 < (moment.step or 0) <= self.lengths.get(moment.who, 0)
+        return True
+
+    def _timed_marks(self, within: tuple[Event, ...]) -> Iterator[str]:
+        """The labels of the marks whose time the players can tell."""
+        for who in self._seen.combatants:
+            for step in who.plan[: self.lengths[who.name]]:
+                if isinstance(step.act, Mark):
+                    yield step.act.label
         for event in self._seen.events:
-            if event.kind == EventKind.MARK and event not in within and not event.at.untimed:
-                labels += [event.subject] if self.knows(event.at, (*within, event)) else []
-        return name_key(moment.mark) in map(name_key, labels)
+            if event.kind != EventKind.MARK or event.at.untimed or event in within:
+                continue
+            if self.knows(event.at, (*within, event)):
+                yield event.subject
 
     def length(self, name: str, steps: tuple[Step, ...]) -> int:
-        """How many come before the first that hangs on something that is not known."""
+        """How many of someone's steps come before the first that hangs on something that is not known."""
+        if not self._with_times:
+            return 0
         unsure = {event.subject for event in self._seen.events if not self.knows(event.at)}
         for place, step in enumerate(steps):
-            if not self._with_times or unsure & {name, step.target, step.quarry} or not self._stands(name, step):
+            if unsure & {name, step.target, step.quarry} or not self._stands(name, step):
                 return place
         return len(steps)
 
     def _stands(self, name: str, step: Step) -> bool:
+        """Whether the players know all that a step refers to: its moment, its targets and whom it moves toward."""
         seen = self._seen
         among = step.act.among if isinstance(step.act, Shot) else None
         nearest = step.move is not None and step.move.heading is not None and step.quarry is None
@@ -52,29 +71,39 @@ class _Timed:
         return step.quarry is None or self._can_be_found(step.quarry)
 
     def _can_be_found(self, name: str) -> bool:
-        if name not in self.lengths or (who := self._seen.combatant(name)).position is None:
+        """Whether the players can tell where someone is: they have a position, and no untimed step changes it."""
+        if name not in self.lengths:
             return False
-        return not any(step.move and step.move.heading for step in who.plan[self.lengths[name] :])
+        who = self._seen.combatant(name)
+        untimed = who.plan[self.lengths[name] :]
+        return who.position is not None and not any(step.move and step.move.heading for step in untimed)
 
 
 def timed_part(seen: Scenario, with_times: bool) -> Scenario:
-    """The other steps are listed in each one's notes, as are any orders that must wait behind those."""
+    """The scenario with only the steps and events that can be timed. Each one's other steps are put in their notes."""
     timed = _Timed(seen, with_times)
     untimed = {who.name: who.plan[timed.lengths[who.name] :] for who in seen.combatants}
     events = []
     for event in seen.events:
         if not timed.knows(event.at):
             continue
-        length = 0
-        if event.kind in (EventKind.NEW_ORDERS, EventKind.MORE_ORDERS):
-            ahead = untimed[event.subject] if event.kind == EventKind.MORE_ORDERS else ()
-            length = 0 if ahead else timed.length(event.subject, event.steps)
-            untimed[event.subject] = ahead + event.steps[length:]
+        name, length = event.subject, 0
+        if event.kind == EventKind.MORE_ORDERS and untimed[name]:
+            untimed[name] += event.steps  # they wait behind a step that has no time
+        elif event.kind in (EventKind.NEW_ORDERS, EventKind.MORE_ORDERS):
+            length = timed.length(name, event.steps)
+            untimed[name] = event.steps[length:]
+        # New orders are kept even with no step left, since they still end the old plan.
         if length or event.kind != EventKind.MORE_ORDERS:
             events.append(respell_event(replace(event, steps=event.steps[:length])))
-    people = []
-    for who in seen.combatants:
-        length, rest = timed.lengths[who.name], "; ".join(step.text for step in untimed[who.name])
-        allocate = tuple((turn, row[:length]) for turn, row in who.allocate if length)
-        people.append(replace(who, plan=who.plan[:length], allocate=allocate, notes=rest and f"{AT_THE_TABLE}: {rest}"))
-    return replace(seen, combatants=tuple(people), events=tuple(events))
+    people = tuple(_cut(who, timed.lengths[who.name], untimed[who.name]) for who in seen.combatants)
+    return replace(seen, combatants=people, events=tuple(events))
+
+
+def _cut(who: Combatant, length: int, untimed: tuple[Step, ...]) -> Combatant:
+    """Someone with only the first `length` steps of their plan, and the `untimed` steps listed as their notes."""
+    allocate = tuple((turn, row[:length]) for turn, row in who.allocate if length)
+    notes = ""
+    if untimed:
+        notes = f"{AT_THE_TABLE}: {'; '.join(step.text for step in untimed)}"
+    return replace(who, plan=who.plan[:length], allocate=allocate, notes=notes)

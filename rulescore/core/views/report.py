@@ -17,8 +17,8 @@ def report_page(timeline: Timeline) -> str:
     """The whole fight as one HTML file: its timeline, progress, account, ledger and working."""
     title = timeline.scenario.title or "Untitled"
     sections: dict[str, Markup | Chart] = {
-        "Timeline": fitted(timeline_chart(timeline, SCREEN_WIDTH), SCREEN_WIDTH),
-        "Progress": fitted(progress_chart(timeline, SCREEN_WIDTH), SCREEN_WIDTH),
+        "Timeline": timeline_chart(timeline, SCREEN_WIDTH),
+        "Progress": progress_chart(timeline, SCREEN_WIDTH),
         "Account": account_html(timeline, whole=True),
         "Ledger": ledger_html(timeline, whole=True),
         "Working": working_html(timeline, timeline.steps),
@@ -26,5 +26,5 @@ def report_page(timeline: Timeline) -> str:
     contents = Markup(" · ").join(tag("a", name, href=f"#{name}") for name in sections)
     parts: list[Markup | Chart] = [tag("h1", title) + quiet(timeline.system.title) + tag("nav", contents)]
     for name, content in sections.items():
-        parts += [tag("h2", name, id=name), content]
+        parts += [tag("h2", name, id=name), fitted(content, SCREEN_WIDTH)]
     return page(title, parts)

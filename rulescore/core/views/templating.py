@@ -36,10 +36,12 @@ def macro(template: str, name: str, **values: Any) -> Markup:
     return Markup(getattr(_environment().get_template(f"{template}.html").module, name)(**values))
 
 
-def fitted(chart: Chart, width: int, static: bool = False) -> Chart:
-    """A chart made ready for a page. It keeps the width that its labels were fitted to, so on a phone it scrolls."""
+def fitted(part: Markup | Chart, width: int, static: bool = False) -> Markup | Chart:
+    """A part ready for a page. A chart keeps the width that its labels were fitted to, so on a phone it scrolls."""
+    if isinstance(part, Markup):
+        return part
     config = {"displayModeBar": False, "typesetMath": False, "staticPlot": static}
-    return chart | {"layout": chart["layout"] | {"width": width}, "config": config}
+    return part | {"layout": part["layout"] | {"width": width}, "config": config}
 
 
 def page(title: str, parts: Sequence[Markup | Chart], css: str = "") -> str:

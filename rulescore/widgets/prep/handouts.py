@@ -7,6 +7,7 @@ from markupsafe import Markup
 from rulescore.campaign.library import file_stem
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.simulate import simulate
 from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.views.markup import notice, quiet, static, tag
@@ -23,33 +24,43 @@ REFERENCES = {f"{system.title} reference": name for name, system in SYSTEMS.item
 FOR_PLAYERS = "It is made only from what you tick. Anyone hidden, your notes and other columns are never in it."
 
 
+def _for_players(whole: Timeline) -> Timeline:
+    """The fight as the GM has chosen to give it out."""
+    given = simulate(given_out(whole.scenario, chosen_share(whole.scenario)))
+    if not given.lanes:
+        raise Mistake("there is nobody on it", "Tick a side to give out.")
+    if mistimed(given, whole):
+        fix = "Untick “With their times” or, if the players may know of them, tick “With events yet to happen”."
+        raise Mistake("it would give times that are not yours", fix)
+    return given
+
+
 class Handouts(FightView):
     """The GM's sheet and cards, the players' own, and the rules on one page."""
 
     _paper = "GM sheet"
-    _own_acts = False
+    _own_acts = False  # whether a reference lists the acts that the GM has added
 
     def _handout(self) -> Handout:
+        """The chosen paper. Raises ScenarioError if there is nothing to print."""
         if self._paper in REFERENCES:
             acts = {key: act for key, act in self.fight.acts.items() if self._own_acts or key in figures.actions()}
             return papers.rules_reference(REFERENCES[self._paper], acts)
-        timeline = whole = self.fight.playable()
+        timeline = self.fight.playable()
+        scenario = timeline.scenario
         players = self._paper in PLAYERS_PAPERS
         if players:
-            timeline = simulate(given_out(whole.scenario, chosen_share(whole.scenario)))
-            if mistimed(timeline, whole):
-                fix = "Untick “With their times” or, if the players may know of them, tick “With events yet to happen”."
-                raise Mistake("it would give times that are not yours", fix)
-        if not timeline.lanes:
-            raise Mistake("there is nobody on it", "Tick a side to give out." if players else "Add a combatant first.")
+            timeline = _for_players(timeline)
+        elif not timeline.lanes:
+            raise Mistake("there is nobody on it", "Add a combatant first.")
         if self._paper.endswith("cards"):
-            acts = {**self.fight.acts, **whole.scenario.pinned_costs, **whole.scenario.own_costs}
+            acts = {**self.fight.acts, **scenario.pinned_costs, **scenario.own_costs}
             return papers.character_cards(timeline, players, acts)
         return papers.encounter_sheet(timeline, players)
 
     def draw(self, ui: Controls) -> Markup:
-        papers = same([*GM_PAPERS, *PLAYERS_PAPERS, *REFERENCES])
-        chooser = ui.toggles("Handout", papers, self._paper, partial(setattr, self, "_paper"))
+        choices = same([*GM_PAPERS, *PLAYERS_PAPERS, *REFERENCES])
+        chooser = ui.toggles("Handout", choices, self._paper, partial(setattr, self, "_paper"))
         parts = [kept_place("Handout", chooser)]
         if self._paper in PLAYERS_PAPERS and self.fight.current:
             picker = share_picker(ui, self.fight.scenario)
@@ -61,7 +72,9 @@ class Handouts(FightView):
             handout = self._handout()
         except ScenarioError as error:
             return stack(*parts, notice("There is nothing to print yet.", error.problems))
-        name = f"{file_stem(handout.title)} - {self._paper}.html" if handout.title else f"{self._paper}.html"
+        name = f"{self._paper}.html"
+        if handout.title:
+            name = f"{file_stem(handout.title)} - {name}"
         download = ui.button("Download this handout", lambda: self.download(name, handout.page()), primary=True)
         about = tag("small", f"“{name}” works offline. Open it and print, on A4 or Letter.")
         style = tag("style", Markup(static("print.css")))

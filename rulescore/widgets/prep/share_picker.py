@@ -1,6 +1,7 @@
 """Choosing what the players are given."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -23,77 +24,84 @@ TICKS = {"plans": "With their plans", "times": "With their times", "events": "Wi
 
 
 def _occasion(scenario: Scenario) -> list[str]:
+    """What tells one encounter from the next: its title and its sides."""
     return [scenario.title, *sides_of(scenario)]
 
 
 def chosen_share(scenario: Scenario) -> Share:
-    """Whom to give out holds until it is changed, since the default may be the enemy. The rest may lapse."""
+    """What the GM has chosen to give out, as saved in the campaign. If that cannot be read, it is nobody.
+
+    Whom to give out holds until it is changed, since the default may be the enemy.
+    In another encounter, the title, the words and the further ticks go back to their defaults.
+    """
     try:
         saved = json.loads((find_folder() / CHOICE).read_bytes())
         lists = {key: tuple(saved["share"][key]) for key in ("sides", "only", "words")}
         chosen = Share(**saved["share"] | lists)
-        lapsed = saved["occasion"] != _occasion(scenario)
+        if saved["occasion"] == _occasion(scenario):
+            return chosen
     except FileNotFoundError:
         return Share.default(scenario)
     except (OSError, ValueError, LookupError, TypeError):
         return Share(sides=())
-    return Share(chosen.sides, plans=chosen.plans, only=chosen.only) if lapsed else chosen
+    return Share(chosen.sides, plans=chosen.plans, only=chosen.only)
 
 
 def share_picker(ui: Controls, scenario: Scenario) -> Markup:
-    """The choice is the campaign's: it holds on every page."""
+    """The controls for choosing what to give out. The choice is the campaign's, so it holds on every page."""
     share = chosen_share(scenario)
 
-    def choose(field: str, value: Any, among: Share = share) -> None:
-        saved = {"share": asdict(replace(among, **{field: value})), "occasion": _occasion(scenario)}
+    def choose(field: str, value: Any) -> None:
+        chosen = replace(share, **{field: value})
+        if field == "sides":
+            chosen = replace(chosen, only=())
+        saved = {"share": asdict(chosen), "occasion": _occasion(scenario)}
         disk.write(find_folder() / CHOICE, json.dumps(saved).encode())
 
-    def tick(field: str, item: str, label: str, among: Share) -> Markup:
-        chosen = getattr(share, field)
-        changed = tuple(each for each in chosen if each != item)
-        return ui.checkbox(label, item in chosen, lambda on: choose(field, (*changed, item) if on else changed, among))
+    def tick(field: str, item: str, label: str) -> Markup:
+        """A checkbox for whether one of the share's lists holds this item."""
+        items = getattr(share, field)
+        others = tuple(each for each in items if each != item)
+        return ui.checkbox(label, item in items, lambda on: choose(field, (*others, item) if on else others))
 
-    whole_sides = replace(share, only=())
-    sides = [
-        tick("sides", side, f"Give out {side or 'those with no side'}", whole_sides) for side in sides_of(scenario)
-    ]
-    wording = [tick("words", words, f"“{words}”", share) for words in own_words(scenario, share)]
-    ticks = TICKS.copy()
+    sides = [tick("sides", side, f"Give out {side or 'those with no side'}") for side in sides_of(scenario)]
+    labels = TICKS.copy()
     if len({who.side or who.name for who in share.members(scenario)}) > 1:
-        ticks["enemies"] = "With who is whose enemy"
-    parts = [ui.checkbox(label, getattr(share, field), partial(choose, field)) for field, label in ticks.items()]
-    whom = [("All of them", ()), *((who.name, (who.name,)) for who in whole_sides.members(scenario))]
+        labels["enemies"] = "With who is whose enemy"
+    ticks = [ui.checkbox(label, getattr(share, field), partial(choose, field)) for field, label in labels.items()]
+    whom: list[tuple[str, tuple[str, ...]]] = [("All of them", ())]
+    whom += [(who.name, (who.name,)) for who in Share(share.sides).members(scenario)]
     if share.only not in dict(whom).values():
         whom.append(("Choose…", share.only))
-    cautions = _cautions(scenario, share)
-    return stack(
+    parts = [
         row(*sides, css="rs-ticks-row"),
-        row(*parts, css="rs-ticks-row"),
+        row(*ticks, css="rs-ticks-row"),
         row(
             ui.select("Whom", whom, share.only, partial(choose, "only")),
             ui.field("A title for them to see", share.title, partial(choose, "title"), placeholder="None"),
             css="rs-fields",
         ),
-        markup.para(OWN_WORDS) + row(*wording, css="rs-ticks-row") if wording else None,
-        markup.notice("Before you give it out:", cautions, markup.Tone.PLAIN) if cautions else None,
-    )
+    ]
+    if wording := [tick("words", words, f"“{words}”") for words in own_words(scenario, share)]:
+        parts.append(markup.para(OWN_WORDS) + row(*wording, css="rs-ticks-row"))
+    if cautions := list(_cautions(scenario, share)):
+        parts.append(markup.notice("Before you give it out:", cautions, markup.Tone.PLAIN))
+    return stack(*parts)
 
 
-def _cautions(scenario: Scenario, share: Share) -> list[str]:
+def _cautions(scenario: Scenario, share: Share) -> Iterator[str]:
+    """Sentences on where the players' copy will differ from the GM's fight."""
     try:
         given, whole = simulate(given_out(scenario, share)), simulate(scenario)
     except ScenarioError:
-        return []
-    cautions = [
-        f"{who.name}’s “{step.text}” names someone hidden, so it and the steps after it are left out."
-        for who in share.members(scenario)
-        for step in scenario.steps_of(who.name)
-        if share.plans and names_the_hidden(scenario, step)
-    ]
-    if share.times and (untimed := [lane.name for lane in given.lanes if lane.who.notes]):
-        cautions.append(f"Steps that hang on what is kept back are listed with no time, for {listing(untimed)}.")
-    for step in mistimed(given, whole):
-        cautions.append(
-            f"What is kept back changes {step.combatant}’s “{step.text}”, so their time for it is not yours."
-        )
-    return cautions
+        return
+    for who in share.members(scenario):
+        for step in scenario.steps_of(who.name):
+            if share.plans and names_the_hidden(scenario, step):
+                yield f"{who.name}’s “{step.text}” names someone hidden, so it and the steps after it are left out."
+    # In the players' copy, someone's notes hold only their untimed steps.
+    untimed = [lane.name for lane in given.lanes if lane.who.notes]
+    if share.times and untimed:
+        yield f"Steps that hang on what is kept back are listed with no time, for {listing(untimed)}."
+    for wrong in mistimed(given, whole):
+        yield f"What is kept back changes {wrong.combatant}’s “{wrong.text}”, so their time for it is not yours."
