@@ -13,7 +13,7 @@ from rulescore.core.model.words import exact
 from rulescore.core.notation import fields
 
 
-def _set_fields(value: Combatant | Weapon, specs: dict[str, fields.Spec]) -> dict[str, Any]:
+def _set_fields(value: Combatant | Weapon, specs: dict[str, fields.FieldSpec]) -> dict[str, Any]:
     data = {}
     for key, spec in specs.items():
         if (held := getattr(value, key)) != spec.blank:

@@ -2,111 +2,167 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from rulescore.core.model import figures
 from rulescore.core.model.scenario import EventKind
 from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation import grammar, slots
-from rulescore.core.notation.forms import FieldSlot, Reader, Visit, joined
+from rulescore.core.notation.forms import FieldSlot, Pieces, Reader, Said, Visit, agrees, joined
 from rulescore.core.notation.punctuation import MAX_TEXT, matching
 from rulescore.core.notation.quantities import NUMBER
 from rulescore.core.notation.vocabulary import Vocabulary
 
 Start = Literal["step", "event"]
+# The heading that a field's values are folded under. Any other offer goes under the name of its form.
 GROUPS = {"conditions": "conditions", "going": "hard going", "effect": "effects", "uses": "uses"}
+# The commonest beginnings, which are offered before any other, in this order.
 FIRST = ("aim", "attack", "move", "keep firing at", "wait", "reload", "go prone", "mark", "snap shot at")
 
 
 class Completion(NamedTuple):
+    """One thing to offer to someone who is typing a line."""
+
     text: str  # the whole line, which ends in a space where more must follow
     label: str  # the words that it adds
-    whole: bool
+    whole: bool  # whether the line could be entered as it is
     group: str  # a heading to fold it under
 
 
+def _adds_something(pieces: Pieces, sets: Said, said: Said) -> bool:
+    """Whether a phrase neither repeats nor contradicts what is said. A field that holds several values may take more."""
+    for piece in pieces:
+        if isinstance(piece, FieldSlot) and not isinstance(said.get(piece.field, ()), tuple | frozenset):
+            return False
+    return agrees({**sets, **said}, sets)
+
+
+def _values(slot: FieldSlot, reader: Reader, visit: Visit, who: str) -> list[str]:
+    """The values to offer for a slot. Where a number has been typed, they are offered with that number too."""
+    values = [value for value in slot.offers(reader.words, visit.said) if value != who]
+    if typed := matching(rf"({NUMBER}) ?[a-z]*", reader.span(visit.at)):
+        values += [re.sub(f"^{NUMBER}", typed[1], value) for value in values]
+    return values
+
+
 def _ways_on(reader: Reader, visit: Visit, who: str) -> Iterator[tuple[str, str]]:
-    """The next words or values of each phrase that has something to add, with their group."""
+    """The words or values that may come next where a reading has got to, each with its group."""
     for pieces, sets in visit.node.ahead:
-        fields = [piece.field for piece in pieces if isinstance(piece, FieldSlot)]
-        given = any(not isinstance(visit.said.get(field, ()), tuple | frozenset) for field in fields)
-        if given or any(visit.said.get(key, value) != value for key, value in sets.items()):
+        if not _adds_something(pieces, sets, visit.said):
             continue
-        opening = "(" if pieces[0] == "(" else ""
-        first, after, *_ = [*pieces[len(opening) :], ""]
+        opening = ""
+        if pieces[0] == "(":
+            opening = "("
+            pieces = pieces[1:]
+        first, following, *_ = [*pieces, ""]
         if isinstance(first, str):
             yield first, visit.form.name
             continue
-        values = [value for value in first.offers(reader.words, visit.said) if value != who]
-        if typed := matching(rf"({NUMBER}) ?[a-z]*", reader.span(visit.at)):
-            values += [re.sub(f"^{NUMBER}", typed[1], value) for value in values]
-        closing = after if isinstance(after, str) and visit.node is not visit.form.trees[0] else ""
-        for value in values:
-            listed = first is slots.ACT and figures.act_groups().get(act_key(value), "this fight")
-            yield joined(opening + value, closing).strip(), listed or GROUPS.get(first.field, visit.form.name)
+        # A value brings the words after it along, as in "3 at", unless it begins the line.
+        closing = ""
+        if isinstance(following, str) and visit.node is not visit.form.head_tree:
+            closing = following
+        group = GROUPS.get(first.field, visit.form.name)
+        for value in _values(first, reader, visit, who):
+            if first is slots.ACT:
+                group = figures.act_groups().get(act_key(value), "this fight") or visit.form.name
+            yield joined(opening + value, closing).strip(), group
 
 
 def _begins(words: str, typed: str) -> bool:
+    """Whether what is typed is the beginning of these words, and not yet all of them."""
     return name_key(words).startswith(name_key(typed)) and name_key(words) != name_key(typed)
 
 
 def _holds(words: str, typed: str) -> bool:
-    """Further on, as "kick open a door" does "door"."""
+    """Whether what is typed begins any of these words, as "door" does in "kick open a door"."""
     return len(typed) > 2 and f" {typed}".casefold() in words.casefold()
 
 
-def _offers(reader: Reader, who: str) -> list[tuple[str, str, str]]:
-    """Whole lines, each with its label and its group. Those that finish a half-typed word come first."""
-    found = []
+def _offers(reader: Reader, who: str) -> list[Completion]:
+    """Every way of going on with the line, best first. None is yet known to make it whole."""
+    ranked = []
     for visit in reader.visits:
-        before, typed = reader.span(0, visit.at).rstrip(), reader.span(visit.at).strip()
-        ways = dict(_ways_on(reader, visit, who))
-        begun = [more for more in ways if _begins(more, typed)]
-        # "wait" is offered first, and "wait until" after it.
-        first = [more for more in begun if not any(more.startswith(f"{each} ") for each in begun if each in FIRST)]
-        for more in first + [more for more in ways if _holds(more, typed)]:
-            label = more[len(typed) :].strip() if more.casefold().startswith(f"{typed.casefold()} ") else more
-            place = FIRST.index(more) if more in FIRST else len(FIRST) + (ways[more] in GROUPS.values())
-            rank = (more not in first, not typed or label != more, place)
-            found.append((rank, (joined(before, more), label, ways[more])))
-    return [offer for _, offer in sorted(found, key=lambda each: each[0])]
+        before = reader.span(0, visit.at).rstrip()
+        typed = reader.span(visit.at).strip()
+        groups = dict(_ways_on(reader, visit, who))
+        begun = [more for more in groups if _begins(more, typed)]
+        # "wait" is offered first, and "wait until" only once that is typed.
+        shorter = tuple(f"{more} " for more in begun if more in FIRST)
+        begun = [more for more in begun if not more.startswith(shorter)]
+        further_on = [more for more in groups if _holds(more, typed)]
+        for more in begun + further_on:
+            label = more
+            if more.casefold().startswith(f"{typed.casefold()} "):
+                label = more[len(typed) :].strip()
+            starts_a_word = not typed or label != more
+            commonness = FIRST.index(more) if more in FIRST else len(FIRST)
+            is_folded = more not in FIRST and groups[more] in GROUPS.values()
+            # Lowest first, and False is below True: so the end of a half-typed word leads.
+            rank = (more not in begun, starts_a_word, commonness, is_folded)
+            ranked.append((rank, Completion(joined(before, more), label, False, groups[more])))
+    return [offer for _, offer in sorted(ranked, key=itemgetter(0))]
 
 
-def _read(text: str, words: Vocabulary, start: Start) -> tuple[Reader, list[object]]:
-    reader = Reader(text, words)
+def _meanings(reader: Reader, start: Start) -> Iterator[object]:
+    """What the line may mean as it is. An event needs its orders and, unless it is a mark, its moment."""
     if start == "step":
-        return reader, [(value, said.get("move")) for value, said in reader.whole(grammar.STEPS)]
-    events = (event for event, said in reader.whole(grammar.EVENTS) if said.get("orders") != "")
-    return reader, [event for event in events if not event.at.untimed or event.kind == EventKind.MARK]
+        yield from ((value, said.get("move")) for value, said in reader.whole(grammar.STEPS))
+        return
+    for event, said in reader.whole(grammar.EVENTS):
+        lacks_a_moment = event.at.untimed and event.kind != EventKind.MARK
+        if said.get("orders") != "" and not lacks_a_moment:
+            yield event
 
 
-def _completed(text: str, label: str, group: str, words: Vocabulary, start: Start, who: str) -> Completion | None:
-    """Where there is only one way on, that is added too. Where there is none, it is not offered."""
-    reader, meanings = _read(text, words, start)
-    if meanings:
-        return Completion(text, label, True, group)
-    at_the_end = [visit for visit in reader.visits if visit.at == len(reader.text)]
-    for visit in (visit for visit in at_the_end if grammar.ORDERS in visit.node.slots):
-        return Completion(f"{text} ", label, False, group) if "at" in visit.said else None
-    ways = {more for visit in at_the_end for more, _ in _ways_on(reader, visit, who)}
-    if len(ways) == 1 and label not in FIRST:
-        return _completed(joined(text, *ways), joined(label, *ways), group, words, start, who)
-    return Completion(f"{text} ", label, False, group) if ways else None
+def _completed(offer: Completion, words: Vocabulary, start: Start, who: str) -> Completion | None:
+    """The offer, taken further for as long as there is only one way on. None if it leads nowhere."""
+    reader = Reader(offer.text, words)
+    if any(_meanings(reader, start)):
+        return offer._replace(whole=True)
+    unfinished = offer._replace(text=f"{offer.text} ")
+    ways = set()
+    for visit in reader.visits:
+        if visit.at == len(reader.text):
+            if grammar.ORDERS in visit.node.slots:
+                return unfinished if "at" in visit.said else None
+            ways |= {more for more, _ in _ways_on(reader, visit, who)}
+    if not ways:
+        return None
+    if len(ways) > 1 or offer.label in FIRST:
+        return unfinished
+    more = ways.pop()
+    longer = offer._replace(text=joined(offer.text, more), label=joined(offer.label, more))
+    return _completed(longer, words, start, who)
 
 
 def completions(text: str, words: Vocabulary, start: Start = "step", who: str = "") -> list[Completion]:
-    """Best first. Of several steps, or an event's orders, the last is completed. `who` is never their own target."""
+    """What to offer after this text, best first. `who` is never offered as their own target.
+
+    Of several steps, or of an event's orders, the last is completed.
+    """
     text = tidy(text)[:MAX_TEXT]
-    reader, meant = _read(text, words, start)
-    lead = text.removesuffix(words.split_steps(f"{text}…")[-1][:-1]) if start == "step" else ""
-    for visit in (visit for visit in reader.visits if grammar.ORDERS in visit.node.slots):
-        lead, who = reader.span(0, visit.at), visit.said["subject"]
+    reader = Reader(text, words)
+    meant = list(_meanings(reader, start))
+    lead = ""  # all that comes before the last step
+    if start == "step":
+        # The … makes a last step of the nothing after a semicolon.
+        last_step = words.split_steps(f"{text}…")[-1].removesuffix("…")
+        lead = text.removesuffix(last_step)
+    for visit in reader.visits:
+        if grammar.ORDERS in visit.node.slots:
+            lead = reader.span(0, visit.at)
+            who = visit.said["subject"]
     if lead:
-        last = completions(text[len(lead) :], words, "step", who)
-        return [each._replace(text=f"{lead.strip()} {each.text}") for each in last]
-    offered = filter(None, (_completed(*offer, words, start, who) for offer in _offers(reader, who)))
+        offers = completions(text[len(lead) :], words, "step", who)
+        return [offer._replace(text=f"{lead.strip()} {offer.text}") for offer in offers]
     found: dict[str, Completion] = {}
-    for each in offered:
-        if not (meant and each.whole and _read(each.text, words, start)[1][0] == meant[0]):
-            found.setdefault(each.text, each)
+    for begun in _offers(reader, who):
+        offer = _completed(begun, words, start, who)
+        if offer is None:
+            continue
+        if meant and offer.whole and next(_meanings(Reader(offer.text, words), start)) == meant[0]:
+            continue  # it would only say the same in more words
+        found.setdefault(offer.text, offer)
     return list(found.values())

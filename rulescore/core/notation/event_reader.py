@@ -1,4 +1,4 @@
-"""Reading events."""
+"""Reading events. Text that makes no sense is kept, with the reason and what it might have meant, as `Unread`."""
 
 import re
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from rulescore.core.model.problems import MAX_STEPS, Mistake
 from rulescore.core.model.scenario import Event, EventKind
-from rulescore.core.model.steps import UNTIMED, Mark, Moment, Unread
+from rulescore.core.model.steps import Mark, Moment, Unread
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import guesses, step_reader
 from rulescore.core.notation.forms import Naming, Reader, read
-from rulescore.core.notation.grammar import EVENTS, MARK
+from rulescore.core.notation.grammar import EVENTS, MARK, MARK_EVENT
 from rulescore.core.notation.punctuation import short_enough
 from rulescore.core.notation.vocabulary import Vocabulary, by_key
 
@@ -22,51 +22,66 @@ USAGE = (
 
 
 def write_event(event: Event, name: Naming, orders: Iterable[str]) -> str:
+    """The event as a line, in the first form that can say it."""
     values = vars(event) | {"orders": "; ".join(orders)}
     return next(filter(None, (form.spell(values, name) for form in EVENTS)))
 
 
-def _event(text: str, words: Vocabulary, otherwise: Moment | None) -> Event:
-    short_enough(text.partition(":")[0])
-    if not (found := read(text, words, EVENTS)):
+def _read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = None) -> Event:
+    """The text as an event. Raises a Mistake if it is none."""
+    before_orders, _, _ = text.partition(":")
+    short_enough(before_orders)
+    found = read(text, words, EVENTS)
+    if not found:
         raise Mistake(f'"{text[:80]}" is not an event', USAGE)
-    event: Event = replace(found[0], text=text)
-    said = found[1]
-    orders = words.split_steps(said["orders"]) if "orders" in said else []
+    event: Event
+    event, said = found
+    orders = words.split_steps(said.get("orders", ""))
     if len(orders) > MAX_STEPS:
         raise Mistake(f"{len(orders)} orders is past the limit of {MAX_STEPS}", "Give fewer at a time.")
-    event = replace(event, steps=tuple(step_reader.read_step(order, words) for order in orders))
+    # Whatever the text leaves open is written into it, so that it always reads the same.
+    left_open = "appears" in said
     if "at" not in said:
-        if otherwise is None and event.kind != EventKind.MARK:
+        if otherwise:
+            event = replace(event, at=otherwise)
+            left_open = True
+        elif event.kind != EventKind.MARK:
             raise Mistake("this event does not say when", 'Add "at 3 s", "at phase 2" or "at Crowe step 2".')
-        event = replace(event, at=otherwise or UNTIMED)
     if "appears" in said and event.subject in words.hiding:
         # Everyone starts in sight, so one who never hides can appear only by arriving.
         event = replace(event, kind=EventKind.SHOW)
-    left_unsaid = "appears" in said or ("at" not in said and otherwise)
-    return replace(event, text=write_event(event, str, orders)) if left_unsaid else event
+    event = replace(event, steps=tuple(step_reader.read_step(order, words) for order in orders))
+    if left_open:
+        text = write_event(event, str, orders)
+    return replace(event, text=text)
 
 
 def accepted(text: str, words: Vocabulary) -> bool:
-    """Whether it is an event, and neither it nor its orders name anything that the fight lacks."""
+    """Whether the text is an event, and neither it nor its orders name anything that the fight lacks."""
     try:
-        orders = _event(text, words, None).steps
+        orders = _read_or_refuse(text, words).steps
     except Mistake:
         return False
     return any(Reader(text, words).whole(EVENTS)) and all(step_reader.accepted(order.text, words) for order in orders)
 
 
 def suggestions(text: str, words: Vocabulary, mistake: Mistake | None = None) -> tuple[str, ...]:
+    """Events that the text might have meant, best first."""
     meant = guesses.best(text, guesses.for_event(text, mistake, words), accepted, words)
-    is_no_event = mistake is not None and mistake.fix == USAGE
-    return tuple(meant or guesses.best(text, [f"mark {text}"] if is_no_event else [], accepted, words))
+    if meant:
+        return tuple(meant)
+    # Words that are no event at all may be the label of a mark.
+    marks = []
+    if mistake and mistake.fix == USAGE:
+        marks.append(f"mark {text}")
+    return tuple(guesses.best(text, marks, accepted, words))
 
 
 def read_event(text: str, words: Vocabulary, otherwise: Moment | None = None) -> Event:
-    """An event that gives no moment comes at `otherwise`, which is written into its text."""
+    """The text as an event. One that gives no moment comes at `otherwise`, which is written into its text."""
     text = tidy(text)
     try:
-        return _event(text, words, otherwise)
+        return _read_or_refuse(text, words, otherwise)
     except Mistake as mistake:
         return Event(text, unread=Unread(mistake.why, mistake.fix, suggestions(text, words, mistake)))
 
@@ -75,16 +90,24 @@ def read_events(lines: list[str], words: Vocabulary) -> tuple[Event, ...]:
     events = [read_event(line, words) for line in lines]
     words.hiding |= {event.subject for event in events if event.kind == EventKind.HIDE}
     # What "appears" means depends on the other events.
-    pairs = zip(lines, events, strict=True)
-    return tuple(read_event(line, words) if event.kind == EventKind.ARRIVE else event for line, event in pairs)
+    for place, line in enumerate(lines):
+        if events[place].kind == EventKind.ARRIVE:
+            events[place] = read_event(line, words)
+    return tuple(events)
 
 
 def learn_marks(words: Vocabulary, lines: Iterable[str]) -> None:
-    """Before any line is read, since a label may stand for a moment in a line above its own."""
-    labels, unmarked = [], Vocabulary(words.names.values())
+    """Adds the label of every mark in these lines to `words`.
+
+    This comes before any line is read, since a label may stand for a moment in a line above its own.
+    """
+    labels = []
+    names_only = Vocabulary(words.names.values())
     for line in dict.fromkeys(map(tidy, lines)):
         for start in re.finditer(r"(?i)(?:^|[:;] ?)(?=mark\b)", line):
+            text = words.split_steps(line[start.end() :])[0]
             with suppress(Mistake):
-                if found := read(words.split_steps(line[start.end() :])[0], unmarked, [MARK, EVENTS[-1]]):
-                    labels.append(found[0].label if isinstance(found[0], Mark) else found[0].subject)
+                match read(text, names_only, [MARK, MARK_EVENT]):
+                    case (Mark(label=label) | Event(subject=label), _):
+                        labels.append(label)
     words.marks |= by_key(labels)

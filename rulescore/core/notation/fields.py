@@ -27,15 +27,18 @@ POSTURES = {posture.value: posture for posture in Posture}
 POSTURES |= {"stand": Posture.STANDING, "kneel": Posture.KNEELING, "lying": Posture.PRONE, "lying down": Posture.PRONE}
 
 
-class Spec(NamedTuple):
+class FieldSpec(NamedTuple):
+    """One field of a combatant or a weapon: what it is called, and how it is read and written."""
+
     label: str
     read: Callable[[str], Any]
-    blank: Any = None
+    blank: Any = None  # its value when nothing is given
     write: Callable[[Any], str] | None = None  # where `as_text` would not do
     choices: tuple[str, ...] = ()  # for a form to offer
 
     def text(self, value: Any) -> str:
-        return (self.write or as_text)(value)
+        write = self.write or as_text
+        return write(value)
 
     def value(self, text: str) -> Any:
         return self.read(text) if text.strip() else self.blank
@@ -57,6 +60,7 @@ def read_flag(text: str) -> bool:
 
 
 def read_choice(text: str, choices: Mapping[str, T], what: str) -> T:
+    """The meaning of the one of `choices` that the text spells. `what` they are goes into any complaint."""
     for spelling, meaning in choices.items():
         if act_key(spelling) == act_key(text):
             return meaning
@@ -64,38 +68,48 @@ def read_choice(text: str, choices: Mapping[str, T], what: str) -> T:
 
 
 def _pounds(text: str) -> Fraction:
+    """A load in pounds, from text in pounds or in kilograms."""
     kilograms = matching(r"(.+?) ?(?:kgs?\.?|kilos?|kilogram(?:me)?s?)", tidy(text))
-    amount = quantities.number(kilograms[1] if kilograms else re.sub(r"(?i) ?(lbs?\.?|pounds?)$", "", tidy(text)))
+    if kilograms:
+        amount = quantities.number(kilograms[1])
+    else:
+        amount = quantities.number(re.sub(r"(?i) ?(lbs?\.?|pounds?)$", "", tidy(text)))
     if amount < 0:
         raise Mistake(f"a load cannot be {text.strip()}", "Give 0 lb or more.")
-    return quantities.bounded(round(amount / KILOGRAMS_A_POUND, 1)) if kilograms else amount
+    if kilograms:
+        return quantities.bounded(round(amount / KILOGRAMS_A_POUND, 1))
+    return amount
 
 
 def _falls(text: str) -> Fraction:
+    """The chance that a hit puts someone down, from `60%`, `60` or `0.6`."""
     if not matching(quantities.NUMBER, text.strip()):
         return quantities.chance(text)
     # A spreadsheet holds 60% as 0.6.
     amount = quantities.number(text)
     if 1 < amount < 2:
         raise Mistake(f"a chance cannot be {text.strip()}", "Give 0% to 100%, with its % sign.")
-    return amount if 0 <= amount <= 1 else quantities.chance(f"{text.strip()}%")
+    if 0 <= amount <= 1:
+        return amount
+    return quantities.chance(f"{text.strip()}%")
 
 
 def read_conditions(items: Iterable[str], listed: dict[str, figures.Condition]) -> tuple[str, ...]:
+    """The names of these conditions as they are `listed`. Two of one group are refused."""
     chosen: dict[str, str] = {}
     for item in items:
-        if (condition := listed.get(act_key(item))) is None:
+        condition = listed.get(act_key(item))
+        if condition is None:
             names = [each.name for each in listed.values()]
             raise Slip(f'no condition called "{item}"', suggest(item, names), item, [nearest(item, names)])
-        if chosen.get(condition.group, condition.name) != condition.name:
-            why = f'"{chosen[condition.group]}" and "{condition.name}" are both {condition.group} conditions'
-            raise Mistake(why, "Keep one.")
-        chosen[condition.group] = condition.name
+        first = chosen.setdefault(condition.group, condition.name)
+        if first != condition.name:
+            raise Mistake(f'"{first}" and "{condition.name}" are both {condition.group} conditions', "Keep one.")
     return tuple(chosen.values())
 
 
 def read_shared_conditions(names: Iterable[str]) -> tuple[str, ...]:
-    """A scenario's own, which apply to every shot."""
+    """A scenario's own conditions, which apply to every shot."""
     return read_conditions((tidy(name) for name in names if name.strip()), figures.shot_conditions())
 
 
@@ -105,46 +119,47 @@ def _aim(text: str) -> tuple[tuple[int, int], ...]:
     return figures.aim_figures(text)
 
 
-def _whole(label: str, least: int, most: int, blank: int | None = None) -> Spec:
-    return Spec(label, lambda text: quantities.whole(text, least, most, label), blank)
+def _whole(label: str, least: int, most: int, blank: int | None = None) -> FieldSpec:
+    return FieldSpec(label, lambda text: quantities.whole(text, least, most, label), blank)
 
 
 # The attributes' ranges are those of the character tables.
 COMBATANT = {
-    "name": Spec("Name", read_name),
-    "side": Spec("Side", tidy, ""),
+    "name": FieldSpec("Name", read_name),
+    "side": FieldSpec("Side", tidy, ""),
     "actions": _whole("Combat Actions", 0, MAX_ACTIONS),
     "athletics": _whole("Athletics", 0, 1000),
     "running": _whole("Running", 0, 1000),
-    "quickdraw": Spec("Quickdraw", read_flag, False),
+    "quickdraw": FieldSpec("Quickdraw", read_flag, False),
     "strength": _whole("Strength", 1, 21),
     "intelligence": _whole("Intelligence", 1, 100),
     "agility": _whole("Agility", 1, 21),
     "skill": _whole("Gun skill", 0, 20),
-    "load": Spec("Load (lb)", _pounds),
-    "posture": Spec(
+    "load": FieldSpec("Load (lb)", _pounds),
+    "posture": FieldSpec(
         "Posture", lambda text: read_choice(text, POSTURES, "posture"), Posture.STANDING, choices=tuple(Posture)
     ),
-    "cover": Spec("Cover", read_flag, False),
-    "position": Spec("Position", quantities.position),
-    "falls": Spec("Falls when hit", _falls, Fraction(1), write=percent),
-    "hidden": Spec("Hidden", read_flag, False),
-    "notes": Spec("GM notes", str.strip, ""),
+    "cover": FieldSpec("Cover", read_flag, False),
+    "position": FieldSpec("Position", quantities.position),
+    "falls": FieldSpec("Falls when hit", _falls, Fraction(1), write=percent),
+    "hidden": FieldSpec("Hidden", read_flag, False),
+    "notes": FieldSpec("GM notes", str.strip, ""),
 }
 WEAPON = {
-    "name": Spec("Weapon", read_name),
+    "name": FieldSpec("Weapon", read_name),
     "capacity": _whole("Capacity", 1, 10_000),
     "loaded": _whole("Loaded", 0, 10_000),
     "rate": _whole("Rate", 1, 1000, 1),
-    "feed": Spec("Feed", lambda text: read_choice(text, FEEDS, "feed"), Feed.MAGAZINE, choices=tuple(Feed)),
+    "feed": FieldSpec("Feed", lambda text: read_choice(text, FEEDS, "feed"), Feed.MAGAZINE, choices=tuple(Feed)),
     "reload": _whole("Reload cost", 1, 10_000),
-    "drawn": Spec("Drawn", read_flag),
-    "aim": Spec("Aim figures", _aim, ()),
+    "drawn": FieldSpec("Drawn", read_flag),
+    "aim": FieldSpec("Aim figures", _aim, ()),
     "burst": _whole("Burst", 1, 1000),
 }
 
 
 def read_phase(text: str, earlier: Container[int]) -> int:
+    """The number of an allocated Phase, refused if it is one of the `earlier` ones."""
     turn = quantities.whole(name_key(text).removeprefix("phase"), 1, 10**9, "a Phase number")
     if turn in earlier:
         raise Mistake(f"Phase {turn} is allocated twice", "Keep one of them.")
@@ -152,11 +167,12 @@ def read_phase(text: str, earlier: Container[int]) -> int:
 
 
 def read_allowance(text: str) -> int:
+    """The Actions that an allocation gives to one step."""
     return quantities.whole(text, 0, MAX_ACTIONS, "an allocation")
 
 
 def read_allocations(text: str) -> Allocations:
-    """A spreadsheet's cell: `Phase 2: 0, 1, 0`, one Phase to a line or between semicolons."""
+    """The allocations in a spreadsheet's cell: `Phase 2: 0, 1, 0`, one to a line or between semicolons."""
     rows: dict[int, tuple[int, ...]] = {}
     for line in filter(str.strip, re.split(r"[;\n]", text)):
         phase, colon, amounts = line.partition(":")
@@ -171,6 +187,7 @@ def write_allocations(allocations: Allocations) -> str:
 
 
 def listed_weapon(name: str) -> Weapon:
+    """The table's weapon of that name. Any other is refused."""
     if weapon := figures.weapon_called(read_name(name)):
         return weapon
     known = suggest(name, figures.weapon_names())
@@ -183,22 +200,28 @@ def weapon_named(name: str) -> Weapon:
 
 
 def renamed(weapon: Weapon | None, name: str) -> Weapon:
-    """Naming another weapon of the table picks that one. Any other name leaves the figures as they are."""
+    """The weapon under a new name. Naming another weapon of the table picks that one, with its figures."""
     named = weapon_named(name)
     if weapon is None:
         return named
-    if named == Weapon(named.name) or named == replace(weapon_named(weapon.name), name=named.name):
+    is_unlisted = named == Weapon(named.name)
+    is_the_same_gun = named == replace(weapon_named(weapon.name), name=named.name)
+    if is_unlisted or is_the_same_gun:
         return replace(weapon, name=named.name)
     return replace(named, drawn=weapon.drawn)
 
 
 def with_figure(weapon: Weapon, key: str, text: str) -> Weapon:
-    """A figure left blank goes back to the table's."""
-    value = WEAPON[key].read(text) if text.strip() else getattr(weapon_named(weapon.name), key)
+    """The weapon with one figure changed. A figure left blank goes back to the table's."""
+    if text.strip():
+        value = WEAPON[key].read(text)
+    else:
+        value = getattr(weapon_named(weapon.name), key)
     return replace(weapon, **{key: value})
 
 
 def as_text(value: object) -> str:
+    """A field's value as a form or a spreadsheet shows it."""
     match value:
         case None:
             return ""
@@ -208,7 +231,7 @@ def as_text(value: object) -> str:
             return exact(value)
         case Weapon():
             return value.name
-        case tuple():
+        case tuple():  # a weapon's aim figures
             return " ".join(f"{aim}:{modifier}" for aim, modifier in value)
     return str(value)
 
@@ -219,12 +242,16 @@ def as_data(value: object) -> object:
         return int(value)
     if isinstance(value, Fraction) and repr(float(value)) == exact(value):
         return float(value)
-    return value if isinstance(value, int) else as_text(value)
+    if isinstance(value, int):
+        return value
+    return as_text(value)
 
 
+# What each field is called on a form, or as the heading of a spreadsheet's column.
 LABELS = (
     {key: spec.label for key, spec in COMBATANT.items()}
-    | {"weapon" if key == "name" else f"weapon.{key}": spec.label for key, spec in WEAPON.items()}
+    | {"weapon": "Weapon"}
+    | {f"weapon.{key}": spec.label for key, spec in WEAPON.items() if key != "name"}
     | {"sidearm": "Sidearm"}
     | {f"sidearm.{key}": f"Sidearm {spec.label.lower()}" for key, spec in WEAPON.items() if key != "name"}
     | {"plan": "Plan", "allocate": "Allocated Phases"}

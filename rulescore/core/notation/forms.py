@@ -1,6 +1,8 @@
 """How the grammar works: a form is a head and any of its clauses, and each is a phrase of words and slots.
 
-One description serves to read a line, to spell a value and to say what may come next.
+In "aim 3 at Guard from 20 m", the head is the phrase "aim {aim} at {target}" and the one clause is "from {range}".
+One description serves to read a line, to spell a value and to say what may come next. That is why no parser library
+is used: a name may be any text, and spelling needs the same description.
 """
 
 from __future__ import annotations
@@ -18,23 +20,27 @@ from rulescore.core.model.words import ARTICLES, name_key
 from rulescore.core.notation.punctuation import COMMA, MAX_TEXT
 from rulescore.core.notation.vocabulary import Vocabulary
 
-Said = Mapping[str, Any]  # values, by field
-Naming = Callable[[str], str]  # `str` or `quote`
+Said = Mapping[str, Any]  # what a line says: values, by the name of their field
+Naming = Callable[[str], str]  # how names are written: `str` for plainly, or `quote`
 Found = Iterable[tuple[Any, int]]  # values, each with where its text ends
 TOKEN = re.compile(r"[^\W\d]+|\d+|\S")
-WORD = re.compile(rf"(?i)(?:(?:an?|the) )?({TOKEN.pattern})")
-GAP = re.compile(r"[\s,]*")
+WORD = re.compile(rf"(?i)(?:(?:an?|the) )?({TOKEN.pattern})")  # after any article
+GAP = re.compile(r"[\s,]+")
 NEXT_ITEM = ")\n("  # stands for a comma in brackets, so that each item is a clause like any other
 
 
 @cache
 def synonyms() -> dict[str, list[str]]:
+    """Other ways of saying the grammar's words, by those words."""
     return {row["words"]: row["synonyms"].split("|") for row in figures.rows("synonyms", ".")}
 
 
 @dataclass(frozen=True, eq=False)
 class FieldSlot:
-    """A field's value as text. `write` gives "" for a value that it cannot say."""
+    """A gap in a phrase: how one field's value is found in a line, written, and offered to someone typing.
+
+    `write` gives "" for a value that it cannot say.
+    """
 
     field: str
     find: Callable[[Reader, int], Found]
@@ -45,54 +51,78 @@ class FieldSlot:
 
 
 class Phrase:
-    """`pattern` is words and {slots}, and `sets` the fields that its words alone give."""
+    """Words and {slots}, such as "snap shot at {target}".
+
+    `sets` is the fields that the words alone give: there, an aim of 1.
+    A phrase that is not `offered` is read, but is left out of the entry box's choices.
+    """
 
     def __init__(self, pattern: str, *, offered: bool = True, **sets: Any) -> None:
-        self.pattern, self.offered, self.sets = pattern, offered, sets
+        self.pattern = pattern
+        self.offered = offered
+        self.sets = sets
 
     def wordings(self) -> list[str]:
-        """Its own words first, and then with each synonym."""
-        found = [f" {self.pattern} "]
+        """Every way of writing the phrase: its own pattern first, and then with each synonym."""
+        own = f" {self.pattern} "
+        found = [own]
         for words, others in synonyms().items():
-            if f" {words} " in found[0]:
+            if f" {words} " in own:
                 holding = [each for each in found if f" {words} " in each]
                 found += [each.replace(f" {words} ", f" {other} ") for each in holding for other in others]
         return [each.strip() for each in found]
 
 
+Pieces = list[str | FieldSlot]  # a phrase, as its runs of words and its slots
+
+
 @dataclass(eq=False)
 class Node:
-    """A place in the phrases that begin alike."""
+    """A place in a tree of phrases, in which those that begin alike share a branch."""
 
     words: dict[str, Node] = field(default_factory=dict)
     slots: dict[FieldSlot, Node] = field(default_factory=dict)
-    sets: Said | None = None  # where a phrase ends
-    ahead: list[tuple[list[str | FieldSlot], Said]] = field(default_factory=list)  # the rest of each phrase to offer
+    sets: Said | None = None  # where a phrase ends here, the fields that its words give
+    ahead: list[tuple[Pieces, Said]] = field(default_factory=list)  # the rest of each phrase to offer
 
-    def grow(self, pieces: list[str | FieldSlot], sets: Said, offered: bool) -> None:
-        """A phrase that is not `offered` is still finished, once it is the only one that fits."""
+    def add_phrase(self, pieces: Pieces, sets: Said, offered: bool) -> None:
+        """Adds a branch for the phrase. One that is not `offered` is still completed, once no other fits."""
         node = self
         for place, piece in enumerate(pieces):
-            if offered or (place and not node.ahead):
+            alone_here = place > 0 and not node.ahead
+            if offered or alone_here:
                 node.ahead.append((pieces[place:], sets))
             if isinstance(piece, FieldSlot):
                 node = node.slots.setdefault(piece, Node())
-            else:
-                for word in (word for word in TOKEN.findall(piece) if word not in ARTICLES):
+                continue
+            for word in TOKEN.findall(piece):
+                if word not in ARTICLES:
                     node = node.words.setdefault(name_key(word), Node())
-        node.sets = sets if node.sets is None else node.sets
+        if node.sets is None:
+            node.sets = sets
+
+
+def agrees(values: Said, expected: Said) -> bool:
+    """Whether each expected field has its expected value."""
+    return all(values.get(key) == value for key, value in expected.items())
 
 
 def joined(text: str, more: str) -> str:
+    """The text with more after it, spaced as English is. Two pairs of brackets become one."""
     if text.endswith(")") and more.startswith("("):
         return f"{text[:-1]}, {more[1:]}"
-    close = not text or text.endswith("(") or more.startswith((")", ":", "'s "))
-    return text + more if close else f"{text} {more}"
+    if not text or text.endswith("(") or more.startswith((")", ":", "'s ")):
+        return text + more
+    return f"{text} {more}"
 
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """Its phrases' fields are those of `blank`. `finish` raises a Mistake where something is still to be said."""
+    """One kind of line, such as a move: any one of its heads, and then its clauses in any order.
+
+    A line's value is `blank` with the fields that its phrases gave.
+    `finish` has the last word on that value, and raises a Mistake where something is still to be said.
+    """
 
     name: str
     blank: Any
@@ -101,54 +131,74 @@ class Form:
     clauses: Sequence[Phrase] = ()
     finish: Callable[[Any, Said], Any] = lambda value, said: value
 
-    def _pieces(self, pattern: str) -> list[str | FieldSlot]:
-        parts = filter(str.strip, re.split(r"(\{\w+\})", pattern))
-        return [self.slots[part[1:-1]] if part.startswith("{") else part.strip() for part in parts]
+    def _pieces(self, pattern: str) -> Pieces:
+        pieces: Pieces = []
+        for part in re.split(r"(\{\w+\})", pattern):
+            if part.startswith("{"):
+                pieces.append(self.slots[part.strip("{}")])
+            elif part.strip():
+                pieces.append(part.strip())
+        return pieces
 
     def _tree(self, phrases: Sequence[Phrase]) -> Node:
         root = Node()
         for phrase in phrases:
-            root.grow(self._pieces(phrase.pattern), phrase.sets, phrase.offered)
+            root.add_phrase(self._pieces(phrase.pattern), phrase.sets, phrase.offered)
         for phrase in phrases:
             for wording in phrase.wordings()[1:]:
-                root.grow(self._pieces(wording), phrase.sets, offered=False)
+                root.add_phrase(self._pieces(wording), phrase.sets, offered=False)
         return root
 
     @cached_property
-    def trees(self) -> tuple[Node, Node]:
-        return self._tree(self.heads), self._tree(self.clauses)
+    def head_tree(self) -> Node:
+        return self._tree(self.heads)
+
+    @cached_property
+    def clause_tree(self) -> Node:
+        return self._tree(self.clauses)
 
     def build(self, said: Said) -> Any:
+        """The value that a line means, from what it said."""
         own = {key: value for key, value in said.items() if key in vars(self.blank)}
         return self.finish(replace(self.blank, **own), said)
 
-    def _written(self, phrase: Phrase, values: Said, name: Naming) -> tuple[str, Said] | None:
-        """Its text and what that says, if it can say these values."""
-        if any(values.get(key) != value for key, value in phrase.sets.items()):
-            return None
-        text, said = "", dict(phrase.sets)
+    def _written(self, phrase: Phrase, values: Said, name: Naming) -> tuple[str, dict[str, Any]]:
+        """The phrase filled in with these values, and which of them that says. Both are empty if it does not fit."""
+        if not agrees(values, phrase.sets):
+            return "", {}
+        text = ""
+        said = dict(phrase.sets)
         for piece in self._pieces(phrase.pattern):
             if isinstance(piece, FieldSlot):
                 value = said[piece.field] = values.get(piece.field)
-                piece = "" if value is None else piece.write(value, name)
+                if value is None:
+                    return "", {}
+                piece = piece.write(value, name)
             if not piece:
-                return None
+                return "", {}
             text = joined(text, piece)
         return text, said
 
     def spell(self, values: Said, name: Naming) -> str:
-        """The first head that fits, and each clause that adds something. With no such head, nothing."""
-        head = next(filter(None, (self._written(phrase, values, name) for phrase in self.heads)), None)
-        if head is None:
+        """The values as a line: the first head that fits, and each clause that adds something. Empty if none fits."""
+        for head in self.heads:
+            text, said = self._written(head, values, name)
+            if text:
+                break
+        else:
             return ""
-        text, said = head[0], {**vars(self.blank), **head[1]}
-        for more, says in filter(None, (self._written(phrase, values, name) for phrase in self.clauses)):
-            if any(said.get(key) != value for key, value in says.items()):
-                text, said = joined(text, more), {**said, **says}
+        said = {**vars(self.blank), **said}
+        for clause in self.clauses:
+            more, says = self._written(clause, values, name)
+            if not agrees(said, says):
+                text = joined(text, more)
+                said.update(says)
         return text
 
 
 class Visit(NamedTuple):
+    """A place that a reading came to, in the tree and in the text, and what it had said by then."""
+
     form: Form
     node: Node
     at: int
@@ -156,16 +206,21 @@ class Visit(NamedTuple):
 
 
 class Reader:
-    """One attempt to read some text. With `strangers`, it may name people, marks and acts that the fight lacks."""
+    """One attempt to read some text, which tries every phrase that fits.
+
+    With `strangers`, the text may name people, marks and acts that the fight lacks.
+    """
 
     def __init__(self, text: str, words: Vocabulary, strangers: bool = False) -> None:
         self.text = re.sub(r"\([^()]*", lambda inside: re.sub(COMMA, NEXT_ITEM, inside[0]), text)
-        self.words, self.strangers = words, strangers
+        self.words = words
+        self.strangers = strangers
         self.visits: list[Visit] = []
-        self.mistakes: list[tuple[int, Mistake]] = []
-        self._found: dict[tuple[FieldSlot, int], list[tuple[Any, int]]] = {}
+        self.mistakes: dict[int, Mistake] = {}  # the first that was met, by where its text ends
+        self._found: dict[tuple[FieldSlot, int], Found] = {}
 
     def span(self, start: int, end: int | None = None) -> str:
+        """Part of the text, as it was typed."""
         return self.text[start:end].replace(NEXT_ITEM, ",")
 
     def spans(self, start: int, longest: int = MAX_TEXT) -> list[tuple[str, int]]:
@@ -174,14 +229,15 @@ class Reader:
         return [(self.span(start, end), end) for end in takewhile(lambda end: end <= start + longest, ends)]
 
     def tried(self, read: Callable[[], Any], end: int) -> Found:
-        """What `read` gives. A mistake is put by, since another phrase may yet fit."""
+        """What `read` gives, as a find that ends at `end`. A mistake is put by, since another phrase may yet fit."""
         try:
             return [(read(), end)]
         except Mistake as mistake:
-            self.mistakes.append((end, mistake))
+            self.mistakes.setdefault(end, mistake)
             return []
 
-    def _with(self, form: Form, said: Said, more: Said) -> Said:
+    def _merged(self, form: Form, said: Said, more: Said) -> Said:
+        """What two phrases say together. A field that both give must agree, or be one that adds up."""
         both = {**said, **more}
         for key in said.keys() & more.keys():
             add = next((slot.add for slot in form.slots.values() if slot.field == key and slot.add), None)
@@ -192,46 +248,58 @@ class Reader:
         return both
 
     def _walk(self, form: Form, node: Node, end: int, said: Said, more: Said) -> Iterator[tuple[Said, int]]:
-        """`said` is what the earlier phrases gave, and `more` what this one has so far."""
-        gap = GAP.match(self.text, end)
-        at = gap.end() if gap else end
+        """Each reading that goes on from `node`, with the text used up to `end`.
+
+        `said` is what the earlier phrases gave, and `more` what this phrase has given so far.
+        """
+        at = end
+        if gap := GAP.match(self.text, end):
+            at = gap.end()
         self.visits.append(Visit(form, node, at, {**said, **more}))
-        word = WORD.match(self.text, at) if node.words else None
-        if word and (after := node.words.get(name_key(word[1]))):
-            yield from self._walk(form, after, word.end(), said, more)
+        # The phrase may go on with a word,
+        if node.words and (word := WORD.match(self.text, at)):
+            after = node.words.get(name_key(word[1]))
+            if after:
+                yield from self._walk(form, after, word.end(), said, more)
+        # or with a slot's value,
         for slot, after in node.slots.items():
             if (slot, at) not in self._found:
                 self._found[slot, at] = list(slot.find(self, at))
             for value, stop in self._found[slot, at]:
                 yield from self._walk(form, after, stop, said, {**more, slot.field: value})
+        # or end here, with clauses after it or none.
         if node.sets is not None:
-            for both, _ in self.tried(partial(self._with, form, said, {**more, **node.sets}), end):
-                yield from self._walk(form, form.trees[1], end, both, {})
+            for both, _ in self.tried(partial(self._merged, form, said, {**more, **node.sets}), end):
+                yield from self._walk(form, form.clause_tree, end, both, {})
                 yield both, end
 
     def readings(self, form: Form, start: int) -> Iterator[tuple[Said, int]]:
         """Each way in which the form fits the text from here, and where it ends."""
-        return self._walk(form, form.trees[0], start, {}, {})
+        return self._walk(form, form.head_tree, start, {}, {})
 
     def whole(self, forms: Iterable[Form]) -> Iterator[tuple[Any, Said]]:
+        """Each reading that uses all of the text: its value, and what it said."""
         for form in forms:
             for said, end in self.readings(form, 0):
                 if self.text[end:].strip() in ("", "."):
                     for value, _ in self.tried(partial(form.build, said), len(self.text)):
                         yield value, said
 
-    @property
-    def reached(self) -> int:
-        return max(visit.at for visit in self.visits)
-
     def mistake(self) -> Mistake | None:
-        """What stopped the reading that got furthest."""
-        end, mistake = max(self.mistakes, key=lambda each: each[0], default=(0, None))
-        return mistake if not self.text[end : self.reached].strip(" ,") else None
+        """The mistake that stopped the reading that got furthest, if one did."""
+        end = max(self.mistakes, default=0)
+        reached = max(visit.at for visit in self.visits)
+        if self.text[end:reached].strip(" ,"):
+            return None
+        return self.mistakes.get(end)
 
 
 def read(text: str, words: Vocabulary, forms: Sequence[Form]) -> tuple[Any, Said] | None:
-    """A stranger is read only where nothing else fits. None where no phrase does, and none is to blame."""
+    """The value of the text, and what it said. None if no phrase fits and no mistake is to blame.
+
+    It is read first with only the names, marks and acts that the fight has. If that fails, any words may stand
+    in their place, and `rules/check.py` reports them later.
+    """
     for strangers in (False, True):
         reader = Reader(text, words, strangers)
         if found := next(reader.whole(forms), None):

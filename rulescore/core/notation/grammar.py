@@ -1,11 +1,11 @@
 """The grammar of steps, events and moments. Other ways of saying the same are in data/synonyms.csv.
 
 A line is a head, and then any of its form's clauses in any order. Phrases are spelled in the order given here.
+A phrase's {slots} are those of its form, and its keywords are the fields that its words alone give (see forms.py).
 """
 
 import operator
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -41,7 +41,7 @@ from rulescore.core.model.steps import (
 )
 from rulescore.core.model.words import exact, percent
 from rulescore.core.notation import quantities, slots
-from rulescore.core.notation.forms import FieldSlot, Form, Phrase, Reader, Said, read
+from rulescore.core.notation.forms import FieldSlot, Form, Found, Phrase, Reader, Said, read
 from rulescore.core.notation.punctuation import MAX_TEXT, literal
 from rulescore.core.notation.quantities import ACTIONS, AMOUNT, DISTANCE, NUMBER, PERCENT, PRICE, TIME
 from rulescore.core.notation.slots import GOING, ITEM, choice, nested, pattern, person
@@ -71,24 +71,36 @@ def _price(field: str) -> FieldSlot:
 
 
 def _turn(turn: Turn, first: int) -> FieldSlot:
-    """The start of a turn or, counting from a `first` of 0, its end."""
+    """A slot for the number of a Phase or Round, as the time of its start or, with a `first` of 0, of its end."""
     length = TURN_SECONDS[turn]
 
     def start(text: str) -> Fraction:
         return Fraction((quantities.counted(text, f"a {turn} number") - first) * length)
 
-    return pattern("seconds", AMOUNT, start, "23456", lambda at: "" if at % length else str(at // length + first))
+    def write(seconds: Fraction) -> str:
+        turns, left_over = divmod(seconds, length)
+        return "" if left_over else str(turns + first)
+
+    return pattern("seconds", AMOUNT, start, "23456", write)
 
 
-def _deeds(reader: Reader, at: int) -> Iterator[tuple[Step, int]]:
+def _deed(text: str, words: Vocabulary) -> Step:
     """The step that a moment waits for. It only has to match one, so any words will do."""
-    for end in (each.start() for each in re.finditer(r" ?[+:]|$", reader.text[: at + MAX_TEXT]) if each.start() > at):
-        text, read_before = reader.span(at, end), reader.words.deeds_read
-        if text not in read_before:
-            read_before[text] = Step(text, Act(literal(text)))
-            with suppress(Mistake):
-                read_before[text] = as_step(text, reader.words) or read_before[text]
-        yield read_before[text], end
+    with suppress(Mistake):
+        if step := as_step(text, words):
+            return step
+    return Step(text, Act(literal(text)))
+
+
+def _deeds(reader: Reader, at: int) -> Found:
+    """Each deed that may begin here, as in "wait for Guard to duck". One runs to a + or a colon, or to the end."""
+    read_before = reader.words.deeds_read
+    for stop in re.finditer(r" ?[+:]|$", reader.text[: at + MAX_TEXT]):
+        if stop.start() > at:
+            text = reader.span(at, stop.start())
+            if text not in read_before:
+                read_before[text] = _deed(text, reader.words)
+            yield read_before[text], stop.start()
 
 
 def _their_steps(words: Vocabulary, said: Said) -> list[str]:
@@ -132,10 +144,12 @@ MOMENT = Form(
 
 
 def _without(form: Form, pattern: str) -> Form:
+    """The form without one of its heads."""
     return replace(form, heads=[phrase for phrase in form.heads if phrase.pattern != pattern])
 
 
 def _whole_move(move: Move, said: Said) -> Move:
+    """The move, refused if it lacks a distance or a speed that it needs."""
     if move.heading and move.open_ended and move.distance:
         move = replace(move, heading=Heading(Way.TOWARD, move.heading.who))
     in_place = move.gait == Gait.DODGE and not move.heading
@@ -147,11 +161,13 @@ def _whole_move(move: Move, said: Said) -> Move:
 
 
 def _on_foot(move: Move, said: Said) -> Move:
+    """A move during which something else is done, which cannot be a drive."""
     if move.gait == Gait.DRIVE:
         raise Mistake("nothing can be done while driving (R3)", "Make it a step of its own, or give it to a passenger.")
     return _whole_move(move, said)
 
 
+# Each verb of moving, alone and after "while", with the fields that it gives.
 GAITS: dict[tuple[str, str], Said] = {
     ("advance", "advancing"): {"gait": Gait.MOVE, "heading": FORWARD, "speed": None},
     ("retreat", "retreating"): {"gait": Gait.MOVE, "heading": BACK, "speed": None},
@@ -198,6 +214,7 @@ MOVING_SLOT = nested("move", MOVING)
 
 
 def _aimed(shot: Shot, said: Said) -> Shot:
+    """The shot, refused if it gives no aim."""
     if not shot.aim:
         raise Mistake("this shot does not say how long to aim", 'Write, say, "aim 3 at NAME", or "snap shot at NAME".')
     return shot
@@ -318,6 +335,7 @@ def write_uses(uses: frozenset[str]) -> str:
 
 
 def _uses(item: str) -> frozenset[str]:
+    """What an act uses, from an item in its brackets such as "hands and legs"."""
     parts = item.casefold().replace(" and ", " ").split()
     if not all(part in USES for part in parts):
         fix = "Give a time (3 s or 6 actions), then hands, legs or neither, and any effect, such as draws."
@@ -343,6 +361,7 @@ ACT = Form(
     heads=[Phrase("{act}")],
     clauses=[Phrase("({time})"), Phrase("({uses})"), Phrase("({effect})"), ON_THE_MOVE],
 )
+# The acts that the grammar has words of its own for.
 WORDED_ACT = replace(
     ACT,
     name="weapons",
@@ -358,11 +377,15 @@ STEPS = (SHOT, STANDING_ORDER, MOVE, LOAD, WAIT, ACT, WORDED_ACT, MARK)
 
 
 def form_of(kind: Act | Shot | Load | Wait | Mark | Move) -> Form:
+    """The form that spells this act or move."""
     match kind:
         case Act():
-            return WORDED_ACT if WORDED_ACT.spell(vars(kind), str) else ACT
+            has_own_words = WORDED_ACT.spell(vars(kind), str)
+            return WORDED_ACT if has_own_words else ACT
+        case Shot(keep_firing=True):
+            return STANDING_ORDER
         case Shot():
-            return STANDING_ORDER if kind.keep_firing else SHOT
+            return SHOT
         case Load():
             return LOAD
         case Wait():
@@ -376,11 +399,14 @@ def form_of(kind: Act | Shot | Load | Wait | Mark | Move) -> Form:
 
 
 def as_step(text: str, words: Vocabulary) -> Step | None:
+    """The text as a step, or None if no form fits it."""
     found = read(text, words, STEPS)
     if found is None:
         return None
     value, said = found
-    return Step(text, move=value) if isinstance(value, Move) else Step(text, value, said.get("move"))
+    if isinstance(value, Move):
+        return Step(text, move=value)
+    return Step(text, value, said.get("move"))
 
 
 def _combat_actions(text: str) -> int:
@@ -429,6 +455,7 @@ EVENT = Form(
     ],
     clauses=[AT],
 )
+MARK_EVENT = replace(EVENT, name="mark", heads=[Phrase("mark {label}", kind=EventKind.MARK)])
 EVENTS = (
     EVENT,
     replace(EVENT, heads=[Phrase("{who} fires", kind=EventKind.FIRE)], clauses=[Phrase("at {cue}")]),
@@ -440,5 +467,5 @@ EVENTS = (
         ],
         clauses=[AT, Phrase(": {orders}")],
     ),
-    replace(EVENT, name="mark", heads=[Phrase("mark {label}", kind=EventKind.MARK)]),
+    MARK_EVENT,
 )

@@ -80,7 +80,7 @@ def for_step(text: str, mistake: Mistake | None, kind: StepKind | None, words: V
     if kind is None:
         yield nearest(head, [row.name for row in (figures.actions() | words.costs).values()]) or text
     # From a verb of ours on: "Crowe reloads" holds "reload".
-    verbs = {verb for form in STEPS for verb in form.trees[0].words}
+    verbs = {verb for form in STEPS for verb in form.head_tree.words}
     if kind not in (None, StepKind.WAIT):
         yield from (plain[word.start() :] for word in re.finditer(WORD, plain) if word[0] in verbs)
     if kind == StepKind.SHOT:

@@ -1,4 +1,4 @@
-"""What every part of the notation shares: quotes, brackets, and slips that can be put right."""
+"""Quotes and brackets in a typed line, and the slips in one that can be put right."""
 
 import re
 from collections.abc import Iterable
@@ -11,31 +11,36 @@ COMMA = r"(?<!\d),|,(?!\d)"  # and not the one in 2,5
 
 
 def quote(text: str) -> str:
+    """The text in double quotes, with any of its own doubled."""
     return '"' + text.replace('"', '""') + '"'
 
 
 def is_quoted(text: str) -> bool:
-    return text.startswith(('"', "“")) and re.fullmatch(QUOTED, text) is not None
+    return re.fullmatch(QUOTED, text) is not None
 
 
 def literal(text: str) -> str:
     """A name or a label, without any quotes round the whole of it."""
     if not is_quoted(text):
         return text
-    return text[1:-1].replace('""', '"') if text.startswith('"') else text[1:-1]
+    if text.startswith("“"):
+        return text[1:-1]
+    return text[1:-1].replace('""', '"')
 
 
 def matching(pattern: str, text: str) -> re.Match[str] | None:
+    """The match of the whole text, whatever its case."""
     return re.fullmatch(pattern, text, re.IGNORECASE)
 
 
 def short_enough(text: str) -> None:
+    """Refuses a line that is too long to read."""
     if len(text) > MAX_TEXT:
         raise Mistake(f"this is past the limit of {MAX_TEXT} characters", "Shorten it.")
 
 
 def brackets(text: str) -> tuple[str, list[str]]:
-    """`move 6 ft (uphill, sand)` as its head and the items in its brackets."""
+    """A line's head, and the items in its last brackets: `move 6 ft (uphill, sand)` has two."""
     head, opening, inside = text.removesuffix(")").rpartition("(")
     if not opening or not text.endswith(")") or ")" in inside:
         return text, []

@@ -1,13 +1,14 @@
 """Numbers and their units, as people type them."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 
 from rulescore.core.model.clock import TURN_SECONDS
 from rulescore.core.model.problems import MAX_ACTIONS, MAX_SECONDS, Mistake
 from rulescore.core.model.steps import Measure, Price
 from rulescore.core.model.words import exact, listing, nearest, percent
-from rulescore.core.notation.punctuation import Slip
+from rulescore.core.notation.punctuation import Slip, matching
 
 NUMBER = r"[-+−]?(?:\d+/\d+|\d[\d.,]*(?:[eE][-+][0-2]\d)?|[.,]\d+)"
 COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -18,6 +19,7 @@ MAX_COUNT = MAX_ACTIONS * MAX_SECONDS
 MAX_DIGITS = 30
 MAX_LENGTH = 1000
 
+# Each unit, with a pattern for its spellings. The first of each kind is the usual one.
 DISTANCES = {
     "ft": "ft|foot|feet|'|’|′",
     "m": "m|metres?|meters?",
@@ -38,22 +40,24 @@ PRICE = rf"{AMOUNT} ?(?:{'|'.join(PRICES.values())})(?!\w)"
 
 
 def any_number(text: str) -> Fraction:
-    """However fine. A time that the rules worked out may be finer than any that can be typed."""
+    """The number in the text, however fine: a time that the rules worked out may be finer than any typed."""
     text = text.strip()
     if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text):
-        thousands, decimals = text.replace(",", ""), text.replace(",", ".")
+        thousands = text.replace(",", "")
+        decimals = text.replace(",", ".")
         why = f'the comma in "{text}" could mark thousands or decimals'
         raise Slip(why, f"Write {thousands} for thousands, or {decimals} for decimals.", text, [thousands, decimals])
-    try:
-        if len(text) > MAX_LENGTH or not re.fullmatch(NUMBER, text):
-            raise ValueError(text)
-        return Fraction(text.replace(",", ".").replace("−", "-"))
-    except (ValueError, ZeroDivisionError):
-        raise Mistake(f'"{text[:40]}" is not a number', "Write it in figures, such as 5.") from None
+    if len(text) <= MAX_LENGTH and re.fullmatch(NUMBER, text):
+        with suppress(ValueError, ZeroDivisionError):
+            return Fraction(text.replace(",", ".").replace("−", "-"))
+    raise Mistake(f'"{text[:40]}" is not a number', "Write it in figures, such as 5.")
 
 
 def bounded(value: Fraction) -> Fraction:
-    """The limit is on the value and not on its text, so that whatever is accepted can be saved and read again."""
+    """The value, refused if it has too many digits.
+
+    The limit is on the value and not on its text, so that whatever is accepted can be saved and read again.
+    """
     if abs(value) > 10**MAX_DIGITS or value.denominator > 10**MAX_DIGITS:
         raise Mistake(f"a number is past the limit of {MAX_DIGITS} digits", "Round it.")
     return value
@@ -81,7 +85,7 @@ def _in_figures(amount: str) -> str:
 
 
 def counted(amount: str, what: str) -> int:
-    """A count in a step, where it may be a word."""
+    """A count in a step, which may be a word: "3" or "three"."""
     return whole(_in_figures(amount), 1, MAX_COUNT, what)
 
 
@@ -90,20 +94,26 @@ def starts_with_number(text: str) -> bool:
 
 
 def _quantity(text: str, units: dict[str, str], what: str) -> tuple[Fraction, str]:
+    """The amount and the unit in text such as "6 feet". `what` it is goes into any complaint."""
     usual = next(iter(units))
-    if not (match := re.fullmatch(rf"({AMOUNT})\s*(.*?)\.?", text.strip(), re.IGNORECASE)):
-        raise Mistake(f'"{text}" is not a {what}' if text else f"the {what} is missing", f'Write, say, "6 {usual}".')
-    amount, spelled = number(_in_figures(match[1])), match[2].casefold().replace(" ", "")
+    match = matching(rf"({AMOUNT})\s*(.*?)\.?", text.strip())
+    if not match:
+        why = f'"{text}" is not a {what}' if text else f"the {what} is missing"
+        raise Mistake(why, f'Write, say, "6 {usual}".')
+    typed_amount, typed_unit = match.groups()
+    amount = number(_in_figures(typed_amount))
+    spelled = typed_unit.casefold().replace(" ", "")
     for unit, spellings in units.items():
         if re.fullmatch(spellings, spelled):
             return amount, unit
     fix = f"The units are {listing(units)}."
     if not spelled:
-        fix = f'Write "{match[1]} {usual}", say. {fix}'
-        likely = [f"{match[1]} {unit}" for unit in list(units)[:2] if unit != "min"]
-        raise Slip(f"the {what} {match[1]} has no unit", fix, match[1], likely)
-    close = nearest(spelled, re.findall(r"[a-z/]{3,}", " ".join(units.values()).replace("?", "")), cutoff=0.75)
-    raise Slip(f'"{match[2]}" is not a unit of {what}', fix, match[2], [close])
+        fix = f'Write "{typed_amount} {usual}", say. {fix}'
+        likely = [f"{typed_amount} {unit}" for unit in list(units)[:2] if unit != "min"]
+        raise Slip(f"the {what} {typed_amount} has no unit", fix, typed_amount, likely)
+    unit_words = re.findall(r"[a-z/]{3,}", " ".join(units.values()).replace("?", ""))
+    close = nearest(spelled, unit_words, cutoff=0.75)
+    raise Slip(f'"{typed_unit}" is not a unit of {what}', fix, typed_unit, [close])
 
 
 def _above_zero(text: str, units: dict[str, str], what: str) -> tuple[Fraction, str]:
@@ -119,17 +129,23 @@ def distance(text: str) -> Measure:
 
 def position(text: str) -> Measure:
     """A place on the line, which may be 0 or below."""
-    return Measure(*_quantity("0 m" if text.strip() == "0" else text, DISTANCES, "position"))
+    if text.strip() == "0":
+        text = "0 m"
+    return Measure(*_quantity(text, DISTANCES, "position"))
 
 
 def chance(text: str) -> Fraction:
-    """`40%`, from 0 to 1."""
+    """A percentage, such as `40%`, as a chance from 0 to 1."""
     if re.fullmatch(NUMBER, text):
-        right = percent(number(text)) if number(text) < 1 else f"{text}%"
+        right = f"{text}%"
+        if number(text) < 1:
+            right = percent(number(text))
         raise Slip(f"{text} has no unit", f'For a chance, write "{right}".', text, [right])
-    if not (match := re.fullmatch(PERCENT, text.strip(), re.IGNORECASE)):
+    match = matching(PERCENT, text.strip())
+    if not match:
         raise Mistake(f'"{text[:40]}" is not a chance', "Write it as a percentage, such as 40%.")
-    if not 0 <= (amount := number(match[1])) <= 100:
+    amount = number(match[1])
+    if not 0 <= amount <= 100:
         raise Mistake(f"a chance cannot be {match[1]}%", "Give 0% to 100%.")
     return amount / 100
 
@@ -139,6 +155,7 @@ def speed(text: str) -> Measure:
 
 
 def duration(text: str) -> Fraction:
+    """A time, such as `2 phases`, in seconds."""
     amount, unit = _quantity(text, TIMES, "time")
     if amount < 0:
         raise Mistake(f"a time cannot be {text.strip()}", "Give 0 s or more.")
@@ -146,10 +163,16 @@ def duration(text: str) -> Fraction:
 
 
 def price(text: str) -> Price:
+    """What an act costs, in Actions or in seconds."""
     amount, unit = _above_zero(text, PRICES, "time")
-    return Price(amount, "actions") if unit == "actions" else Price(bounded(amount * SECONDS_IN[unit]), "s")
+    if unit == "actions":
+        return Price(amount, "actions")
+    return Price(bounded(amount * SECONDS_IN[unit]), "s")
 
 
 def with_unit(text: str, unit: str) -> str:
-    """For a box whose label gives the unit, so that a bare number is not a guess."""
-    return f"{text.strip()} {unit}" if re.fullmatch(NUMBER, text.strip()) else text.strip()
+    """The text, with the unit after it if it is a bare number. For where a label has already given the unit."""
+    text = text.strip()
+    if re.fullmatch(NUMBER, text):
+        return f"{text} {unit}"
+    return text

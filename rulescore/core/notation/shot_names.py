@@ -16,9 +16,14 @@ def read_roll(text: str) -> Roll:
 
 
 def read_shot_name(text: str, words: Vocabulary) -> ShotName:
+    """The shot that "Crowe step 3" or "Crowe step 3 shot 2" names."""
     match = matching(r"(.+?),? step ?(\?|\d{1,6})(?:,? shot ?(\d{1,6}))?", tidy(text))
     if not match or "0" in (match[2], match[3]):
         raise Mistake(f'"{text[:80]}" does not name a shot', 'Write "Crowe step 3", or "Crowe step 3 shot 2".')
-    # A name is never quoted here, so any quotes are part of it.
-    who = match[1] if match[1] in words.names.values() else words.known(match[1]) or literal(match[1])
-    return ShotName(who, DELETED_STEP if match[2] == "?" else int(match[2]), int(match[3] or 1))
+    who, step, shot = match.groups(default="1")
+    # A name is never written in quotes here, so any quotes may be part of it.
+    if who not in words.names.values():
+        who = words.known(who) or literal(who)
+    if step == "?":
+        return ShotName(who, DELETED_STEP, int(shot))
+    return ShotName(who, int(step), int(shot))

@@ -19,10 +19,12 @@ from rulescore.core.notation.vocabulary import Vocabulary, among
 ITEM = r"[^()]+(?=\))"  # in brackets
 GOING = "|".join(condition.name for condition in figures.hard_going().values())
 NO_MOMENT = 'Write "3 s", "phase 2", "Crowe step 2" or the label of a mark.'
-STRANGER = 40  # the most characters in a name that is neither known nor in quotes
+LONGEST_STRANGER = 40  # the most characters in a name that is neither known nor in quotes
 LABELS = ("Signal", "Alarm", "Door opens", "Grenade explodes")  # to offer for a mark
-NO_NAME = re.compile(r'(?i)^["“]|[()]| while ')
+NO_NAME = re.compile(r'(?i)^["“]|[()]| while ')  # what an unknown name cannot hold, unless it is in quotes
+Stranger = Callable[[Vocabulary, str], str]  # takes words that name nothing in the fight, or refuses them
 ANYONE = r"him|her|them|me|us|enemy|enemies|foes?|hostiles?|target"
+# The words with which a place begins, as in "behind the wall".
 PLACE = (
     "to|towards?|away|from|into|in|inside|out|outside|across|along|around|round|behind|past|through|over|under|up|down"
     "|left|right|sideways|north|south|east|west|upstairs|downstairs|for|after|onto|at|off"
@@ -32,62 +34,80 @@ PLACE = (
 def pattern(
     field: str, regex: str, read: Callable[[str], Any], offers: Iterable[str], write: Callable[[Any], str] = str
 ) -> FieldSlot:
-    """Text that `regex` matches, which `read` may still refuse."""
+    """A slot for text that `regex` matches, which `read` may still refuse."""
 
     def find(reader: Reader, at: int) -> Found:
         match = re.compile(regex, re.IGNORECASE).match(reader.text, at)
-        return reader.tried(partial(read, match[0].strip()), match.end()) if match else ()
+        if not match:
+            return ()
+        return reader.tried(partial(read, match[0].strip()), match.end())
 
     return FieldSlot(field, find, lambda value, name: write(value), lambda words, said: offers, read=read)
 
 
 def choice(field: str, meanings: Mapping[str, Any]) -> FieldSlot:
-    """One of a few set words, or a synonym."""
-    keyed = {said: meant for words, meant in meanings.items() for said in [words, *synonyms().get(words, ())]}
+    """A slot for one of a few set words, or a synonym of one."""
+    keyed = {}
+    for words, meant in meanings.items():
+        for wording in [words, *synonyms().get(words, ())]:
+            keyed[wording] = meant
     regex = rf"(?:{'|'.join(sorted(keyed, key=len, reverse=True))})\b"
     written = {meant: words for words, meant in meanings.items()}
     return pattern(field, regex, lambda text: keyed[text.casefold()], meanings, lambda value: written.get(value, ""))
 
 
 def conditions(field: str, listed: dict[str, figures.Condition], regex: str = ITEM) -> FieldSlot:
-    """At most one from each group."""
+    """A slot for the `listed` conditions, such as "uphill": at most one from each group."""
     names = [condition.name for condition in listed.values()]
     slot = pattern(field, regex, lambda text: read_conditions([text], listed), names, ", ".join)
     return replace(slot, add=lambda old, new: read_conditions(old + new, listed))
 
 
-def _named(value: str, naming: Naming) -> str:
-    return value and naming(value)
+def _write_name(name: str, naming: Naming) -> str:
+    return naming(name) if name else ""
+
+
+def _any_name(words: Vocabulary, text: str) -> str:
+    return literal(text)
 
 
 def name(
     field: str,
     known: Callable[[Vocabulary, str], str | None],
     offers: Callable[[Vocabulary], Iterable[str]],
-    stranger: Callable[[Vocabulary, str], str] | None = lambda words, text: literal(text),
+    stranger: Stranger | None = _any_name,
 ) -> FieldSlot:
-    """The longest that is known. Failing that, any words: `check` says that they name nothing, and they are kept."""
+    """A slot for a name that is `known`, longest first.
 
-    def find(reader: Reader, at: int) -> Iterator[tuple[str, int]]:
-        spans = reversed(reader.spans(at, reader.words.longest))
-        found = [(spelled, end) for text, end in spans if (spelled := known(reader.words, text))]
-        yield from found
-        # "Guard 3" may be a stranger where there is a Guard, but "Guard quickly" is not.
-        if stranger and reader.strangers and not any(re.match(",? [a-z]", reader.text[end:]) for _, end in found):
-            for text, end in reader.spans(at, MAX_TEXT if reader.text.startswith(('"', "“"), at) else STRANGER):
-                if is_quoted(text) or not NO_NAME.search(text):
-                    yield from reader.tried(partial(stranger, reader.words, text), end)
+    Failing that it takes any words as a `stranger`, so that a line is kept while it names someone who is not there.
+    """
 
-    return FieldSlot(field, find, _named, lambda words, said: offers(words))
+    def find(reader: Reader, at: int) -> Found:
+        may_be_a_stranger = reader.strangers
+        for text, end in reversed(reader.spans(at, reader.words.longest)):
+            if spelled := known(reader.words, text):
+                yield spelled, end
+                # "Guard 3" may be a stranger where there is a Guard, but "Guard quickly" is not.
+                if re.match(",? [a-z]", reader.text[end:]):
+                    may_be_a_stranger = False
+        if not stranger or not may_be_a_stranger:
+            return
+        in_quotes = reader.text.startswith(('"', "“"), at)
+        longest = MAX_TEXT if in_quotes else LONGEST_STRANGER
+        for text, end in reader.spans(at, longest):
+            if is_quoted(text) or not NO_NAME.search(text):
+                yield from reader.tried(partial(stranger, reader.words, text), end)
+
+    return FieldSlot(field, find, _write_name, lambda words, said: offers(words))
 
 
-def person(
-    field: str, stranger: Callable[[Vocabulary, str], str] | None = lambda words, text: literal(text)
-) -> FieldSlot:
+def person(field: str, stranger: Stranger | None = _any_name) -> FieldSlot:
+    """A slot for a combatant's name."""
     return name(field, Vocabulary.known, lambda words: words.names.values(), stranger)
 
 
 def one_target(words: Vocabulary, text: str) -> str:
+    """An unknown target's name. A side, or "the enemy", is refused."""
     if matching(r"(?:the |any |an )?(?:enemy|enemies)", text) or words.side(re.sub("(?i)^any ", "", text)):
         fix = f'Name one combatant, or write "keep firing at {text} with aim 3".'
         raise Mistake(f'"{text}" is not one target, and only a standing order picks its own', fix)
@@ -95,31 +115,41 @@ def one_target(words: Vocabulary, text: str) -> str:
 
 
 def known_mark(words: Vocabulary, text: str) -> str | None:
-    """As it is typed, so that a line reads the same before its mark is written and after."""
-    return literal(text) if name_key(literal(text)) in words.marks else among(words.marks, text)
+    """The label of a mark that the fight has, or None.
+
+    It keeps the spelling that was typed, so that a line reads the same before its mark is written and after.
+    """
+    if name_key(literal(text)) in words.marks:
+        return literal(text)
+    return among(words.marks, text)
 
 
 def unknown_mark(words: Vocabulary, text: str) -> str:
+    """The label of a mark that the fight lacks. A combatant, or anything like a time, is refused."""
     if words.known(text) or re.search(rf'(?i)^[^"“]*(?: at |\+)|^{NUMBER}', text):
         raise Mistake(f'"{text}" is not a moment', NO_MOMENT)
     return literal(text)
 
 
 def _finer_heading(old: Heading, new: Heading) -> Heading:
-    """`advance 60 ft toward Guard` says one thing twice, and the name is the more exact."""
-    if old.who or (old.way == Way.AWAY) != (new.way == Way.AWAY):
+    """The later of a move's two headings: `advance 60 ft toward Guard` says one thing twice, and then by name."""
+    opposed = (old.way == Way.AWAY) != (new.way == Way.AWAY)
+    if old.who or opposed:
         raise Mistake("this move has two headings", "Keep one of them.")
     return new
 
 
 def heading(way: Way) -> FieldSlot:
+    """A slot for the combatant whom a move goes toward, away from or to."""
     named = person("heading")
 
     def find(reader: Reader, at: int) -> Found:
         return [(Heading(way, who), end) for who, end in named.find(reader, at)]
 
     def write(value: Heading, naming: Naming) -> str:
-        return naming(value.who) if value.who and value.way == way else ""
+        if value.who and value.way == way:
+            return naming(value.who)
+        return ""
 
     return FieldSlot("heading", find, write, named.offers, _finer_heading)
 
@@ -128,15 +158,19 @@ def names_in(text: str, words: Vocabulary) -> Iterator[str]:
     """The combatants and sides that are named anywhere in it."""
     reader = Reader(text, words)
     for word in re.finditer(r"(?<!\S)\S", reader.text):
-        spans = reversed(reader.spans(word.start(), words.longest))
-        yield from filter(None, (words.subject(span) for span, _ in spans))
+        for span, _ in reversed(reader.spans(word.start(), words.longest)):
+            if subject := words.subject(span):
+                yield subject
 
 
 def _place(reader: Reader, at: int, end: int) -> str:
-    """S3: words that name a combatant, or stand for one, are never a mere label."""
+    """The words for where a move goes, refused if they seem to say more than a place.
+
+    A place is only a label, so taking "toward him" for one would leave the range unchanged without a word (S3).
+    """
     text = reader.span(at, end)
     in_quotes = f"For a place, put {quote(text)} in double quotes."
-    if next(names_in(text, reader.words), None) or re.search(rf"(?i)\b(?:{ANYONE})$", text):
+    if any(names_in(text, reader.words)) or re.search(rf"(?i)\b(?:{ANYONE})$", text):
         fix = f'Write "toward NAME" or "away from NAME", or "forward" or "back" for the nearest enemy. {in_quotes}'
         raise Mistake(f'"{text}" does not say whom the move is toward or away from', fix)
     if re.search(rf"(?i)[,;]|\b(?:and|then|before)\b|\b{PRICE}", text):
@@ -152,7 +186,7 @@ def _place(reader: Reader, at: int, end: int) -> str:
 
 
 def place() -> FieldSlot:
-    """Where a move goes, which no rule reads. It ends where another clause begins."""
+    """A slot for where a move goes, such as "behind the wall". No rule reads it. It ends where a clause begins."""
     ground = rf"(?:uphill|downhill|(?:through|in|on|over|across|up|down) (?:the )?(?:{GOING}))\b"
     clause = rf"while |at {NUMBER}|{DISTANCE}|{ground}"
     regex = rf"(?i)(?!{clause})(?:(?:back|closer) )?(?:{PLACE})\b.*?(?=,? (?:{clause})| ?\(|\.?$)"
@@ -165,13 +199,13 @@ def place() -> FieldSlot:
             return ()
         return reader.tried(partial(_place, reader, at, match.end()), match.end())
 
-    return FieldSlot("label", find, _named)
+    return FieldSlot("label", find, _write_name)
 
 
 def label(field: str) -> FieldSlot:
-    """A new mark's. One that runs to the end of the line holds nothing like a time, which would be a slip."""
+    """A slot for a new mark's label. Unless it is in quotes or a time follows, it may hold nothing like a time."""
 
-    def find(reader: Reader, at: int) -> Iterator[tuple[str, int]]:
+    def find(reader: Reader, at: int) -> Found:
         timed = rf"(?i)\(|\bat\b|\b(?:in|after) {NUMBER}|{PRICE}"
         for text, end in reader.spans(at):
             if is_quoted(text) or re.match(r"(?i) (?:at|in|when)\b", reader.text[end : end + 6]):
@@ -179,39 +213,44 @@ def label(field: str) -> FieldSlot:
             elif reader.text[end:] in ("", ".") and not re.search(timed, text):
                 yield text, end
 
-    return FieldSlot(field, find, _named, lambda words, said: [*words.marks.values(), *LABELS])
+    return FieldSlot(field, find, _write_name, lambda words, said: [*words.marks.values(), *LABELS])
 
 
 @cache
 def _acts_said_otherwise() -> dict[str, str]:
-    listed = [row.name for row in figures.actions().values()]
-    return {act_key(other): act for act in listed for other in synonyms().get(act, ())}
+    """The name of each listed act, by each of its synonyms."""
+    return {act_key(other): row.name for row in figures.actions().values() for other in synonyms().get(row.name, ())}
 
 
-def _acts(reader: Reader, at: int) -> Iterator[tuple[str, int]]:
-    """An act's name runs to its brackets, to a move, or to the end of the line."""
+def _acts(reader: Reader, at: int) -> Found:
+    """Each act's name that may begin here. One runs to its brackets, to a move, or to the end of the line."""
     ends = [end.start() for end in re.finditer(r"(?i) ?\(| while |\.$|$", reader.text) if end.start() > at]
     names = [(reader.span(at, end), end) for end in ends]
+    # A listed act comes first, and the longest of them. Any other words are a stranger.
     for text, end in reversed(names):
         if is_quoted(text) or reader.words.own_cost(text) or act_key(text) in figures.actions():
             yield literal(text), end
         elif act := _acts_said_otherwise().get(act_key(text)):
             yield act, end
-    yield from ((text, end) for text, end in names if reader.strangers and not re.search("[()]", text))
+    if reader.strangers:
+        yield from ((text, end) for text, end in names if not re.search("[()]", text))
 
 
 def _listed_acts(words: Vocabulary, said: Said) -> list[str]:
     return [row.name for row in (words.costs | figures.actions()).values()]
 
 
-ACT = FieldSlot("name", _acts, _named, _listed_acts)
+ACT = FieldSlot("name", _acts, _write_name, _listed_acts)
 
 
 def nested(field: str, form: Form, says: Callable[[Any], bool] = lambda value: True) -> FieldSlot:
-    """A form within a phrase, as a moment is. It writes only the values that it `says`."""
+    """A slot for a whole form within a phrase, as a moment is. It writes only the values that it `says`."""
 
-    def find(reader: Reader, at: int) -> Iterator[tuple[Any, int]]:
+    def find(reader: Reader, at: int) -> Found:
         for said, end in reader.readings(form, at):
             yield from reader.tried(partial(form.build, said), end)
 
-    return FieldSlot(field, find, lambda value, naming: form.spell(vars(value), naming) if says(value) else "")
+    def write(value: Any, naming: Naming) -> str:
+        return form.spell(vars(value), naming) if says(value) else ""
+
+    return FieldSlot(field, find, write)

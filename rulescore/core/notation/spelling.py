@@ -42,6 +42,7 @@ def named_in(step: Step) -> Iterator[str]:
 
 
 def _its_own_words(steps: tuple[Step, ...], *names: str) -> Vocabulary:
+    """A vocabulary of these names, and of the combatants and guns that the steps name."""
     words = Vocabulary([*names, *(name for step in steps for name in named_in(step))])
     words.guns = by_key(step.act.gun for step in steps if isinstance(step.act, Act | Load) and step.act.gun)
     return words
@@ -57,15 +58,18 @@ def respell(step: Step, words: Vocabulary | None = None) -> Step:
         return step
     words = words or _its_own_words((step,))
     plain = read_step(write_step(step), words)
-    whole = ";" not in plain.text or len(words.split_steps(plain.text)) == 1
-    if whole and means_the_same(plain, step):
+    is_one_step = ";" not in plain.text or len(words.split_steps(plain.text)) == 1
+    if is_one_step and means_the_same(plain, step):
         return plain
     quoted = read_step(write_step(step, quote), words)
-    return plain if whole and (means_the_same(plain, quoted) or isinstance(quoted.act, Unread)) else quoted
+    quotes_are_no_help = means_the_same(plain, quoted) or isinstance(quoted.act, Unread)
+    if is_one_step and quotes_are_no_help:
+        return plain
+    return quoted
 
 
 def spelled(step: Step, words: Vocabulary) -> Step:
-    """As `respell`, but the step keeps its own words if they mean it."""
+    """The step in its own words if they still mean it, and otherwise respelled."""
     as_written = read_step(step.text, words)
     if isinstance(step.act, Unread) or means_the_same(as_written, step):
         return as_written
@@ -78,16 +82,24 @@ def as_an_act(text: str, price: Price, words: Vocabulary) -> Step:
 
 
 def _meaning(event: Event) -> Event:
+    """The event without any of its text, for comparing."""
     return replace(event, text="", steps=tuple(replace(step, text="") for step in event.steps))
 
 
 def respell_event(event: Event, words: Vocabulary | None = None) -> Event:
+    """The event, with text to match what it now means."""
     if event.unread:
         return event
-    subject = [] if event.kind == EventKind.MARK else [event.subject]
-    words = words or _its_own_words(event.steps, *subject, *_named_in(event.at))
-    plain = read_event(write_event(event, str, [spelled(step, words).text for step in event.steps]), words)
+    names = list(_named_in(event.at))
+    if event.kind != EventKind.MARK:
+        names.insert(0, event.subject)
+    words = words or _its_own_words(event.steps, *names)
+    orders = [spelled(step, words).text for step in event.steps]
+    plain = read_event(write_event(event, str, orders), words)
     if _meaning(plain) == _meaning(event):
         return plain
-    quoted = read_event(write_event(event, quote, [write_step(step, quote) for step in event.steps]), words)
-    return plain if _meaning(plain) == _meaning(quoted) else quoted
+    orders = [write_step(step, quote) for step in event.steps]
+    quoted = read_event(write_event(event, quote, orders), words)
+    if _meaning(plain) == _meaning(quoted):
+        return plain
+    return quoted

@@ -23,125 +23,157 @@ EXAMPLES = {
     StepKind.WAIT: '"wait 3 s", "wait until phase 2" or "wait for NAME"',
 }
 TWO_STEPS = "Write each on a line of its own, with the dashes lined up, or put the name in double quotes."
+# What follows a verb of moving when a move is meant.
 GOES_ON = rf"(?i)[,;]| (?:{DISTANCE}|(?:{PLACE}|forward|back|closer|and|then|while|(?:{NUMBER} )?NAME$)\b)"
 AT_ANYTHING = replace(SHOT, heads=[*SHOT.heads, Phrase("shoot {target}")])
 
 
 def _begun_at(reader: Reader, start: int) -> StepKind | None:
-    """What the grammar finds here. It finds no shot in "fire up the engine", and no move in "move the crate"."""
-    shots = (said for form in (AT_ANYTHING, STANDING_ORDER) for said, _ in reader.readings(form, start))
-    if any(not matching(rf"(?:{PLACE})\b.*", said.get("target", "")) for said in shots):
-        return StepKind.SHOT
-    if any(re.match(GOES_ON, reader.text[end:]) for form in (MOVE, MOVING) for _, end in reader.readings(form, start)):
-        return StepKind.MOVE
-    loads = any(reader.readings(LOAD, start)) or re.match(r"(?i)load (?:\d|NAME$)", reader.text[start:])
-    return StepKind.LOAD if loads else None
+    """The kind of step that begins here. There is no shot in "fire up the engine", and no move in "move the crate"."""
+    for form in (AT_ANYTHING, STANDING_ORDER):
+        for said, _ in reader.readings(form, start):
+            if not matching(rf"(?:{PLACE})\b.*", said.get("target", "")):
+                return StepKind.SHOT
+    for form in (MOVE, MOVING):
+        for _, end in reader.readings(form, start):
+            if re.match(GOES_ON, reader.text[end:]):
+                return StepKind.MOVE
+    if any(reader.readings(LOAD, start)) or re.match(r"(?i)load (?:\d|NAME$)", reader.text[start:]):
+        return StepKind.LOAD
+    return None
 
 
-def held_in(name: str, words: Vocabulary) -> StepKind | None:
-    """The kind of step that an act's name holds in the grammar's own words, whatever their endings."""
-    verbs = {verb for form in (SHOT, STANDING_ORDER, MOVE, MOVING, LOAD) for verb in form.trees[0].words}
-    for wording in dict.fromkeys([name, *(re.sub(r"(?i)(?:s|ing|ed)\b", ending, name) for ending in ("", "e"))]):
-        # A stand-in target, so that "turn and fire" holds a shot.
-        reader = Reader(f"{wording} NAME", words, strangers=True)
-        for word in re.finditer(r"(?i)((?:the|an?) )?([a-z]+)", reader.text):
-            if not word[1] and word[2].casefold() in verbs and (kind := _begun_at(reader, word.start())):
+def _kind_hidden_in(name: str, words: Vocabulary) -> StepKind | None:
+    """The kind of step that an act's name has the words of, whatever their endings: "turn and fire" hides a shot."""
+    verbs = {verb for form in (SHOT, STANDING_ORDER, MOVE, MOVING, LOAD) for verb in form.head_tree.words}
+    stems = [re.sub(r"(?i)(?:s|ing|ed)\b", ending, name) for ending in ("", "e")]
+    for wording in dict.fromkeys([name, *stems]):
+        reader = Reader(f"{wording} NAME", words, strangers=True)  # NAME stands in for a target
+        for found in re.finditer(r"(?i)((?:the|an?) )?([a-z]+)", reader.text):
+            article, word = found.groups()
+            if article or word.casefold() not in verbs:
+                continue
+            if kind := _begun_at(reader, found.start()):
                 return kind
-    begins = matching(r"(wait)\b.*|(mark) .* \d.*", name)
-    return StepKind((begins[1] or begins[2]).casefold()) if begins else None
+    if matching(r"wait\b.*", name):
+        return StepKind.WAIT
+    if matching(r"mark .* \d.*", name):
+        return StepKind.MARK
+    return None
 
 
-def _refuse_if_held(name: str, text: str, words: Vocabulary) -> None:
-    if kind := held_in(name, words):
+def _refuse_hidden_step(name: str, text: str, words: Vocabulary) -> None:
+    """Refuses an act whose name sounds like a shot or a move, say, since it would only take time."""
+    if kind := _kind_hidden_in(name, words):
         read(text, words, [form for form in STEPS if form is not ACT])  # which may say more exactly what is wrong
         fix = f"Write, say, {EXAMPLES[kind]}. If it only takes time, put its name in double quotes."
         raise Mistake(f'"{name}" is not a whole {kind}', fix)
 
 
 def _with_own_cost(step: Step, words: Vocabulary) -> Step:
-    """A row of the GM's that is named for a move or a load gives its time."""
-    if step.move and not step.act and (row := words.own_cost(step.text)):
-        return replace(step, move=replace(step.move, price=row.price))
-    if isinstance(step.act, Load) and not step.act.price and (row := words.own_cost(brackets(step.text)[0])):
-        return replace(step, act=replace(step.act, price=row.price))
+    """A move or a load, with the time from any row of the GM's that is named for it."""
+    if step.move and not step.act:
+        if row := words.own_cost(step.text):
+            return replace(step, move=replace(step.move, price=row.price))
+    elif isinstance(step.act, Load) and not step.act.price:
+        head, _ = brackets(step.text)
+        if row := words.own_cost(head):
+            return replace(step, act=replace(step.act, price=row.price))
     return step
 
 
 def unlisted(step: Step, words: Vocabulary) -> Act | None:
-    """Its act, if that is in no table and is not the grammar's own."""
-    if not isinstance(act := step.act, Act) or act.name == "wait":
+    """The step's act, if that is in no table and is not the grammar's own."""
+    act = step.act
+    if not isinstance(act, Act) or act.name == "wait":
         return None
-    return None if act.key in figures.actions() or act.key in words.costs else act
+    if act.key in figures.actions() or act.key in words.costs:
+        return None
+    return act
 
 
-def _whole(text: str, words: Vocabulary) -> Step:
+def _read_or_refuse(text: str, words: Vocabulary) -> Step:
+    """The text as a step. Raises a Mistake if it is none."""
     if not text:
         raise Mistake("the step is empty", "Write a step, or delete it.")
     short_enough(text)
     step = as_step(text, words)
     if step is None:
-        _refuse_if_held(text, text, words)
+        _refuse_hidden_step(text, text, words)
         raise Mistake(f'"{text}" is two steps, or has brackets in its name', TWO_STEPS)
-    if (act := unlisted(step, words)) and text.startswith(act.name):
-        _refuse_if_held(act.name, text, words)
+    act = unlisted(step, words)
+    if act and text.startswith(act.name):
+        _refuse_hidden_step(act.name, text, words)
         if bare := matching(rf"(.+?)(?: for| in|:|,)? ({PRICE})", text):
-            right = f"{bare[1]} ({bare[2]})"
-            raise Slip(f'the time of "{bare[1]}" needs brackets', f'Write "{right}".', text, [right])
+            name, time = bare.groups()
+            right = f"{name} ({time})"
+            raise Slip(f'the time of "{name}" needs brackets', f'Write "{right}".', text, [right])
     return _with_own_cost(step, words)
 
 
 def accepted(text: str, words: Vocabulary) -> bool:
-    """Whether it is a step, and names nothing that the fight lacks."""
+    """Whether the text is a step that names nothing that the fight lacks."""
     try:
-        act = unlisted(_whole(text, words), words)
+        act = unlisted(_read_or_refuse(text, words), words)
     except Mistake:
         return False
-    return act.price is not None if act else any(Reader(text, words).whole(STEPS))
+    if act:
+        return act.price is not None
+    return any(Reader(text, words).whole(STEPS))
 
 
 def suggestions(text: str, words: Vocabulary, mistake: Mistake | None = None) -> tuple[str, ...]:
+    """Steps that the text might have meant, best first."""
     head, _ = brackets(text)
-    meant = guesses.best(text, guesses.for_step(text, mistake, held_in(head, words), words), accepted, words)
+    guessed = guesses.for_step(text, mistake, _kind_hidden_in(head, words), words)
+    meant = guesses.best(text, guessed, accepted, words)
     # Past the first, an unlisted act would only be its name misspelled.
-    meant[1:] = [line for line in meant[1:] if not unlisted(_whole(line, words), words)]
-    only_time = quote(head) + text[len(head) :]
-    return (*meant, only_time) if '"' not in head and accepted(only_time, words) else tuple(meant)
+    meant[1:] = [line for line in meant[1:] if not unlisted(_read_or_refuse(line, words), words)]
+    only_takes_time = quote(head) + text.removeprefix(head)
+    if '"' not in head and accepted(only_takes_time, words):
+        meant.append(only_takes_time)
+    return tuple(meant)
 
 
 def _caution(step: Step, words: Vocabulary) -> Problem | None:
-    """What to say of an act whose quotes keep it from doing what it says."""
+    """A warning for an act whose quotes keep it from doing what it says, such as `"shoot Guard" (2 s)`."""
     act = unlisted(step, words)
-    if not act or act.effect or act.name.startswith("wait") or not step.text.startswith(quote(act.name)):
+    if not act or act.effect or act.name.startswith("wait"):
         return None
-    bare = step.text.replace(quote(act.name), act.name, 1)
-    meant = [hint for hint in suggestions(bare, words) if hint[0] != '"' and _whole(hint, words).act != act]
-    if not meant or not (held_in(act.name, words) or meant[0] == bare):
+    if not step.text.startswith(quote(act.name)):
         return None
-    return Problem("", "this only takes time", f'If more was meant, write "{meant[0]}".', hints=tuple(meant))
-
-
-def _read(text: str, words: Vocabulary) -> Step:
-    try:
-        step = _whole(text, words)
-    except Mistake as mistake:
-        return Step(text, Unread(mistake.why, mistake.fix, suggestions(text, words, mistake)))
-    return replace(step, caution=_caution(step, words))
+    unquoted = step.text.replace(quote(act.name), act.name, 1)
+    hints = suggestions(unquoted, words)
+    meant = tuple(hint for hint in hints if not hint.startswith('"') and _read_or_refuse(hint, words).act != act)
+    if meant and (_kind_hidden_in(act.name, words) or meant[0] == unquoted):
+        return Problem("", "this only takes time", f'If more was meant, write "{meant[0]}".', hints=meant)
+    return None
 
 
 def read_step(text: str, words: Vocabulary) -> Step:
+    """The text as a step, whose act is `Unread` if it makes no sense. Each text is read only once."""
     text = tidy(text)
     if text not in words.steps_read:
-        words.steps_read[text] = _read(text, words)
+        try:
+            step = _read_or_refuse(text, words)
+        except Mistake as mistake:
+            step = Step(text, Unread(mistake.why, mistake.fix, suggestions(text, words, mistake)))
+        else:
+            step = replace(step, caution=_caution(step, words))
+        words.steps_read[text] = step
     return words.steps_read[text]
 
 
 def read_steps(text: str, words: Vocabulary) -> tuple[Step, ...]:
+    """The steps on separate lines of the text, or between its semicolons."""
     return tuple(read_step(line, words) for line in words.split_steps(text))
 
 
 def read_moment(text: str, words: Vocabulary) -> Moment:
     short_enough(text)
-    if not (found := read(tidy(text), words, [MOMENT])):
+    found = read(tidy(text), words, [MOMENT])
+    if not found:
         raise Mistake(f'"{text}" is not a moment', NO_MOMENT)
-    moment: Moment = found[0]
+    moment: Moment
+    moment, _ = found
     return moment

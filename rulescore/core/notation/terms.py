@@ -1,31 +1,44 @@
-"""A row of an action table as text, which is what goes in an act's brackets."""
+"""An act's terms as text: its time, what it uses and its effect, as in "3 actions, hands, draws".
+
+They are written alike in an act's brackets and in a row of an action table.
+"""
 
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.steps import Act, ListedAct
 from rulescore.core.model.words import exact, tidy
 from rulescore.core.notation.forms import read
 from rulescore.core.notation.grammar import ACT, write_uses
-from rulescore.core.notation.punctuation import brackets, matching
-from rulescore.core.notation.quantities import NUMBER
+from rulescore.core.notation.punctuation import brackets
+from rulescore.core.notation.quantities import with_unit
 from rulescore.core.notation.vocabulary import Vocabulary
 
 
 def read_terms(items: list[str]) -> Act:
-    """The time, uses and effect that these give an act."""
+    """An act with the time, uses and effect that these items give."""
     found = read(f'"act" ({", ".join(items)})', Vocabulary(), [ACT])
-    return found[0] if found else Act("")
+    if not found:
+        return Act("")
+    act: Act
+    act, _ = found
+    return act
 
 
 def read_cost(name: str, text: str) -> ListedAct:
-    """`12`, `5 s` or `3 actions, hands, draws`."""
+    """A row of an action table, from `12` (Actions), `5 s` or `3 actions, hands, draws`."""
     _, items = brackets(f"({tidy(text).strip('()')})")
-    terms = read_terms([f"{item} actions" if matching(NUMBER, item) else item for item in items])
+    terms = read_terms([with_unit(item, "actions") for item in items])
     if terms.price is None or not name.strip():
         raise Mistake("an act needs a name and a cost", "Give Actions (12) or seconds (5 s).")
     return ListedAct(name=tidy(name), price=terms.price, uses=terms.uses, effect=terms.effect)
 
 
 def write_cost(cost: ListedAct) -> str:
-    price = exact(cost.price.amount) if cost.price.unit == "actions" else str(cost.price)
-    uses = "" if cost.uses is None else write_uses(cost.uses)
-    return ", ".join(filter(None, [price, uses, cost.effect]))
+    """A row's terms, as `read_cost` reads them."""
+    terms = [str(cost.price)]
+    if cost.price.unit == "actions":
+        terms = [exact(cost.price.amount)]
+    if cost.uses is not None:
+        terms.append(write_uses(cost.uses))
+    if cost.effect:
+        terms.append(cost.effect)
+    return ", ".join(terms)

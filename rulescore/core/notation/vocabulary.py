@@ -16,6 +16,7 @@ ARTICLE = re.compile(r"(?i)^(?:the|an?|my|his|her|their) ")
 
 
 def by_key(names: Iterable[str]) -> Names:
+    """The names by their `name_key`. Of two that match, the first is kept."""
     keyed: Names = {}
     for name in names:
         keyed.setdefault(name_key(name), name)
@@ -23,20 +24,24 @@ def by_key(names: Iterable[str]) -> Names:
 
 
 def bare(text: str) -> str:
+    """The text without an article or quotes."""
     return literal(ARTICLE.sub("", text))
 
 
 @lru_cache(maxsize=4096)
 def _keys(text: str) -> tuple[str, ...]:
+    """The keys under which this text may name something."""
     return name_key(literal(text)), name_key(text), name_key(bare(text))
 
 
 def among(names: Mapping[str, str], text: str) -> str | None:
-    """The one that this text names, in quotes or not, and with an article or not."""
+    """The name that this text gives, in quotes or not, and with an article or not."""
     return next((names[key] for key in _keys(text) if key in names), None)
 
 
 class Vocabulary:
+    """What one scenario's lines may refer to, and the lines already read with it."""
+
     def __init__(self, names: Iterable[str] = (), costs: Iterable[ListedAct] = ()) -> None:
         self.names = by_key(names)
         self.costs = {act_key(cost.name): cost for cost in costs}
@@ -51,7 +56,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, scenario: Scenario, table: Iterable[ListedAct] = ()) -> "Vocabulary":
-        """`table` is the campaign's own acts, of which a scenario carries only those that it uses."""
+        """A scenario's vocabulary. `table` is the campaign's own acts, of which it carries only those it uses."""
         words = cls(scenario.names, (*table, *scenario.pinned, *scenario.costs))
         words.sides = by_key(scenario.sides)
         words.guns = by_key(gun.name for who in scenario.combatants for gun in who.guns)
@@ -67,7 +72,7 @@ class Vocabulary:
         return SLACK + max((len(quote(name)) for names in kinds for name in names.values()), default=0)
 
     def subject(self, text: str) -> str | None:
-        """M4: a combatant, or else a side."""
+        """The combatant, or else the side, that this names. An event may happen to either (M4)."""
         return self.known(text) or among(self.sides, text)
 
     def known(self, text: str) -> str | None:
@@ -80,15 +85,21 @@ class Vocabulary:
 
     def gun(self, text: str) -> str | None:
         """The gun that this names in full, or that alone has this word in its name: "the Colt"."""
+        if gun := among(self.guns, text):
+            return gun
         word = bare(text).casefold()
         holding = [gun for gun in self.guns.values() if word in gun.casefold().split()]
-        return among(self.guns, text) or (holding[0] if len(holding) == 1 else None)
+        if len(holding) == 1:
+            return holding[0]
+        return None
 
     def own_cost(self, text: str) -> ListedAct | None:
+        """The row of this name that the scenario or the campaign has, if any."""
         return self.costs.get(act_key(text))
 
     def split_steps(self, text: str) -> list[str]:
         """Steps on their own lines, or between semicolons that are no part of a name."""
         names = [re.escape(name) for name in self.names.values() if ";" in name and name == name.strip(";")]
+        # A step is a run of these: such a name, words in quotes, words in brackets, or any other character.
         parts = [*names, rf"(?<![^\s(;:,]){QUOTED}", r"\([^()\n]*\)", r"[^;\r\n]"]
         return [tidy(piece) for piece in re.findall(f"(?i)(?:{'|'.join(parts)})+", text) if piece.strip()]
