@@ -18,6 +18,7 @@ from rulescore.core.files.scenario_reader import load
 from rulescore.core.files.scenario_writer import combatant_data
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.notation.fields import as_text
 from rulescore.core.rules.character import known_actions
 from rulescore.core.rules.facts import as_prepared
 from rulescore.core.rules.outcomes import Method
@@ -50,7 +51,12 @@ def _fight(file: Path, system: str | None, prepared: bool) -> Scenario:
     return as_prepared(scenario) if prepared else scenario
 
 
+def _print_json(data: object) -> None:
+    print(json.dumps(data, indent=1, ensure_ascii=False))
+
+
 def _prepare(folder: Path | None) -> Path:
+    """The campaign folder, with the notebooks and examples laid out in it."""
     folder = (folder or default_folder()).expanduser().resolve()
     disk.clear_unfinished(folder)
     for remark in lay_out(folder):
@@ -100,10 +106,15 @@ def run(
 ) -> None:
     """Play a scenario file and print its account, its data or a chart page."""
     timeline = simulate(_fight(file, system, prepared))
-    if format == "text":
-        text = account.as_text(timeline, working)
-    else:
-        text = {"json": timeline.to_json, "csv": timeline.to_csv, "html": timeline.to_html}[format]()
+    match format:
+        case "text":
+            text = account.as_text(timeline, working)
+        case "json":
+            text = timeline.to_json()
+        case "csv":
+            text = timeline.to_csv()
+        case "html":
+            text = timeline.to_html()
     print(text.rstrip("\n"))
 
 
@@ -119,13 +130,15 @@ def roster(file: Path, format: TableFormat = "text") -> None:
     people = imported.scenario.combatants
     if format == "json":
         worked_out = (replace(who, actions=known_actions(who)) for who in people)
-        print(json.dumps([combatant_data(who) for who in worked_out], indent=1, ensure_ascii=False))
+        _print_json([combatant_data(who) for who in worked_out])
     elif format == "csv":
         print(roster_csv(people), end="")
     else:
         for who in people:
-            actions, weapon = actions_in_words(who), who.weapon.name if who.weapon else ""
-            parts = (who.side, actions and f"Combat Actions {actions}", weapon, details(who))
+            parts = [who.side]
+            if actions := actions_in_words(who):
+                parts.append(f"Combat Actions {actions}")
+            parts += [as_text(who.weapon), details(who)]
             print(f"{who.name}: {', '.join(filter(None, parts))}")
 
 
@@ -146,7 +159,7 @@ def sweep(
     with typer.progressbar(sweeps.cells(plan), length=plan.size, file=sys.stderr, hidden=hidden) as running:
         header, rows = sweeps.as_rows(plan, list(running))
     if format == "json":
-        print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=1, ensure_ascii=False))
+        _print_json([dict(zip(header, row, strict=True)) for row in rows])
     elif format == "csv":
         print(to_csv(header, rows), end="")
     else:
@@ -166,18 +179,23 @@ def left_standing(
     prepared: Prepared = False,
 ) -> None:
     """Say who is left standing, when every unrolled shot hits or misses by its chance."""
+    scenario = _fight(file, system, prepared)
     hidden = not sys.stderr.isatty()
     # Counting gives way to sampling if there are too many ways, and each has its own bar.
-    for method, improving in groupby(estimates(_fight(file, system, prepared), until, seed), lambda each: each.method):
+    for method, improving in groupby(estimates(scenario, until, seed), lambda each: each.method):
         label = "Counting" if method is Method.EXACT else "Sampling"
         with typer.progressbar(length=100, label=label, file=sys.stderr, hidden=hidden) as bar:
             for estimate in improving:
                 bar.update(max(0, int(100 * estimate.progress) - bar.pos))
     found = Survival(estimate)
-    print(found.to_json() if format == "json" else found)
+    if format == "json":
+        print(found.to_json())
+    else:
+        print(found)
 
 
 def main() -> None:
+    """Runs the command. Bad input ends in a message and exit code 2, never in a traceback."""
     # Redirected output on Windows would otherwise be in a code page that lacks many names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from markupsafe import Markup
 
-from rulescore.core.files.older.old_effects import implied_effect
 from rulescore.core.live.live import Live
 from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
 from rulescore.core.model.scenario import Event, Scenario
@@ -17,6 +16,7 @@ from rulescore.core.model.steps import Act, Price, Step, Unread
 from rulescore.core.notation import event_reader, step_reader
 from rulescore.core.notation.completing import Completion, completions
 from rulescore.core.notation.hints import with_hints
+from rulescore.core.notation.implied_effects import implied_effect
 from rulescore.core.notation.spelling import as_an_act, respell, respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.simulate import simulate

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from rulescore.core.edits import enemies, parties
 from rulescore.core.edits.references import follow_steps, relabelled, rewrite_steps
-from rulescore.core.edits.roster import add, free_name, rename
+from rulescore.core.edits.roster import add, rename
 from rulescore.core.model import figures
 from rulescore.core.model.scenario import Event, Scenario
 from rulescore.core.model.steps import Act, Effect, Moment, Shot, Step
 from rulescore.core.model.words import act_key
+from rulescore.core.notation.fields import free_name
 from rulescore.core.notation.spelling import respell, respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.acts import cost_of

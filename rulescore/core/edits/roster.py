@@ -1,6 +1,5 @@
 """Adding, changing and removing combatants."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,6 +11,7 @@ from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario,
 from rulescore.core.model.steps import Act, Effect, Load, Moment, Step
 from rulescore.core.model.words import listing, name_key
 from rulescore.core.notation import fields
+from rulescore.core.notation.fields import free_name as free_name
 from rulescore.core.notation.spelling import spelled
 from rulescore.core.notation.step_reader import unlisted
 from rulescore.core.notation.vocabulary import Vocabulary
@@ -20,16 +20,6 @@ from rulescore.core.rules.facts import arriving, present
 from rulescore.core.rules.limits import too_many
 from rulescore.core.rules.simulate import simulate
 from rulescore.core.rules.systems import SYSTEMS
-
-
-def free_name(wanted: str, taken: Iterable[str]) -> str:
-    """`Guard` if it is free, or else one past the highest Guard, so that no number is reused in between."""
-    keys = {name_key(name) for name in taken}
-    if name_key(wanted) not in keys:
-        return wanted
-    stem = re.sub(r" \d+$", "", wanted)[: fields.MAX_NAME - 8]
-    numbered = (re.fullmatch(re.escape(name_key(stem)) + r"(\d{1,6})", key) for key in keys)
-    return f"{stem} {max((int(match[1]) for match in numbered if match), default=1) + 1}"
 
 
 def add(scenario: Scenario, people: Iterable[Combatant], at: int | None = None) -> Scenario:

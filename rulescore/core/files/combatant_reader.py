@@ -12,20 +12,23 @@ from rulescore.core.model.scenario import Allocations, Combatant, Weapon
 from rulescore.core.notation import fields
 
 KEYS = (*fields.COMBATANT, *fields.GUNS, "extra", "plan", "allocate")
-IN_WORDS = ("side", "notes")
+IN_WORDS = ("side", "notes")  # these may hold a #
 
 
 def read_combatant(
     document: Document, node: Node, index: int, weapon_named: Callable[[str], Weapon]
 ) -> tuple[Combatant, list[str]]:
-    """With the lines of their plan, which cannot be read until everyone's name is known."""
+    """A combatant, and the lines of their plan, which cannot be read until everyone's name is known."""
     field: Field = ("combatants", index)
     document.locate(field, node)
     name = _name(document, node, f"combatant {index + 1}", field)
-    entries = document.mapping(node, name, KEYS) if isinstance(node, MappingNode) else {}
+    if not isinstance(node, MappingNode):
+        return Combatant(name), []
+    entries = document.mapping(node, name, KEYS)
     values: dict[str, Any] = {}
     for key, value in entries.items():
-        place, where = f"{name}, {key}", (*field, key)
+        place = f"{name}, {key}"
+        where = (*field, key)
         document.locate(where, value)
         if key in IN_WORDS and not document.is_blank(value):
             values[key] = document.text(value, place, fields.COMBATANT[key].value, where)
@@ -46,6 +49,7 @@ def read_combatant(
 
 
 def _name(document: Document, node: Node, unnamed: str, field: Field) -> str:
+    """A combatant's name or, where that cannot be read, `unnamed`."""
     named = value_of(node, "name")
     if named is None:
         document.report(node, unnamed, Mistake("it has no name", 'Start it with "- name: Crowe", say.'), field)
@@ -59,19 +63,22 @@ def _name(document: Document, node: Node, unnamed: str, field: Field) -> str:
 def _weapon(
     document: Document, node: Node, place: str, field: Field, weapon_named: Callable[[str], Weapon]
 ) -> Weapon | None:
+    """A listed weapon by its name alone, or any weapon with figures that overrule the list's."""
     if isinstance(node, ScalarNode):
         return document.text(node, place, fields.listed_weapon, field)
     entries = document.mapping(node, place, fields.WEAPON)
-    named = entries.pop("name", None)
-    name = (named and document.text(named, place, fields.read_name, field)) or "weapon"
-    weapon = weapon_named(name)
+    name = None
+    if "name" in entries:
+        name = document.text(entries.pop("name"), place, fields.read_name, field)
+    weapon = weapon_named(name or "weapon")
     for key, value in entries.items():
         document.locate((*field, key), value)
         if value.value == fields.NO_FIGURE:
             weapon = replace(weapon, **{key: fields.WEAPON[key].blank})
         elif not is_empty(value):
             figure = document.scalar(value, f"{place} {key}", fields.WEAPON[key].value, (*field, key))
-            weapon = weapon if figure is None else replace(weapon, **{key: figure})
+            if figure is not None:
+                weapon = replace(weapon, **{key: figure})
     return weapon
 
 

@@ -20,6 +20,7 @@ MAX_MEGABYTES = 5
 
 
 def read_costs(document: Document, node: Node | None, place: str) -> tuple[ListedAct, ...]:
+    """The rows in a mapping of acts to their costs."""
     costs: dict[str, ListedAct] = {}
     for name, value in document.mapping(node, place).items():
         if act_key(name) in costs:
@@ -30,26 +31,31 @@ def read_costs(document: Document, node: Node | None, place: str) -> tuple[Liste
 
 
 def costs_data(costs: Iterable[ListedAct]) -> dict[str, object]:
-    written = {cost.name: write_cost(cost) for cost in costs}
-    return {name: int(text) if text.isdecimal() else text for name, text in written.items()}
+    """The rows as a file holds them. A bare number of Actions is a number, so that it is not put in quotes."""
+    data: dict[str, object] = {}
+    for cost in costs:
+        text = write_cost(cost)
+        data[cost.name] = int(text) if text.isdecimal() else text
+    return data
 
 
 def read_action_table(path: Path, tell: disk.Tell = disk.to_stderr) -> dict[str, ListedAct]:
-    """Raises ScenarioError if the file has a mistake, or is in a newer format."""
+    """The rows of an action table, by `act_key`. Raises ScenarioError if it has a mistake, or a newer format."""
     if not path.exists():
         return {}
     data = disk.read(path, MAX_MEGABYTES, "an action table")
     document = Document(disk.yaml_text(data, path.name, tell), path.name)
     version = document.version(FORMAT)
-    rows = read_costs(document, document.mapping(document.root, "", ("format", "costs")).get("costs"), "costs")
+    top = document.mapping(document.root, "", ("format", "costs"))
+    rows = read_costs(document, top.get("costs"), "costs")
     if document.problems:
         raise document.refusal()
     if version == 1:  # the format that went with scenarios of format 2
-        rows = tuple(upgrading.row_of(2, row) for row in rows)
+        rows = tuple(upgrading.upgraded_row(2, row) for row in rows)
     return {act_key(row.name): row for row in rows}
 
 
 def write_action_table(path: Path, rows: Mapping[str, ListedAct]) -> None:
-    """A file there that cannot be read is refused, and left as it is."""
+    """Saves an action table. A file already there that cannot be read is refused, and left as it is."""
     read_action_table(path)
     disk.write(path, to_yaml({"format": FORMAT, "costs": costs_data(rows.values())}).encode())

@@ -1,4 +1,4 @@
-"""Bytes in and out."""
+"""Reading and writing files safely, and turning their bytes into text."""
 
 import codecs
 import os
@@ -19,12 +19,14 @@ PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
 
 
 def within(size: int, megabytes: int, what: str, name: str) -> None:
+    """Refuses a file whose size, in bytes, is past the limit for `what` it is."""
     if size > megabytes * MEGABYTE:
         why = f"the file is past the limit of {megabytes} MB for {what}"
         raise Mistake(why, "Split it, or remove what is not needed.", place=name)
 
 
 def read(path: Path, megabytes: int, what: str) -> bytes:
+    """A file's bytes, refused if there are more than the limit for `what` it is."""
     try:
         with path.open("rb") as file:
             data = file.read(megabytes * MEGABYTE + 1)
@@ -35,6 +37,7 @@ def read(path: Path, megabytes: int, what: str) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
+    """Python's name for the likeliest of the ENCODINGS."""
     import chardet
 
     # Left to guess freely, the detector misreads short files.
@@ -43,7 +46,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes, name: str, encoding: str) -> str:
-    """Text that another program may have saved."""
+    """The bytes as text, refused if they are not in that encoding."""
     try:
         return data.decode(encoding)
     except UnicodeDecodeError:
@@ -64,7 +67,7 @@ def yaml_text(data: bytes, name: str, tell: Tell) -> str:
 
 
 def write(path: Path, data: bytes) -> None:
-    """All or nothing: a crash leaves the old file whole."""
+    """Saves a file, all or nothing: a crash leaves the old file whole."""
     # On Windows, tempfile would try one name after another for hours in a folder that cannot be written to.
     unfinished = path.parent / f"{UNFINISHED}{os.urandom(4).hex()}"
     try:
@@ -83,7 +86,10 @@ def write(path: Path, data: bytes) -> None:
 
 
 def move(path: Path, target: Path) -> Path:
-    """Replaces the target. Windows refuses for the moment that a virus scanner or an indexer has either file open."""
+    """Moves a file over any at the target.
+
+    It tries several times, since Windows refuses while a virus scanner or an indexer has either file open.
+    """
     for pause in PAUSES:
         try:
             return path.replace(target)

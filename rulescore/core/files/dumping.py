@@ -5,10 +5,12 @@ import re
 import yaml
 
 NO_WRAPPING = 10**8
-EASILY_LOST = "[\xa0\x85\u2028\u2029\ufeff]"
+EASILY_LOST = "[\xa0\x85\u2028\u2029\ufeff]"  # odd spaces and line ends, which survive only in double quotes
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    """Writes every value out in full, since YAML's aliases would puzzle someone who edits the file."""
+
     def ignore_aliases(self, data: object) -> bool:
         return True
 

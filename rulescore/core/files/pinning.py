@@ -14,6 +14,7 @@ POSTURE_KEYS = frozenset(act.key for act in POSTURE_ROWS.values())
 
 
 def _named_rows(steps: Sequence[Step]) -> set[str]:
+    """The keys of the rows that these steps may take their costs from."""
     # A GM's act may read like something else until its row is carried: "dig (deep)", "reload".
     keys = {act_key(step.text) for step in steps} | {step.act.key for step in steps if isinstance(step.act, Act)}
     if any(isinstance(step.act, Load) and step.act.into_magazine for step in steps):
@@ -22,33 +23,48 @@ def _named_rows(steps: Sequence[Step]) -> set[str]:
 
 
 def _posture_rows(steps: Sequence[Step]) -> frozenset[str]:
-    """S1: a move or a change of posture may cost the row for whichever posture it starts from."""
-    return POSTURE_KEYS if any(step.move or step.gist[1] in POSTURE_KEYS for step in steps) else frozenset()
+    """All the rows for changing posture, if any step moves or changes it: the cost hangs on the posture then (S1)."""
+    for step in steps:
+        _, act = step.gist
+        if step.move or act in POSTURE_KEYS:
+            return POSTURE_KEYS
+    return frozenset()
 
 
 def _lacks_a_row(scenario: Scenario, step: Step) -> bool:
-    if isinstance(act := step.act, Act):
+    """Whether the step cannot be played as it is, and a row of an action table might mend that."""
+    act = step.act
+    if isinstance(act, Act):
         tables = (scenario.own_costs, scenario.pinned_costs, figures.actions())
         return act.price is None and not any(act.key in table for table in tables)
     return isinstance(act, Unread)
 
 
 def pinned(scenario: Scenario, action_table: ActionTable | None = None, settled: Scenario | None = None) -> Scenario:
-    """Rows already carried stay as they are; newly used ones come from `action_table`; unused ones go.
+    """The scenario, carrying just the rows that it uses.
 
-    No row of `action_table` reaches a line that could be played in `settled`.
+    Rows already carried stay as they are, and newly used ones come from `action_table`. But a line that could be
+    played in `settled` keeps the shipped cost that it had there.
     """
-    shipped, carried, steps = figures.actions(), scenario.pinned_costs, list(scenario.all_steps())
+    shipped = figures.actions()
     offered = shipped if action_table is None else action_table
-    housed = (key for key in _posture_rows(steps) if key in carried or offered.get(key) != shipped[key])
-    used = sorted(_named_rows(steps).union(housed))
-    closed: set[str] = set()
+    carried = scenario.pinned_costs
+    steps = list(scenario.all_steps())
+    used = _named_rows(steps)
+    # A row that no step names is carried only where the GM has changed it.
+    used |= {key for key in _posture_rows(steps) if key in carried or offered.get(key) != shipped[key]}
+    kept_as_shipped: set[str] = set()
     if settled and any(key in offered and key not in carried for key in used):
         playable = [step for step in settled.all_steps() if not _lacks_a_row(settled, step)]
-        closed = _named_rows(playable) | _posture_rows(playable)
-    found = (carried.get(key) or (shipped if key in closed else offered).get(key) for key in used)
-    rows = tuple(filter(None, found))
-    return scenario if rows == scenario.pinned else replace(scenario, pinned=rows)
+        kept_as_shipped = _named_rows(playable) | _posture_rows(playable)
+    rows = []
+    for key in sorted(used):
+        table = shipped if key in kept_as_shipped else offered
+        if row := carried.get(key) or table.get(key):
+            rows.append(row)
+    if tuple(rows) == scenario.pinned:
+        return scenario
+    return replace(scenario, pinned=tuple(rows))
 
 
 def outdated(scenario: Scenario, action_table: ActionTable) -> list[tuple[ListedAct, ListedAct]]:
@@ -62,4 +78,5 @@ def outdated(scenario: Scenario, action_table: ActionTable) -> list[tuple[Listed
 
 
 def updated(scenario: Scenario, action_table: ActionTable) -> Scenario:
+    """The scenario, with each carried row as the table now gives it."""
     return replace(scenario, pinned=tuple(action_table.get(key, row) for key, row in scenario.pinned_costs.items()))

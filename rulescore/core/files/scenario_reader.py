@@ -1,4 +1,4 @@
-"""Scenario files, in."""
+"""Reading scenario files."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -69,7 +69,8 @@ def load(path: str | Path, system: str | None = None) -> Scenario:
 
 def loads(text: str, name: str = "scenario", system: str | None = None) -> Scenario:
     """As `load`, from text."""
-    return _read(text, name, read_system(system) if system else None, draft=False)
+    other_system = read_system(system) if system else None
+    return _read(text, name, other_system, draft=False)
 
 
 def read_draft(data: bytes, name: str, tell: disk.Tell = disk.to_stderr) -> Scenario:
@@ -87,12 +88,16 @@ def read_saved(data: bytes, name: str) -> Scenario:
 
 
 def open_draft(path: Path, tell: disk.Tell = disk.to_stderr) -> Scenario:
-    """A file of the library. Whatever was saved there opens, however many lines it has."""
+    """As `read_draft`, for a file of the library. Whatever was saved there opens, however many lines it has."""
     text = disk.yaml_text(disk.read(path, MAX_MEGABYTES, "a scenario"), path.name, tell)
     return _read(text, path.name, draft=True, ours=True)
 
 
 def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool, ours: bool = False) -> Scenario:
+    """A scenario with its variants and its record of play.
+
+    A `draft` may still have mistakes. A file that is `ours`, since Rulescore saved it, has no limit on its lines.
+    """
     disk.within(len(text), MAX_MEGABYTES, "a scenario", name)
     document = Document(text, name)
     if document.root is None or isinstance(document.root, ScalarNode):
@@ -104,10 +109,10 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     if not ours:
         _refuse_too_many_lines(document, [document.root, *variants.values()])
     # A variant's mistakes are shown when it is opened, so the main fight is read last and its lines are kept.
-    others = tuple(
-        (tidy(name), _fight(document, document.mapping(node, f"variant {name}", FIGHT_KEYS), version))
-        for name, node in variants.items()
-    )
+    others = []
+    for title, node in variants.items():
+        entries = document.mapping(node, f"variant {title}", FIGHT_KEYS)
+        others.append((tidy(title), _fight(document, entries, version)))
     document.lines.clear()
     scenario = _fight(document, top, version)
     if not ours:
@@ -116,29 +121,40 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     lines = dict(document.lines)
     record = play_record.read_play(document, top, scenario, partial(_fight, document, version=version), ours)
     document.lines = lines
-    scenario = replace(scenario, variants=others, play=record)
+    scenario = replace(scenario, variants=tuple(others), play=record)
     if "combatants" not in top and not document.problems:
         document.report(document.root, "", Mistake("there are no combatants", 'Add a "combatants:" list.'))
-    if system not in (None, scenario.system):
-        scenario = replace(as_prepared(scenario), system=system or scenario.system)
+    if system and system != scenario.system:
+        scenario = replace(as_prepared(scenario), system=system)
+    _refuse_mistakes(document, scenario, draft)
+    if scenario.now and not scenario.in_play:
+        return play_record.with_its_record(scenario, version)
+    return scenario
+
+
+def _refuse_mistakes(document: Document, scenario: Scenario, draft: bool) -> None:
+    """Raises ScenarioError with every problem. A `draft` may keep those that the workbench can show and mend."""
+    # A field is such as ("combatants", 0, "actions"): its first two parts say whose it is, and the rest what.
     reported = {problem.field for _, problem in document.problems if problem.field}
-    # A field that could not be read would also be reported as missing.
-    unreadable = {field[:2] for field in reported if field[2:3] != ("allocate",)}
-    problems = [
-        problem
-        for problem in check(scenario)
-        if problem.field not in reported and not (problem.field[:2] in unreadable and problem.need)
-    ]
-    twins = any(problem.field[2:] == ("name",) for problem in problems)
-    if document.problems or twins or (problems and not draft):
+    partly_read = {field[:2] for field in reported if field[2:3] != ("allocate",)}
+    problems = []
+    for problem in check(scenario):
+        # A figure that could not be read would also be reported as missing.
+        may_be_unread = problem.need and problem.field[:2] in partly_read
+        if problem.field not in reported and not may_be_unread:
+            problems.append(problem)
+    names_clash = any(problem.field[2:] == ("name",) for problem in problems)
+    if document.problems or names_clash or (problems and not draft):
         for problem in with_hints(scenario, problems):
             document.add(problem)
         raise document.refusal()
-    return play_record.with_its_record(scenario, version) if scenario.now and not scenario.in_play else scenario
 
 
 def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
-    """Before any is read, since that takes time. A line is read once, however often its fight repeats it."""
+    """Counts the steps and events before any is read, since that takes time.
+
+    A line counts once, however often its fight repeats it, since it is read only once.
+    """
     different = 0
     for fight in fights:
         people = _items(value_of(fight, "combatants"))
@@ -163,14 +179,19 @@ def _clock(text: str) -> ClockName:
 
 
 def _table_clock(text: str) -> Fraction:
+    """How far play has got. In seconds it may be finer than any time that can be typed."""
     in_seconds = matching(rf"({quantities.NUMBER}) s", text)
-    played = abs(quantities.any_number(in_seconds[1])) if in_seconds else quantities.duration(text)
+    if in_seconds:
+        played = abs(quantities.any_number(in_seconds[1]))
+    else:
+        played = quantities.duration(text)
     if played > MAX_SECONDS:
         raise past_the_hour()
     return played
 
 
 def _settings(document: Document, top: dict[str, Node]) -> dict[str, Any]:
+    """The title, the system and the other single values, as keywords for a Scenario."""
     given: dict[str, Any] = {}
     readers: dict[str, Callable[[str], Any]] = {"system": read_system, "clock": _clock, "now": _table_clock}
     for key, read in readers.items():
@@ -184,18 +205,24 @@ def _settings(document: Document, top: dict[str, Node]) -> dict[str, Any]:
 
 
 def _weapon_as_written(name: str) -> Weapon:
+    """The table's figures for a weapon, if it has any, under the file's spelling of its name."""
     return replace(fields.weapon_named(name), name=name)
 
 
 def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
+    """One fight from its entries: the scenario itself, a variant, or an earlier setup."""
     nodes = document.limited(top.get("combatants"), "combatants", MAX_COMBATANTS, "combatants")
     weapon_named = upgrading.weapon_named if version == 1 else _weapon_as_written
-    people = [read_combatant(document, node, index, weapon_named) for index, node in enumerate(nodes)]
-    plans = [lines for _, lines in people]
+    people = []
+    plans = []
+    for index, node in enumerate(nodes):
+        who, lines = read_combatant(document, node, index, weapon_named)
+        people.append(who)
+        plans.append(lines)
     listed = document.limited(top.get("events"), "events", MAX_EVENTS, "events")
     events = document.lines_of(listed, "events", ("events",))
     scenario = Scenario(
-        combatants=tuple(who for who, _ in people),
+        combatants=tuple(people),
         costs=read_costs(document, top.get("costs"), "costs"),
         pinned=read_costs(document, top.get("table"), "table"),
         conditions=_conditions(document, top.get("conditions")),
@@ -203,21 +230,27 @@ def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
         **_settings(document, top),
     )
     if version < FORMAT:
-        scenario, plans, events = upgrading.lines_of(version, scenario, plans, events)
+        scenario, plans, events = upgrading.upgraded(version, scenario, plans, events)
     words = Vocabulary.of(scenario)
     learn_marks(words, [*chain(*plans), *events])
-    combatants = tuple(
-        replace(who, plan=tuple(read_step(line, words) for line in lines))
-        for who, lines in zip(scenario.combatants, plans, strict=True)
-    )
+    people = []
+    for who, lines in zip(scenario.combatants, plans, strict=True):
+        people.append(replace(who, plan=tuple(read_step(line, words) for line in lines)))
     results = _results(document, top.get("results"), words)
-    return pinned(replace(scenario, combatants=combatants, events=read_events(events, words), results=results))
+    return pinned(replace(scenario, combatants=tuple(people), events=read_events(events, words), results=results))
+
+
+def _one_or_more(document: Document, node: Node, place: str) -> list[Node]:
+    """A list's items, where a single value will do for a list of one."""
+    if isinstance(node, ScalarNode) and not is_empty(node):
+        return [node]
+    return document.sequence(node, place)
 
 
 def _conditions(document: Document, node: Node | None) -> tuple[str, ...]:
-    if node is None or is_empty(node):
+    if node is None:
         return ()
-    items = [node] if isinstance(node, ScalarNode) else document.sequence(node, "conditions")
+    items = _one_or_more(document, node, "conditions")
     written = ",".join(document.scalar(item, "conditions", str) or "" for item in items)
     try:
         return fields.read_shared_conditions(written.split(","))
@@ -229,11 +262,12 @@ def _conditions(document: Document, node: Node | None) -> tuple[str, ...]:
 def _enemies(document: Document, node: Node | None) -> Enemies:
     enemies = []
     for side, value in document.mapping(node, "enemies").items():
-        place, field = f"the enemies of {tidy(side)}", ("enemies", tidy(side))
+        side = tidy(side)
+        place = f"the enemies of {side}"
+        field = ("enemies", side)
         document.locate(field, value)
-        items = [value] if isinstance(value, ScalarNode) and not is_empty(value) else document.sequence(value, place)
-        foes = (document.text(item, place, tidy, field) for item in items)
-        enemies.append((tidy(side), tuple(filter(None, foes))))
+        foes = (document.text(item, place, tidy, field) for item in _one_or_more(document, value, place))
+        enemies.append((side, tuple(filter(None, foes))))
     return tuple(enemies)
 
 
@@ -241,7 +275,8 @@ def _results(document: Document, node: Node | None, words: Vocabulary) -> tuple[
     results: dict[ShotName, Roll] = {}
     for name, value in document.mapping(node, "results").items():
         try:
-            if (shot := read_shot_name(name, words)) in results:
+            shot = read_shot_name(name, words)
+            if shot in results:
                 raise Mistake(f"{shot} has two results", "Keep one of them.")
         except Mistake as mistake:
             document.report(value, "results", mistake)

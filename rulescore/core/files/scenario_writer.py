@@ -1,4 +1,4 @@
-"""Scenario files, out."""
+"""Writing scenario files."""
 
 from pathlib import Path
 from typing import Any
@@ -14,22 +14,28 @@ from rulescore.core.notation import fields
 
 
 def _set_fields(value: Combatant | Weapon, specs: dict[str, fields.FieldSpec]) -> dict[str, Any]:
+    """The fields that are not blank, as a file holds them."""
     data = {}
     for key, spec in specs.items():
-        if (held := getattr(value, key)) != spec.blank:
-            data[key] = spec.write(held) if spec.write else fields.as_data(held)
+        held = getattr(value, key)
+        if held != spec.blank:
+            write = spec.write or fields.as_data
+            data[key] = write(held)
     return data
 
 
 def _weapon(weapon: Weapon) -> object:
+    """A weapon as a file holds it: only its name, if it is just as the table of weapons lists it."""
     listed = fields.weapon_named(weapon.name)
     if weapon == listed and listed != Weapon(weapon.name):
         return weapon.name
+    data = _set_fields(weapon, fields.WEAPON)
     # The table would otherwise supply a figure that this weapon lacks, or has at its default.
-    differing = (key for key in fields.WEAPON if getattr(weapon, key) != getattr(listed, key))
-    overruled = {key: fields.as_data(getattr(weapon, key)) for key in differing}
-    written = _set_fields(weapon, fields.WEAPON) | overruled
-    return {key: fields.NO_FIGURE if value == "" else value for key, value in written.items()}
+    for key in fields.WEAPON:
+        if getattr(weapon, key) != getattr(listed, key):
+            figure = fields.as_data(getattr(weapon, key))
+            data[key] = fields.NO_FIGURE if figure == "" else figure
+    return data
 
 
 def _without_blanks(entries: dict[str, Any]) -> dict[str, Any]:
@@ -37,6 +43,7 @@ def _without_blanks(entries: dict[str, Any]) -> dict[str, Any]:
 
 
 def combatant_data(who: Combatant) -> dict[str, Any]:
+    """A combatant as a file holds them."""
     return _set_fields(who, fields.COMBATANT) | _without_blanks(
         {
             "weapon": who.weapon and _weapon(who.weapon),
@@ -49,8 +56,7 @@ def combatant_data(who: Combatant) -> dict[str, Any]:
 
 
 def _fight(scenario: Scenario, later: Scenario | None = None) -> dict[str, Any]:
-    """Those who are the same in a `later` setup are only named."""
-    unchanged = later.combatants if later else ()
+    """A fight as a file holds it. In a record of play, those who are the same in the `later` setup are only named."""
     head = {
         "title": scenario.title,
         "system": str(scenario.system),
@@ -68,7 +74,12 @@ def _fight(scenario: Scenario, later: Scenario | None = None) -> dict[str, Any]:
         "play": _without_blanks(play_data(scenario, _fight)),
         "variants": {name: _fight(variant) for name, variant in scenario.variants},
     }
-    combatants = [who.name if who in unchanged else combatant_data(who) for who in scenario.combatants]
+    combatants: list[object] = []
+    for who in scenario.combatants:
+        if later and who in later.combatants:
+            combatants.append(who.name)
+        else:
+            combatants.append(combatant_data(who))
     return _without_blanks(head) | {"combatants": combatants} | _without_blanks(tail)
 
 

@@ -31,7 +31,7 @@ class Completion(NamedTuple):
 
 
 def _adds_something(pieces: Pieces, sets: Said, said: Said) -> bool:
-    """Whether a phrase neither repeats nor contradicts what is said. A field that holds several values may take more."""
+    """Whether a phrase neither repeats nor contradicts what is said. A field of several values may take more."""
     for piece in pieces:
         if isinstance(piece, FieldSlot) and not isinstance(said.get(piece.field, ()), tuple | frozenset):
             return False

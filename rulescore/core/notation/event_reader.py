@@ -34,8 +34,8 @@ def _read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = Non
     found = read(text, words, EVENTS)
     if not found:
         raise Mistake(f'"{text[:80]}" is not an event', USAGE)
-    event: Event
-    event, said = found
+    value, said = found
+    event: Event = value
     orders = words.split_steps(said.get("orders", ""))
     if len(orders) > MAX_STEPS:
         raise Mistake(f"{len(orders)} orders is past the limit of {MAX_STEPS}", "Give fewer at a time.")

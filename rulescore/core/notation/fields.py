@@ -53,6 +53,17 @@ def read_name(text: str) -> str:
     return name
 
 
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    """`Guard` if it is free, or else one past the highest Guard, so that no number is reused in between."""
+    keys = {name_key(name) for name in taken}
+    if name_key(wanted) not in keys:
+        return wanted
+    stem = re.sub(r" \d+$", "", wanted)[: MAX_NAME - 8]  # leaves room for the number
+    numbered = (re.fullmatch(re.escape(name_key(stem)) + r"(\d{1,6})", key) for key in keys)
+    highest = max((int(match[1]) for match in numbered if match), default=1)
+    return f"{stem} {highest + 1}"
+
+
 def read_flag(text: str) -> bool:
     if name_key(text) not in YES | NO:
         raise Mistake(f'"{text[:40]}" is neither yes nor no', "Write yes or no.")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import cast
 
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake, Problem
@@ -174,6 +175,5 @@ def read_moment(text: str, words: Vocabulary) -> Moment:
     found = read(tidy(text), words, [MOMENT])
     if not found:
         raise Mistake(f'"{text}" is not a moment', NO_MOMENT)
-    moment: Moment
     moment, _ = found
-    return moment
+    return cast(Moment, moment)

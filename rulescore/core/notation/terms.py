@@ -3,6 +3,8 @@
 They are written alike in an act's brackets and in a row of an action table.
 """
 
+from typing import cast
+
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.steps import Act, ListedAct
 from rulescore.core.model.words import exact, tidy
@@ -18,9 +20,8 @@ def read_terms(items: list[str]) -> Act:
     found = read(f'"act" ({", ".join(items)})', Vocabulary(), [ACT])
     if not found:
         return Act("")
-    act: Act
     act, _ = found
-    return act
+    return cast(Act, act)
 
 
 def read_cost(name: str, text: str) -> ListedAct:

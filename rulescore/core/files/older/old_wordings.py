@@ -1,10 +1,14 @@
-"""Looser wordings that format 2 took, each with the grammar's words for it. They are applied in order."""
+"""Looser wordings that format 2 took, each with the grammar's words for it. They are applied in order.
+
+These are frozen, and held to tests/cases/format-2-lines.jsonl: generated lines, with what 0.2.0 read each as.
+"""
 
 import re
 from collections.abc import Callable, Iterable
 
+from rulescore.core.model.steps import Effect
 from rulescore.core.model.words import name_key
-from rulescore.core.notation.implied_effects import BLADES, names_a_gun
+from rulescore.core.notation.implied_effects import BETWEEN_DEEDS, BLADES, implied_effect, names_a_gun
 from rulescore.core.notation.punctuation import QUOTED, brackets, is_quoted, matching, quote
 from rulescore.core.notation.quantities import ACTIONS, AMOUNT, DISTANCE, NUMBER, PERCENT, TIME
 from rulescore.core.notation.slots import GOING, PLACE
@@ -23,6 +27,15 @@ MOVE, MOVING = "|".join([*DOING, "drive", "pilot"]), "|".join(DOING.values())
 MEANWHILE = {"aiming": "aim", "firing": "fire", "shooting": "shoot", "attacking": "attack", "drawing": "draw"}
 MEANWHILE |= {"reloading": "reload", "loading": "load"}
 
+# The parts of a move: the ground that it crosses, how far or fast it goes, and the words before someone's name.
+GROUND = (
+    rf"(?i)(?<![^ ,])(?:(?:through|in|on|over|across|up|down|along|at) (?:the |an? )?({GOING})"
+    r"|(uphill|downhill|low crouch|belly crawl|hands and knees))(?![^ ,])"
+)
+MEASURE = rf"(?i)(?<![^ ,])(?:at {NUMBER} ?\S*[hs]\b|(?:for )?{DISTANCE}\.?)"
+HEADING = "(?:back |away )?from|towards?|closer to|(?:up |over |back )?to|at|after"
+
+# Each of these is a pattern, and what replaces it.
 SHOTS = (
     (r"^(?:take |fire )?(?:an? )?snap[ -]?(?:shot|shoot|fire) (?:at )?", "snap shot at "),
     (rf"^aim(?: for)? ?{AIM} ?(?:at|on) ", r"aim \1 at "),
@@ -67,6 +80,7 @@ MOMENTS = (
     (r"(?:['’]s)?,? (?:last step|is done|finishes|to finish)(?=$| ?[+:])", "'s last step"),
     (r"['’]s shot(?=$| ?[+:])", " fires"),
 )
+# Today's words for each event, with a pattern for the old ones.
 EVENTS = {
     "out of sight": "out of (?:sight|view)|hides|disappears|vanishes",
     "in sight": "(?:back )?in(?:to)? (?:sight|view)|reappears",
@@ -84,6 +98,34 @@ EVENTS = {
     r"has \1 actions": rf"(?:has|drops to) ({NUMBER}) ?(?:{ACTIONS})",
     r"\1": "((?:has|gets) (?:new|more) orders|fires)",
 }
+# The row of the action table that gave the cost of an act with such an effect, if it had no time of its own.
+ROWS = {
+    Effect.DRAWS: "draw a pistol",
+    Effect.DRAWS_BLADE: "draw a knife",
+    Effect.STANDS: "stand up from prone",
+    Effect.GOES_PRONE: "go prone",
+    Effect.KNEELS: "kneel",
+    Effect.BRACES: "brace a weapon",
+    Effect.DUCKS: "duck",
+    Effect.LOOKS: "look around cover",
+    Effect.TAKES_STANCE: "take a firing stance",
+}
+ROWS_BY_VERB = {
+    (Effect.DRAWS, "unsling"): "unsling a weapon",
+    (Effect.DRAWS, "pick"): "pick up a weapon",
+    (Effect.DRAWS, "grab"): "grab a slung weapon",
+    (Effect.STOWS, "sling"): "sling a weapon",
+    (Effect.STOWS, "set"): "set down a weapon",
+}
+
+
+def implied_row(name: str, carried: Iterable[str]) -> str | None:
+    """The row that gave the cost of a single deed that had no time of its own."""
+    effect = implied_effect(name, carried)
+    if effect is None or re.search(BETWEEN_DEEDS, name, re.IGNORECASE):
+        return None
+    verb = name.split()[0].casefold()
+    return ROWS_BY_VERB.get((effect, verb)) or ROWS.get(effect)
 
 
 def _tidy(text: str) -> str:
@@ -97,7 +139,10 @@ def _rewritten(text: str, rewrites: Iterable[tuple[str, str]]) -> str:
 
 
 def with_names_hidden(reword: Callable[[str, Vocabulary], str], text: str, words: Vocabulary) -> str:
-    """Each combatant's name stands as one word meanwhile, so that "Man with a knife" is no physical attack."""
+    """What `reword` makes of the text, with each combatant's name standing as one word meanwhile.
+
+    So the name "Man with a knife" is not taken for a physical attack.
+    """
     named = [name for name in words.names.values() if " " in name and name.casefold() in text.casefold()]
     for name in sorted(named, key=len, reverse=True):
         text = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", lambda found: found[0].replace(" ", JOINER), text)
@@ -110,88 +155,114 @@ def _names(words: Vocabulary, text: str) -> str:
     return "|".join([*map(re.escape, sorted(named, key=len, reverse=True)), QUOTED])
 
 
-def as_an_order(deed: str) -> str:
-    """ "kicks open a door" and "has fired" as "kick open a door" and "fire"."""
+def _as_an_order(deed: str) -> str:
+    """A deed with its verb in the imperative: "kick open a door" for "kicks open a door"."""
     verb, _, rest = deed.removeprefix("has ").partition(" ")
     stem = re.sub(r"(?:(?<=[osh])es|s|ed|ing)$", "", verb)
-    whole = next((each for each in ("fire", "move", "dodge", "take", "drive") if each == f"{stem}e"), stem)
-    return f"{whole} {rest}".strip()
+    if f"{stem}e" in ("fire", "move", "dodge", "take", "drive"):
+        stem += "e"
+    return f"{stem} {rest}".strip()
 
 
 def moment(text: str, words: Vocabulary) -> str:
-    """Any moment in it, which follows "wait for", "until" or "at"."""
+    """The text with any moment in it reworded: "until Guard fires" becomes "until Guard to fire"."""
+
+    def awaited(found: re.Match[str]) -> str:
+        up_to_the_name, deed = found.groups()
+        return f"{up_to_the_name} to {_as_an_order(deed.strip())} "
+
     text = _rewritten(text, MOMENTS)
-    told = (
-        rf"(?i)\b((?:for|on|until|till?|at) (?:the )?(?:{_names(words, text)})) (?!to |step|\+|with |or )([a-z][^+:]*)"
-    )
-    return _tidy(re.sub(told, lambda found: f"{found[1]} to {as_an_order(found[2].strip())} ", text)).replace(" :", ":")
+    someone = rf"(?:for|on|until|till?|at) (?:the )?(?:{_names(words, text)})"
+    text = re.sub(rf"(?i)\b({someone}) (?!to |step|\+|with |or )([a-z][^+:]*)", awaited, text)
+    return _tidy(text).replace(" :", ":")
 
 
 def shot(text: str, words: Vocabulary) -> str:
+    """A shot or a standing order in today's words."""
+
     def without_the_gun(clause: re.Match[str]) -> str:
         return "" if names_a_gun(clause[1], words.guns.values()) else clause[0]
 
     text, _, when = text.replace(" till ", " until ").partition(" until ")
+    # A shot's own clauses might come after its "until".
     clauses = re.search(r"(?i),? with (?:an )?aim .*| ?\([^()]*(?:%|burst)[^()]*\)$", when)
     if clauses and " to " not in when:
-        text, when = text + clauses[0], when[: clauses.start()]
-    text = _rewritten(re.sub(rf"(?i) with (?!aim|an aim)(\S+(?: \S+)??){CLAUSE_ENDS}", without_the_gun, text), SHOTS)
+        text += clauses[0]
+        when = when[: clauses.start()]
+    text = re.sub(rf"(?i) with (?!aim|an aim)(\S+(?: \S+)??){CLAUSE_ENDS}", without_the_gun, text)
+    text = _rewritten(text, SHOTS)
     whom = matching(rf"keep firing at (?:the )?(.+?){CLAUSE_ENDS}.*", text)
     if whom and not words.known(whom[1]) and words.side(whom[1]):
         text = f"keep firing at any {text[whom.start(1) :]}"
-    return text if not when or matching(GOES_WITHOUT_SAYING, when) else f"{text} {moment(f'until {when}', words)}"
+    if not when or matching(GOES_WITHOUT_SAYING, when):
+        return text
+    return f"{text} {moment(f'until {when}', words)}"
 
 
 def load(text: str, words: Vocabulary) -> str:
+    """A load in today's words. Empty if the text was none."""
     reloading = matching(r"(?:(?:re-?)?load(?: up)?|top (?:up|off)(?= ))(?: ([^(]+?))?( ?\(.*)?", text)
-    text_now = _rewritten(text, LOADS)
-    if reloading and "cartridges" not in text_now and names_a_gun(reloading[1] or "gun", words.guns.values()):
-        return f"reload{reloading[2] or ''}"
-    return text_now if matching(r"(?:re)?load\b.*", text_now) else ""
+    reworded = _rewritten(text, LOADS)
+    if reloading and "cartridges" not in reworded:
+        what, terms = reloading.groups(default="")
+        if not what or names_a_gun(what, words.guns.values()):
+            return f"reload{terms}"
+    if matching(r"(?:re)?load\b.*", reworded):
+        return reworded
+    return ""
 
 
 def move(text: str, words: Vocabulary) -> str:
-    """Unless it named a combatant, a move changed no range: so its words become a label, and "advance" is "move"."""
+    """A move in today's words. Empty if the text was none.
+
+    Unless it named a combatant, a move changed no range: so where it went becomes a label, and "advance" is "move".
+    """
     head, items = brackets(text)
-    if not (found := matching(rf"(?:belly[ -](?=crawl))?({MOVE}|{MOVING})(?![^\W\d]) ?(.*)", head)):
+    found = matching(rf"(?:belly[ -](?=crawl))?({MOVE}|{MOVING})(?![^\W\d]) ?(.*)", head)
+    if not found:
         return ""
-    bare = "uphill|downhill|low crouch|belly crawl|hands and knees"
-    ground = (
-        rf"(?i)(?<![^ ,])(?:(?:through|in|on|over|across|up|down|along|at) (?:the |an? )?({GOING})|({bare}))(?![^ ,])"
-    )
-    items = [led_in or alone for led_in, alone in re.findall(ground, found[2])] + items
-    measure = rf"(?i)(?<![^ ,])(?:at {NUMBER} ?\S*[hs]\b|(?:for )?{DISTANCE}\.?)"
-    rest = re.sub(ground, "", found[2])
-    whither = _tidy(re.sub(measure, "", rest)).strip(", ")
-    someone = matching(r"(?:(?:back |away )?from|towards?|closer to|(?:up |over |back )?to|at|after) (.+)", whither)
-    if whither and not matching(rf"(?:{PLACE}|back|forward|ahead|closer).*|{QUOTED}", whither):
-        return ""
-    if whither and not is_quoted(whither) and not (someone and (words.known(someone[1]) or is_quoted(someone[1]))):
-        whither = quote(whither)
-    verb = re.sub("(?i)(?:advanc|retreat|go)(ing)?e?", lambda old: "moving" if old[1] else "move", found[1])
+    verb, rest = found.groups()
+    items = [after_a_word or alone for after_a_word, alone in re.findall(GROUND, rest)] + items
+    rest = re.sub(GROUND, "", rest)
+    measures = " ".join(re.findall(MEASURE, rest))
+    where = _tidy(re.sub(MEASURE, "", rest)).strip(", ")
+    if where and not is_quoted(where):
+        if not matching(rf"(?:{PLACE}|back|forward|ahead|closer).*", where):
+            return ""
+        heading = matching(rf"(?:{HEADING}) (.+)", where)
+        names_someone = heading and (words.known(heading[1]) or is_quoted(heading[1]))
+        if not names_someone:
+            where = quote(where)
+    verb = _rewritten(verb, [("(?:advanc|retreat|go)ing", "moving"), ("advance|retreat|go", "move")])
     if "hands and knees" in map(str.casefold, items):
         verb = verb.casefold().replace("crawling", "moving").replace("crawl", "move")
-    return _tidy(f"{verb} {' '.join(re.findall(measure, rest))} {whither} ({', '.join(items)})").removesuffix(" ()")
+    return _tidy(f"{verb} {measures} {where} ({', '.join(items)})").removesuffix(" ()")
 
 
 def on_the_move(text: str) -> tuple[str, str]:
     """What is done, and any move that it is done during."""
     trailing = rf"(?: from {NUMBER}.*)?(?: ?\([^()]*%[^()]*\))?(?:,? or hold)?"
     if found := matching(rf"(?!wait)(.+) while ((?:{MOVING})(?![a-z]).*?)({trailing})", text):
-        return found[1] + found[3], found[2]
+        deed, moving, more_of_the_deed = found.groups()
+        return deed + more_of_the_deed, moving
     if found := matching(rf"({'|'.join(DOING)})\b(.*) while ({'|'.join(MEANWHILE)})\b(.*)", text):
-        return MEANWHILE[found[3].casefold()] + found[4], DOING[found[1].casefold()] + found[2]
+        gait, where, doing, what = found.groups()
+        return MEANWHILE[doing.casefold()] + what, DOING[gait.casefold()] + where
     return text, ""
 
 
 def event(text: str, words: Vocabulary) -> str:
-    """Without its orders."""
+    """An event without its orders, in today's words."""
     text = text.removesuffix(".")
     when = r" (?:at|when|after|in(?= phase| round)) "
     text = re.sub(r"(?i) after (?=(?:phase|round) ?\d)", " at the end of ", text)
     for new, old in EVENTS.items():
         for verb in re.finditer(rf"(?i) (?:is |goes |comes |gets )?(?:{old}){when}", text):
-            if words.known(text[: verb.start()]):
-                return f"{text[: verb.start()]} {verb.expand(new)} {moment(f'at {text[verb.end() :]}', words)}"
+            who = text[: verb.start()]
+            if words.known(who):
+                at = moment(f"at {text[verb.end() :]}", words)
+                return f"{who} {verb.expand(new)} {at}"
     label, at, moment_text = text.rpartition(" at ")
-    return f"{label} {moment(at + moment_text, words)}" if at else text
+    if not at:
+        return text
+    return f"{label} {moment(at + moment_text, words)}"

@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import cache, partial
 
 from rulescore.core.files.older import old_wordings
-from rulescore.core.files.older.old_effects import implied_row
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario, Weapon
 from rulescore.core.model.steps import Act, Effect, ListedAct, Load, Mark, Moment, Shot, Step, Unread
 from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation.event_reader import accepted, learn_marks, read_event
+from rulescore.core.notation.fields import free_name
 from rulescore.core.notation.implied_effects import implied_effect
 from rulescore.core.notation.punctuation import MAX_TEXT, brackets, is_quoted, literal, matching
 from rulescore.core.notation.quantities import NUMBER, starts_with_number
@@ -30,64 +30,80 @@ BY_RULE = (
     r"|(?:dodge|(?:draw|reload)(?: (?:a |the )?(?:weapon|gun))?) ?(?:\(.*\))?"
 )
 PLAIN_DRAW = r"draw(?: (?:a |the )?(?:weapon|gun))?"
+# Format 1 had no effects, so its acts get none that would change when anything happens.
 CAN_CHANGE_TIMES = (Effect.DRAWS, Effect.DRAWS_BLADE, Effect.STOWS, Effect.TAKES_COVER)
+# Today's finer effects, each with the one that stood for it in format 2.
 SINCE_DIVIDED = {Effect.DRAWS_PISTOL: Effect.DRAWS, Effect.TAKES_HIP_STANCE: Effect.TAKES_STANCE}
 ALL_AGAINST_ALL = (
     "This fight was saved when each side was everyone else’s enemy, and that is now written in. "
     "If some are bystanders, change who is whose enemy."
 )
 
+# The weapons that format 1 listed, and the acts that have been listed since.
 WEAPONS = ("M1911A1", "Walther PPK", "FN Mk 1", "Uzi", "MP5", "MAT 49", "AKM", "M16", "FN FAL", "FAMAS", "M249")
 NEW_ACTS = (act_key("arm a grenade"),)
 
 
 def weapon_named(name: str) -> Weapon:
-    """In format 1. A weapon that the table did not list then has no figures but its own."""
+    """A weapon as format 1 knew it. One that the table did not list then has no figures but its own."""
     listed = figures.weapon_called(name)
     if listed and act_key(name) in map(act_key, WEAPONS):
         return listed
     return Weapon(name)
 
 
-def lines_of(
+def upgraded(
     version: int, scenario: Scenario, plans: list[list[str]], events: list[str]
 ) -> tuple[Scenario, list[list[str]], list[str]]:
-    """`scenario` has no steps or events yet: their lines come beside it."""
-    renamed = _told_apart(scenario.names) if version == 1 else {}
+    """A scenario, its plans and its events, as the newest format has them.
+
+    The steps and events are still lines of text, so they come beside `scenario` and not in it.
+    """
+    renamed = {}
+    if version == 1:
+        renamed = _told_apart(scenario.names)
     people = tuple(replace(who, name=renamed.get(who.name, who.name)) for who in scenario.combatants)
     carried = [who.weapon.name for who in people if who.weapon]
     scenario = replace(
         scenario,
         combatants=people,
-        costs=tuple(row_of(version, row, carried) for row in scenario.costs),
-        pinned=tuple(_as_shipped(row_of(version, row, carried)) for row in scenario.pinned),
+        costs=tuple(upgraded_row(version, row, carried) for row in scenario.costs),
+        pinned=tuple(_as_shipped(upgraded_row(version, row, carried)) for row in scenario.pinned),
     )
     scenario = _all_against_all(scenario)
     old = OldLines(version, scenario, events)
-    plans = [
-        [old.step(_with_names(line, renamed), old.has_long_gun(who.name)) for line in lines]
-        for who, lines in zip(people, plans, strict=True)
-    ]
-    return scenario, plans, [old.event(_with_names(line, renamed)) for line in events]
+    new_plans = []
+    for who, lines in zip(people, plans, strict=True):
+        new_plans.append([old.step(_with_names(line, renamed), old.has_long_gun(who.name)) for line in lines])
+    return scenario, new_plans, [old.event(_with_names(line, renamed)) for line in events]
 
 
 def _all_against_all(scenario: Scenario) -> Scenario:
-    """Every side fought every other, and someone with no side fought everyone. M2 assumes less."""
+    """The scenario, with everyone written in as everyone else's enemy, as they then were.
+
+    With just two sides, or none, today's rules assume as much (M2), and nothing is written.
+    """
     parties = list(scenario.parties)
-    as_assumed = not scenario.sides or (len(parties) == len(scenario.sides) <= 2)
-    if as_assumed or scenario.enemies:
+    one_side_or_two = len(parties) == len(scenario.sides) <= 2
+    if scenario.enemies or not scenario.sides or one_side_or_two:
         return scenario
     enemies = tuple((party, tuple(parties[place:])) for place, party in enumerate(parties[:-1], 1))
     return replace(scenario, enemies=enemies, notes=f"{scenario.notes}\n\n{ALL_AGAINST_ALL}".strip())
 
 
 def _implied(version: int, name: str, carried: Sequence[str]) -> Effect | None:
-    effect = None if act_key(name) in figures.actions() else implied_effect(name, carried)
-    return None if version == 1 and effect in CAN_CHANGE_TIMES else effect
+    """The effect that an unlisted act had by its name alone."""
+    if act_key(name) in figures.actions():
+        return None
+    effect = implied_effect(name, carried)
+    if version == 1 and effect in CAN_CHANGE_TIMES:
+        return None
+    return effect
 
 
-def row_of(version: int, row: ListedAct, carried: Sequence[str] = ()) -> ListedAct:
-    """An act that has been listed since format 1 goes on using neither hands nor legs, as it did."""
+def upgraded_row(version: int, row: ListedAct, carried: Sequence[str] = ()) -> ListedAct:
+    """A row of an action table, with what it used to imply written in. `carried` names the fight's weapons."""
+    # An act that has been listed since format 1 goes on using neither hands nor legs, as it did.
     if version == 1 and act_key(row.name) in NEW_ACTS and row.uses is None:
         row = replace(row, uses=frozenset())
     return replace(row, effect=row.effect or _implied(version, row.name, carried))
@@ -102,12 +118,14 @@ def _as_shipped(row: ListedAct) -> ListedAct:
 
 
 class OldLines:
-    """A line keeps its own words wherever they still mean the same."""
+    """Rewrites one old fight's steps and events. A line keeps its own words wherever they still mean the same."""
 
     def __init__(self, version: int, scenario: Scenario, events: list[str]) -> None:
-        self.version, self.scenario = version, scenario
+        self.version = version
+        self.scenario = scenario
         # A mark's label was not a moment, so a line is read without the labels and spelled with them.
-        self.words, self.marked = Vocabulary.of(scenario), Vocabulary.of(scenario)
+        self.words = Vocabulary.of(scenario)
+        self.marked = Vocabulary.of(scenario)
         self.words.guesses_left = self.marked.guesses_left = 0
         learn_marks(self.marked, events)
         self.carried = list(self.words.guns.values())
@@ -115,113 +133,148 @@ class OldLines:
         self._reworded = partial(old_wordings.with_names_hidden, words=self.words)
 
     def has_long_gun(self, name: str) -> bool:
-        """M6: they have no pistol, so an old draw must say that it takes up their weapon."""
-        weapon = self.scenario.combatant(name).weapon if self.words.known(name) else None
+        """Whether their weapon is no pistol, so that an old draw must now say that it takes that up (M6)."""
+        if not self.words.known(name):
+            return False
+        weapon = self.scenario.combatant(name).weapon
         return weapon is not None and not figures.may_be_a_pistol(weapon)
 
     def _ruled(self, text: str) -> Step | None:
-        """The shot, move, load or wait that it was."""
+        """The shot, move, load or wait that the text was, if it was one."""
         if matching(r"wait(?![a-z]).*", text):
             return read_step(self._reworded(old_wordings.moment, text), self.words)
-        ways = (old_wordings.move, old_wordings.load, old_wordings.shot)
-        step = read_step(next(filter(None, (self._reworded(way, text) for way in ways)), ""), self.words)
-        listed_blow = isinstance(step.act, Shot) and step.act.physical and self.words.own_cost(text)
-        return None if listed_blow or isinstance(step.act, Act | Mark | Unread) else step
+        for reword in (old_wordings.move, old_wordings.load, old_wordings.shot):
+            if reworded := self._reworded(reword, text):
+                break
+        step = read_step(reworded, self.words)
+        if isinstance(step.act, Act | Mark | Unread):
+            return None
+        if isinstance(step.act, Shot) and step.act.physical and self.words.own_cost(text):
+            return None  # a blow that the GM had listed was an act
+        return step
 
     def _awaiting(self, moment: Moment) -> Moment:
-        """The step that it waits for is reworded as that step itself is."""
-        if moment.like is None or (text := self.step(moment.like.text, False)) == moment.like.text:
+        """The moment, with any step that it waits for reworded as that step itself is."""
+        if moment.like is None:
+            return moment
+        text = self.step(moment.like.text, False)
+        if text == moment.like.text:
             return moment
         like = read_step(text, self.words)
-        return moment if means_the_same(like, moment.like) else replace(moment, like=like)
+        if means_the_same(like, moment.like):
+            return moment
+        return replace(moment, like=like)
 
     def _act(self, text: str, long_gun: bool) -> Act | None:
-        head, items = (text, []) if self.words.own_cost(text) else brackets(text)
-        terms = read_terms(items)
-        price, uses, effect = terms.price, terms.uses, terms.effect
-        name, own = literal(head), self.words.own_cost(head)
+        """The act that the text was, or None if nothing gave it a cost."""
+        head, items = brackets(text)
+        if self.words.own_cost(text):
+            head, items = text, []  # the brackets are part of its name
+        act = replace(read_terms(items), name=literal(head))
+        own = self.words.own_cost(head)
         if matching(PLAIN_DRAW, head) and not own:
-            return Act("draw a pistol", price, uses, effect or Effect.DRAWS)
-        if act_key(name) not in figures.actions() and not self.words.own_cost(name):
-            if price:
-                return Act(name, price, uses, effect or _implied(self.version, name, self.carried))
-            if is_quoted(head) or not (row := implied_row(name, self.carried)):
+            return replace(act, name="draw a pistol", effect=act.effect or Effect.DRAWS)
+        if act.key not in figures.actions() and not self.words.own_cost(act.name):
+            if act.price:
+                return replace(act, effect=act.effect or _implied(self.version, act.name, self.carried))
+            row = old_wordings.implied_row(act.name, self.carried)
+            if is_quoted(head) or not row:
                 return None
-            name = row
-        if self.version == 1 and price and act_key(name) in NEW_ACTS and not own:
-            uses = uses or frozenset()
-        listed = figures.actions().get(act_key(name))
-        by_its_row = (own and own.effect) or (listed and listed.effect)
-        if long_gun and by_its_row == Effect.DRAWS_PISTOL:
-            effect = effect or Effect.DRAWS
-        return Act(name, price, uses, effect)
+            act = replace(act, name=row)
+        if self.version == 1 and act.price and act.key in NEW_ACTS and not own:
+            act = replace(act, uses=act.uses or frozenset())
+        its_row = own if own and own.effect else figures.actions().get(act.key)
+        if long_gun and its_row and its_row.effect == Effect.DRAWS_PISTOL:
+            act = replace(act, effect=act.effect or Effect.DRAWS)
+        return act
 
     def _only_took_time(self, text: str) -> bool:
+        """Whether the text was a plain act, however like a shot or a move it sounds."""
         head, items = brackets(text)
         if act_key(head) in figures.actions():
             return True
-        timed = self.words.own_cost(text) or self.words.own_cost(head) or any(map(starts_with_number, items))
+        if self.version != 1 or matching(BY_RULE, text):
+            return False
         attack = matching(r"attack (.+)", head)
-        by_rule = matching(BY_RULE, text) or (attack and self.words.known(attack[1]))
-        return self.version == 1 and bool(timed) and not by_rule
+        if attack and self.words.known(attack[1]):
+            return False
+        if self.words.own_cost(text) or self.words.own_cost(head):
+            return True
+        return any(map(starts_with_number, items))
 
     def _meaning(self, line: str, long_gun: bool) -> Step | None:
-        text, moving = old_wordings.on_the_move(line if self.words.own_cost(line) else line.removesuffix("."))
-        step = None if self._only_took_time(text) else self._ruled(text)
+        """What a step meant when it was saved, or None if it was a mistake."""
+        if not self.words.own_cost(line):
+            line = line.removesuffix(".")
+        text, moving = old_wordings.on_the_move(line)
+        step = None
+        if not self._only_took_time(text):
+            step = self._ruled(text)
         if step is None and (act := self._act(text, long_gun)):
             step = Step(line, act)
         if step is None or not moving:
             return step
+        # Any act will do to read the move that it is done during.
         move = read_step(f"duck while {self._reworded(old_wordings.move, moving)}", self.words).move
         return replace(step, move=move) if move else None
 
     def _step(self, line: str, long_gun: bool) -> str:
+        """A step's line in today's words."""
         line = tidy(line)
+        if len(line) > MAX_TEXT:
+            return line
         with suppress(Mistake):  # it was a mistake then, too
-            meant = self._meaning(line, long_gun) if len(line) <= MAX_TEXT else None
+            meant = self._meaning(line, long_gun)
             if meant and not isinstance(meant.act, Unread):
                 meant = meant.referring(str, self._awaiting)
                 kept = spelled(replace(meant, text=line), self.marked)
-                # A reload was of the gun in hand, whichever it named.
-                return respell(meant, self.marked).text if isinstance(kept.act, Load) and kept.act.gun else kept.text
+                if isinstance(kept.act, Load) and kept.act.gun:
+                    kept = respell(meant, self.marked)  # a reload was of the gun in hand, whichever it named
+                return kept.text
         return line
 
     def event(self, line: str) -> str:
+        """An event's line, with any orders, in today's words."""
         line = tidy(line)
         if self.version == 1:
             line = re.sub(r"(?i) has \+(?=\d)", " has ", line)
-        # With orders, the shortest head that is an event: a name may hold a colon.
-        for colon in re.finditer(":", line[:MAX_TEXT]) if " orders " in line.casefold() else ():
-            head = self._head(line[: colon.start()].strip())
-            event = read_event(head, self.words)
+        if " orders " not in line.casefold():
+            return self._head(line)
+        # The orders follow the first colon that has an event before it, since a name may hold a colon.
+        for colon in re.finditer(":", line[:MAX_TEXT]):
+            old_head = line[: colon.start()]
+            head = self._head(old_head.strip())
             if accepted(head, self.words):
-                old = self.words.split_steps(line[colon.end() :])
-                orders = [self.step(order, self.has_long_gun(event.subject)) for order in old]
-                return line if head == line[: colon.start()] and orders == old else f"{head}: {'; '.join(orders)}"
+                long_gun = self.has_long_gun(read_event(head, self.words).subject)
+                old_orders = self.words.split_steps(line[colon.end() :])
+                orders = [self.step(order, long_gun) for order in old_orders]
+                if head == old_head and orders == old_orders:
+                    return line
+                return f"{head}: {'; '.join(orders)}"
         return self._head(line)
 
     def _head(self, line: str) -> str:
+        """An event without its orders, in today's words."""
         # "Crowe fires at Guard" meant when Guard's plan ends.
-        fires = matching(r"(.+ fires at (.+?))( ?\+.*)?", line)
-        if fires and self.words.known(fires[2]) and (self.version == 1 or fires[3]):
-            return f"{fires[1]}'s last step{fires[3] or ''}"
+        if fires := matching(r"(.+ fires at (.+?))( ?\+.*)?", line):
+            event, who, delay = fires.groups(default="")
+            if self.words.known(who) and (self.version == 1 or delay):
+                return f"{event}'s last step{delay}"
         reworded = read_event(self._reworded(old_wordings.event, line), self.words)
         meant = replace(reworded, text=line, at=self._awaiting(reworded.at))
-        reads_alike = meant == read_event(line, self.marked)
-        return line if reads_alike or meant.unread else respell_event(meant, self.marked).text
+        if meant.unread or meant == read_event(line, self.marked):
+            return line
+        return respell_event(meant, self.marked).text
 
 
 def _told_apart(names: Sequence[str]) -> dict[str, str]:
     """New names for those that differed from an earlier one only in the shape of a quote or a dash."""
-    taken = {name_key(name) for name in names}
     first: dict[str, str] = {}
-    renamed = {}
+    renamed: dict[str, str] = {}
     for name in names:
         as_it_was = "".join(unicodedata.normalize("NFC", name).casefold().split())
         if first.setdefault(name_key(name), as_it_was) != as_it_was:
-            numbered = (f"{name} {number}" for number in range(2, len(names) + 2))
-            renamed[name] = next(each for each in numbered if name_key(each) not in taken)
-            taken.add(name_key(renamed[name]))
+            renamed[name] = free_name(name, [*names, *renamed.values()])
     return renamed
 
 
