@@ -45,7 +45,8 @@ def test_outcomes_shows_its_progress_only_on_a_terminal(tmp_path):
     duel = tmp_path / "duel.yaml"
     duel.write_text(json.dumps({"combatants": people}))
     piped = command("outcomes", duel)
-    assert (piped.returncode, piped.stderr) == (0, "")
+    assert piped.returncode == 0
+    assert piped.stderr == ""
 
     screen, terminal = pty.openpty()
     words = [sys.executable, "-m", "rulescore", "outcomes", duel]
@@ -82,7 +83,8 @@ def test_a_blocked_plan_is_no_error():
 )
 def test_bad_input_exits_2_with_no_traceback(words):
     result = command(*words)
-    assert (result.returncode, result.stdout) == (2, "")
+    assert result.returncode == 2
+    assert result.stdout == ""
     assert result.stderr.strip()
     assert "Traceback" not in result.stderr
 
@@ -96,7 +98,8 @@ def test_roster_prints_combatants_that_a_scenario_accepts():
 def test_sweep_prints_a_column_for_each_number():
     vary = ["--vary", "Crowe actions=1..12", "--vary", "Guard actions=1..12"]
     lines = command("sweep", BREACH, *vary, "--measure", "Crowe step 3", "--format", "csv").stdout.splitlines()
-    assert (lines[0], len(lines)) == ("Crowe actions,Guard actions,status,end", 145)
+    assert lines[0] == "Crowe actions,Guard actions,status,end"
+    assert len(lines) == 145
     assert "5,4,done,2.8" in lines
 
 

@@ -63,7 +63,8 @@ def test_a_folder_that_cannot_be_written_to_is_tried_once(tmp_path, monkeypatch,
     monkeypatch.setattr(Path, "open", refuse)
     with pytest.raises(ScenarioError, match=r"cannot be saved \(Access is denied\)"):
         disk.write(tmp_path / "fight.yaml", b"new")
-    assert (len(tried), pauses) == (1, [])
+    assert len(tried) == 1
+    assert pauses == []
 
 
 def test_a_save_that_is_killed_keeps_the_old_file_and_is_cleared_at_the_next_start(tmp_path):

@@ -15,7 +15,9 @@ def test_only_the_first_hundred_mistakes_are_listed():
     with pytest.raises(rulescore.ScenarioError) as error:
         scenario(crowe(*(f"move {n}" for n in range(1, 151))))
     *listed, last = error.value.problems
-    assert (len(listed), listed[0].hints[0], last.why) == (100, "move 1 ft", "reading stops at 100 mistakes")
+    assert len(listed) == 100
+    assert listed[0].hints[0] == "move 1 ft"
+    assert last.why == "reading stops at 100 mistakes"
 
 
 def test_too_many_costs_are_refused():

@@ -40,7 +40,8 @@ def recorded(saved):
 @pytest.mark.parametrize("saved", SAVED, ids=lambda saved: saved["name"])
 def test_every_played_time_chance_and_result_is_kept(saved):
     opened = read_draft(saved["file"].encode(), "saved")
-    assert (opened.in_play, past(opened)) == (True, recorded(saved))
+    assert opened.in_play is True
+    assert past(opened) == recorded(saved)
     assert past(rulescore.loads(rulescore.dumps(opened))) == recorded(saved)
 
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import rulescore
 from rulescore.core.edits import plans, roster
 from rulescore.core.files.costs_file import read_action_table, write_action_table
+from rulescore.core.files.pinning import pinned
 from rulescore.core.files.scenario_reader import open_draft, read_draft, read_saved
 from rulescore.core.model.scenario import Weapon
 from rulescore.core.model.words import exact, tidy
@@ -32,6 +33,7 @@ def test_saving_then_loading_gives_the_same_scenario(text, name, amount):
     for key, value in fields.items():
         fight = roster.set_field(fight, 0, key, value)
     fight = plans.add_event(plans.add_steps(fight, 0, f"wait {exact(amount)} s\n{text}"), f"mark {name} at 1 s")
+    fight = pinned(fight)  # as every edit on a page does, in case the text names a listed act
     fight = replace(fight, variants=((tidy(name), fight),))
     saved = rulescore.dumps(fight).encode()
     assert read_saved(saved, "a") == read_draft(saved, "a") == fight
@@ -62,7 +64,8 @@ def test_a_hash_with_no_space_after_it_is_part_of_the_text():
         "- name: Guard\n  actions: 4 #quick\n  plan:\n  - aim 3 at Guard #2\n  - duck # then hide\n"
         "- name: Guard #2\n  actions: 4\n"
     )
-    assert (fight.title, fight.names) == ("Mission #3", ("Guard", "Guard #2"))
+    assert fight.title == "Mission #3"
+    assert fight.names == ("Guard", "Guard #2")
     assert [step.text for step in fight.all_steps()] == ["aim 3 at Guard #2", "duck"]
 
 
@@ -115,7 +118,8 @@ def test_a_format_1_step_that_did_nothing_keeps_its_time_and_is_pointed_out(step
     weapon = {"name": "M16", "loaded": 0, "drawn": "no"}
     orders = [f"Crowe has more orders at 0 s: {step}; kneel"]
     timeline = play(crowe(step, actions=4, weapon=weapon), sentry(), events=orders, format=1)
-    assert (ends(timeline), timeline.lanes[0].ammunition) == ([2, 4, 4.5], ())
+    assert ends(timeline) == [2, 4, 4.5]
+    assert timeline.lanes[0].ammunition == ()
     for result in timeline.steps[:2]:
         assert "only takes time" in said(result)
         assert result.source.caution.hints[:1] == (hint,)
@@ -129,7 +133,8 @@ def test_a_format_1_wait_still_finds_such_a_step():
 
 def test_format_1_twins_by_apostrophe_stay_two_people():
     fight = scenario(person("O'Hara", "attack O’Hara", actions=4), person("O’Hara", actions=4), format=1)
-    assert (fight.names, fight.combatants[0].plan[0].act.target) == (("O'Hara", "O’Hara 2"), "O’Hara 2")
+    assert fight.names == ("O'Hara", "O’Hara 2")
+    assert fight.combatants[0].plan[0].act.target == "O’Hara 2"
 
 
 def test_a_format_1_event_that_fired_at_a_name_says_what_it_meant():

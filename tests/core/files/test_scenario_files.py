@@ -82,7 +82,8 @@ def test_an_unquoted_name_is_text(name):
 def test_files_as_editors_save_them(tmp_path, encoding):
     (tmp_path / "a.yaml").write_bytes("Combatants:\r\n- Name: Sørensen\r\n  ACTIONS: 4.0\r\n".encode(encoding))
     (who,) = rulescore.load(tmp_path / "a.yaml").combatants
-    assert (who.name, who.actions) == ("Sørensen", 4)
+    assert who.name == "Sørensen"
+    assert who.actions == 4
 
 
 def test_orders_may_be_typed_without_quotes():

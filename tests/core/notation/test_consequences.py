@@ -63,7 +63,8 @@ def test_everyday_words_are_understood(said, meant):
 )
 def test_so_are_events(said, meant):
     event = read_event(said, WORDS)
-    assert (event.unread, respell_event(event, WORDS).text) == (None, meant)
+    assert event.unread is None
+    assert respell_event(event, WORDS).text == meant
 
 
 @pytest.mark.parametrize(
@@ -141,7 +142,9 @@ def test_whatever_a_form_builds_reads_back_as_the_same_value(names, side, chance
 def test_a_weapon_is_found_however_it_is_spelled(spelled, listed):
     fight = scenario(crowe(weapon=spelled))
     weapon, row = fight.combatants[0].weapon, figures.weapon_called(listed)
-    assert (weapon.capacity, weapon.aim, weapon.burst) == (row.capacity, row.aim, row.burst)
+    assert weapon.capacity == row.capacity
+    assert weapon.aim == row.aim
+    assert weapon.burst == row.burst
     assert rulescore.loads(rulescore.dumps(fight)) == fight
 
 

@@ -33,12 +33,15 @@ def refusal(*people, **settings):
 def test_an_unlisted_act_only_takes_time(step):
     fight = scenario(squaddie(step, weapon="M16"), GUARD)
     who, timeline = fight.combatants[0], rulescore.simulate(fight)
-    assert (effect_of(fight, who, who.plan[0]), timeline.shots, timeline.steps[0].status) == (Effect.NONE, (), "done")
+    assert effect_of(fight, who, who.plan[0]) == Effect.NONE
+    assert timeline.shots == ()
+    assert timeline.steps[0].status == "done"
 
 
 def test_an_act_that_holds_a_shot_is_refused_until_it_is_quoted():
     hints = refusal(squaddie("if Guard enters shoot Guard (3 s)"), GUARD).hints
-    assert (hints[0], hints[-1]) == ("aim 3 at Guard", '"if Guard enters shoot Guard" (3 s)')
+    assert hints[0] == "aim 3 at Guard"
+    assert hints[-1] == '"if Guard enters shoot Guard" (3 s)'
     assert play(squaddie(hints[0]), GUARD, events=["Guard arrives at 4 s"]).shots[0].at > 4
     assert play(squaddie(hints[-1]), GUARD).shots == ()
 

@@ -87,7 +87,8 @@ def test_everyday_words_are_understood(said, meant):
 def test_an_act_that_only_starts_like_a_rule_is_an_act(text):
     timeline = play(crowe(text, weapon={"name": "M16", "drawn": "no"}))
     assert isinstance(timeline.steps[0].source.act, Act)
-    assert (timeline.steps[0].status, timeline.steps[0].notes) == ("done", ())
+    assert timeline.steps[0].status == "done"
+    assert timeline.steps[0].notes == ()
 
 
 VERBS = ["aim at", "shoot", "fire at", "open fire on", "take a shot at", "quickly shoot", "turn and shoot", "attack"]
@@ -234,7 +235,9 @@ def test_whatever_a_form_builds_reads_back_as_the_same_value(names, label):
 def test_an_unlisted_act_may_have_any_name(name):
     fight = plans.insert_steps(scenario(crowe(actions=4)), 0, [respell(Step("", Act(name, Price(Fraction(2), "s"))))])
     (step,) = rulescore.simulate(rulescore.loads(rulescore.dumps(fight))).steps
-    assert (step.source.act.name, step.end, step.notes) == (name, 2, ())
+    assert step.source.act.name == name
+    assert step.end == 2
+    assert step.notes == ()
 
 
 def holstered(*plan, weapon="M16", **settings):
@@ -266,7 +269,8 @@ def test_waiting_for_someone_to_fire_is_waiting_for_their_first_shot():
 def test_one_who_appears_is_not_seen_until_then():
     arriving = play(crowe("snap shot at Sentry"), sentry(), events=["Sentry appears at 2 s"])
     hiding = scenario(crowe(), sentry(), events=["Sentry appears at 2 s", "Sentry hides at 1 s"])
-    assert (ends(arriving), hiding.events[0].text) == ([2.4], "Sentry in sight at 2 s")
+    assert ends(arriving) == [2.4]
+    assert hiding.events[0].text == "Sentry in sight at 2 s"
 
 
 def test_an_event_does_not_take_a_target_for_a_moment():

@@ -54,7 +54,9 @@ def test_any_text_is_a_name(name):
         crowe(f"wait for {name} to kneel", f"aim 2 at {name} or hold", f"wait for {name}"),
         events=[f"{name} down at {name} step 2 + 1 s", f"mark Bang at dawn at {name} step 1"],
     )
-    assert (ends(timeline), timeline.lane(name).down, timeline.marks[0].label) == ([2, 2.8, 4], 5, "Bang at dawn")
+    assert ends(timeline) == [2, 2.8, 4]
+    assert timeline.lane(name).down == 5
+    assert timeline.marks[0].label == "Bang at dawn"
 
 
 @pytest.mark.parametrize("name", ["Guard is", "Guard fires at will", "Boss: Vega", "a;b", "3 s", "Phase 2", "Mark"])
