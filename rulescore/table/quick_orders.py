@@ -1,4 +1,4 @@
-"""What a GM does at the table: bringing people in, cancelling what lies ahead, and the likeliest orders."""
+"""The orders that a GM is likeliest to give someone next, each for a button of its own."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +13,7 @@ from rulescore.core.rules.results.timeline import Timeline
 
 
 def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None) -> dict[str, Shot]:
+    """The likely shots, by their labels, each modelled on the `last` that they began."""
     lane = state.lane
     foes = enemies(timeline, lane.name, now)
     unarmed = not lane.who.guns and last is None
@@ -25,7 +26,9 @@ def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None
     fresh = replace(single, range=None, chance=None)
     shots = {}
     if state.cartridges is not None and not like.physical:
-        order = single if single.target in foes else replace(fresh, target="", among=Among.ENEMY)
+        order = single
+        if single.target not in foes:
+            order = replace(fresh, target="", among=Among.ENEMY)
         shots["Keep firing"] = replace(order, keep_firing=True, verb=Verb.AIM, times=1, hold=False)
     if others:
         shots["Next enemy"] = replace(fresh, target=others[0])
@@ -33,9 +36,10 @@ def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None
 
 
 def _repeatable(timeline: Timeline, state: Snapshot, now: Fraction, step: Step) -> bool:
+    """Whether a step could be done again: a plain move, or a single shot at someone who is still in the fight."""
     if isinstance(step.act, Shot):
-        standing = step.target is None or timeline.lane(step.target).out_at(now) is None
-        return standing and state.cartridges != 0 and not step.act.keep_firing
+        has_target = step.target is None or timeline.lane(step.target).out_at(now) is None
+        return has_target and state.cartridges != 0 and not step.act.keep_firing
     return step.act is None
 
 

@@ -14,15 +14,18 @@ from rulescore.core.notation.spelling import respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
 
 
-def side_named(scenario: Scenario, event: Event) -> str:
-    """The side that an event is for, if it is for one."""
+def _side_named(scenario: Scenario, event: Event) -> str:
+    """The side that an event is for, or "" if it is for one person or is a mark."""
     names = scenario.subjects(event)
-    return scenario.side_of(names[0]) if names and event.subject not in names else ""
+    if not names or event.subject in names:
+        return ""
+    return scenario.side_of(names[0])
 
 
 def one_by_one(scenario: Scenario, events: Iterable[Event]) -> Scenario:
     """Each of these events that names a side becomes one for each who is on it now."""
-    chosen, words = [event for event in events if side_named(scenario, event)], Vocabulary.of(scenario)
+    chosen = [event for event in events if _side_named(scenario, event)]
+    words = Vocabulary.of(scenario)
 
     def split(event: Event) -> list[Event]:
         if event not in chosen:
@@ -35,12 +38,13 @@ def one_by_one(scenario: Scenario, events: Iterable[Event]) -> Scenario:
 
 
 def events_for(scenario: Scenario, sides: Iterable[str]) -> list[Event]:
-    keys = set(map(name_key, filter(None, sides)))
-    return [event for event in scenario.events if name_key(side_named(scenario, event)) in keys]
+    """The events that name any of these sides."""
+    keys = {name_key(side) for side in sides if side}
+    return [event for event in scenario.events if name_key(_side_named(scenario, event)) in keys]
 
 
 def opened(scenario: Scenario, sides: Iterable[str]) -> Scenario:
-    """Ready for people to join or leave these sides: what has happened to one stays with those who were on it."""
+    """The scenario, ready for people to join or leave these sides: what has happened stays with those it reached."""
     if not scenario.now:
         return scenario
     played = scenario.play.happened
@@ -48,8 +52,8 @@ def opened(scenario: Scenario, sides: Iterable[str]) -> Scenario:
     return one_by_one(scenario, (event for event in events if event in played or event.at == Moment(scenario.now)))
 
 
-def _turned_on(scenario: Scenario, side: str, target: str, among: Among) -> Scenario:
-    """With the standing orders at a side, which is no more, given another target."""
+def _redirected(scenario: Scenario, side: str, target: str, among: Among) -> Scenario:
+    """The scenario with all that named a side which is no more, in standing orders and events, naming `target`."""
 
     def step(old: Step) -> Step:
         if isinstance(old.act, Shot) and (old.act.among, old.act.target) == (Among.SIDE, side):
@@ -57,49 +61,57 @@ def _turned_on(scenario: Scenario, side: str, target: str, among: Among) -> Scen
         return old
 
     def event(old: Event) -> Event:
-        named = old.kind != EventKind.MARK and old.subject == side and side not in scenario.names
-        return replace(old, subject=target) if named else old
+        if old.kind != EventKind.MARK and old.subject == side and side not in scenario.names:
+            return replace(old, subject=target)
+        return old
 
     return rewrite(scenario, step=step, event=event)
 
 
 def refuse_if_in_use(scenario: Scenario, name: str) -> None:
-    """A combatant's name wins over a label's and a side's, so this one would change what other lines mean."""
+    """Refuse a mark's or a side's name for a combatant, since it would change what other lines mean."""
     if name_key(name) in scenario.marks or events_for(scenario, [name]):
         raise Mistake(f'"{name}" already stands for a mark or a side', f'Try another name, such as "{name} 1".')
 
 
 def rename_side(scenario: Scenario, old: str, text: str) -> Scenario:
     new = fields.read_name(text)
-    # A combatant of that name would take over the side's events.
-    taken = [*scenario.parties, *(scenario.names if events_for(scenario, [old]) else ())]
+    taken = list(scenario.parties)
+    if events_for(scenario, [old]):
+        taken += scenario.names  # a combatant of that name would take over the side's events
     if name_key(new) != name_key(old) and name_key(new) in map(name_key, taken):
         raise Mistake(
             f'"{new}" is taken', "Choose another. To put two sides together, change the Side of each combatant."
         )
     setups = tuple((at, _renamed(setup, old, new)) for at, setup in scenario.play.setups)
-    variants = tuple((key, _renamed(each, old, new) if setups else each) for key, each in scenario.variants)
-    return _renamed(replace(scenario, play=replace(scenario.play, setups=setups), variants=variants), old, new)
+    if scenario.in_play:
+        # A variant goes on from the same record of play.
+        variants = tuple((key, _renamed(each, old, new)) for key, each in scenario.variants)
+        scenario = replace(scenario, play=replace(scenario.play, setups=setups), variants=variants)
+    return _renamed(scenario, old, new)
 
 
 def _renamed(scenario: Scenario, old: str, new: str) -> Scenario:
-    people = tuple(
-        replace(who, side=new) if who.name in scenario.sides.get(old, ()) else who for who in scenario.combatants
-    )
-    scenario = replace(scenario, combatants=people, enemies=enemies.renamed(scenario.enemies, old, new))
-    return reread(_turned_on(scenario, old, new, Among.SIDE))
+    people = list(scenario.combatants)
+    for index in map(scenario.index_of, scenario.sides.get(old, ())):
+        people[index] = replace(people[index], side=new)
+    scenario = replace(scenario, combatants=tuple(people), enemies=enemies.renamed(scenario.enemies, old, new))
+    return reread(_redirected(scenario, old, new, Among.SIDE))
 
 
 def change_side(scenario: Scenario, index: int, side: str) -> Scenario:
-    """Someone who starts a side keeps their enemies. The last to leave one keeps its events."""
+    """Put someone on another side. If they start it, they keep their enemies; if they empty one, its events."""
     who = scenario.combatants[index]
     old = scenario.side_of(who.name)
     alone = scenario.sides.get(old) == (who.name,)
-    if alone and side and name_key(side) not in map(name_key, (*scenario.parties, *scenario.names)):
+    is_new = name_key(side) not in map(name_key, (*scenario.parties, *scenario.names))
+    if alone and side and is_new:
         return rename_side(scenario, old, side)
     moving = name_key(side) != name_key(old)
-    before = opened(scenario, [old, side]) if moving else scenario
-    after = with_combatant(before, index, replace(who, side=side))
+    if moving:
+        scenario = opened(scenario, [old, side])
+    after = with_combatant(scenario, index, replace(who, side=side))
     if alone and moving:
-        after = _turned_on(after, old, who.name, Among.ONE)
-    return reread(enemies.carried(before, after, {side or who.name: old or who.name}))
+        after = _redirected(after, old, who.name, Among.ONE)
+    # Someone with no side is a party by their own name.
+    return reread(enemies.carried(scenario, after, {side or who.name: old or who.name}))

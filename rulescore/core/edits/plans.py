@@ -1,4 +1,8 @@
-"""Changing steps, allocations and events."""
+"""Changing steps, allocations and events.
+
+An `index` is a place in the roster, and a `position` a place in a plan or among the events: both count from 0.
+A step's `number` is as the user sees it: from 1, through their plan and on through the orders that they are given.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +24,7 @@ from rulescore.core.rules.simulate import simulate
 
 
 def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, Step]]) -> Scenario:
-    """`plan` pairs each step with its old position, or None if it is new."""
+    """Give someone a new plan, in which each step is paired with its old position, or None if it is new."""
     if len(plan) > MAX_STEPS:
         raise too_many(len(plan), MAX_STEPS, "steps in a plan")
     who = scenario.combatants[index]
@@ -31,9 +35,11 @@ def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, S
     after = with_combatant(scenario, index, replace(who, plan=tuple(step for _, step in plan), allocate=allocate))
 
     def moved(number: int) -> int | None:
-        if number > len(who.plan):
+        if number > len(who.plan):  # an order, which is numbered on from the plan
             return number + len(plan) - len(who.plan)
-        return sources.index(number - 1) + 1 if number - 1 in sources else None
+        if number - 1 in sources:
+            return sources.index(number - 1) + 1
+        return None
 
     return follow_steps(scenario, after, who.name, moved)
 
@@ -53,12 +59,14 @@ def _reallocated(
 
 
 def at_the_clock(scenario: Scenario, events: Iterable[Event]) -> Scenario:
+    """Add these events, timed at the Table's clock."""
     for event in events:
         scenario = append_event(scenario, replace(event, at=Moment(scenario.now)))
     return scenario
 
 
 def give_orders(scenario: Scenario, name: str, kind: EventKind, steps: Iterable[Step]) -> Scenario:
+    """Give someone orders at the clock. `kind` says whether they replace what is left of the plan, or follow it."""
     return at_the_clock(scenario, [Event("", kind, name, steps=tuple(steps))])
 
 
@@ -76,9 +84,11 @@ def _numbered(scenario: Scenario, index: int) -> list[tuple[int | None, Step]]:
 
 
 def insert_steps(scenario: Scenario, index: int, steps: Iterable[Step], at: int | None = None) -> Scenario:
-    """Any step whose text does not say what it means is spelled anew."""
-    plan, words = _numbered(scenario, index), Vocabulary.of(scenario)
-    at = len(plan) if at is None else at
+    """Add steps at a position, or else at the end. After a plan that is played out, they become orders."""
+    plan = _numbered(scenario, index)
+    if at is None:
+        at = len(plan)
+    words = Vocabulary.of(scenario)
     added = [spelled(step, words) for step in steps]
     if at == len(plan) and _is_played_out(scenario, index):
         return give_orders(scenario, scenario.names[index], EventKind.MORE_ORDERS, added)
@@ -91,32 +101,41 @@ def add_steps(scenario: Scenario, index: int, text: str, at: int | None = None) 
 
 
 def put_step(scenario: Scenario, index: int, position: int, step: Step) -> Scenario:
+    """Replace one step of a plan."""
     plan = _numbered(scenario, index)
     plan[position] = (position, spelled(step, Vocabulary.of(scenario)))
     return _arranged(scenario, index, plan)
 
 
 def set_step(scenario: Scenario, index: int, position: int, text: str) -> Scenario:
+    """Replace one step of a plan with what was typed."""
     return follow_label(scenario, put_step(scenario, index, position, read_step(text, Vocabulary.of(scenario))))
 
 
 def set_plans(scenario: Scenario, written: Mapping[int, Sequence[str]]) -> Scenario:
-    """Whole new plans, by combatant. Steps that are still there keep their allocations and events."""
+    """Give whole new plans, by index. Steps that are still there keep their allocations and events."""
     words = Vocabulary.of(scenario)
-    new = {index: tuple(read_step(line, words) for line in lines) for index, lines in written.items()}
-    for index, plan in list(new.items()):
+    new_plans = {}
+    for index, lines in written.items():
         who = scenario.combatants[index]
-        if plan[len(who.plan) :] and plan[: len(who.plan)] == who.plan and _is_played_out(scenario, index):
-            scenario = give_orders(scenario, who.name, EventKind.MORE_ORDERS, new.pop(index)[len(who.plan) :])
-        elif who.plan != plan and scenario.steps_of(who.name):
+        plan = tuple(read_step(line, words) for line in lines)
+        first_steps, further_steps = plan[: len(who.plan)], plan[len(who.plan) :]
+        if further_steps and first_steps == who.plan and _is_played_out(scenario, index):
+            scenario = give_orders(scenario, who.name, EventKind.MORE_ORDERS, further_steps)
+            continue
+        new_plans[index] = plan
+        if who.plan != plan and scenario.steps_of(who.name):
             scenario = _arranged(scenario, index, list(zip(pairing.sources(who.plan, plan), plan, strict=True)))
     # Set again at the end: the new plans' own waits already mean the new step numbers.
-    people = (replace(who, plan=new[i]) if i in new else who for i, who in enumerate(scenario.combatants))
-    return replace(scenario, combatants=tuple(people))
+    for index, plan in new_plans.items():
+        scenario = with_combatant(scenario, index, replace(scenario.combatants[index], plan=plan))
+    return scenario
 
 
 def delete_step(scenario: Scenario, index: int, position: int) -> Scenario:
-    return _arranged(scenario, index, [pair for pair in _numbered(scenario, index) if pair[0] != position])
+    plan = _numbered(scenario, index)
+    del plan[position]
+    return _arranged(scenario, index, plan)
 
 
 def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenario:
@@ -126,7 +145,7 @@ def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenari
 
 
 def _timed(step: Step, price: Price) -> Step:
-    """With the time of a dodge, a drive or a load stated, which Phases cannot work out and Rounds do not read."""
+    """A dodge, a drive or a load with its time stated. Phases cannot work that out, and Rounds do not read it."""
     if step.move and step.move.gait in (Gait.DODGE, Gait.DRIVE) and not step.move.price:
         return replace(step, move=replace(step.move, price=price))
     if isinstance(step.act, Load):
@@ -135,17 +154,23 @@ def _timed(step: Step, price: Price) -> Step:
 
 
 def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
+    """State the time that a step of a plan takes."""
     return put_step(scenario, index, position, _timed(scenario.combatants[index].plan[position], price))
 
 
-def give_order_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
-    event = scenario.events[index]
-    steps = tuple(_timed(step, price) if n == position else step for n, step in enumerate(event.steps))
-    return put_event(scenario, index, replace(event, steps=steps))
+def give_order_time(scenario: Scenario, position: int, place: int, price: Price) -> Scenario:
+    """State the time that a step takes, at that `place` among an event's orders."""
+    return _put_order(scenario, position, place, _timed(scenario.events[position].steps[place], price))
+
+
+def _put_order(scenario: Scenario, position: int, place: int, step: Step) -> Scenario:
+    event = scenario.events[position]
+    steps = (*event.steps[:place], step, *event.steps[place + 1 :])
+    return put_event(scenario, position, replace(event, steps=steps))
 
 
 def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int] | None) -> Scenario:
-    """Fix a Phase or, with None, give it back to the default."""
+    """Fix the most Actions that each step may take in a Phase or, with None, give it back to the default."""
     who = scenario.combatants[index]
     rows = {other: row for other, row in who.allocate if other != turn}
     if allowances is not None:
@@ -154,13 +179,16 @@ def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int
 
 
 def set_conditions(scenario: Scenario, names: Iterable[str]) -> Scenario:
-    """Those that apply to every shot."""
+    """Set the conditions that apply to every shot."""
     return replace(scenario, conditions=fields.read_shared_conditions(names))
 
 
 def _spelled_event(scenario: Scenario, event: Event) -> Event:
+    """The event, with text that says what it means."""
     words = Vocabulary.of(scenario)
-    return event if read_event(event.text, words) == event else respell_event(event, words)
+    if read_event(event.text, words) == event:
+        return event
+    return respell_event(event, words)
 
 
 def append_event(scenario: Scenario, event: Event) -> Scenario:
@@ -172,16 +200,14 @@ def add_event(scenario: Scenario, text: str) -> Scenario:
 
 
 def _with_events(scenario: Scenario, events: Sequence[tuple[int, Event]]) -> Scenario:
-    """`events` pairs each with its old position. Orders are numbered steps, so references follow them."""
-
+    """Give it new events, each paired with its old position. Whatever named a step of their orders follows it."""
     after = replace(scenario, events=tuple(event for _, event in events))
-    ordered = {name for event in (*scenario.events, *after.events) if event.steps for name in scenario.subjects(event)}
-    for name in sorted(ordered):
-        was = _order_numbers(scenario, name, list(enumerate(scenario.events)))
+    orders = (event for event in scenario.events + after.events if event.steps)
+    for name in sorted({name for event in orders for name in scenario.subjects(event)}):
+        old = _order_numbers(scenario, name, list(enumerate(scenario.events)))
+        new = _order_numbers(scenario, name, events)
         moved = {number: number for number in range(1, len(scenario.combatant(name).plan) + 1)}
-        moved |= {
-            was[source]: number for source, number in _order_numbers(scenario, name, events).items() if source in was
-        }
+        moved |= {old[order]: new[order] for order in old.keys() & new.keys()}
         after = follow_steps(scenario, after, name, moved.get)
     return after
 
@@ -201,12 +227,14 @@ def _order_numbers(
 
 
 def put_event(scenario: Scenario, position: int, event: Event) -> Scenario:
+    """Replace one event."""
     events = list(enumerate(scenario.events))
     events[position] = (position, _spelled_event(scenario, event))
     return _with_events(scenario, events)
 
 
 def set_event(scenario: Scenario, position: int, text: str) -> Scenario:
+    """Replace one event with what was typed."""
     return follow_label(scenario, put_event(scenario, position, read_event(text, Vocabulary.of(scenario))))
 
 
@@ -220,8 +248,7 @@ def put_numbered_step(scenario: Scenario, name: str, number: int, step: Step) ->
     for position, event in enumerate(scenario.events):
         if who.name in scenario.subjects(event):
             if place < len(event.steps):
-                steps = (*event.steps[:place], step, *event.steps[place + 1 :])
-                return put_event(scenario, position, replace(event, steps=steps))
+                return _put_order(scenario, position, place, step)
             place -= len(event.steps)
     raise Mistake(f"{who.name} has no step {number}", "Choose one of their steps.")
 
@@ -246,7 +273,9 @@ def afresh(scenario: Scenario, name: str, number: int) -> tuple[Scenario, int]:
 
 
 def delete_event(scenario: Scenario, position: int) -> Scenario:
-    return _with_events(scenario, [pair for pair in enumerate(scenario.events) if pair[0] != position])
+    events = list(enumerate(scenario.events))
+    del events[position]
+    return _with_events(scenario, events)
 
 
 def move_event(scenario: Scenario, position: int, to: int) -> Scenario:

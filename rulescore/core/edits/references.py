@@ -15,6 +15,7 @@ from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 
 T = TypeVar("T")
+Moved = Callable[[int], int | None]  # gives each old step number's new one, or None if that step is gone
 
 
 def _same(value: T) -> T:
@@ -22,6 +23,7 @@ def _same(value: T) -> T:
 
 
 def with_combatant(scenario: Scenario, index: int, who: Combatant) -> Scenario:
+    """The scenario with `who` in that place in the roster."""
     return replace(scenario, combatants=(*scenario.combatants[:index], who, *scenario.combatants[index + 1 :]))
 
 
@@ -32,7 +34,7 @@ def reread(scenario: Scenario) -> Scenario:
 
 
 def _each_line(scenario: Scenario, step: Callable[[Step], Step], event: Callable[[Event], Event]) -> Scenario:
-    """Those in the record of play go on matching the lines that they were played from."""
+    """Change every step and event, also in the record of play, which must go on matching them."""
     combatants = tuple(replace(who, plan=tuple(map(step, who.plan))) for who in scenario.combatants)
     play = replace(
         scenario.play,
@@ -50,19 +52,26 @@ def rewrite(
     moment: Callable[[Moment], Moment] = _same,
     name: Callable[[str], str] = _same,
 ) -> Scenario:
-    """Change each of these wherever it is, even in a step that is waited for. A changed line is spelled anew."""
+    """Pass every step, event, moment or name through the function given for it. A changed line is spelled anew."""
     words = Vocabulary.of(scenario)
 
     def each_step(old: Step) -> Step:
         new = step(old).referring(name, each_moment)
-        return old if new == old else respell(new, words)
+        if new == old:
+            return old
+        return respell(new, words)
 
     def each_moment(old: Moment) -> Moment:
-        return moment(replace(old, who=old.who and name(old.who), like=old.like and each_step(old.like)))
+        if old.who:
+            old = replace(old, who=name(old.who))
+        if old.like:
+            old = replace(old, like=each_step(old.like))
+        return moment(old)
 
     def each_event(old: Event) -> Event:
-        subject = old.subject if old.kind == EventKind.MARK else name(old.subject)
-        return event(replace(old, subject=subject, at=each_moment(old.at)))
+        if old.kind != EventKind.MARK:
+            old = replace(old, subject=name(old.subject))
+        return event(replace(old, at=each_moment(old.at)))
 
     return rewrite_steps(scenario, each_step, each_event)
 
@@ -73,27 +82,36 @@ def rewrite_steps(scenario: Scenario, step: Callable[[Step], Step], rest: Callab
 
     def event(old: Event) -> Event:
         new = replace(rest(old), steps=tuple(map(step, old.steps)))
-        return old if new == old else respell_event(new, words)
+        if new == old:
+            return old
+        return respell_event(new, words)
 
     return _each_line(scenario, step, event)
 
 
 def follow_name(scenario: Scenario, old: str, new: str) -> Scenario:
-    rolled = tuple((shot._replace(who=new) if shot.who == old else shot, roll) for shot, roll in scenario.results)
-    return rewrite(replace(scenario, results=rolled), name=lambda name: new if name == old else name)
+    """Point all the steps, events and results that named one combatant at another."""
+    name = _swapping(old, new)
+    results = tuple((shot._replace(who=name(shot.who)), roll) for shot, roll in scenario.results)
+    return rewrite(replace(scenario, results=results), name=name)
+
+
+def _swapping(old: str, new: str) -> Callable[[str], str]:
+    """A function that gives `new` for `old`, and leaves any other name alone."""
+    return lambda name: new if name == old else name
 
 
 def renamed(scenario: Scenario, old: str, new: str) -> Scenario:
     """The same fight, with all that has been played, under another name for one of them."""
     if old not in scenario.names:
         return scenario
-
-    def name(each: str) -> str:
-        return new if each == old else each
-
-    play, first_names = scenario.play, dict(scenario.play.first_names)
+    name = _swapping(old, new)
+    play = scenario.play
+    first_names, variants = dict(play.first_names), dict(scenario.variants)
     if scenario.in_play:
         first_names[new] = first_names.pop(old, old)
+        # A variant goes on from the same record of play.
+        variants |= {key: renamed(each, old, new) for key, each in scenario.variants if new not in each.names}
     play = replace(
         play,
         setups=tuple((at, renamed(setup, old, new)) for at, setup in play.setups),
@@ -101,17 +119,15 @@ def renamed(scenario: Scenario, old: str, new: str) -> Scenario:
         shots=tuple(shot._replace(shooter=name(shot.shooter), target=name(shot.target)) for shot in play.shots),
         first_names=tuple(first_names.items()),
     )
-    if scenario.in_play:
-        # A variant goes on from the same record of play.
-        variants = ((key, each if new in each.names else renamed(each, old, new)) for key, each in scenario.variants)
-        scenario = replace(scenario, variants=tuple(variants))
+    if old not in scenario.sides:  # among the enemies, a side's name wins
+        scenario = replace(scenario, enemies=enemies.renamed(scenario.enemies, old, new))
     combatants = tuple(replace(who, name=name(who.name)) for who in scenario.combatants)
-    feuds = scenario.enemies if old in scenario.sides else enemies.renamed(scenario.enemies, old, new)
-    return reread(follow_name(replace(scenario, combatants=combatants, enemies=feuds, play=play), old, new))
+    scenario = replace(scenario, combatants=combatants, play=play, variants=tuple(variants.items()))
+    return reread(follow_name(scenario, old, new))
 
 
 def relabelled(scenario: Scenario, old: str, new: str) -> Scenario:
-    """With another label for a mark, wherever it is written or waited for."""
+    """The scenario with another label for a mark, wherever it is written or waited for."""
 
     def is_old(label: str | None) -> bool:
         return name_key(label or "") == name_key(old)
@@ -122,10 +138,14 @@ def relabelled(scenario: Scenario, old: str, new: str) -> Scenario:
         return each
 
     def event(each: Event) -> Event:
-        return replace(each, subject=new) if each.kind == EventKind.MARK and is_old(each.subject) else each
+        if each.kind == EventKind.MARK and is_old(each.subject):
+            return replace(each, subject=new)
+        return each
 
     def moment(each: Moment) -> Moment:
-        return replace(each, mark=new) if is_old(each.mark) else each
+        if is_old(each.mark):
+            return replace(each, mark=new)
+        return each
 
     # A moment is spelled only once its mark is there.
     return rewrite(rewrite(scenario, step=step, event=event), moment=moment)
@@ -135,11 +155,13 @@ def follow_label(before: Scenario, after: Scenario) -> Scenario:
     """When the one line that brought on a mark has been given a new label, all that waited for it follows."""
     gone = [label for key, label in before.marks.items() if key not in after.marks]
     new = [label for key, label in after.marks.items() if key not in before.marks]
-    return relabelled(after, gone[0], new[0]) if len(gone) == len(new) == 1 else after
+    if len(gone) == len(new) == 1:
+        return relabelled(after, gone[0], new[0])
+    return after
 
 
-def follow_steps(before: Scenario, after: Scenario, name: str, moved: Callable[[int], int | None]) -> Scenario:
-    """`moved` gives each old step number's new one, or None if that step is gone."""
+def follow_steps(before: Scenario, after: Scenario, name: str, moved: Moved) -> Scenario:
+    """`after`, with the waits, events and results that named someone's steps following them as they `moved`."""
 
     def meant(scenario: Scenario, moment: Moment) -> int | None:
         try:
@@ -151,9 +173,12 @@ def follow_steps(before: Scenario, after: Scenario, name: str, moved: Callable[[
         # "Wait for Crowe" means his last step, whichever that now is.
         if moment.who != name or (moment.step is None and moment.like is None):
             return moment
-        if (old := meant(before, moment)) is None:
+        old = meant(before, moment)
+        if old is None:
             return moment
         new = moved(old) or DELETED_STEP
-        return moment if meant(after, moment) == new else replace(moment, step=new, like=None)
+        if meant(after, moment) == new:
+            return moment
+        return replace(moment, step=new, like=None)
 
     return supposed_results.following_steps(rewrite(after, moment=follow), name, moved)

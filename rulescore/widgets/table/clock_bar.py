@@ -17,7 +17,7 @@ from rulescore.widgets.toolbar import troubles, undo_buttons
 
 
 class Clock(TableView):
-    """Next goes to the next thing that happens. Back only looks: Rewind is what takes play back."""
+    """The time, and the buttons that move it. Back only looks: Rewind is what takes play back."""
 
     def _go_to(self, time: Fraction) -> None:
         self.fight.go_to(time)
@@ -35,13 +35,16 @@ class Clock(TableView):
             self.say(f"Nothing more happens until {listing([*marks, 'someone is given orders'], 'or')}.")
 
     def _next_turn(self) -> None:
+        """Go to the start of the next Phase or Round, but stop on the way wherever the GM is needed."""
         timeline = self.fight.playable()
-        start = Fraction(min(timeline.clock.start(timeline.clock.turn_at(self.fight.moment) + 1), MAX_SECONDS))
+        next_turn = timeline.clock.turn_at(self.fight.moment) + 1
+        start = Fraction(min(timeline.clock.start(next_turn), MAX_SECONDS))
         on_the_way = (time for time in coming(self.fight) if time < start)
         stops = (time for time in on_the_way if time == timeline.scenario.now or is_a_stop(timeline, time))
         self._go_to(next(stops, start))
 
     def _looking_back(self, ui: Controls, now: Fraction) -> Markup:
+        """A banner with the ways back to play, if an earlier time is on show."""
         clock = self.fight.scenario.now
         if now == clock:
             return Markup()
@@ -57,19 +60,25 @@ class Clock(TableView):
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         clock, turn = timeline.clock, timeline.system.turn
-        back_a_turn = partial(self.fight.go_to, Fraction(clock.start(clock.turn_ending(now))))
-        start_again = partial(self.fight.offer_rewind, None) if timeline.scenario.in_play else None
+        number = clock.turn_ending(now)
+        back = back_a_turn = start_again = None
+        if now:
+            back = self._back
+            back_a_turn = partial(self.fight.go_to, Fraction(clock.start(number)))
+        if timeline.scenario.in_play:
+            start_again = partial(self.fight.offer_rewind, None)
         rewinding = row(ui.button("Rewind all…", start_again), undo_buttons(ui, self.fight), css="rs-rewind")
         # A hurried second click must not carry the clock past a shot.
-        hurry = not any(shot.needs_roll and shot.at >= now for shot in timeline.shots)
+        all_rolled = not any(shot.needs_roll and shot.at >= now for shot in timeline.shots)
         stepping = row(
-            ui.button(f"« {turn.capitalize()}", back_a_turn if now else None, name=f"Back a {turn}", repeats=True),
-            ui.button("‹ Back", self._back if now else None, repeats=True),
-            ui.button("Next ›", self._next, primary=True, repeats=hurry),
-            ui.button(f"{turn.capitalize()} »", self._next_turn, name=f"Next {turn}", repeats=hurry),
+            ui.button(f"« {turn.capitalize()}", back_a_turn, name=f"Back a {turn}", repeats=True),
+            ui.button("‹ Back", back, repeats=True),
+            ui.button("Next ›", self._next, primary=True, repeats=all_rolled),
+            ui.button(f"{turn.capitalize()} »", self._next_turn, name=f"Next {turn}", repeats=all_rolled),
             css="rs-stepping",
         )
-        name = timeline.system.turn_name(clock.turn_ending(now))
-        ends = " ends" if clock.turn_at(now) > clock.turn_ending(now) else ""
-        title = markup.heading(f"{name}{ends} · {seconds(now)}")
+        name = timeline.system.turn_name(number)
+        if clock.turn_at(now) > number:
+            name += " ends"
+        title = markup.heading(f"{name} · {seconds(now)}")
         return row(title, stepping, rewinding, css="rs-transport") + self._looking_back(ui, now)

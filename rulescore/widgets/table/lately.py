@@ -20,23 +20,31 @@ TURNS_CHARTED = 4
 
 
 def _brief(line: Beat) -> Beat:
-    """A shot's working is on its card."""
+    """A line of the log without its shots' working, which is on their cards."""
     working = [note for shot in line.shots if shot.odds for note in shot.odds.working]
     return line._replace(notes=tuple(note for note in line.notes if note not in working))
 
 
 class Lately(TableView):
+    """The log of this Phase or Round and the one before it, newest first."""
+
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         this_turn = timeline.clock.turn_at(now)
         turns = []
         for turn in reversed(account(timeline, max(1, this_turn - 1), this_turn)):
             lines = sorted((_brief(line) for line in turn.lines if line.at <= now), key=lambda line: -line.at)
-            turns.append(turn._replace(lines=lines, lost=turn.lost if turn.number < this_turn else ""))
-        log = telling.turns_html(turns) if any(turn.lines for turn in turns) else markup.para("Nothing yet.")
+            if turn.number == this_turn:
+                turn = turn._replace(lost="")  # nothing is lost until it ends
+            turns.append(turn._replace(lines=lines))
+        log = markup.para("Nothing yet.")
+        if any(turn.lines for turn in turns):
+            log = telling.turns_html(turns)
         return markup.scrolling("Log", markup.heading("Lately, newest first") + log)
 
 
 class NearNow(TableView):
+    """A chart of the few Phases or Rounds around the clock."""
+
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         first = max(1, timeline.clock.turn_at(now) - 1)
         window = (timeline.clock.start(first), timeline.clock.start(first + TURNS_CHARTED))
@@ -47,25 +55,32 @@ class Ahead(TableView):
     """The events and orders that lie at or beyond the clock, any of which can be cancelled."""
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
-        now = timeline.scenario.now
-        times = {happening.index: happening.at for happening in timeline.happenings}
         events = timeline.scenario.events
-        ahead = [index for index in range(len(events)) if times.get(index, now) >= now and not events[index].at.untimed]
+        times = {happening.index: happening.at for happening in timeline.happenings}
         # The same orders to several are one row.
-        alike: dict[tuple[object, ...], list[int]] = {}
-        for index in sorted(ahead, key=lambda index: times.get(index, inf)):
+        alike: dict[object, list[int]] = {}
+        for index in sorted(range(len(events)), key=lambda index: times.get(index, inf)):
             event = events[index]
-            key = (event.kind, event.at, event.steps) if event.steps else (index,)
-            alike.setdefault(key, []).append(index)
+            if times.get(index, inf) >= timeline.scenario.now and not event.at.untimed:
+                key = (event.kind, event.at, event.steps) if event.steps else index
+                alike.setdefault(key, []).append(index)
+        if not alike:
+            return Markup()
         groups = list(alike.values())
 
-        def cells(place: int, first: Event) -> list[object]:
-            indexes = groups[place]
-            when = seconds(times[indexes[0]]) if indexes[0] in times else "waits" if first.at.mark else "never"
-            others = listing(events[index].subject for index in indexes[1:])
-            words = f"{first.text} (also {others})" if others else first.text
-            cancel = partial(self.fight.rule, roster.without_events, indexes)
-            return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {first.text}")]
+        def cells(place: int, event: Event) -> list[object]:
+            first, *others = groups[place]
+            if first in times:
+                when = seconds(times[first])
+            elif event.at.mark:
+                when = "waits"
+            else:
+                when = "never"
+            words = event.text
+            if others:
+                words += f" (also {listing(events[index].subject for index in others)})"
+            cancel = partial(self.fight.rule, roster.without_events, groups[place])
+            return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {event.text}")]
 
-        listed = ui.grid("ahead", [events[indexes[0]] for indexes in groups], cells, css="rs-ruled rs-ahead")
-        return markup.heading("Events and orders, from the clock on") + listed if groups else Markup()
+        listed = ui.grid("ahead", [events[first] for first, *_ in groups], cells, css="rs-ruled rs-ahead")
+        return markup.heading("Events and orders, from the clock on") + listed

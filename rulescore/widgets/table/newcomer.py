@@ -15,18 +15,21 @@ from rulescore.core.views import markup
 from rulescore.widgets.kit.controls import Controls, same
 from rulescore.widgets.table.table_view import TableView
 
+NAME = "Newcomer’s name"
+
 
 class Newcomer(TableView):
-    """A newcomer can take anyone's figures and weapon, but none of their secrets."""
+    """A form that brings someone in. They can take anyone's figures and weapon, but none of their secrets."""
 
     def __init__(self, fight: Live) -> None:
-        self._like = ""
+        self._like = ""  # the name of the one whose figures they take
         super().__init__(fight)
 
     def _choose(self, name: str) -> None:
         self._like = name
 
     def _model(self) -> Combatant:
+        """The newcomer before the form is filled in."""
         scenario = self.fight.scenario
         if self._like not in scenario.names:
             return Combatant("Newcomer")
@@ -35,24 +38,26 @@ class Newcomer(TableView):
         return replace(like, name=name, hidden=False, notes="", extra=(), plan=(), allocate=())
 
     def _asked(self) -> list[str]:
+        """The fields that the form asks for, after the name."""
         figures = [key for key in ("actions", "skill", "position") if key in self.fight.system.reads]
         return ["side", *figures, "weapon"]
 
     def _arrive(self, answers: dict[str, str]) -> None:
         model = self._model()
-        alone = Scenario(combatants=(replace(model, name=fields.read_name(answers["Newcomer’s name"] or model.name)),))
+        name = fields.read_name(answers[NAME] or model.name)
+        # They are filled in apart from the fight, so that a bad answer changes nothing.
+        alone = Scenario(combatants=(replace(model, name=name),))
         for key in self._asked():
             alone = roster.set_field(alone, 0, key, answers[LABELS[key]])
-        (who,) = alone.combatants
-        self.fight.rule(roster.add, [who])
+        self.fight.rule(roster.add, alone.combatants)
         self.say(f"{self.fight.scenario.names[-1]} is in the fight.")
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         model = self._model()
-        questions = {"Newcomer’s name": ""}
-        questions |= {LABELS[key]: roster.field_text(model, key) for key in self._asked()}
+        questions = {NAME: ""} | {LABELS[key]: roster.field_text(model, key) for key in self._asked()}
         options = [("nobody here", ""), *same(timeline.scenario.names)]
-        chooser = ui.select("Like", options, self._like if self._like in timeline.scenario.names else "", self._choose)
+        like = self._like if self._like in timeline.scenario.names else ""
+        chooser = ui.select("Like", options, like, self._choose)
         # Each newcomer gets a fresh form.
         form = ui.form(f"newcomer {len(timeline.lanes)}", questions, "Bring them in", self._arrive)
         return markup.heading("Someone new") + chooser + form

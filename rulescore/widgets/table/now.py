@@ -16,7 +16,7 @@ from rulescore.core.views.account import LineKind, account
 from rulescore.core.views.markup import tag
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.table.shot_cards import ShotCards
-from rulescore.widgets.table.table_view import TableView, by_side, coming, quick_order_buttons, rule, standings
+from rulescore.widgets.table.table_view import TableView, by_side, coming, quick_order_buttons, rule, snapshots
 
 NEEDS = {
     Need.IDLE: "nothing to do",
@@ -27,27 +27,44 @@ NEEDS = {
 
 
 def _why(state: Snapshot, now: Fraction) -> str:
+    """Why someone needs orders."""
     assert state.need
-    held = [step for step, _ in state.doing] or [step for step in state.lane.steps if step.over_by(now)]
-    why = next((step.why for step in reversed(held) if step.why and not step.behind), None)
-    return f"blocked. {why.words}" if state.need == Need.BLOCKED and why else NEEDS[state.need]
+    if state.need == Need.BLOCKED:
+        steps = [step for step, _ in state.doing]
+        if not steps:
+            steps = [step for step in state.lane.steps if step.over_by(now)]
+        for step in reversed(steps):
+            if step.why and not step.behind:
+                return f"blocked. {step.why.words}"
+    return NEEDS[state.need]
 
 
-def _next_up(timeline: Timeline, times: list[Fraction], waiting: bool) -> str:
+def _next_up(fight: Live) -> str:
+    """A sentence on what pressing Next will come to."""
+    timeline, times = fight.playable(), coming(fight)
     if not times:
-        return "Nothing more happens until you say so." if waiting else "Nobody has anything left to do."
+        if timeline.marks_awaited(fight.moment):
+            return "Nothing more happens until you say so."
+        return "Nobody has anything left to do."
     at = times[0]
+    deeds = []
     shooters = list(dict.fromkeys(shot.shooter for shot in timeline.shots_at(at)))
-    deeds = [f"{listing(shooters)} {'attack' if shooters[1:] else 'attacks'}"] if shooters else []
+    if shooters:
+        verb = "attacks" if len(shooters) == 1 else "attack"
+        deeds.append(f"{listing(shooters)} {verb}")
     for step in timeline.steps:
         if step.closed == at and step.status is Status.DONE and step.combatant not in shooters:
             deeds.append(f"{step.combatant} finishes “{step.text}”")
     deeds += [each.event.text for each in timeline.happenings if each.at == at and each.event.kind != EventKind.MARK]
     deeds += [f"“{mark.label}”" for mark in timeline.marks if mark.at == at]
-    return f"Next, at {seconds(at)}: {'; '.join(dict.fromkeys(deeds))}." if deeds else f"Next is {seconds(at)}."
+    if not deeds:
+        return f"Next is {seconds(at)}."
+    return f"Next, at {seconds(at)}: {'; '.join(dict.fromkeys(deeds))}."
 
 
 class Now(TableView):
+    """The shots to roll at this moment, who needs orders, and what has just happened."""
+
     head_start = 0.001
 
     def __init__(self, fight: Live) -> None:
@@ -55,30 +72,34 @@ class Now(TableView):
         super().__init__(fight)
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
-        states, shots = standings(timeline, now), timeline.shots_at(now)
         parts = []
-        if shots:
+        if shots := timeline.shots_at(now):
             parts += [markup.heading(count(len(shots), "shot")), self.shots.draw(ui, timeline, shots)]
-        if not self.looking_back and (awaited := timeline.marks_awaited(now)):
-            # Those that will not come by themselves are first.
-            due = {mark.label for mark in timeline.marks}
-            buttons = (self._mark(ui, label) for label in sorted(awaited, key=due.__contains__))
-            parts.append(row(tag("b", "Make it happen now:"), *buttons, css="rs-middle"))
-        if not self.looking_back and (needy := [state for state in states if state.need]):
-            parts += [markup.heading("Needing orders"), *self._needs(ui, timeline, now, needy)]
+        if not self.looking_back:
+            parts += self._marks(ui, timeline, now)
+            if needs := list(self._needs(ui, timeline, now)):
+                parts += [markup.heading("Needing orders"), *needs]
         parts += self._news(timeline, now)
+        parts.append(markup.quiet(_next_up(self.fight)))
         if unrolled := [shot for shot in timeline.shots if shot.needs_roll and shot.at < now]:
             words = tag("small", f"No result yet for {count(len(unrolled), 'earlier shot')}.")
-            parts.append(
-                row(words, ui.button("Go to the first", partial(self.fight.go_to, unrolled[0].at)), css="rs-middle")
-            )
+            button = ui.button("Go to the first", partial(self.fight.go_to, unrolled[0].at))
+            parts.append(row(words, button, css="rs-middle"))
         return stack(*parts, css="rs-now")
 
-    def _mark(self, ui: Controls, label: str) -> Markup:
-        return ui.button(label, partial(rule, self.fight, Event("", EventKind.MARK, label)), name=f"Now: {label}")
+    def _marks(self, ui: Controls, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
+        """A row of buttons, if any marks are awaited. Those that will not come by themselves are first."""
+        due = {mark.label for mark in timeline.marks}
+        buttons = []
+        for label in sorted(timeline.marks_awaited(now), key=lambda label: label in due):
+            bring_on = partial(rule, self.fight, Event("", EventKind.MARK, label))
+            buttons.append(ui.button(label, bring_on, name=f"Now: {label}"))
+        if buttons:
+            yield row(tag("b", "Make it happen now:"), *buttons, css="rs-middle")
 
-    def _needs(self, ui: Controls, timeline: Timeline, now: Fraction, needy: list[Snapshot]) -> Iterator[Markup]:
-        """Those whose need is new have a line each. Each side's others share one, as do all of them together."""
+    def _needs(self, ui: Controls, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
+        """A line for each who has just come to need orders, and one for all on a side who need them."""
+        needy = [state for state in snapshots(timeline, now) if state.need]
         for side, states in by_side(timeline, needy).items():
             for state in states:
                 if len(states) == 1 or has_new_need(timeline, state.lane, now):
@@ -92,10 +113,10 @@ class Now(TableView):
         return tag("div", tag("p", words), quick_order_buttons(ui, self.fight, states), css="rs-need")
 
     def _news(self, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
+        """What else happened at this moment, if anything did."""
         turn = timeline.clock.turn_ending(now)
         lines = (line for line in account(timeline, turn, turn)[0].lines if line.at == now)
-        shooters = {shot.shooter for shot in timeline.shots_at(now)}
-        told_above = {(name, LineKind.DONE) for name in shooters}
+        told_above = {(shot.shooter, LineKind.DONE) for shot in timeline.shots_at(now)}
         # What is true of several, such as orders to a side, is told once.
         alike: dict[str, list[str]] = {}
         for line in lines:
@@ -103,4 +124,3 @@ class Now(TableView):
                 alike.setdefault(line.words.removeprefix(line.who), []).append(line.who)
         if alike:
             yield markup.heading("Just now") + markup.bullets(each_of(names) + said for said, names in alike.items())
-        yield markup.quiet(_next_up(timeline, coming(self.fight), bool(timeline.marks_awaited(now))))

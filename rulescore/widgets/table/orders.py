@@ -1,6 +1,7 @@
 """The panel that opens beside a row: orders for one, several or a side, and the GM's overrules."""
 
 from functools import partial, reduce
+from itertools import starmap
 from typing import Any
 
 from markupsafe import Markup
@@ -17,48 +18,63 @@ from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.results.snapshot import Snapshot
 from rulescore.core.rules.results.timeline import Out
 from rulescore.core.views.markup import tag
-from rulescore.core.views.sentences import distance_words
 from rulescore.widgets.entry import Draft, EntryBox, Purpose
 from rulescore.widgets.kit.controls import Controls, row, same, stack
-from rulescore.widgets.table.table_view import quick_order_buttons, rule
+from rulescore.widgets.table.table_view import position_words, quick_order_buttons, rule
 
 KINDS = [("Instead of their plan", EventKind.NEW_ORDERS), ("After their plan", EventKind.MORE_ORDERS)]
 
 
 class Orders:
+    """The panel of orders. Standings draws it under whichever row is open."""
+
     def __init__(self, fight: Live) -> None:
-        self._fight, self._box = fight, EntryBox(fight)
-        self._to: set[str] = set()
-        self._picked: tuple[Scenario, EventKind] | None = None  # it lasts while the scenario is that one
+        self._fight = fight
+        self._box = EntryBox(fight)
+        self._to: set[str] = set()  # who the orders are for
+        self._picked = EventKind.NEW_ORDERS  # the GM's choice of KINDS,
+        self._picked_for: Scenario | None = None  # which lasts until this scenario changes
 
     def open_for(self, names: list[str]) -> None:
-        self._to, self._picked = set(names), None
+        self._to = set(names)
+        self._picked_for = None
 
     def _toggle(self, name: str) -> None:
-        self._to = self._to ^ {name} or self._to
+        if self._to != {name}:  # the last one cannot be unticked
+            self._to ^= {name}
 
     def _set_kind(self, kind: EventKind) -> None:
-        self._picked = (self._fight.scenario, kind)
+        self._picked = kind
+        self._picked_for = self._fight.scenario
 
     @property
     def _kind(self) -> EventKind:
-        """Steps given one at a time build up one plan, until the clock moves."""
+        """Whether orders replace the plan or follow it. Steps given one at a time add up, until the clock moves."""
         scenario = self._fight.scenario
-        if self._picked and self._picked[0] is scenario:
-            return self._picked[1]
+        if self._picked_for is scenario:
+            return self._picked
         just_given = (event for event in scenario.events if event.steps and event.at == Moment(scenario.now))
         ordered = {name for event in just_given for name in scenario.subjects(event)}
-        return EventKind.MORE_ORDERS if self._to <= ordered else EventKind.NEW_ORDERS
+        if self._to <= ordered:
+            return EventKind.MORE_ORDERS
+        return EventKind.NEW_ORDERS
 
     def _read(self, text: str, words: Vocabulary) -> Draft:
-        """An event comes at the clock unless it says when. A mark with a delay, or among steps, is a step."""
-        scenario, steps = self._fight.scenario, read_steps(text, words)
+        """A typed line, as steps or as an event. An event comes at the clock unless it says when."""
+        scenario = self._fight.scenario
+        steps = read_steps(text, words)
         event = read_event(text, words, Moment(scenario.now))
-        fuse = any(isinstance(step.act, Mark) and step.act.delay for step in steps)
-        lone_mark = event.kind == EventKind.MARK and not event.unread and len(steps) == 1 and not fuse
-        return event if lone_mark or scenario.subjects(event) else steps
+        if scenario.subjects(event):
+            return event
+        # A mark is an event too, unless it has a delay or is among other steps.
+        is_mark = event.kind == EventKind.MARK and not event.unread
+        has_delay = any(isinstance(step.act, Mark) and step.act.delay for step in steps)
+        if is_mark and len(steps) == 1 and not has_delay:
+            return event
+        return steps
 
     def _events(self, names: list[str], line: Draft) -> list[Event]:
+        """The event that was typed, or the steps as orders to each of those named."""
         if isinstance(line, Event):
             return [line]
         if not names:
@@ -66,6 +82,8 @@ class Orders:
         return [Event("", self._kind, name, Moment(self._fight.scenario.now), steps=tuple(line)) for name in names]
 
     def _entry(self, ui: Controls, names: list[str]) -> Markup:
+        """The box for typing orders."""
+
         def change(scenario: Scenario, line: Draft) -> Scenario:
             return reduce(plans.append_event, self._events(names, line), scenario)
 
@@ -76,23 +94,15 @@ class Orders:
                 rule(self._fight, *self._events(names, line))
 
         purpose = Purpose("Orders, or an event", "duck; reload", ("step", "event"), self._read, change, take)
-        return self._box.draw(ui, purpose, names[0] if len(names) == 1 else "")
+        only_one = names[0] if len(names) == 1 else ""
+        return self._box.draw(ui, purpose, only_one)
 
     def draw(self, ui: Controls, side: list[Snapshot]) -> Markup:
         chosen = [state for state in side if state.lane.name in self._to]
         able = [state for state in chosen if not state.out]
         parts = []
         if len(side) > 1:
-            chips = (
-                ui.button(
-                    state.lane.name,
-                    partial(self._toggle, state.lane.name),
-                    name=f"Also to {state.lane.name}",
-                    pressed=state in chosen,
-                )
-                for state in side
-                if not state.out or state in chosen
-            )
+            chips = (self._chip(ui, state.lane.name) for state in side if not state.out or state in chosen)
             parts.append(row(tag("small", "To"), *chips, css="rs-middle"))
         if able:
             parts += [
@@ -102,60 +112,79 @@ class Orders:
         parts.append(self._entry(ui, [state.lane.name for state in able]))
         if len(chosen) == 1:
             name = chosen[0].lane.name
-            parts.append(ui.about(name, lambda: self._overrules(ui, chosen[0]) + self._note(ui, name)))
+            parts.append(ui.about(name, lambda: _overrules(ui, self._fight, chosen[0]) + self._note(ui, name)))
         return stack(*parts, css="rs-card rs-orders")
+
+    def _chip(self, ui: Controls, name: str) -> Markup:
+        return ui.button(name, partial(self._toggle, name), name=f"Also to {name}", pressed=name in self._to)
 
     def _note(self, ui: Controls, name: str) -> Markup:
         scenario = self._fight.scenario
         keep = partial(self._fight.edit, roster.set_field, scenario.index_of(name), "notes")
         return ui.field("Note", scenario.combatant(name).notes, keep, lines=2, as_typed=True)
 
-    def _overrules(self, ui: Controls, state: Snapshot) -> Markup:
-        fight, name = self._fight, state.lane.name
-        placed = (who.position.unit for who in fight.scenario.combatants if who.position)
-        unit = next(placed, fight.system.distance_unit)
 
-        def say(kind: EventKind, **details: Any) -> None:
-            rule(fight, Event("", kind, name, **details))
+def _overrules(ui: Controls, fight: Live, state: Snapshot) -> Markup:
+    """The GM's controls for making something true of one person at once."""
+    name = state.lane.name
 
-        def button(label: str, kind: EventKind, allowed: object = True) -> Markup | None:
-            return ui.button(label, partial(say, kind), name=f"{label}: {name}") if allowed else None
+    def button(label: str, kind: EventKind) -> Markup:
+        return ui.button(label, partial(rule, fight, Event("", kind, name)), name=f"{label}: {name}")
 
-        def place(text: str) -> None:
-            say(EventKind.POSITION, position=quantities.position(quantities.with_unit(text, unit)))
+    caption = tag("small", "Or rule it so, at once and at no cost")
+    if not state.present:
+        return caption + row(ui.button("Bring in now", partial(fight.rule, roster.brought_in, name)))
+    if state.down:
+        return caption + row(button("Back up", EventKind.UP))
+    if state.out:
+        offered = {"Back in the fight": EventKind.UP}
+        if state.out is Out.SURRENDERED:
+            offered["Down"] = EventKind.DOWN
+        return caption + row(*starmap(button, offered.items()))
 
-        def modify(text: str) -> None:
-            say(EventKind.TO_HIT, to_hit=quantities.to_hit(text.strip() or "0"))
+    offered = {}
+    if state.aim:
+        offered["Fire now"] = EventKind.FIRE
+    if state.doing:
+        offered["Stop this step"] = EventKind.DROP
+    if state.in_sight:
+        offered["Out of sight"] = EventKind.HIDE
+    else:
+        offered["Into sight"] = EventKind.SHOW
+    if state.in_cover:
+        offered["Out of cover"] = EventKind.UNCOVER
+    else:
+        offered["In cover"] = EventKind.COVER
+    offered |= {"Down": EventKind.DOWN, "Surrenders": EventKind.SURRENDER, "Leaves": EventKind.LEAVE}
+    return caption + row(*starmap(button, offered.items())) + _figures(ui, fight, state)
 
-        caption = tag("small", "Or rule it so, at once and at no cost")
-        if not state.present:
-            return caption + row(ui.button("Bring in now", partial(fight.rule, roster.brought_in, name)))
-        if state.out:
-            felled = button("Down", EventKind.DOWN, state.out is Out.SURRENDERED)
-            return caption + row(button("Back up" if state.down else "Back in the fight", EventKind.UP), felled)
-        buttons = row(
-            button("Fire now", EventKind.FIRE, state.aim),
-            button("Stop this step", EventKind.DROP, state.doing),
-            button("Out of sight", EventKind.HIDE) if state.in_sight else button("Into sight", EventKind.SHOW),
-            button("Out of cover", EventKind.UNCOVER) if state.in_cover else button("In cover", EventKind.COVER),
-            button("Down", EventKind.DOWN),
-            button("Surrenders", EventKind.SURRENDER),
-            button("Leaves", EventKind.LEAVE),
+
+def _figures(ui: Controls, fight: Live, state: Snapshot) -> Markup:
+    """Fields that overrule someone's posture, position, Combat Actions and modifier to hit."""
+
+    def say(kind: EventKind, **details: Any) -> None:
+        rule(fight, Event("", kind, state.lane.name, **details))
+
+    def place(text: str) -> None:
+        units_in_use = (who.position.unit for who in fight.scenario.combatants if who.position)
+        unit = next(units_in_use, fight.system.distance_unit)
+        say(EventKind.POSITION, position=quantities.position(quantities.with_unit(text, unit)))
+
+    def modify(text: str) -> None:
+        say(EventKind.TO_HIT, to_hit=quantities.to_hit(text.strip() or "0"))
+
+    figures = [
+        ui.select("Posture", same(Posture), state.posture, lambda each: say(EventKind.POSTURE, posture=each)),
+        ui.field("Position", position_words(fight.playable(), state), place),
+    ]
+    if EventKind.ACTIONS in fight.system.event_kinds:
+        usual = max(state.actions, fight.system.grant(state.lane.who))
+        amounts = [(str(amount), amount) for amount in range(min(MAX_ACTIONS, usual + 2) + 1)]
+        figures.append(
+            ui.select("Combat Actions", amounts, state.actions, lambda each: say(EventKind.ACTIONS, actions=each))
         )
-        where = (
-            "" if state.position is None else distance_words(fight.playable(), state.position, state.lane.who.position)
-        )
-        figures = [
-            ui.select("Posture", same(Posture), state.posture, lambda each: say(EventKind.POSTURE, posture=each)),
-            ui.field("Position", where, place),
-        ]
-        if EventKind.ACTIONS in fight.system.event_kinds:
-            most = min(MAX_ACTIONS, max(state.actions, fight.system.grant(state.lane.who)) + 2)
-            amounts = [(str(amount), amount) for amount in range(most + 1)]
-            figures.append(
-                ui.select("Combat Actions", amounts, state.actions, lambda each: say(EventKind.ACTIONS, actions=each))
-            )
-        if EventKind.TO_HIT in fight.system.event_kinds:
-            to_hit = state.lane.to_hit_at(fight.scenario.now)
-            figures.append(ui.field("To hit", f"{to_hit:+}" if to_hit else "", modify, placeholder="no change"))
-        return caption + buttons + row(*figures, css="rs-fields")
+    if EventKind.TO_HIT in fight.system.event_kinds:
+        to_hit = state.lane.to_hit_at(fight.scenario.now)
+        shown = f"{to_hit:+}" if to_hit else ""
+        figures.append(ui.field("To hit", shown, modify, placeholder="no change"))
+    return row(*figures, css="rs-fields")

@@ -21,12 +21,17 @@ FACES = 100
 
 
 class ShotCards:
+    """A card for each shot. Its result can be tapped, worked out from a typed roll, or rolled here."""
+
     def __init__(self, fight: Live) -> None:
-        self._fight, self.dice = fight, Random()
+        self._fight = fight
+        self.dice = Random()
         self._rolls: dict[PlayedShot, int] = {}  # only to show: the scenario keeps the result
 
     def _record(self, rolls: Sequence[tuple[Fired, int]], dice: Random | None = None) -> None:
-        timeline, rolled = self._fight.playable(), {}
+        """Give each shot the result of its roll. With `dice`, whether a hit puts its target down is rolled too."""
+        timeline = self._fight.playable()
+        rolled = {}
         for shot, roll in rolls:
             rolled[shot.name] = timeline.result_of(shot, roll, dice)
             self._rolls[as_fact(shot._replace(result=rolled[shot.name]))] = roll
@@ -55,6 +60,7 @@ class ShotCards:
         return stack(*cards, *sides)
 
     def _for_a_side(self, ui: Controls, side: str, shots: list[Fired]) -> Markup:
+        """Buttons that settle several of a side's shots at once."""
         roll = partial(self._roll, shots) if all(shot.odds for shot in shots) else None
         miss = partial(self._fight.record, {shot.name: Roll.MISS for shot in shots})
         return row(
@@ -68,35 +74,37 @@ class ShotCards:
         if shot.target_down:
             return tag("div", title, tag("small", f"{shot.target} is already down."), css="rs-shot")
         if shot.odds:
-            needed = "cannot hit" if shot.odds.roll is None else f"roll {shot.odds.roll:02} or under"
+            needed = "cannot hit"
+            if shot.odds.roll is not None:
+                needed = f"roll {shot.odds.roll:02} or under"
             why = markup.notes((*shot.odds.working, *shot.flags))
         else:
             needed = "your ruling"
-            why = markup.para(shot.lacking.advice if shot.lacking else "") + markup.notes(shot.flags)
+            advice = shot.lacking.advice if shot.lacking else ""
+            why = markup.para(advice) + markup.notes(shot.flags)
         working = tag("details", tag("summary", facts or "Working"), why)
-        taps = [
-            ui.button(
-                result.capitalize(),
-                partial(self._tap, shot, result),
-                name=f"{result.capitalize()}: {shot.name}",
-                pressed=result == shot.result,
-            )
-            for result in Roll
-        ]
-        clear = ui.button("Clear", partial(self._tap, shot, None), name=f"Clear: {shot.name}") if shot.result else None
+        taps = []
+        for result in Roll:
+            label = result.capitalize()
+            tap = partial(self._tap, shot, result)
+            taps.append(ui.button(label, tap, name=f"{label}: {shot.name}", pressed=result == shot.result))
+        clear = None
+        if shot.result:
+            clear = ui.button("Clear", partial(self._tap, shot, None), name=f"Clear: {shot.name}")
         head = row(title, tag("span", needed, css="rs-needed"), clear, css="rs-middle rs-shot-head")
         return tag("div", head, working, row(*taps, self._dice(ui, timeline, shot), css="rs-results"), css="rs-shot")
 
     def _dice(self, ui: Controls, timeline: Timeline, shot: Fired) -> Markup | None:
+        """The box for a roll and the button that rolls, for a shot whose odds are known."""
         if shot.odds is None:
             return None
         roll = self._rolls.get(as_fact(shot))
-        shown, take = "" if roll is None else f"{roll:02}", partial(self._type, shot)
+        shown = "" if roll is None else f"{roll:02}"
+        take = partial(self._type, shot)
         box = ui.field("Roll", shown, take, name=f"The roll for {shot.name}", placeholder="00–99", numeric=True)
         # Someone who types their roll and then presses this must not lose it.
-        controls = box + ui.button(
-            "Roll", None if shot.result else partial(self._roll, [shot]), name=f"Roll: {shot.name}"
-        )
+        throw = None if shot.result else partial(self._roll, [shot])
+        controls = box + ui.button("Roll", throw, name=f"Roll: {shot.name}")
         falls = timeline.lane(shot.target).who.falls
         if shot.result == Roll.HIT and 0 < falls < 1:
             controls += tag("small", f"{float(falls):.0%} of hits put {shot.target} down. Tap Down if this one does.")

@@ -14,10 +14,11 @@ from rulescore.core.rules.results.snapshot import Snapshot
 from rulescore.core.rules.results.timeline import Out, Timeline
 from rulescore.core.views.drawing import clipped
 from rulescore.core.views.markup import tag
-from rulescore.core.views.sentences import distance_words
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.table.orders import Orders
-from rulescore.widgets.table.table_view import TableView, by_side, standings
+from rulescore.widgets.table.table_view import TableView, by_side, position_words, snapshots
+
+Row = tuple[str, str]  # a side, and someone's name or, for the side's own row, ""
 
 
 def _cell(words: str, small: str, css: str) -> Markup:
@@ -25,89 +26,123 @@ def _cell(words: str, small: str, css: str) -> Markup:
 
 
 def _who(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
+    """A row's first cell: their name and wounds, over what they have left to spend."""
     if not state.present:
-        status = "not here yet"
+        status: list[str] = ["not here yet"]
+    elif state.down:
+        status = ["down"]
     elif state.out:
-        status = "down" if state.down else state.out
+        status = [state.out]
     else:
-        status = timeline.system.left_words(state.left, state.granted)
-    hidden = "hidden" if state.lane.who.hidden else ""
-    hits, to_hit = len(timeline.hits_on(state.lane.name, now)), state.lane.to_hit_at(now)
-    hurt = ", ".join(filter(None, (count(hits, "hit") if hits else "", f"{to_hit:+} to hit" if to_hit else "")))
-    name = tag("span", state.lane.name) + (tag("em", hurt) if hurt else "")
-    return tag("div", name, tag("small", ", ".join(filter(None, (status, hidden)))), css="rs-who")
+        status = [timeline.system.left_words(state.left, state.granted)]
+    if state.lane.who.hidden:
+        status.append("hidden")
+    wounds = []
+    if hits := timeline.hits_on(state.lane.name, now):
+        wounds.append(count(len(hits), "hit"))
+    if to_hit := state.lane.to_hit_at(now):
+        wounds.append(f"{to_hit:+} to hit")
+    name = tag("span", state.lane.name)
+    if wounds:
+        name += tag("em", ", ".join(wounds))
+    return tag("div", name, tag("small", ", ".join(filter(None, status))), css="rs-who")
 
 
 def _progress(timeline: Timeline, state: Snapshot) -> Iterator[str]:
+    """Short phrases on how far they have got, and on what they do next."""
     for step, paid in state.doing:
         if step.cost and not step.open_ended and not state.aim:
             yield timeline.system.progress_words(step.bill, paid)
-        if step.closed is None and step.source.moment and step.source.moment.mark and not step.standing_order:
+        awaited = step.source.moment
+        if step.closed is not None:
+            if step.source.kind is StepKind.WAIT:
+                yield f"until {seconds(step.closed)}"
+        elif awaited and awaited.mark and not step.standing_order:
             yield "waiting"
-        elif step.closed is None and step.why:
+        elif step.why:
             yield step.why.words
-        elif step.closed is not None and step.source.kind is StepKind.WAIT:
-            yield f"until {seconds(step.closed)}"
     if state.aim:
         yield f"aim {state.aim} so far"
-    if (deed := state.next_deed) and any(step is deed.step for step, _ in state.doing):
-        shot = next((shot for shot in deed.step.shots if shot.at == deed.at), None)
-        whom = f" at {shot.target}" if shot and deed.step.standing_order else ""
-        yield f"{'fires' if shot else 'done'}{whom} at {seconds(deed.at)}"
+    deed = state.next_deed
+    if deed and any(step is deed.step for step, _ in state.doing):
+        targets = [shot.target for shot in deed.step.shots if shot.at == deed.at]
+        if not targets:
+            yield f"done at {seconds(deed.at)}"
+        elif deed.step.standing_order:
+            yield f"fires at {targets[0]} at {seconds(deed.at)}"
+        else:
+            yield f"fires at {seconds(deed.at)}"
     if state.queued:
-        more = f", and {len(state.queued) - 1} more" if state.queued[1:] else ""
-        yield f"then {clipped(state.queued[0].text, 24)}{more}"
+        first, *rest = state.queued
+        more = f", and {len(rest)} more" if rest else ""
+        yield f"then {clipped(first.text, 24)}{more}"
 
 
 def _doing(timeline: Timeline, state: Snapshot) -> Markup:
-    words = listing(step.text for step, _ in state.doing) or ("needs orders" if state.need else "")
+    """A row's second cell: the steps under way."""
+    words = listing(step.text for step, _ in state.doing)
+    if state.need and not words:
+        words = "needs orders"
     return _cell(words, " · ".join(_progress(timeline, state)), "rs-doing")
 
 
 def _place(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
-    pose: list[str | None] = [state.posture, state.cover]
+    """A row's third cell: posture and cover, over position and cartridges."""
+    pose: list[str] = [state.posture]
+    if state.cover:
+        pose.append(state.cover)
     if state.present and not state.in_sight:
         pose.append("out of sight")
-    position = (
-        "" if state.position is None else f"at {distance_words(timeline, state.position, state.lane.who.position)}"
-    )
-    cartridges = "" if state.cartridges is None else count(state.cartridges, "cartridge")
-    if state.lane.who.sidearm and (gun := state.lane.gun_at(now)):
-        cartridges = gun.name if state.cartridges is None else f"{gun.name}, {state.cartridges} left"
-    return _cell(", ".join(filter(None, pose)), " · ".join(filter(None, (position, cartridges))), "rs-place")
+    details = []
+    if where := position_words(timeline, state):
+        details.append(f"at {where}")
+    gun = state.lane.gun_at(now)
+    if gun and state.lane.who.sidearm:  # with two guns, say which is in hand
+        left = "" if state.cartridges is None else f", {state.cartridges} left"
+        details.append(gun.name + left)
+    elif state.cartridges is not None:
+        details.append(count(state.cartridges, "cartridge"))
+    return _cell(", ".join(pose), " · ".join(details), "rs-place")
 
 
 class Standings(TableView):
+    """A row for everyone, by side, with what they are doing and a button that opens their orders."""
+
     head_start = 0.001
 
     def __init__(self, fight: Live) -> None:
-        self._open: tuple[str, str] | None = None  # the side and, unless it is the whole side's, the row
+        self._open: Row | None = None  # the one whose orders are open
         self._orders = Orders(fight)
         super().__init__(fight)
 
-    def _toggle(self, place: tuple[str, str], names: list[str]) -> None:
+    def _toggle(self, place: Row, names: list[str]) -> None:
         self._open = None if self._open == place else place
         self._orders.open_for(names)
         self.bring_into_view(".rs-orders")
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         rows = []
-        for side, states in by_side(timeline, standings(timeline, now)).items():
+        for side, states in by_side(timeline, snapshots(timeline, now)).items():
             if side:
                 rows.append(ui.about(f"side {side}", partial(self._heading, ui, side, states)))
-            rows += [
-                ui.about(state.lane.name, partial(self._row, ui, timeline, now, state, states)) for state in states
-            ]
+            for state in states:
+                rows.append(ui.about(state.lane.name, partial(self._row, ui, timeline, now, state, states)))
         return tag("div", *rows, css="rs-standings")
 
     def _with_orders(
-        self, ui: Controls, cells: Markup, css: str, place: tuple[str, str], to: list[str], side: list[Snapshot]
+        self, ui: Controls, cells: Markup, css: str, place: Row, to: list[str], side: list[Snapshot]
     ) -> Markup:
+        """A row with its Orders button and, if that is pressed, the panel of orders `to` those names."""
+        side_name, name = place
         is_open = self._open == place and not self.looking_back
-        toggle = partial(self._toggle, place, to) if to and not self.looking_back else None
-        button = ui.button("Orders", toggle, name=f"Orders: {place[1] or place[0]}", pressed=is_open)
+        toggle = None
+        if to and not self.looking_back:
+            toggle = partial(self._toggle, place, to)
+        button = ui.button("Orders", toggle, name=f"Orders: {name or side_name}", pressed=is_open)
         line = tag("div", cells, button, css=css)
-        return line + self._orders.draw(ui, side) if is_open else line
+        if is_open:
+            line += self._orders.draw(ui, side)
+        return line
 
     def _heading(self, ui: Controls, side: str, states: list[Snapshot]) -> Markup:
         outs = Counter(state.out for state in states)
@@ -118,7 +153,11 @@ class Standings(TableView):
 
     def _row(self, ui: Controls, timeline: Timeline, now: Fraction, state: Snapshot, side: list[Snapshot]) -> Markup:
         who = state.lane.who
-        mood = "rs-needy" if state.need else "" if state.present and not state.out else "rs-out"
+        mood = ""
+        if state.need:
+            mood = "rs-needy"
+        elif state.out or not state.present:
+            mood = "rs-out"
         cells = _who(timeline, state, now) + _doing(timeline, state) + _place(timeline, state, now)
         if who.notes:
             cells += tag("small", who.notes, css="rs-row-note")

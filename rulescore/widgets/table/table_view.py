@@ -1,7 +1,7 @@
 """What the table's widgets share: the fight as it stands at the clock, and the GM's word on it."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -11,10 +11,11 @@ from rulescore.core.edits import enemies, plans, roster
 from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Event, EventKind, Scenario
-from rulescore.core.model.steps import Step, StepKind
+from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import capitalised, listing
 from rulescore.core.rules.results.snapshot import Snapshot, standing
 from rulescore.core.rules.results.timeline import Status, Timeline
+from rulescore.core.views.sentences import distance_words
 from rulescore.table import quick_orders
 from rulescore.widgets.kit.controls import Controls, row
 from rulescore.widgets.kit.view import FightView
@@ -22,18 +23,20 @@ from rulescore.widgets.mistakes import asking_party, figure_label, missing_figur
 
 
 class TableView(FightView):
-    """Shows nothing while the scenario has a mistake: Mistakes says why."""
+    """A widget of the Table. It shows nothing while the scenario has a mistake: Mistakes says why."""
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
+        """The widget's HTML at `now`, which is the clock or an earlier time that is being looked at."""
         raise NotImplementedError
 
     def draw(self, ui: Controls) -> Markup:
-        timeline = self.fight.current
-        return self.show(ui, timeline, self.fight.moment) if timeline else Markup()
+        if self.fight.current is None:
+            return Markup()
+        return self.show(ui, self.fight.current, self.fight.moment)
 
     @property
     def looking_back(self) -> bool:
-        """Orders can be given only at the clock."""
+        """Whether an earlier time than the clock is on show. No orders can be given then."""
         return self.fight.moment < self.fight.scenario.now
 
 
@@ -41,11 +44,21 @@ def coming(fight: Live) -> list[Fraction]:
     """Where Next will stop, in order. After a look back, the clock is one of them."""
     times, clock = fight.playable().moments, fight.scenario.now
     later = times[bisect_right(times, fight.moment) :]
-    return sorted({*later, clock}) if fight.moment < clock else later
+    if fight.moment < clock:
+        return sorted({*later, clock})
+    return later
 
 
-def standings(timeline: Timeline, now: Fraction) -> list[Snapshot]:
+def snapshots(timeline: Timeline, now: Fraction) -> list[Snapshot]:
+    """Everyone as they are at a moment."""
     return [standing(timeline, lane, now) for lane in timeline.lanes]
+
+
+def position_words(timeline: Timeline, state: Snapshot) -> str:
+    """Where someone is, such as "30 ft", or "" if they have no position."""
+    if state.position is None:
+        return ""
+    return distance_words(timeline, state.position, state.lane.who.position)
 
 
 def by_side(timeline: Timeline, states: Sequence[Snapshot]) -> dict[str, list[Snapshot]]:
@@ -56,60 +69,63 @@ def by_side(timeline: Timeline, states: Sequence[Snapshot]) -> dict[str, list[Sn
 
 
 def _cancelled(before: Timeline, after: Timeline) -> list[str]:
-    """What waits for a mark is not among them, since the GM can still bring that on."""
+    """The events and waits that now never come. Those on a mark are left out, since the GM can still bring it on."""
     still = {happening.index for happening in after.happenings}
     lost = [each.event.text for each in before.happenings if each.index not in still and not each.event.at.mark]
     for lane in before.lanes:
         for old, new in zip(lane.steps, after.lane(lane.name).steps, strict=False):
-            for_a_step = old.source.kind == StepKind.WAIT and old.source.moment and old.source.moment.who
-            if for_a_step and (old.status, new.status) == (Status.DONE, Status.BLOCKED):
+            awaited = old.source.moment
+            waits_for_a_step = old.source.kind == StepKind.WAIT and awaited and awaited.who
+            if waits_for_a_step and (old.status, new.status) == (Status.DONE, Status.BLOCKED):
                 lost.append(f"{old.combatant}: {old.text}")
     return lost
 
 
-def rule(fight: Live, *events: Event) -> None:
-    """Events at the clock."""
-    _rule_with(fight, events, ())
+def rule(fight: Live, *events: Event, answers: Sequence[Change] = ()) -> None:
+    """Make these events happen at the clock. A mistake is refused here, rather than left to stop the fight.
 
-
-def _rule_with(fight: Live, events: Sequence[Event], answers: Sequence[Change]) -> None:
-    """A mistake is refused here, rather than left to stop the fight. A missing figure or enemy is asked for."""
+    A missing figure or enemy is asked for. The events are then tried again, after the `answers` given so far.
+    """
 
     def change(scenario: Scenario) -> Scenario:
         for answer in answers:
             scenario = answer(scenario)
         return plans.at_the_clock(scenario, events)
 
-    def give(index: int, key: str, text: str) -> None:
-        _rule_with(fight, events, [*answers, partial(roster.set_field, index=index, key=key, text=text)])
+    def give_figure(index: int, key: str, text: str) -> None:
+        rule(fight, *events, answers=[*answers, partial(roster.set_field, index=index, key=key, text=text)])
 
     def set_against(*pair: str) -> None:
-        _rule_with(fight, events, [*answers, partial(enemies.rewritten, pair=pair, fighting=True)])
+        rule(fight, *events, answers=[*answers, partial(enemies.rewritten, pair=pair, fighting=True)])
 
     before = fight.playable()
     try:
         fight.rule(change)
     except ScenarioError as error:
-        problem, wanted = error.problems[0], change(fight.scenario)
+        problem = error.problems[0]
+        wanted = change(fight.scenario)
         if party := asking_party(wanted, problem):
             foes = {other: partial(set_against, party, other) for other in wanted.parties if other != party}
             fight.notice = Notice(f"Who is the enemy of {party}?", answers=foes)
         elif missing := missing_figures(wanted, problem):
-            asks = {figure_label(wanted, *missing[0]): partial(give, *missing[0])}
+            index, key = missing[0]
+            asks = {figure_label(wanted, index, key): partial(give_figure, index, key)}
             fight.notice = Notice(f"{capitalised(problem.why)}.", asks=asks)
         else:
             raise
-        return
-    after, ordered = (
-        fight.playable(),
-        {name for event in events if event.steps for name in before.scenario.subjects(event)},
-    )
-    later = {
-        each.index: each.event.text
-        for each in after.happenings
-        if each.at > fight.scenario.now and each.event.kind == EventKind.NEW_ORDERS
-        if ordered.intersection(after.scenario.subjects(each.event))
-    }
+    else:
+        _warn_of_effects(fight, before, events)
+
+
+def _warn_of_effects(fight: Live, before: Timeline, events: Sequence[Event]) -> None:
+    """Say if later orders will replace those just given, or else if something will no longer happen."""
+    after = fight.playable()
+    ordered = {name for event in events if event.steps for name in before.scenario.subjects(event)}
+    later = {}
+    for each in after.happenings:
+        replaces = each.event.kind == EventKind.NEW_ORDERS and each.at > fight.scenario.now
+        if replaces and ordered.intersection(after.scenario.subjects(each.event)):
+            later[each.index] = each.event.text
     if later:
         remove = partial(fight.rule, roster.without_events, later)
         words = "Orders further on the clock will replace these when their time comes:"
@@ -118,22 +134,17 @@ def _rule_with(fight: Live, events: Sequence[Event], answers: Sequence[Change]) 
         fight.notice = Notice("These were tied to a step that now never gets done, so they will not happen:", lost)
 
 
-def give_orders(fight: Live, kind: EventKind, orders: Mapping[str, Sequence[Step]]) -> None:
-    rule(fight, *(Event("", kind, name, steps=tuple(steps)) for name, steps in orders.items()))
-
-
 def quick_order_buttons(
     ui: Controls, fight: Live, states: Sequence[Snapshot], kind: EventKind = EventKind.NEW_ORDERS
 ) -> Markup:
     """A button for each likely order. In a group, each gets their own version of it."""
     timeline, now = fight.playable(), fight.scenario.now
-    by_label: dict[str, dict[str, list[Step]]] = {}
+    by_label: dict[str, list[Event]] = {}
     for state in states:
         for label, step in quick_orders.likely_orders(timeline, state, now).items():
-            by_label.setdefault(label, {})[state.lane.name] = [step]
+            by_label.setdefault(label, []).append(Event("", kind, state.lane.name, steps=(step,)))
     names = listing(state.lane.name for state in states)
     buttons = (
-        ui.button(label, partial(give_orders, fight, kind, orders), name=f"{label}: {names}")
-        for label, orders in by_label.items()
+        ui.button(label, partial(rule, fight, *orders), name=f"{label}: {names}") for label, orders in by_label.items()
     )
     return row(*buttons)
