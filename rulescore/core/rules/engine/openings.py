@@ -20,6 +20,7 @@ class Opening:
 
     usable: int = 0  # the Actions that no rule keeps from it
     queued: int = 0  # those that pass while an earlier step has the hands or legs that it needs (P6)
+    follows: set[int] = field(default_factory=set)  # the numbers of the steps that must be finished before it
     bar: Note | None = None  # the rule that keeps any from it
     wanted: int = 0  # the Actions that would finish it
     cap: Note | None = None  # the rule that makes those fewer than it costs
@@ -54,8 +55,12 @@ def openings(scenario: Scenario, name: str, turns: range) -> Openings:
 def _watch(fight: Fight, fighter: Fighter, slot: Slot, found: Openings) -> None:
     """Add to `found` what one Action could go to, just before it is spent."""
     shut = True
-    for task, obstacle in phases.obstacles(fight, fighter, slot, len(fighter.who.plan)):
+    for task, obstacle, queues in phases.obstacles(fight, fighter, slot, len(fighter.who.plan)):
         opening = found.steps[slot.turn, task.number]
+        if not opening.follows:
+            for queue in queues:
+                last = queue[-1]
+                opening.follows |= {last.number, *found.steps[slot.turn, last.number].follows}
         owed, opening.cap = phases.owed(task)
         opening.wanted = task.paid_in(slot.turn) + owed
         if obstacle:

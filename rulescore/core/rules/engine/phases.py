@@ -53,10 +53,15 @@ def _unable(fight: Fight, task: Task, slot: Slot) -> Note | None:
     return fight.begin(task, slot.begin) or _cannot_aim(fight, task, slot) or task.owner.hindrance(task)
 
 
-def obstacles(fight: Fight, fighter: Fighter, slot: Slot, steps: int) -> Iterator[tuple[Task, Note | None]]:
-    """Each unfinished one of their first `steps` steps, and what keeps this Action from it, if anything (P6)."""
+def obstacles(
+    fight: Fight, fighter: Fighter, slot: Slot, steps: int
+) -> Iterator[tuple[Task, Note | None, list[list[Task]]]]:
+    """Each unfinished one of their first `steps` steps, and what keeps this Action from it, if anything.
+
+    With it come the queues of earlier steps that it must wait behind: one for the hands, one for the legs (P6).
+    """
     behind_a_wait = not fighter.queue[0].may_use(slot)
-    busy: dict[str, Task] = {}  # the first unfinished step that uses the hands, and the first that uses the legs
+    busy: dict[str, list[Task]] = {}  # the unfinished steps so far that use the hands, and those that use the legs
     for task in fighter.queue:
         if task.number > steps:
             return
@@ -64,15 +69,15 @@ def obstacles(fight: Fight, fighter: Fighter, slot: Slot, steps: int) -> Iterato
             if task.moment is None or task.moment > slot.begin:
                 behind_a_wait = True
         elif not isinstance(task, Marking):
-            in_use = task.planned.uses.intersection(busy)
+            queues = [busy[use] for use in sorted(task.planned.uses) if use in busy]
             if behind_a_wait:
-                yield task, BEHIND_A_WAIT
-            elif in_use:
-                yield task, _clash(task, busy[min(in_use)])
+                yield task, BEHIND_A_WAIT, queues
+            elif queues:
+                yield task, _clash(task, queues[0][0]), queues
             else:
-                yield task, _unable(fight, task, slot)
+                yield task, _unable(fight, task, slot), queues
             for use in task.planned.uses:
-                busy.setdefault(use, task)
+                busy.setdefault(use, []).append(task)
 
 
 def _choose(fight: Fight, fighter: Fighter, slot: Slot, spending: bool) -> Task | None:
@@ -89,7 +94,7 @@ def _choose(fight: Fight, fighter: Fighter, slot: Slot, spending: bool) -> Task 
     if fight.steps_weighed > MAX_STEPS_WEIGHED:
         why = "too many Phases are allocated, for plans as long as these"
         raise Mistake(why, "Reset some Phases, or split the fight in two.", place=f"{fighter.name}, Phase {slot.turn}")
-    for task, obstacle in obstacles(fight, fighter, slot, len(allowances)):
+    for task, obstacle, _ in obstacles(fight, fighter, slot, len(allowances)):
         fight.steps_weighed += 1
         if task.paid_in(slot.turn) < allowances[task.number - 1]:
             if obstacle is None:
