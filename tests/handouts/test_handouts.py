@@ -61,7 +61,8 @@ def test_the_gm_sheet_lists_each_shot_once_and_what_is_loaded():
     shooter = crowe("keep firing at Sentry with aim 2 (40%)", weapon={"name": "M16", "loaded": 2})
     sheet = papers.encounter_sheet(play(shooter, sentry()))
     text = words(sheet._replace(parts=sheet.parts[-3:]))
-    assert (text.count("40%"), text.count("40%)")) == (3, 1), "twice in the cues, and once in the plan"
+    assert text.count("40%") == 3, "twice in the cues, and once in the plan"
+    assert text.count("40%)") == 1
     assert "Weapon Loaded Plan Crowe 5 M16 2 keep firing" in text
 
 

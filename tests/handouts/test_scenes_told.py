@@ -53,7 +53,8 @@ def test_the_gms_paper_tells_of_enemies_marks_and_sidearms():
     told = ["Enemies: Police against Robbers.", "GM says: “Alarm”", "M1911A1, 7 loaded", "Grenade explodes at 4.2 s"]
     assert [each for each in told if each not in text] == []
     card = words(papers.character_cards(timeline))
-    assert ("Sidearm: M1911A1 , 7 cartridges" in card, card.count("Aim 30 ft")) == (True, 2)
+    assert "Sidearm: M1911A1 , 7 cartridges" in card
+    assert card.count("Aim 30 ft") == 2
 
 
 def test_a_marks_label_and_who_is_whose_enemy_are_secret_until_ticked():
@@ -63,7 +64,8 @@ def test_a_marks_label_and_who_is_whose_enemy_are_secret_until_ticked():
     given = given_out(raid(), replace(share, enemies=True, words=("Door opens",)))
     assert given.foes_of("Park") == ("Rook", "Finch")
     timeline = rulescore.simulate(given)
-    assert (ends(timeline, "Vega"), mistimed(timeline, rulescore.simulate(raid()))) == ([1.2, 2], [])
+    assert ends(timeline, "Vega") == [1.2, 2]
+    assert mistimed(timeline, rulescore.simulate(raid())) == []
     assert rulescore.loads(dumps(given)) == given
 
 
@@ -71,4 +73,5 @@ def test_players_are_given_a_surrender_once_they_have_seen_it():
     assert "surrenders" not in dumps(given_out(raid(now="2 s"), POLICE))
     given = given_out(raid(now="3.2 s"), POLICE)
     assert [event.text for event in given.events] == ["Rook surrenders at 3 s", "Crowe has -2 to hit at 3 s"]
-    assert (given.in_play, given.now) == (False, 0)
+    assert not given.in_play
+    assert given.now == 0

@@ -74,7 +74,9 @@ def test_what_has_happened_to_them_is_told_without_its_cause():
 
 def test_one_character_without_a_plan_under_a_chosen_title():
     shared = given_out(secretive(), Share(("Squad",), title="Tuesday", plans=False, only=("vega",)))
-    assert (shared.title, shared.names, shared.combatants[0].plan) == ("Tuesday", ("Vega",), ())
+    assert shared.title == "Tuesday"
+    assert shared.names == ("Vega",)
+    assert shared.combatants[0].plan == ()
 
 
 def test_hiding_one_guard_leaves_the_other_named():
@@ -154,7 +156,8 @@ def test_paper_never_gives_a_time_that_is_not_the_gms(fight, now, events, times)
     for lane in given.lanes:
         true = whole.lane(lane.name)
         for step, gms in zip(lane.steps[: len(lane.who.plan)], true.steps, strict=False):
-            assert (step.end, [shot.at for shot in step.shots]) == (gms.end, [shot.at for shot in gms.shots])
+            assert step.end == gms.end
+            assert [shot.at for shot in step.shots] == [shot.at for shot in gms.shots]
         assert {step.end for step in lane.steps} <= {step.end for step in true.steps}
 
 
@@ -219,10 +222,8 @@ def test_the_gm_ticks_their_own_words_one_by_one():
 def test_with_nobody_hidden_only_a_marks_label_is_kept_back():
     fight = roster.set_field(talkative(), 3, "hidden", "no")
     share = replace(Share.default(fight), events=True)
-    assert ("signal to the sniper" in dumps(given_out(fight, share)), own_words(fight, share)) == (
-        True,
-        ["Zebulon’s cue"],
-    )
+    assert "signal to the sniper" in dumps(given_out(fight, share))
+    assert own_words(fight, share) == ["Zebulon’s cue"]
     assert "cue" not in dumps(given_out(fight, share))
     assert "cue" in dumps(given_out(fight, replace(share, words=("Zebulon’s cue",))))
 
@@ -246,7 +247,8 @@ def test_orders_behind_an_untimed_step_are_listed_and_not_timed(orders, untimed)
     runner = crowe("sprint 30 m toward Guard", side="Squad", position="0 m")
     guard = person("Guard", actions=4, side="Raiders", position="60 m")
     given = given_out(scenario(runner, guard, events=[f"Crowe has {orders}"], now="2 s"), SQUAD)
-    assert (given.steps_of("Crowe"), given.combatant("Crowe").notes) == ((), f"Timed at the table: {untimed}")
+    assert given.steps_of("Crowe") == ()
+    assert given.combatant("Crowe").notes == f"Timed at the table: {untimed}"
 
 
 @pytest.mark.parametrize("step", ["aim 3 at Viper", "keep firing at any Snipers with aim 2", "move to Viper"])
@@ -295,4 +297,5 @@ def test_a_reload_does_not_give_away_the_name_of_a_gun(gun):
     waiter = person("Vega", f"wait for Crowe to reload {gun}", actions=4)
     fight = scenario(shooter, waiter, person("Pike", actions=4, weapon={"name": "Zeb’s spare"}, hidden=True))
     shared = given_out(fight, Share.default(fight))
-    assert (len(shared.combatants[0].plan), "Zeb" in dumps(shared)) == (1, False)
+    assert len(shared.combatants[0].plan) == 1
+    assert "Zeb" not in dumps(shared)

@@ -34,7 +34,8 @@ def test_ground_covered_is_not_wasted():
 def test_loose_cartridges_stay_in_when_a_load_is_given_up(system, loaded):
     events = ["Crowe has new orders at 4 s: snap shot at Sentry"]
     timeline = play(crowe("reload", actions=4, weapon=SIX_GUN), sentry(), events=events, system=system)
-    assert (timeline.lane("Crowe").cartridges_at(Fraction(4)), statuses(timeline)) == (loaded, ["wasted", "done"])
+    assert timeline.lane("Crowe").cartridges_at(Fraction(4)) == loaded
+    assert statuses(timeline) == ["wasted", "done"]
     assert f"after loading {loaded} cartridges" in timeline.account()
 
 

@@ -25,7 +25,8 @@ def test_the_timeline_groups_by_side():
 def test_a_standing_order_is_a_thin_line_that_names_its_target():
     chart = timeline_chart(rulescore.simulate(rulescore.example("trail-ambush")))
     orders = next(trace for trace in chart["data"] if trace.get("name") == "keeps firing")
-    assert (len(set(orders["y"])), orders["width"] < BAR / 4) == (12, True)
+    assert len(set(orders["y"])) == 12
+    assert orders["width"] < BAR / 4
     assert words(chart).count("at Raider 1") == 4
 
 

@@ -14,14 +14,16 @@ def test_charts_of_the_trail_ambush_show_its_opening_and_say_that_it_goes_on():
     timeline = rulescore.simulate(rulescore.example("trail-ambush"))
     for chart in (timeline_chart(timeline), position_chart(timeline)):
         seconds = chart["layout"]["xaxis"]
-        assert (round(seconds["range"][1]), "go on" in seconds["title"]["text"]) == (10, True)
+        assert round(seconds["range"][1]) == 10
+        assert "go on" in seconds["title"]["text"]
     assert "goes on" in str(progress_chart(timeline, name="Crowe"))
 
 
 def test_the_account_of_the_trail_ambush_stops_at_its_opening_but_the_chart_page_has_it_all():
     timeline = rulescore.simulate(rulescore.example("trail-ambush"))
     shown = timeline._repr_html_()
-    assert ("Phase 5 ·" in shown, "Phase 6 ·" in shown) == (True, False)
+    assert "Phase 5 ·" in shown
+    assert "Phase 6 ·" not in shown
     assert "Standing orders go on. If no unrolled shot hits, the fight lasts to Phase 134." in shown
     assert "Phase 134 ·" in timeline.to_html()
 
@@ -29,7 +31,8 @@ def test_the_account_of_the_trail_ambush_stops_at_its_opening_but_the_chart_page
 def test_the_opening_takes_in_all_that_is_planned_rolled_or_played():
     shooter = crowe(ORDER, "reload", weapon="M16A1")
     plain = play(shooter, sentry())
-    assert (plain.opening_turns, plain.last_turn) == (5, 32)
+    assert plain.opening_turns == 5
+    assert plain.last_turn == 32
     assert play(shooter, sentry("wait 15 s", "kneel")).opening_turns == 8
     assert play(shooter, sentry(), results={"Crowe step 1 shot 9": "miss"}).opening_turns == 9
     assert play(shooter, sentry(), events=["mark Dawn at 21 s"]).opening_turns == 11
@@ -39,7 +42,8 @@ def test_the_opening_takes_in_all_that_is_planned_rolled_or_played():
 def test_a_short_fight_or_one_with_no_standing_order_is_shown_whole():
     for plan, turns in (("move 600 ft", 20), (f"{ORDER} until 16 s", 8)):
         timeline = play(crowe(plan), sentry())
-        assert (timeline.opening_turns, going_on(timeline)) == (turns, "")
+        assert timeline.opening_turns == turns
+        assert going_on(timeline) == ""
 
 
 def test_the_headline_tells_a_standing_order_by_its_first_shot():

@@ -48,7 +48,8 @@ def test_every_attack_is_told_in_its_round_with_its_own_flags():
     first, second = timeline.account().split("Round 2")
     assert "Crowe attacks Sentry (attacks 1 to 2 of 3) at 3 s" in first
     assert "Crowe attacks Sentry (attack 3 of 3) at 6 s" in second
-    assert ("Sentry is dodging" in first, "Sentry is dodging" in second) == (True, False)
+    assert "Sentry is dodging" in first
+    assert "Sentry is dodging" not in second
 
 
 @given(fights())
@@ -78,7 +79,8 @@ def test_a_long_sprint_is_flagged_as_it_starts():
 def test_the_timeline_shows_shots_sight_waste_and_loss():
     chart = timeline_chart(example("ambush"))
     assert trace(chart, "shot")["x"] == [2.5]
-    assert (bars(chart, "out of sight"), bars(chart, "wasted")) == ([(2.5, 4)], [(0, 2.4)])
+    assert bars(chart, "out of sight") == [(2.5, 4)]
+    assert bars(chart, "wasted") == [(0, 2.4)]
     assert bars(chart, "lost") == [(2.5, 4), (3.2, 4), (2.4, 4)]
 
 
