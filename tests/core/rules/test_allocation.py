@@ -44,7 +44,8 @@ def test_a_rise_takes_no_more_than_it_must_and_never_overspends(values, unspent,
     pool, place = sum(values) + unspent, data.draw(st.integers(0, len(values) - 1))
     wanted = data.draw(st.integers(0, pool))
     row = shifted(values, place, wanted, pool)
-    assert (row[place], sum(row)) == (wanted, min(pool, sum(values) - values[place] + wanted))
+    assert row[place] == wanted
+    assert sum(row) == min(pool, sum(values) - values[place] + wanted)
     assert min(row) >= 0
 
 
@@ -58,19 +59,22 @@ def test_aim_may_be_four_standing_and_two_moving(move, aim, most):
 
 def test_a_full_phase_is_no_bar():
     first, second = column(play(crowe("move 18 ft", "open a window"), sentry()))
-    assert (first.value, first.limit, second.value) == (3, 3, 2)
+    assert first.value == first.limit == 3
+    assert second.value == 2
     assert column(play(crowe(*PLAN), sentry()))[1].limit == 2
 
 
 def test_a_step_cannot_take_from_the_one_that_it_must_follow():
     offer = column(play(crowe("kick open a door", "move 60 ft")))[1]
-    assert (offer.value, offer.limit, offer.why.rule) == (3, 3, "P6")
+    assert offer.value == offer.limit == 3
+    assert offer.why.rule == "P6"
 
 
 def test_a_rise_passes_over_a_step_that_it_must_follow():
     fight = scenario(crowe("move 18 ft", "draw a pistol", "aim 4 at Sentry", allocate={1: [2, 3, 0]}), sentry())
     assert column(rulescore.simulate(fight))[2].limit == 2
-    assert (slide(fight, 3, 1), slide(fight, 3, 2)) == ((1, 3, 1), (0, 3, 2))
+    assert slide(fight, 3, 1) == (1, 3, 1)
+    assert slide(fight, 3, 2) == (0, 3, 2)
 
 
 def test_a_cell_that_may_not_move_says_why():
@@ -113,10 +117,13 @@ def test_an_allocation_that_equals_the_default_is_none():
 def test_the_default_split_frees_only_phases_that_have_not_begun():
     assert by_default(play(crowe("move 60 ft"))) is None
     timeline = play(crowe("move 60 ft", allocate={1: [1], 2: [1]}), sentry())
-    assert (ends(timeline), ends(by_default(timeline)), by_default(timeline, "Sentry")) == ([7.2], [4], None)
-    for now, first_open, end in ((Fraction(1), 2, 5.6), (Fraction(2), 2, 5.6)):
+    assert ends(timeline) == [7.2]
+    assert ends(by_default(timeline)) == [4]
+    assert by_default(timeline, "Sentry") is None
+    for now in (Fraction(1), Fraction(2)):
         begun = replace(timeline, scenario=replace(timeline.scenario, now=now))
-        assert (open_turns(begun.scenario).start, ends(by_default(begun))) == (first_open, [end])
+        assert open_turns(begun.scenario).start == 2
+        assert ends(by_default(begun)) == [5.6]
 
 
 @given(fights(systems=["phases"]))

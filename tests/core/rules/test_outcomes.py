@@ -22,7 +22,10 @@ def case(name):
 
 def test_a_duel_is_counted_exactly():
     duel = outcomes(case("duel"))
-    assert (duel.method, duel.runs, duel.error, duel.finished) == ("exact", 5, 0, True)
+    assert duel.method == "exact"
+    assert duel.runs == 5
+    assert duel.error == 0
+    assert duel.finished
     assert duel.up_over_time("Crowe") == [(0, 1), (1, 0.7), (2, 0.49)]
     assert duel.sides["Crowe"].losses == (0.49, 0.51)
 
@@ -61,11 +64,14 @@ def test_only_a_shot_that_matters_needs_a_chance():
 
 def test_a_thousand_branches_are_still_counted():
     found = outcomes(scenario(crowe("attack Sentry 60 times (1%)"), sentry("wait 1 s"), system="rounds"))
-    assert (found.runs, found.up["Sentry"]) == (61, pytest.approx(0.99**60))
+    assert found.runs == 61
+    assert found.up["Sentry"] == pytest.approx(0.99**60)
     pairs = [(f"A{n}", f"B{n}") for n in range(3)]
     people = [{"name": a, "actions": 4, "plan": [f"attack {b} 9 times (10%)"]} for a, b in pairs]
     found = outcomes(scenario(*people, *({"name": b, "actions": 4} for _, b in pairs)))
-    assert (found.method, found.runs, found.up["B0"]) == ("exact", 1000, pytest.approx(0.9**9))
+    assert found.method == "exact"
+    assert found.runs == 1000
+    assert found.up["B0"] == pytest.approx(0.9**9)
 
 
 def test_a_squad_fight_is_sampled_in_slices_and_repeats_from_its_seed():
