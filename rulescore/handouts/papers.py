@@ -1,6 +1,6 @@
 """Pages to print: the encounter sheet, character cards and a rules reference."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from rulescore.core.model import figures
 from rulescore.core.model.scenario import SystemName
 from rulescore.core.model.steps import ListedAct
 from rulescore.core.model.words import listing, number
-from rulescore.core.rules.results.timeline import Lane, Timeline
+from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.systems import SYSTEMS
-from rulescore.core.views.account import Beat, loose_ends
+from rulescore.core.views.account import loose_ends
 from rulescore.core.views.drawing import Chart
 from rulescore.core.views.frame import end_of_opening
 from rulescore.core.views.markup import heading, para, quiet, tag
@@ -63,24 +63,25 @@ def _players_sheet(whole: Timeline) -> Handout:
         remarks.append("chances take anyone not listed to be standing still in the open, unless the step says")
     parts = _head(timeline, "Players’ sheet", remarks)
     # Their plans may go on past what can be timed for them, so no Action is known to be lost.
-    parts += _charts(timeline, timeline.lanes, with_lost=False)
+    parts += _charts(timeline, timeline.scenario.names, with_lost=False)
     parts += _roster_and_cues(timeline, loose_ends(timeline))
     return Handout(timeline.scenario.title, parts)
 
 
 def _gm_sheet(timeline: Timeline) -> Handout:
-    """What happens if the GM gives no signal, and then what each signal adds."""
+    """What happens if the GM gives no signal, and then what each signal changes."""
     results = [shot.result for shot in timeline.shots]
     remarks = []
     if None in results:
         remarks = ["as rolled so far" if any(results) else "as planned, before any shot is rolled"]
     parts = _head(timeline, "GM sheet", remarks)
     if signalled := after_signals(timeline):
-        parts += _charts(timeline, _lanes_in(timeline, opening_beats(timeline)))
+        acting = {beat.who for beat in opening_beats(timeline) if beat.step}
+        parts += _charts(timeline, acting)
         parts += _roster_and_cues(timeline, [])
         parts += _signal_sections(timeline, signalled)
     else:
-        parts += _charts(timeline, timeline.lanes)
+        parts += _charts(timeline, timeline.scenario.names)
         parts += _roster_and_cues(timeline, loose_ends(timeline))
     return Handout(timeline.scenario.title, parts)
 
@@ -102,20 +103,15 @@ def _head(timeline: Timeline, kind: str, remarks: list[str]) -> Parts:
     return parts
 
 
-def _charts(timeline: Timeline, lanes: tuple[Lane, ...], with_lost: bool = True) -> Iterator[Chart]:
-    """The timeline of these lanes, as a chart for each page that they need."""
+def _charts(timeline: Timeline, names: Collection[str], with_lost: bool = True) -> Iterator[Chart]:
+    """The timeline of these people, as a chart for each page that they need."""
     if not timeline.steps:
         return
+    lanes = tuple(lane for lane in timeline.lanes if lane.name in names)
     window = (0, end_of_opening(timeline))
     for first in range(0, len(lanes), LANES_A_PAGE):
         one_page = replace(timeline, lanes=lanes[first : first + LANES_A_PAGE])
         yield stacked_chart([("", one_page)], PRINT_WIDTH, window, with_lost=with_lost)
-
-
-def _lanes_in(timeline: Timeline, told: list[Beat]) -> tuple[Lane, ...]:
-    """The lanes of those who do something in these beats."""
-    names = {beat.who for beat in told if beat.step}
-    return tuple(lane for lane in timeline.lanes if lane.name in names)
 
 
 def _roster_and_cues(timeline: Timeline, ends: list[str]) -> Iterator[Markup]:
@@ -128,18 +124,21 @@ def _roster_and_cues(timeline: Timeline, ends: list[str]) -> Iterator[Markup]:
 
 
 def _signal_sections(timeline: Timeline, signalled: dict[str, Timeline]) -> Iterator[Markup | Chart]:
-    """For each signal, the chart and cues of all that the sheet has not yet told."""
-    already = {beat.words for beat in opening_beats(timeline)}
+    """For each signal, the chart and all the cues of those whose part it changes."""
+    before = opening_beats(timeline)
     given = []
     for signal, run in signalled.items():
         given.append(signal)
-        fresh = [beat for beat in opening_beats(run) if beat.words not in already]
-        already.update(beat.words for beat in fresh)
+        after = opening_beats(run)
+        differences = {(beat.who, beat.words) for beat in before} ^ {(beat.who, beat.words) for beat in after}
+        changed = {who for who, _ in differences}
+        told = [beat for beat in after if beat.who in changed]
         yield heading(f"From your signal “{signal}”")
-        yield para(supposing(given, run), "rs-quiet rs-lead-in")
-        yield from _charts(run, _lanes_in(run, fresh))
+        yield para(f"{supposing(given, run)} For those in this chart, it replaces all above.", "rs-quiet rs-lead-in")
+        yield from _charts(run, changed)
         is_last = len(given) == len(signalled)
-        yield cues(run, fresh, loose_ends(run) if is_last else [])
+        yield cues(run, told, loose_ends(run) if is_last else [])
+        before = after
 
 
 def character_cards(timeline: Timeline, players: bool = False, acts: Acts | None = None) -> Handout:

@@ -123,14 +123,22 @@ def test_all_that_hangs_on_a_signal_is_on_the_gms_paper(now):
     assert f"* Timed as if you give “Go” at {now} s." in cards
 
 
-def test_each_signal_adds_only_its_own_cues():
+def test_each_signal_tells_only_of_those_whose_part_it_changes():
     vega = person("Vega", "wait until Go", "kneel", "wait until Alarm", "go prone", actions=4)
     text = words(papers.encounter_sheet(play(crowe("duck"), vega, events=["mark Go", "mark Alarm"])))
     unsignalled, go, alarm = text.split("From your signal")
     assert [("finishes “duck”" in part) for part in (unsignalled, go, alarm)] == [True, False, False]
-    assert [("finishes “kneel”" in part) for part in (unsignalled, go, alarm)] == [False, True, False]
+    assert [("finishes “kneel”" in part) for part in (unsignalled, go, alarm)] == [False, True, True]
     assert [("finishes “go prone”" in part) for part in (unsignalled, go, alarm)] == [False, False, True]
     assert "as if you give “Go” and “Alarm” at 0 s" in alarm
+
+
+def test_a_signal_that_stops_someone_gives_what_is_left_of_their_part():
+    timeline = play(crowe("kneel", "go prone"), events=["mark Boom", "Crowe down at Boom + 0.5 s"])
+    _, after = words(papers.encounter_sheet(timeline)).split("it replaces all above")
+    assert "Crowe finishes “kneel”" in after
+    assert "Crowe goes down at 0.5 s" in after
+    assert "Crowe finishes “go prone”" not in after
 
 
 def test_a_signal_that_has_been_given_is_not_supposed_again():
