@@ -11,8 +11,8 @@ FILE = "action-table.yaml"
 EARLIER = "earlier action tables"
 
 
-def own_rows(folder: Path) -> dict[str, ListedAct]:
-    return read_action_table(folder / FILE)
+def own_rows(folder: Path, tell: disk.Tell = disk.to_nobody) -> dict[str, ListedAct]:
+    return read_action_table(folder / FILE, tell)
 
 
 def earlier_tables(folder: Path) -> list[Path]:

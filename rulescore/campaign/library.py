@@ -44,7 +44,7 @@ def _is_named_after(stem: str, title: str) -> bool:
 def _title_inside(path: Path, _content: bytes) -> str:
     """The title written in a file, or "" if it cannot be read. The content is given so that a change is read anew."""
     try:
-        return open_draft(path).title
+        return open_draft(path, disk.to_nobody).title
     except ScenarioError:
         return ""
 
@@ -99,8 +99,8 @@ class Library:
                 return title + path.stem.removeprefix(stem)
         return path.stem
 
-    def read(self, path: Path) -> Scenario:
-        return replace(open_draft(path), title=self.title(path))
+    def read(self, path: Path, tell: disk.Tell = disk.to_stderr) -> Scenario:
+        return replace(open_draft(path, tell), title=self.title(path))
 
     def _find(self, name: str) -> Path | None:
         """The file with that title or, failing that, with that name."""
@@ -167,10 +167,10 @@ class Library:
         disk.write(path, data)
         return path
 
-    def duplicate(self, path: Path) -> str:
-        return self.add(replace(open_draft(path), title=f"{self.title(path)} copy"))
+    def duplicate(self, path: Path, tell: disk.Tell = disk.to_stderr) -> str:
+        return self.add(replace(open_draft(path, tell), title=f"{self.title(path)} copy"))
 
-    def rename(self, path: Path, title: str) -> Path:
+    def rename(self, path: Path, title: str, tell: disk.Tell = disk.to_stderr) -> Path:
         """Give an encounter another title. Its file is rewritten only if a file's name cannot hold that title."""
         title = tidy(title)
         if not title:
@@ -186,7 +186,7 @@ class Library:
             self.note_opened(renamed)
         if self.title(renamed) != title:
             disk.write(self.bin_path(path.stem), renamed.read_bytes())  # it may have comments, typed by hand
-            disk.write(renamed, dumps(replace(open_draft(renamed), title=title)).encode())
+            disk.write(renamed, dumps(replace(open_draft(renamed, tell), title=title)).encode())
         return renamed
 
     def delete(self, path: Path) -> None:

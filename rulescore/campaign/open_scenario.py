@@ -52,9 +52,12 @@ class OpenScenario(Live):
             return None
 
     def _read_acts(self) -> None:
+        def tell(remark: str) -> None:
+            self._troubles["acts"] = Notice(remark)
+
+        self._troubles.pop("acts", None)
         try:
-            self.own_acts = house_acts.own_rows(self.folder)
-            self._troubles.pop("acts", None)
+            self.own_acts = house_acts.own_rows(self.folder, tell)
         except ScenarioError as error:
             self._troubles["acts"] = Notice(UNREADABLE_ACTS, error.problems, bad=True)
 
@@ -74,6 +77,7 @@ class OpenScenario(Live):
 
     def _use_acts(self, acts: dict[str, ListedAct]) -> None:
         house_acts.save_changes(self.folder, self.own_acts, acts)
+        self._troubles.pop("acts", None)  # the file is now as Rulescore writes it
         super()._use_acts(acts)
 
     def open(self, scenario: Scenario) -> None:

@@ -57,5 +57,5 @@ def read_action_table(path: Path, tell: disk.Tell = disk.to_stderr) -> dict[str,
 
 def write_action_table(path: Path, rows: Mapping[str, ListedAct]) -> None:
     """Saves an action table. A file already there that cannot be read is refused, and left as it is."""
-    read_action_table(path)
+    read_action_table(path, disk.to_nobody)
     disk.write(path, to_yaml({"format": FORMAT, "costs": costs_data(rows.values())}).encode())

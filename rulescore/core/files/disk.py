@@ -57,6 +57,10 @@ def to_stderr(remark: str) -> None:
     print(remark, file=sys.stderr)
 
 
+def to_nobody(remark: str) -> None:
+    """For a file that is only being looked into, and not opened."""
+
+
 def yaml_text(data: bytes, name: str, tell: Tell) -> str:
     """The text of a scenario or an action table. Outside Unicode its letters are a guess, so the user is told."""
     encoding = encoding_of(data)

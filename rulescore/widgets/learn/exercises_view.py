@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from rulescore.campaign.library import file_stem
 from rulescore.campaign.open_scenario import campaign
+from rulescore.core.files.disk import Tell
 from rulescore.core.files.examples import example, example_names, example_title
 from rulescore.core.files.scenario_writer import dumps
 from rulescore.core.model.problems import ScenarioError
@@ -27,10 +28,11 @@ OPEN, EXAMPLE = "The open scenario", "Example: "
 RIGHT, WRONG = "✓", "✗"
 
 
-def _sources() -> dict[str, Callable[[], Scenario]]:
+def _sources(tell: Tell) -> dict[str, Callable[[], Scenario]]:
     fight = campaign()
     saved = {
-        f"Library: {fight.library.title(path)}": partial(fight.library.read, path) for path in fight.library.saved()
+        f"Library: {fight.library.title(path)}": partial(fight.library.read, path, tell)
+        for path in fight.library.saved()
     }
     shipped = {EXAMPLE + example_title(name): partial(example, name) for name in example_names()}
     return {OPEN: lambda: fight.scenario, **saved, **shipped}
@@ -48,7 +50,7 @@ class Exercises(View):
         super().__init__(None if scenario else campaign())
 
     def _choose(self, source: str) -> None:
-        self._chosen = _sources()[source]()
+        self._chosen = _sources(self.say)[source]()
         self._source = source
 
     def _whole(self) -> Scenario:
@@ -117,7 +119,9 @@ class Exercises(View):
         return choosing + self._printing(ui) + asking
 
     def _choosing(self, ui: Controls) -> Markup:
-        chooser = row(kept_place("Exercise", ui.select("Scenario", same(_sources()), self._source, self._choose)))
+        chooser = row(
+            kept_place("Exercise", ui.select("Scenario", same(_sources(self.say)), self._source, self._choose))
+        )
         if self._source.startswith(EXAMPLE):
             return chooser
         # Folded, since it lists what is kept back, and a player may be looking.

@@ -158,7 +158,9 @@ class ActionTable(FightView):
         self.say(Notice(words, answers=offers | {"Undo that": self.fight.undo}))
 
     def _restore(self, path: Path) -> None:
-        self._save(read_action_table(path), "That table is in use again.")
+        said = ["That table is in use again."]
+        acts = read_action_table(path, said.append)
+        self._save(acts, " ".join(said))
 
     def _put(self, act: ListedAct) -> None:
         """Add or change one of the GM's acts. If it has no effect and its name suggests one, that is offered."""

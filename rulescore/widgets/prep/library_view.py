@@ -29,8 +29,16 @@ class Library(FightView):
         super().__init__(fight)
 
     def _upload(self, data: bytes, name: str) -> None:
-        scenario = read_draft(data, name)
+        remarks: list[str] = []
+        scenario = read_draft(data, name, remarks.append)
         offer_to_open(self.fight, replace(scenario, title=scenario.title or Path(name).stem))
+        self._add_remarks(remarks)
+
+    def _add_remarks(self, remarks: list[str]) -> None:
+        """Say how a file was read, beside whatever opening it has to ask or say."""
+        if remarks:
+            notice = self.fight.take_notice() or Notice("It is open.")
+            self.say(replace(notice, items=remarks))
 
     def _offer_to_save(self) -> None:
         """Save, asking first if that would replace an encounter other than the one that was opened."""
@@ -60,11 +68,14 @@ class Library(FightView):
         self._save()
 
     def _open(self, path: Path) -> None:
-        offer_to_open(self.fight, self._library.read(path), partial(self._library.note_opened, path))
+        remarks: list[str] = []
+        scenario = self._library.read(path, remarks.append)
+        offer_to_open(self.fight, scenario, partial(self._library.note_opened, path))
+        self._add_remarks(remarks)
 
     def _rename(self, path: Path, title: str) -> None:
         is_open = self._library.was_opened(path) and self._library.holding(self.fight.scenario.title) == path
-        renamed = self._library.rename(path, title)
+        renamed = self._library.rename(path, title, self.say)
         if is_open:
             retitle(self.fight, self._library.title(renamed))
 
@@ -84,7 +95,7 @@ class Library(FightView):
             return [
                 ui.field("Name", title, partial(self._rename, path), name=f"Name of {title}"),
                 button("Open", path, self._open),
-                button("Copy", path, self._library.duplicate),
+                button("Copy", path, partial(self._library.duplicate, tell=self.say)),
                 button("Delete", path, self._delete),
             ]
 
