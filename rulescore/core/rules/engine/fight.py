@@ -101,15 +101,19 @@ class Fight:
 
     def target_for(self, task: Shooting, since: int) -> Fighter | None:
         """Whom it can aim at with an Action that began at `since`: they must have been in sight throughout."""
-        if task.target:
-            return task.target if task.target.seen_from <= since else None
         for other in self.candidates(task):
             if other.seen_from <= since and other is not task.owner:
                 return other
         return None
 
     def candidates(self, task: Shooting) -> list[Fighter]:
-        """Those of a standing order's pool who are not out, nearest first (S5). The shooter may be one."""
+        """Whom it could fire at: its target, if it has one now.
+
+        A standing order between shots has those of its pool who are not out, nearest first (S5).
+        The shooter may be among them.
+        """
+        if task.target:
+            return [task.target]
         key = task.pool, task.owner.spot
         candidates = self._candidates.get(key)
         if candidates is None:
@@ -186,9 +190,11 @@ class Fight:
         if isinstance(task, Loading) and not task.load.into_magazine:
             task.choose_gun()
         if task.heading and task.heading.who is None:
-            enemy = None if format_2 else self._nearest_enemy(fighter)
-            task.course = Course(enemy, task.heading.way) if enemy else None
-            if enemy is None and task.heading.way == Way.TO:
+            enemy = self._nearest_enemy(fighter)
+            task.course = None
+            if enemy and not format_2:
+                task.course = Course(enemy, task.heading.way)
+            elif task.heading.way == Way.TO:
                 return ruling("S3", f"{fighter.name} has no enemy with a position to move to.")
         return None
 
@@ -298,7 +304,9 @@ class Fight:
         self._attacks += 1
         if self._attacks > MAX_ATTACKS:
             raise self.endless_order(task) or too_long(MAX_ATTACKS, "attacks", task.place)
-        gun = None if task.shot.physical else task.owner.gun
+        gun = task.owner.gun
+        if task.shot.physical:
+            gun = None
         attack = Attack(
             task=task,
             number=len(task.attacks) + 1,

@@ -67,11 +67,12 @@ def _move_together(fight: Fight, moves: list[Task]) -> list[Task]:
 def _direction(mover: Fighter, course: Course) -> int:
     """1 to go up the line, -1 to go down it, or 0 for someone who is already where they are headed."""
     gap = _position(course.quarry) - _position(mover)
+    toward = 1 if gap > 0 else -1
     if course.way == Way.AWAY:
-        return -1 if gap > 0 else 1
+        return -toward
     if gap == 0:
         return 0
-    return 1 if gap > 0 else -1
+    return toward
 
 
 def _stop_short(mover: Fighter, closing: dict[Fighter, Course], ends: Places) -> None:

@@ -63,15 +63,20 @@ def _out_of_sight(fight: Fight, fighter: Fighter) -> Iterator[tuple[Fraction, Fr
 
 
 def _result(fight: Fight, task: Task) -> StepResult:
-    end, course = task.end, task.course
-    closed = phase = None
+    end = task.end
+    closed = phase = quarry = reached = None
+    after_events = 0
     if end:
-        why, behind = end.why, end.behind
+        why, behind, after_events = end.why, end.behind, end.after_events
         closed = fight.ticks.seconds(end.at)
         if end.status in (Status.DONE, Status.WASTED):
             phase = max(1, fight.ticks.turn_at(end.at - 1))  # what ends as a turn ends belongs to that turn
     else:
         why, behind = _why_unfinished(fight, task)
+    if task.course:
+        quarry = task.course.quarry.name
+        if task.course.reached:
+            reached = quarry
     notes = [*task.bill.flags, *task.notes]
     fired: tuple[Fired, ...] = ()
     aims: History[int] = ()
@@ -95,13 +100,13 @@ def _result(fight: Fight, task: Task) -> StepResult:
         start=_seconds(fight, task.start),
         closed=closed,
         phase=phase,
-        after_events=end.after_events if end else 0,
+        after_events=after_events,
         moment=_seconds(fight, task.moment),
         spans=tuple(_spans(fight, task.slots)),
         aims=aims,
         shots=fired,
-        quarry=course.quarry.name if course else None,
-        reached=course.quarry.name if course and course.reached else None,
+        quarry=quarry,
+        reached=reached,
         loaded=task.loaded if isinstance(task, Loading) else 0,
         bill=bill,
         uses=task.planned.uses,
@@ -130,10 +135,11 @@ def _final_bill(task: Task) -> Bill:
     if bill.move_cost == ENDLESS:
         metres = task.course.carried if task.course else Fraction(0)
         return bill._replace(cost=task.paid, move_cost=task.paid, metres=metres)
-    cost = task.cost if task.pool is None else task.paid
-    if cost == bill.cost:
-        return bill
-    return bill._replace(cost=cost)
+    if task.pool is not None:
+        return bill._replace(cost=task.paid)
+    if task.cost != bill.cost:
+        return bill._replace(cost=task.cost)
+    return bill
 
 
 def _shot_notes(fight: Fight, task: Shooting, shots: tuple[Fired, ...]) -> list[Note]:
@@ -253,7 +259,9 @@ def _endless_wait(fight: Fight, fighter: Fighter, cue: StepsDone) -> str:
 
 def _is_waiting_for(waiter: Fighter, other: Fighter) -> bool:
     """Whether one is held up by a step of the other's that is still open."""
-    cue = _awaited(waiter.queue[0]) if waiter.queue else None
+    if not waiter.queue:
+        return False
+    cue = _awaited(waiter.queue[0])
     if not isinstance(cue, StepsDone) or cue.who != other.name:
         return False
     return other.tasks[cue.numbers[0] - 1].end is None

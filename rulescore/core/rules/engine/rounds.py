@@ -23,8 +23,7 @@ def acting(task: Task) -> bool:
 
 def _target(fight: Fight, task: Shooting, slot: Slot) -> Fighter | None:
     """Whom it can attack in this round: they must be in sight as the round begins (R7)."""
-    possible = [task.target] if task.target else fight.candidates(task)
-    for other in possible:
+    for other in fight.candidates(task):
         if other.in_sight_at(slot.begin) and other is not task.owner:
             return other
     return None

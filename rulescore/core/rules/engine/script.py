@@ -132,7 +132,8 @@ class Script:
     @cached_property
     def added(self) -> dict[str, Fraction]:
         """The time on the clock at which each was put in the roster. Until then, nobody waited for them (T5)."""
-        added = dict.fromkeys(self.roles, self.scenario.now if self.scenario.in_play else Fraction(0))
+        latest = self.scenario.now if self.scenario.in_play else Fraction(0)
+        added = dict.fromkeys(self.roles, latest)
         for at, setup in reversed(self.scenario.play.setups):
             added |= dict.fromkeys(setup.names, at)
         return added
@@ -163,6 +164,11 @@ class Script:
         act = step.act
         effect = acts.effect_of(self.scenario, who, step)
         changes_pose = effect in POSTURE_AFTER or effect in STANCES
+        until = pool = None
+        if step.moment:
+            until = self.trigger(step.moment, event or 0)
+        if isinstance(act, Shot) and act.keep_firing:
+            pool = self._pool(who, act)
         return PlannedStep(
             step=step,
             bill=self.bill(who, step),
@@ -170,8 +176,8 @@ class Script:
             effect=effect,
             gun=acts.gun_taken_up(self.scenario, who, step),
             varies=bool(step.move or who.sidearm or changes_pose or isinstance(act, Load)),
-            until=self.trigger(step.moment, event or 0) if step.moment else None,
-            pool=self._pool(who, act) if isinstance(act, Shot) and act.keep_firing else None,
+            until=until,
+            pool=pool,
             event=event,
         )
 

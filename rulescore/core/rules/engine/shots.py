@@ -55,7 +55,8 @@ def _hold_to_play(fight: Fight, attack: Attack) -> None:
         return
     fact = played[index]
     odds = attack.shot_odds.odds
-    same_chance = fact.chance == (odds.probability if odds else None)
+    chance = odds.probability if odds else None
+    same_chance = fact.chance == chance
     is_past = at < now or (at == now and fact.result)
     if is_past or (same_chance and fact.result):
         attack.result = fact.result
@@ -74,7 +75,9 @@ def _work_out_odds(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdd
     shooter, target, shot = attack.task.owner, attack.target, attack.task.shot
     distance = shot.range
     if distance is None and shooter.position is not None and target.position is not None:
-        unit = shooter.who.position.unit if shooter.who.position else fight.script.system.distance_unit
+        unit = fight.script.system.distance_unit
+        if shooter.who.position:
+            unit = shooter.who.position.unit
         distance = Measure(abs(shooter.position - target.position) / METRES_IN[unit], unit)
     metres = distance.metric if distance else None
     if shot.chance is not None:

@@ -14,6 +14,8 @@ POSTURE_AFTER = {Effect.KNEELS: "kneeling", Effect.GOES_PRONE: "prone", Effect.S
 
 
 class Job:
+    """One step being paid for."""
+
     def __init__(self, scenario, who, step, number, event):
         self.step, self.act, self.number, self.event = step, step.act, number, event
         self.bill = SYSTEMS[scenario.system].bill(scenario, who, step, acts.State(who.weapon))
@@ -34,6 +36,8 @@ class Job:
 
 
 class Person:
+    """A combatant, as they are now."""
+
     def __init__(self, scenario, who):
         self.who, self.actions = who, SYSTEMS[scenario.system].grant(who)
         steps = [(step, None) for step in who.plan]
@@ -65,6 +69,8 @@ class Person:
 
 
 class Twin:
+    """The fight, played by brute force. It leaves out S2 to S6, and so enemies and odds."""
+
     def __init__(self, scenario):
         self.scenario, self.system = scenario, SYSTEMS[scenario.system]
         self.clock = self.system.clock(scenario)

@@ -66,7 +66,10 @@ def test_an_act_that_needs_the_legs_cannot_be_done_on_the_move():
 def test_moving_with_aim_part_paid_caps_it_and_the_next_aim_action_fires():
     timeline = play(crowe("aim 6 at Sentry", "move 12 ft", allocate={1: [3, 2]}), sentry())
     shot = timeline.steps[0]
-    assert (shot.cost, shot.spent, shot.aim, ends(timeline)) == (2, 4, 2, [2.4, 2])
+    assert shot.cost == 2
+    assert shot.spent == 4
+    assert shot.aim == 2
+    assert ends(timeline) == [2.4, 2]
 
 
 def test_an_action_that_ends_as_the_target_vanishes_counts():
@@ -98,7 +101,8 @@ def test_reloading_costs_the_weapons_figure_or_a_share_of_it():
 
 def test_a_load_mixed_into_a_move_is_priced_for_the_room_there_is():
     timeline = play(crowe("move 60 ft", "reload", weapon=REVOLVER | {"loaded": 5}, allocate={1: [1, 4]}))
-    assert (timeline.steps[1].spent, timeline.lane("Crowe").cartridges_at(2)) == (2, 6)
+    assert timeline.steps[1].spent == 2
+    assert timeline.lane("Crowe").cartridges_at(2) == 6
 
 
 @pytest.mark.parametrize("step", ["dodge", "drive 300 m at 60 km/h", "attack Sentry while dodging"])

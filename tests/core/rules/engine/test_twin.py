@@ -17,6 +17,7 @@ def test_the_scheduler_agrees_with_its_twin(fight):
         person = twin.people[lane.name]
         assert lane.cartridges_at(3600) == person.cartridges
         for step, job in zip(lane.steps, person.jobs, strict=True):
-            assert (step.status, step.closed) == (job.status or "blocked", job.closed)
+            assert step.status == (job.status or "blocked")
+            assert step.closed == job.closed
             assert [span.turn for span in step.spans for _ in range(span.size)] == job.turns
             assert [(shot.at, shot.aim) for shot in step.shots] == job.shots

@@ -21,14 +21,17 @@ def test_granted_is_spent_plus_lost(fight):
         paid = [step.paid_in(row.turn) for step in lane.steps]
         spent = sum(paid) if timeline.system.splits_turns else max(paid)
         lost = sum(last - first + 1 for first, last in lane.lost(row.turn))
-        assert (row.spent, row.lost, row.granted) == (spent, lost, spent + lost)
+        assert row.spent == spent
+        assert row.lost == lost
+        assert row.granted == spent + lost
 
 
 @given(fights(), st.randoms(use_true_random=False))
 def test_roster_order_changes_nothing(fight, chance):
     shuffled = replace(fight, combatants=tuple(chance.sample(fight.combatants, len(fight.combatants))))
     one, other = rulescore.simulate(fight), rulescore.simulate(shuffled)
-    assert ([other.lane(lane.name) for lane in one.lanes], other.happenings) == (list(one.lanes), one.happenings)
+    assert [other.lane(lane.name) for lane in one.lanes] == list(one.lanes)
+    assert other.happenings == one.happenings
 
 
 def test_roster_order_does_not_even_change_the_working():

@@ -40,7 +40,8 @@ def test_bracing_lasts_until_they_move_or_change_posture():
 
 def test_a_crawl_keeps_them_prone():
     timeline = play(crowe("move 6 ft (belly crawl)", posture="prone"))
-    assert (timeline.lane("Crowe").posture_at(9), said(timeline.steps[0])) == ("prone", "")
+    assert timeline.lane("Crowe").posture_at(9) == "prone"
+    assert said(timeline.steps[0]) == ""
 
 
 def test_what_a_step_names_wins_over_the_scenario_and_the_posture():
@@ -58,7 +59,9 @@ def test_a_shot_from_behind_cover_is_blocked_and_says_what_to_do():
 
 def test_ducking_hides_only_those_in_cover_and_moving_leaves_it():
     lanes = play(crowe("duck", "move 12 ft", cover="yes"), sentry("duck")).lanes
-    assert (lanes[0].unseen, lanes[0].cover_at(1), lanes[1].unseen) == (((Fraction(2, 5), Fraction(4, 5)),), None, ())
+    assert lanes[0].unseen == ((Fraction(2, 5), Fraction(4, 5)),)
+    assert lanes[0].cover_at(1) is None
+    assert lanes[1].unseen == ()
 
 
 def test_cover_can_be_taken_by_an_event_and_looked_over():
@@ -80,12 +83,16 @@ def test_a_plain_move_changes_no_range_and_a_step_can_give_its_own():
 
 def test_a_move_toward_someone_stops_level_with_them():
     timeline = rounds(crowe("walk 40 m toward Sentry", "duck", position="0 m"), sentry(position="15 m"))
-    assert (ends(timeline), positions(timeline), timeline.lane("Crowe").travel[-1]) == ([6, 9], [15, 15], (6, 15))
+    assert ends(timeline) == [6, 9]
+    assert positions(timeline) == [15, 15]
+    assert timeline.lane("Crowe").travel[-1] == (6, 15)
 
 
 def test_two_who_close_on_each_other_stop_halfway():
     timeline = rounds(crowe("sprint to Sentry", position="0 m", **RUNNER), sentry("walk to Crowe", position="30 m"))
-    assert (ends(timeline), ends(timeline, "Sentry"), positions(timeline)) == ([3], [3], [25, 25])
+    assert ends(timeline) == [3]
+    assert ends(timeline, "Sentry") == [3]
+    assert positions(timeline) == [25, 25]
 
 
 def test_from_the_same_spot_away_is_toward_higher_positions():
@@ -102,12 +109,14 @@ def test_a_pursuer_stops_where_the_pursued_stops():
 def test_an_attack_on_the_move_comes_as_the_move_reaches_them(system, at):
     charge = crowe("attack Sentry while moving to Sentry", position="0 ft")
     timeline = play(charge, sentry(position="45 ft"), system=system)
-    assert (ends(timeline), timeline.shots[0].range) == ([at], 0)
+    assert ends(timeline) == [at]
+    assert timeline.shots[0].range == 0
 
 
 def test_the_positions_chart_shows_who_closes_on_whom():
     thief, vega = position_chart(rulescore.simulate(rulescore.load(CASES / "consequences/chase.yaml")))["data"]
-    assert (thief["y"][:5], vega["y"][:5]) == ([30, 62, 94, 126, 138], [0, 39, 78, 117, 138])
+    assert thief["y"][:5] == [30, 62, 94, 126, 138]
+    assert vega["y"][:5] == [0, 39, 78, 117, 138]
 
 
 def test_the_account_says_when_the_thief_is_caught():
@@ -138,7 +147,8 @@ def test_a_result_whose_shot_no_longer_happens_is_kept_and_pointed_out():
 def test_a_shot_forced_by_an_event_goes_off_though_its_shooter_falls_at_that_instant():
     people = crowe("aim 9 at Sentry"), sentry("aim 2 at Crowe")
     timeline = play(*people, events=["Sentry out of sight at Sentry step 1"], results={"Sentry step 1": "down"})
-    assert (ends(timeline), timeline.lane("Crowe").down) == ([1], 1)
+    assert ends(timeline) == [1]
+    assert timeline.lane("Crowe").down == 1
 
 
 def raiders():
@@ -151,13 +161,15 @@ def test_a_standing_order_takes_the_nearest_then_the_first_by_name_and_ends_with
     shooter = crowe("keep firing at any Raiders with aim 2", "kneel", position="0 m", **RIFLE)
     results = {"Crowe step 1": "down", "Crowe step 1 shot 3": "down", "Crowe step 1 shot 4": "down"}
     timeline = play(shooter, *raiders(), results=results)
-    assert ([shot.target for shot in timeline.shots], ends(timeline)) == (["C", "A", "A", "B"], [3.2, 3.6])
+    assert [shot.target for shot in timeline.shots] == ["C", "A", "A", "B"]
+    assert ends(timeline) == [3.2, 3.6]
 
 
 def test_aim_at_someone_who_goes_down_is_wasted_and_the_action_under_way_starts_again():
     shooter = crowe("keep firing at the enemy with aim 3 until 2.1 s", "kneel", position="0 m", side="Squad")
     timeline = play(shooter, *raiders(), events=["C down at 0.9 s"])
-    assert ([(shot.at, shot.target) for shot in timeline.shots], ends(timeline)) == ([(2, "A")], [2.1, 2.4])
+    assert [(shot.at, shot.target) for shot in timeline.shots] == [(2, "A")]
+    assert ends(timeline) == [2.1, 2.4]
 
 
 def test_a_standing_order_waits_for_someone_hidden():
@@ -175,8 +187,10 @@ def test_in_rounds_a_standing_order_is_one_attack_a_round():
 def test_a_burst_uses_its_cartridges_or_what_is_left_and_has_no_odds_of_its_own():
     gun = {"name": "M16", "burst": 4, "loaded": 6}
     timeline = play(crowe(*["aim 3 at Sentry from 9 m (burst)"] * 2, skill=3, weapon=gun), sentry())
-    assert ([each.left for each in timeline.lane("Crowe").ammunition], ends(timeline)) == ([2, 0], [1.2, 2.4])
-    assert (timeline.steps[0].hit_chance, "none for a burst" in said(timeline.steps[0])) == (None, True)
+    assert [each.left for each in timeline.lane("Crowe").ammunition] == [2, 0]
+    assert ends(timeline) == [1.2, 2.4]
+    assert timeline.steps[0].hit_chance is None
+    assert "none for a burst" in said(timeline.steps[0])
 
 
 @pytest.mark.parametrize(
@@ -199,7 +213,9 @@ def test_bad_input_gets_its_cause(shooter, settings, words):
 def test_a_character_has_their_own_chance_by_aim_and_range():
     who = scenario(crowe(**RIFLE)).combatants[0]
     odds = own_chance(who, 4, Measure(Fraction(132), "ft"))
-    assert (odds.chance, odds.roll, odds.with_aim(2)) == (68, 67, 34)
+    assert odds.chance == 68
+    assert odds.roll == 67
+    assert odds.with_aim(2) == 34
 
 
 def test_a_shot_that_goes_as_its_target_ducks_is_at_what_they_were_showing():
@@ -230,4 +246,5 @@ def test_ducking_in_the_open_is_pointed_out():
 
 def test_taking_cover_in_format_1_keeps_its_times():
     saved = play(crowe("take cover (1 s)", "duck"), sentry("aim 4 at Crowe"), format=1)
-    assert (ends(saved, "Sentry"), "only takes time" in said(saved.steps[0])) == ([2], True)
+    assert ends(saved, "Sentry") == [2]
+    assert "only takes time" in said(saved.steps[0])

@@ -95,7 +95,8 @@ def test_a_burst_has_the_size_given_and_says_when_it_is_cut_short():
 def test_a_wait_for_an_act_ends_with_the_first_such_step_to_be_done():
     people = crowe("move 60 ft", "open a door"), sentry("wait for Crowe to open a door")
     timeline = play(*people, events=["Crowe has new orders at 2 s: open a door"])
-    assert (ends(timeline), ends(timeline, "Sentry")) == ([2, None, 3.2], [3.2])
+    assert ends(timeline) == [2, None, 3.2]
+    assert ends(timeline, "Sentry") == [3.2]
 
 
 def test_steps_begun_in_format_2_keep_its_rules_and_later_ones_do_not():
@@ -120,4 +121,5 @@ def test_an_allocation_larger_than_their_actions_is_kept_and_the_phase_runs_out(
 def test_a_load_is_priced_when_it_starts_and_not_while_an_allocation_passes_over_it():
     revolver = {"name": "Revolver", "capacity": 6, "feed": "single", "reload": 12}
     timeline = play(crowe("aim 5 at Sentry", "reload", weapon=revolver, allocate={1: [2, 0]}), sentry())
-    assert (costs(timeline), said(timeline.steps[1])) == ([5, 2], "")
+    assert costs(timeline) == [5, 2]
+    assert said(timeline.steps[1]) == ""

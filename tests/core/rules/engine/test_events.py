@@ -25,7 +25,8 @@ def test_a_fuse_ends_at_the_offset_at_which_it_began():
 def test_a_moment_tied_to_a_wasted_step_never_comes():
     events = ["Sentry out of sight at 1 s", "mark Hit at Crowe step 1"]
     timeline = play(crowe("aim 5 at Sentry or hold"), sentry("wait for Crowe"), events=events)
-    assert (timeline.marks, statuses(timeline, "Sentry")) == ((), ["blocked"])
+    assert timeline.marks == ()
+    assert statuses(timeline, "Sentry") == ["blocked"]
 
 
 def test_events_of_one_instant_apply_in_the_order_written():
@@ -36,7 +37,8 @@ def test_events_of_one_instant_apply_in_the_order_written():
 
 def test_going_down_loses_the_turn_in_progress_but_not_sight():
     timeline = rounds(crowe("walk 20 m"), sentry("wait 6 s", "attack Crowe"), events=["Crowe down at 5.9 s"])
-    assert (timeline.steps[0].spent, statuses(timeline, "Sentry")) == (1, ["done", "done"])
+    assert timeline.steps[0].spent == 1
+    assert statuses(timeline, "Sentry") == ["done", "done"]
     assert [row.granted for row in timeline.ledger if row.combatant == "Crowe"] == [1, 1, 0]
 
 
@@ -66,7 +68,8 @@ def test_a_fight_that_runs_past_the_hour_is_refused():
 def test_new_orders_waste_what_was_paid():
     timeline = play(crowe("climb through a window", "kneel"), events=["Crowe has new orders at 1 s: duck; turn"])
     assert statuses(timeline) == ["wasted", "stopped", "done", "done"]
-    assert (timeline.steps[0].spent, ends(timeline)) == (2, [1, None, 1.6, 2])
+    assert timeline.steps[0].spent == 2
+    assert ends(timeline) == [1, None, 1.6, 2]
 
 
 def test_dropping_a_task_goes_on_to_the_next_and_more_orders_go_last():
@@ -76,7 +79,8 @@ def test_dropping_a_task_goes_on_to_the_next_and_more_orders_go_last():
 
 def test_firing_now_uses_the_aim_gathered():
     timeline = play(crowe("aim 9 at Sentry or hold", "duck"), sentry(), events=["Crowe fires at 1 s"])
-    assert (timeline.steps[0].aim, ends(timeline)) == (2, [1, 1.2])
+    assert timeline.steps[0].aim == 2
+    assert ends(timeline) == [1, 1.2]
 
 
 def test_a_later_order_does_not_change_what_a_wait_meant():
@@ -86,11 +90,19 @@ def test_a_later_order_does_not_change_what_a_wait_meant():
 
 def test_a_newcomer_cannot_act_or_be_aimed_at_before_arriving():
     timeline = play(crowe("snap shot at Sentry"), sentry("duck"), events=["Sentry arrives at 2.2 s"])
-    assert (ends(timeline), ends(timeline, "Sentry"), timeline.ledger[1].granted) == ([2.8], [3], 0)
+    assert ends(timeline) == [2.8]
+    assert ends(timeline, "Sentry") == [3]
+    assert timeline.ledger[1].granted == 0
 
 
 def test_going_back_takes_ammunition_aim_sight_and_progress_back():
     timeline = play(crowe("aim 7 at Sentry", weapon="M16"), sentry(), events=["Sentry out of sight at 3 s"])
     later, earlier = ([standing(timeline, lane, Fraction(now)) for lane in timeline.lanes] for now in (4, 2))
-    assert (later[0].cartridges, later[0].aim, later[0].doing, later[1].in_sight) == (29, 0, (), False)
-    assert (earlier[0].cartridges, earlier[0].aim, earlier[0].doing[0][1], earlier[1].in_sight) == (30, 5, 5, True)
+    assert later[0].cartridges == 29
+    assert later[0].aim == 0
+    assert later[0].doing == ()
+    assert not later[1].in_sight
+    assert earlier[0].cartridges == 30
+    assert earlier[0].aim == 5
+    assert earlier[0].doing[0][1] == 5
+    assert earlier[1].in_sight

@@ -52,7 +52,8 @@ def test_worked_case(path):
 def test_a_fuse_burns_on_if_its_thrower_goes_down_but_is_never_lit_by_someone_who_is_down():
     thrower = crowe("arm a grenade", "mark Bang in 3 s", "throw a grenade")
     timeline = play(thrower, events=["Crowe down at 1.5 s"])
-    assert (marks(timeline), timeline.last_turn) == ([("Bang", 4.2)], 3)
+    assert marks(timeline) == [("Bang", 4.2)]
+    assert timeline.last_turn == 3
     assert is_a_stop(timeline, Fraction("4.2"))
     assert "Bang at 4.2 s" in timeline.account()
     assert marks(play(thrower, events=["Crowe down at 1 s"])) == []
@@ -60,16 +61,20 @@ def test_a_fuse_burns_on_if_its_thrower_goes_down_but_is_never_lit_by_someone_wh
 
 def test_each_coming_of_a_mark_is_drawn_and_as_a_moment_it_means_the_first():
     timeline = play(crowe("wait 3 s", "mark Bang"), sentry("wait until BANG + 1 s"), events=["mark Bang at 1 s"])
-    assert (marks(timeline), ends(timeline, "Sentry")) == ([("Bang", 1), ("Bang", 3)], [2])
+    assert marks(timeline) == [("Bang", 1), ("Bang", 3)]
+    assert ends(timeline, "Sentry") == [2]
 
 
 def test_a_mark_with_no_time_comes_only_when_the_gm_says_so():
     timeline = play(crowe("wait until Alarm", "kneel"), events=["mark Alarm"])
-    assert (statuses(timeline), timeline.marks_awaited(0)) == (["blocked", "blocked"], ["Alarm"])
+    assert statuses(timeline) == ["blocked", "blocked"]
+    assert timeline.marks_awaited(0) == ["Alarm"]
     assert "only when the GM says so" in said(timeline.steps[0])
     assert need(timeline, timeline.lane("Crowe"), Fraction(1)) is None
     raised = play(crowe("wait until Alarm", "kneel"), events=["mark Alarm", "mark Alarm at 6 s"])
-    assert (ends(raised), raised.marks_awaited(5), raised.marks_awaited(6)) == ([6, 6.4], ["Alarm"], [])
+    assert ends(raised) == [6, 6.4]
+    assert raised.marks_awaited(5) == ["Alarm"]
+    assert raised.marks_awaited(6) == []
 
 
 def test_a_mark_ends_a_standing_order_and_a_count_of_outcomes():
@@ -136,8 +141,10 @@ def test_a_fight_saved_in_format_2_still_has_everyone_against_everyone_and_says_
     police, staff, *robbers = bank()
     fight = rulescore.loads(text_of(police, staff | teller, *robbers, format=2, notes="Mine."))
     reopened = rulescore.loads(rulescore.dumps(fight))
-    assert (reopened, targets(rulescore.simulate(reopened))[0]) == (fight, (1, "Teller"))
-    assert fight.notes.startswith("Mine.") and "everyone else’s enemy" in fight.notes
+    assert reopened == fight
+    assert targets(rulescore.simulate(reopened))[0] == (1, "Teller")
+    assert fight.notes.startswith("Mine.")
+    assert "everyone else’s enemy" in fight.notes
     assert rulescore.loads(text_of(police, *robbers, format=2)) == scenario(police, *robbers)
 
 
@@ -146,8 +153,10 @@ def test_a_standing_order_wastes_its_aim_at_someone_who_is_out_and_they_count_as
     fight = scenario(*bank(), enemies=FEUD, events=[f"Rook {way} at 0.75 s"])
     timeline, found = rulescore.simulate(fight), rulescore.outcomes(fight)
     assert targets(timeline)[0] == (1.5, "Finch")
-    assert (timeline.lane("Rook").out_at(1), timeline.lane("Rook").in_sight(1)) == (told, way == "surrenders")
-    assert (found.found.up["Rook"], json.loads(found.to_json())["out"]) == (1, {"Rook": {told: 1}})
+    assert timeline.lane("Rook").out_at(1) == told
+    assert timeline.lane("Rook").in_sight(1) == (way == "surrenders")
+    assert found.found.up["Rook"] == 1
+    assert json.loads(found.to_json())["out"] == {"Rook": {told: 1}}
     assert f"Rook has {told} 100% of the time" in found.answer()
 
 
@@ -158,7 +167,8 @@ def test_someone_who_has_got_away_does_not_surrender_with_his_side():
 
 def test_someone_who_has_surrendered_can_still_be_shot_by_name():
     found = rulescore.outcomes(scenario(*bank("aim 2 at Rook (30%)"), events=["Rook surrenders at 0 s"]))
-    assert (found.found.up["Rook"], json.loads(found.to_json())["out"]) == (0.7, {"Rook": {"surrendered": 0.7}})
+    assert found.found.up["Rook"] == 0.7
+    assert json.loads(found.to_json())["out"] == {"Rook": {"surrendered": 0.7}}
 
 
 def test_only_back_up_returns_someone_who_has_left():
@@ -169,7 +179,8 @@ def test_only_back_up_returns_someone_who_has_left():
         "Crowe has new orders at 4 s: turn",
     ]
     timeline = play(crowe("move 60 ft"), events=events)
-    assert (statuses(timeline), ends(timeline)) == (["stopped", "done"], [None, 4.4])
+    assert statuses(timeline) == ["stopped", "done"]
+    assert ends(timeline) == [None, 4.4]
     assert [timeline.lane("Crowe").in_sight(time) for time in (0, 3, 4)] == [True, False, True]
 
 
@@ -177,7 +188,8 @@ def test_an_event_for_a_side_applies_to_each_of_them_but_their_own_arrival_wins(
     robbers = [person(name, actions=4, side="Robbers") for name in ("Rook", "Finch")]
     events = ["Robbers arrives at 2 s", "Finch arrives at 4 s", "Robbers has new orders at 0 s: kneel"]
     timeline = play(*robbers, events=events)
-    assert (ends(timeline, "Rook"), ends(timeline, "Finch")) == ([2.5], [4.5])
+    assert ends(timeline, "Rook") == [2.5]
+    assert ends(timeline, "Finch") == [4.5]
 
 
 def test_a_modifier_replaces_an_earlier_one_and_leaves_a_stated_chance_alone():
@@ -185,7 +197,9 @@ def test_a_modifier_replaces_an_earlier_one_and_leaves_a_stated_chance_alone():
     events = ["Crowe has -4 to hit at 2 s", "Crowe has +0 to hit at 5 s", "Crowe has -9 to hit at 7 s"]
     timeline = play(crowe(shot, shot, shot, f"{shot} (40%)", **ARMED), sentry(), events=events)
     first, wounded, mended, stated = (shot.odds.chance for shot in timeline.shots)
-    assert (wounded < first, mended, stated) == (True, first, 40)
+    assert wounded < first
+    assert mended == first
+    assert stated == 40
 
 
 def test_the_hits_that_someone_has_taken_are_kept():

@@ -52,7 +52,8 @@ def test_three_cartridges_take_a_round_and_four_take_two():
 
 def test_only_what_fits_is_loaded():
     timeline = rounds(crowe("load 6 cartridges", "reload", "duck", weapon=EMPTY | {"loaded": 4}))
-    assert (ends(timeline), timeline.lane("Crowe").cartridges_at(9)) == ([3, 3, 6], 6)
+    assert ends(timeline) == [3, 3, 6]
+    assert timeline.lane("Crowe").cartridges_at(9) == 6
 
 
 @pytest.mark.parametrize(("attacks", "end"), [(2, 3), (3, 6)])
@@ -87,13 +88,15 @@ def test_penalties_are_flagged_in_words():
 
 def test_each_round_says_why_the_next_step_did_not_fit():
     ((turn, why),) = rounds(crowe("a (2 s)", "b (2 s)")).steps[1].refused
-    assert (turn, why.words) == (1, "2 s + 2 s is more than 3 s, and steps pack whole.")
+    assert turn == 1
+    assert why.words == "2 s + 2 s is more than 3 s, and steps pack whole."
 
 
 @pytest.mark.parametrize("run", [play, rounds])
 def test_an_empty_or_undrawn_weapon_blocks_the_shot(run):
     timeline = run(crowe("attack Sentry 3 times", "duck", weapon=EMPTY | {"loaded": 2}), sentry())
-    assert (statuses(timeline), len(timeline.steps[0].shots)) == (["blocked", "blocked"], 2)
+    assert statuses(timeline) == ["blocked", "blocked"]
+    assert len(timeline.steps[0].shots) == 2
     assert "is empty" in said(timeline.steps[0])
     assert "not drawn" in said(run(crowe("sling a weapon", "attack Sentry", weapon="M16"), sentry()).steps[1])
     assert statuses(run(crowe("attack Sentry (physical)", weapon=EMPTY), sentry())) == ["done"]
