@@ -58,6 +58,22 @@ def test_by_mouse_and_keyboard_with_the_chart_in_view_and_in_line(bench, page):
     expect(cell(page, AIM)).to_have_value("1")
 
 
+def test_a_drag_stops_where_the_step_can_use_no_more(bench, page):
+    page.goto(bench.address)
+    aim, move = cell(page, "2. aim 4 at Sentry, Phase 2"), cell(page, "1. move 42 ft, Phase 2")
+    aim.press("ArrowLeft")
+    reset = page.get_by_role("button", name="Reset Phase 2", exact=True)
+    expect(reset).to_be_visible()
+    x, y = middle(aim.bounding_box())
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 200, y, steps=8)
+    page.mouse.up()
+    expect(reset).to_have_count(0)
+    expect(aim).to_have_value("3")
+    expect(move).to_have_value("2")
+
+
 class Phone:
     """A narrow screen that is sent real touch events."""
 
