@@ -36,7 +36,7 @@ class Survival:
         return frame(rows, ["combatant", "side", "up"])
 
     def sides_table(self) -> pd.DataFrame:
-        """`mean_up` is a number of people and not a chance, so it has its own 95% half-interval."""
+        """A row for each side. `mean_up` is a number of people and not a chance, so it has its own error (95%)."""
         sides = self.found.sides.items()
         rows = [(name, side.all_up, side.none_up, side.mean_up, side.mean_up_error) for name, side in sides]
         return frame(rows, ["side", "all_up", "none_up", "mean_up", "mean_up_error"])
@@ -84,6 +84,8 @@ def outcomes(scenario: Scenario, until: str | None = None, seed: int = 0) -> Sur
 
 
 def estimates(scenario: Scenario, until: str | None, seed: int) -> Iterator[core.Outcomes]:
+    """Better and better answers, for a caller that shows its progress. The last is `finished`."""
     if not scenario.combatants:
         raise Mistake("nobody is in this fight", "Add a combatant.")
-    return core.estimates(scenario, find_moment(scenario, until) if until else None, seed)
+    moment = find_moment(scenario, until) if until else None
+    return core.estimates(scenario, moment, seed)

@@ -19,9 +19,11 @@ from rulescore.core.numbers.number import Number
 from rulescore.core.rules.facts import present
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.core.rules.simulate import simulate
+
+# Three modules are given other names, since the functions here have theirs.
 from rulescore.what_if import aiming, races, sweeps, variants
 from rulescore.what_if import best_aim as safest
-from rulescore.what_if import break_even as even
+from rulescore.what_if import break_even as flipping
 from rulescore.what_if import compare as differences
 from rulescore.what_if.moments import find_point
 
@@ -35,16 +37,20 @@ def vary(scenario: Scenario, changes: Mapping[str, float | Sequence[str]]) -> Sc
     In a fight in play each change applies from the clock, and a plan is given as new orders.
     """
     for name, value in changes.items():
-        if isinstance(value, Sequence) and not str(value)[:1].isdigit():
-            lines = [value] if isinstance(value, str) else value
-            scenario = pinned(_with_plan(scenario, scenario.combatant(name).name, lines))
+        if isinstance(value, str) and not value[:1].isdigit():
+            value = [value]  # a plan of one step
+        if isinstance(value, Sequence) and not isinstance(value, str):
+            scenario = pinned(_with_plan(scenario, scenario.combatant(name).name, value))
         else:
             number = find_number(scenario, name)
             scenario = number.put(scenario, _amount(number, value))
-    return simulate(scenario).scenario if scenario.in_play else scenario
+    if scenario.in_play:
+        return simulate(scenario).scenario  # which refuses a change to what has been played
+    return scenario
 
 
 def _with_plan(scenario: Scenario, name: str, lines: Sequence[str]) -> Scenario:
+    """With their plan replaced or, if they are already in a fight in play, with new orders."""
     if name not in present(scenario):
         return set_plans(scenario, {scenario.index_of(name): lines})
     return give_orders(scenario, name, EventKind.NEW_ORDERS, read_steps("\n".join(lines), Vocabulary.of(scenario)))
@@ -67,13 +73,12 @@ def race(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
     """One row: which moment comes first, the margin in seconds and in Actions or rounds, and the sentence."""
     timeline = simulate(scenario)
     result = races.run_race(timeline, *_points(scenario, first, second))
-    behind = races.units_behind(result)
     row = {
         "outcome": str(result.winner),
         "first_at": plain(result.first.at),
         "second_at": plain(result.second.at),
         "margin": plain(result.margin),
-        f"{timeline.system.unit.lower()}s": behind[0] if behind else None,
+        f"{timeline.system.unit.lower()}s": races.units_behind(result),
         "answer": races.answer(result),
     }
     return frame([row], row)
@@ -81,7 +86,9 @@ def race(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
 
 def compare(scenario: Scenario, others: Mapping[str, Scenario] | None = None, standing: bool = False) -> pd.DataFrame:
     """What differs between a scenario and `others` (by default its variants). `standing` adds who is left standing."""
-    named = {variants.ORIGINAL: scenario, **(variants.going_on(scenario) if others is None else others)}
+    if others is None:
+        others = variants.going_on(scenario)
+    named = {variants.ORIGINAL: scenario, **others}
     timelines = [(name, simulate(each)) for name, each in named.items()]
     rows = [("input", *row) for row in differences.input_differences([*named.values()])]
     rows += [("outcome", *row) for row in differences.result_differences(timelines)]
@@ -94,7 +101,9 @@ def sweep(
     scenario: Scenario, vary: str | Sequence[str], measure: str, against: str | None = None, chance: bool = False
 ) -> pd.DataFrame:
     """A row for each value of one or two numbers, as in "Crowe actions=1..12". "Crowe standing" is a measure too."""
-    plan = sweeps.plan_sweep(scenario, [vary] if isinstance(vary, str) else vary, measure, against, chance)
+    if isinstance(vary, str):
+        vary = [vary]
+    plan = sweeps.plan_sweep(scenario, vary, measure, against, chance)
     header, rows = sweeps.as_rows(plan, list(sweeps.cells(plan)))
     return frame(rows, header)
 
@@ -102,17 +111,17 @@ def sweep(
 def break_even(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
     """The numbers that can flip a race, the smallest change first."""
     rows = []
-    for flip in even.search(scenario, _points(scenario, first, second)).flips:
-        each, nearest = flip.number, flip.nearest
-        ranges = even.ranges(flip, nearest.winner)
-        rows.append((each.name, plain(each.value), plain(nearest.value), str(nearest.winner), ranges))
+    for flip in flipping.search(scenario, _points(scenario, first, second)).flips:
+        varied, nearest = flip.number, flip.nearest
+        ranges = flipping.ranges(flip, nearest.winner)
+        rows.append((varied.name, plain(varied.value), plain(nearest.value), str(nearest.winner), ranges))
     return frame(rows, ["number", "now", "flips_at", "winner", "winning_ranges"])
 
 
 def aim_chances(scenario: Scenario, shot: str) -> pd.DataFrame:
     """When a shot would go off, and its chance, for each length of aim there is time for."""
     study = aiming.study(scenario, find_point(scenario, shot))
-    rows = [(each.aim, plain(each.at), each.odds and each.odds.chance) for each in study.shots]
+    rows = [(each.aim, plain(each.at), each.odds.chance if each.odds else None) for each in study.shots]
     return frame(rows, ["aim", "at", "hit_chance"])
 
 
@@ -120,7 +129,8 @@ def best_aim(scenario: Scenario, shot: str) -> pd.DataFrame:
     """For each length of aim, the chance that the shooter is left standing and that the target is. `best` marks one."""
     study = aiming.study(scenario, find_point(scenario, shot))
     found = {aim: outcomes(each) for aim, each in safest.for_each_aim(study).items()}
-    who, best = study.planned.combatant, safest.best(study, found)
+    who = study.planned.combatant
+    best = safest.best(study, found)
     rows = [(aim, each.up[who], each.up[study.target], each.error, aim == best) for aim, each in found.items()]
     return frame(rows, ["aim", "up", "target_up", "error", "best"])
 

@@ -16,7 +16,6 @@ from rulescore.core.views.drawing import plotly_figure
 from rulescore.core.views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
 from rulescore.core.views.timeline_chart import timeline_chart
 
-# pandas and plotly are imported on use: the pages and the command need neither, and open sooner without.
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
@@ -31,6 +30,8 @@ CHARTS = {
 
 
 def frame(rows: Any, columns: Any) -> pd.DataFrame:
+    """Rows as a pandas table."""
+    # Imported on use: the pages and the command do not need pandas, and open sooner without it.
     import pandas as pd
 
     return pd.DataFrame(rows, columns=list(columns))
@@ -48,15 +49,17 @@ class Result(Timeline):
         return frame(records.ledger_records(self), records.LEDGER_COLUMNS)
 
     def figure(self, kind: str = "timeline") -> go.Figure:
-        """The timeline, or progress, distance, positions or cartridges."""
+        """A chart: of the timeline, or of progress, distance, positions or cartridges."""
         if kind not in CHARTS:
             raise Mistake(f'no chart called "{kind}"', suggest(kind, CHARTS))
         return plotly_figure(CHARTS[kind](self))
 
     def account(self) -> str:
+        """What happens, in sentences."""
         return account.as_text(self)
 
     def working(self, name: str, step: int) -> list[Note]:
+        """How one step's cost and time were worked out."""
         return working(self, self.step(name, step))
 
     def to_json(self) -> str:

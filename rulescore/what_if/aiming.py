@@ -9,28 +9,34 @@ from rulescore.core.edits.plans import afresh, revise_step
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Among, Shot, Verb
-from rulescore.core.model.words import count, listing, number, percent, seconds
+from rulescore.core.model.words import count, listing, number, percent, seconds, uncapitalised
 from rulescore.core.rules.facts import is_played
 from rulescore.core.rules.results.timeline import Fired, Lane, StepResult, Timeline
 from rulescore.core.rules.simulate import simulate
 from rulescore.what_if.moments import Point, why_not
 
-USUAL_AIM, MAX_AIM = 12, 60
+USUAL_AIM = 12  # Actions: a chart shows this many, unless there is time for more
+MAX_AIM = 60
 LEFT_OUT = "This leaves out recoil and wounds, and takes each shot’s roll to be independent of the others."
 
 
 class Deadline(NamedTuple):
+    """Something that ends the time to aim, such as the target's firing back."""
+
     words: str
     at: Fraction
     actions: int  # of aim that are over by then
+    just_in_time: bool  # whether the last of them ends at that very moment
 
 
 class Study(NamedTuple):
+    """One planned shot, tried with every length of aim."""
+
     timeline: Timeline
     planned: StepResult
     shot: Shot
     shots: list[Fired]  # what 1, 2, 3… Actions of aim would give, while there is time
-    deadlines: list[Deadline]
+    deadlines: list[Deadline]  # the soonest first
     cartridges: int | None
 
     @property
@@ -46,16 +52,18 @@ class Study(NamedTuple):
         return min(len(self.shots), max(USUAL_AIM, self.available + 2))
 
     def chance(self, action: int, aim: int) -> float:
-        """Of a shot that goes off on this Action, with so much aim."""
+        """The chance, in percent, of a shot that goes off on this Action with so much aim."""
         odds = self.shots[action - 1].odds
         return odds.with_aim(aim) if odds else 0
 
     @property
     def under_way(self) -> bool:
+        """Whether the step had begun by the Table's clock."""
         return is_played(self.timeline, self.planned, self.timeline.scenario.now)
 
     @property
     def to_come(self) -> list[Fired]:
+        """The planned shots that come after the clock."""
         return [fired for fired in self.planned.shots if fired.at > self.timeline.scenario.now]
 
     @property
@@ -64,7 +72,11 @@ class Study(NamedTuple):
 
 
 class Split(NamedTuple):
-    """The least is the best: the likeliest to hit, then the fewest shots, then the soonest over."""
+    """A way to spend some Actions on one shot after another.
+
+    The fields are in order of importance, so the least Split is the best: the likeliest to hit, then the one with
+    the fewest shots, then the soonest over.
+    """
 
     miss: Fraction = Fraction(1)  # the chance that every shot misses
     shots: int = 0
@@ -77,81 +89,70 @@ class Split(NamedTuple):
 
 
 def shot_at(timeline: Timeline, point: Point) -> tuple[StepResult, Shot]:
-    """The step that a point names. Raises Mistake unless it is a shot that can have a chance."""
+    """The step that a point names, and its shot. Raises Mistake unless it is a shot that can have a chance."""
     step = timeline.step(point.who, point.step) if point.who else None
-    if step is None or not isinstance(shot := step.source.act, Shot):
+    if step is None or not isinstance(step.source.act, Shot):
         raise Mistake(f"{point.label} is not a shot", "Choose a step that aims at someone.")
-    if step.shots and (lacking := step.shots[0].lacking):
-        raise ScenarioError([lacking])
-    return step, shot
+    if step.shots and step.shots[0].lacking:
+        raise ScenarioError([step.shots[0].lacking])
+    return step, step.source.act
 
 
 def with_shot(scenario: Scenario, planned: StepResult, shot: Shot) -> Scenario:
-    """What was rolled for the shot as planned says nothing of another."""
-    place = planned.combatant, planned.step
-    results = tuple((name, roll) for name, roll in scenario.results if (name.who, name.step) != place)
-    return revise_step(replace(scenario, results=results), *place, replace(planned.source, act=shot, text=""))
-
-
-def _with_aim(scenario: Scenario, planned: StepResult, shot: Shot, aim: int) -> Timeline:
-    """With one shot in the step's place."""
-    single = replace(shot, verb=Verb.AIM, aim=aim, times=1, hold=False, keep_firing=False, among=Among.ONE, until=None)
-    return simulate(with_shot(scenario, planned, single))
-
-
-def _deadlines(timeline: Timeline, shooter: str, target: str, shots: list[Fired]) -> list[Deadline]:
-    """`timeline` is a run in which the shooter aims on and on, so that the shot itself forestalls nothing."""
-    back = [fired.at for fired in timeline.shots if (fired.shooter, fired.target) == (target, shooter)]
-    down = timeline.lane(shooter).down
-    moments = {
-        f"{target} vanishes": [since for since, _ in timeline.lane(target).unseen],
-        f"{target} fires back": back,
-        f"{shooter} goes down": [] if down is None else [down],
-    }
-    found = []
-    for words, times in moments.items():
-        if later := [time for time in times if time >= shots[0].at]:
-            found.append(Deadline(words, min(later), actions=sum(fired.at <= min(later) for fired in shots)))
-    return sorted((each for each in found if each.actions < MAX_AIM), key=lambda each: each.at)
+    """The scenario with another shot in a step's place. What was rolled for the planned one is dropped."""
+    who, step = planned.combatant, planned.step
+    results = tuple((name, roll) for name, roll in scenario.results if (name.who, name.step) != (who, step))
+    return revise_step(replace(scenario, results=results), who, step, replace(planned.source, act=shot, text=""))
 
 
 def study(scenario: Scenario, point: Point) -> Study:
+    """Runs the fight once for each length of aim, with a single shot in the place of the step that `point` names."""
     timeline = simulate(scenario)
     if not timeline.system.has_aim:
         raise Mistake(
             "the text of Rounds gives no odds, and has no aim", "Switch to Phases to weigh one aim against another."
         )
     as_planned, shot = shot_at(timeline, point)
-    who, target = as_planned.combatant, as_planned.source.target
+    who = as_planned.combatant
+    # A step that is under way is given again at the clock, under a new number.
     scenario, place = afresh(scenario, who, as_planned.step)
-    planned = as_planned if place == as_planned.step else simulate(scenario).step(who, place)
-    if target is None:
-        hasty = simulate(with_shot(scenario, planned, replace(shot, aim=1))).step(who, planned.step)
-        target = next((fired.target for fired in (*planned.shots, *hasty.shots)), None)
-    if target is None:
-        raise _never(planned)
-    at_them = replace(shot, target=target)
+    planned = simulate(scenario).step(who, place)
+    target = as_planned.source.target or _first_target(scenario, planned, shot)
+    single = replace(shot, verb=Verb.AIM, target=target, times=1, hold=False)
+    single = replace(single, keep_firing=False, among=Among.ONE, until=None)
+
+    def run_with(aim: int) -> Timeline:
+        return simulate(with_shot(scenario, planned, replace(single, aim=aim)))
+
     shots: list[Fired] = []
     for aim in range(1, MAX_AIM + 1):
-        step = _with_aim(scenario, planned, at_them, aim).step(who, planned.step)
-        # Aim that no longer counts in full has run into the cap, or out of time. Nobody aims on at the fallen.
-        if not step.shots or step.aim != aim or (shots and step.shots[0].target_down):
-            break
+        step = run_with(aim).step(who, place)
+        if not step.shots or step.aim != aim:
+            break  # the aim has run into the cap, or out of time
+        if shots and step.shots[0].target_down:
+            break  # nobody aims on at the fallen
         shots.append(step.shots[0])
     if not shots:
         raise _never(planned)
     if shots[0].lacking:
         raise ScenarioError([shots[0].lacking])
-    deadlines = _deadlines(_with_aim(scenario, planned, at_them, MAX_AIM), who, target, shots)
-    quickest = _with_aim(scenario, planned, at_them, 1).lane(who)
     return Study(
         timeline=timeline,
         planned=as_planned,
         shot=shot,
         shots=shots,
-        deadlines=deadlines,
-        cartridges=_cartridges(quickest, planned.step),
+        deadlines=_deadlines(run_with(MAX_AIM), shots),
+        cartridges=_cartridges(run_with(1).lane(who), shots[0]),
     )
+
+
+def _first_target(scenario: Scenario, planned: StepResult, shot: Shot) -> str:
+    """Whom an order that names nobody first fires at: as planned or, failing that, with the shortest aim."""
+    hasty = simulate(with_shot(scenario, planned, replace(shot, aim=1))).step(planned.combatant, planned.step)
+    shots = planned.shots or hasty.shots
+    if not shots:
+        raise _never(planned)
+    return shots[0].target
 
 
 def _never(planned: StepResult) -> Mistake:
@@ -159,29 +160,65 @@ def _never(planned: StepResult) -> Mistake:
     return Mistake(why, "Mend the plan first.")
 
 
-def _cartridges(lane: Lane, number: int) -> int | None:
-    """What there is to fire as a step's first shot goes off."""
-    at = lane.steps[number - 1].shots[0].at
-    before = next((each.left for each in reversed(lane.ammunition) if each.at < at), lane.cartridges)
-    just_fired = sum(fired.at == at for step in lane.steps[: number - 1] for fired in step.shots)
-    return None if before is None else max(1, before - just_fired)
+def _deadlines(timeline: Timeline, shots: list[Fired]) -> list[Deadline]:
+    """What cuts the aim short, in a run where the shooter aims on and on, so that the shot forestalls nothing."""
+    shooter, target = shots[0].shooter, shots[0].target
+    threats = {
+        f"{target} vanishes": [since for since, _ in timeline.lane(target).unseen],
+        f"{target} fires back": [
+            each.at for each in timeline.shots if (each.shooter, each.target) == (target, shooter)
+        ],
+    }
+    down = timeline.lane(shooter).down
+    if down is not None:
+        threats[f"{shooter} goes down"] = [down]
+    found = []
+    for words, times in threats.items():
+        at = min((time for time in times if time >= shots[0].at), default=None)
+        if at is None:
+            continue
+        in_time = [fired.at for fired in shots if fired.at <= at]
+        if len(in_time) < MAX_AIM:
+            found.append(Deadline(words, at, actions=len(in_time), just_in_time=at in in_time))
+    return sorted(found, key=lambda each: each.at)
 
 
-def _time_there_is(found: Study, actions: int | None) -> int:
-    return min(found.available if actions is None else actions, len(found.shots))
+def _cartridges(lane: Lane, shot: Fired) -> int | None:
+    """How many there are to fire as this shot goes off, if the weapon's load is known."""
+    left = lane.cartridges
+    for change in lane.ammunition:
+        if change.at < shot.at:
+            left = change.left
+    if left is None:
+        return None
+    # Earlier steps may have fired at this same instant.
+    for step in lane.steps[: shot.step - 1]:
+        left -= sum(fired.at == shot.at for fired in step.shots)
+    return max(1, left)
+
+
+def _actions_to_split(found: Study, wanted: int | None) -> int:
+    if wanted is None:
+        return found.available
+    return min(wanted, len(found.shots))
 
 
 def best_split(found: Study, actions: int | None = None) -> Split:
     """The aims, one shot after another, that are likeliest to hit at least once."""
-    total, chance_of = _time_there_is(found, actions), cache(found.chance)
+    total = _actions_to_split(found, actions)
+    chance_of = cache(found.chance)
 
     @cache
     def best(used: int, cartridges: int) -> Split:
+        """The best use of what is left."""
+        if not cartridges:
+            return Split()
         choices = [Split()]
-        for aim in range(1, total - used + 1) if cartridges else ():
+        for aim in range(1, total - used + 1):
             miss = 1 - Fraction(chance_of(used + aim, aim)) / 100
-            # Nothing need follow a certain hit.
-            rest = best(used + aim, min(cartridges - 1, total - used - aim)) if miss else Split()
+            rest = Split()
+            if miss:  # nothing need follow a certain hit
+                rest = best(used + aim, min(cartridges - 1, total - used - aim))
             choices.append(Split(miss * rest.miss, rest.shots + 1, rest.actions + aim, (aim, *rest.aims)))
         return min(choices)
 
@@ -189,32 +226,44 @@ def best_split(found: Study, actions: int | None = None) -> Split:
 
 
 def against_a_mover(found: Study) -> str:
-    """Why the chance may fall with more aim."""
-    shots = found.shots[: found.most]
-    scenes = [shot.odds.scene if shot.odds else None for shot in shots]
-    aims = [str(aim) for aim, scene in enumerate(scenes, 1) if scene and scene.target_moving]
-    when = "throughout" if len(aims) == len(shots) else f"at aim {listing(aims)}"
-    return f"The target is on the move, and harder to hit, {when}. " if aims else ""
+    """A sentence on when the target is moving, if ever: that is why the chance may fall with more aim."""
+    aims = []
+    for aim, shot in enumerate(found.shots[: found.most], 1):
+        if shot.odds and shot.odds.scene and shot.odds.scene.target_moving:
+            aims.append(str(aim))
+    if not aims:
+        return ""
+    when = "throughout" if len(aims) == found.most else f"at aim {listing(aims)}"
+    return f"The target is on the move, and harder to hit, {when}. "
+
+
+def _time_words(found: Study, actions: int) -> str:
+    """The start of the answer: how many Actions there are, and what ends them."""
+    words = f"With {count(actions, 'Action')}"
+    deadline = next((each for each in found.deadlines if each.actions == actions), None)
+    if deadline:
+        joint = ", the last ending just as" if deadline.just_in_time else " before"
+        words += f"{joint} {deadline.words} at {seconds(deadline.at)}"
+    if found.under_way:
+        return f"Aiming afresh from the clock: {uncapitalised(words)}"
+    return words
 
 
 def answer(found: Study, actions: int | None = None) -> str:
-    total, who = _time_there_is(found, actions), found.planned.combatant
+    """One sentence, on the best split of so many Actions or of the time there is."""
+    total = _actions_to_split(found, actions)
     split = best_split(found, total)
-    lead = f"With {count(total, 'Action')}"
-    if deadline := next((each for each in found.deadlines if each.actions == total), None):
-        together = found.shots[total - 1].at == deadline.at
-        lead += f", the last ending just as {deadline.words}" if together else f" before {deadline.words}"
-        lead += f" at {seconds(deadline.at)}"
-    if found.under_way:
-        lead = f"Aiming afresh from the clock: {lead[0].lower()}{lead[1:]}"
+    lead = f"{_time_words(found, total)}, {found.planned.combatant}"
     if not split.aims:
-        return f"{lead}, {who} has no chance to hit, however they are split."
+        return f"{lead} has no chance to hit, however they are split."
     if found.shot.chance is not None:
-        lead = f"If the stated {percent(found.shot.chance)} holds however short the aim: {lead[0].lower()}{lead[1:]}"
+        lead = f"If the stated {percent(found.shot.chance)} holds however short the aim: {uncapitalised(lead)}"
     rounded = round(split.chance * 100, 1)
-    chance = "over 99.9%" if split.miss and rounded == 100 else f"{number(rounded)}%"
+    chance = f"{number(rounded)}%"
+    if split.miss and rounded == 100:
+        chance = "over 99.9%"
     if split.shots == 1:
-        return f"{lead}, {who} does best with one shot of aim {split.aims[0]}: {chance} to hit."
+        return f"{lead} does best with one shot of aim {split.aims[0]}: {chance} to hit."
     several = f"{split.shots} shots, of aim {listing(map(str, split.aims))}"
     alone = f"{found.chance(total, total)}% for one long aim"
-    return f"{lead}, {who} does best with {several}: {chance} to hit at least once, against {alone}."
+    return f"{lead} does best with {several}: {chance} to hit at least once, against {alone}."

@@ -1,7 +1,7 @@
 """Charts for races, break-evens, aim and who is left standing."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
+from itertools import cycle, pairwise
 from math import ceil
 
 from rulescore.core.model.words import number, seconds
@@ -22,21 +22,31 @@ SIDE_FILLS = ("#7db6e8", "#f0a45d", "#8fcf8a", "#c5a3e6", "#f09a8f", "#7fd0d0")
 ROW_HEIGHT = 0.8  # of a chance of 100%, in rows
 MOST_ROWS = 40
 
+Changes = list[tuple[float, float]]  # a time, and someone's chance of being up from then on
+
 
 def race_chart(race: Race, width: int) -> Chart:
     """The timeline, up to a turn or two past the race: a long firefight would squeeze it into a corner."""
     timeline, clock = race.timeline, race.timeline.clock
-    places = ("1st: ", "2nd: ") if race.winner in WINS else ("", "")
-    flags = [
-        Flag(place + each.point.label, each.at, each.point.who)
-        for place, each in zip(places, race.placed, strict=True)
-        if each.at is not None
-    ]
+    flags = []
+    for place, reached in zip(("1st", "2nd"), race.placed, strict=True):
+        label = reached.point.label
+        if race.winner in WINS:
+            label = f"{place}: {label}"
+        if reached.at is not None:
+            flags.append(Flag(label, reached.at, reached.point.who))
     window = None
     if flags:
-        latest = clock.turn_ending(max(flag.at for flag in flags))
-        window = (0, clock.start(max(latest, min(timeline.last_turn, latest + 2)) + 1))
+        race_over = clock.turn_ending(max(flag.at for flag in flags))
+        last_shown = max(race_over, min(timeline.last_turn, race_over + 2))
+        window = (0, clock.start(last_shown + 1))
     return stacked_chart([("", timeline)], width, window, pointed=flags)
+
+
+def _row_titles(names: list[str], pixels: float) -> tuple[dict[float, str], int]:
+    """Each row's title, clipped to so many pixels, and the margin that they need."""
+    titles = [clipped(name, int(pixels / drawing.CHARACTER)) for name in names]
+    return dict(enumerate(titles)), drawing.label_margin(titles)
 
 
 def break_even_chart(flips: Sequence[Flip], verdicts: dict[Winner, str], width: int) -> Chart:
@@ -45,26 +55,29 @@ def break_even_chart(flips: Sequence[Flip], verdicts: dict[Winner, str], width: 
     for winner, words in verdicts.items():
         fills[winner] = drawing.bars(WINNER_FILLS[winner], 0.6, pattern=PATTERNS[winner], name=safe(clipped(words, 44)))
     fills[None] = drawing.bars(drawing.CLEAR, 0.6, drawing.GREY, name="cannot be played")
-    spans, now = drawing.labels(drawing.ON_FILL), drawing.points("triangle-down", drawing.RED, 11, name="now")
-    room = int(width * 0.45 / drawing.CHARACTER)
-    titles = {float(row): clipped(flip.number.title, room) for row, flip in enumerate(flips)}
-    margin = drawing.label_margin(list(titles.values()))
+    labels = drawing.labels(drawing.ON_FILL)
+    now = drawing.points("triangle-down", drawing.RED, 11, name="now")
+    titles, margin = _row_titles([flip.number.title for flip in flips], 0.45 * width)
     for row, flip in enumerate(flips):
-        each, low = flip.number, flip.trials[0].value
-        whole = flip.trials[-1].value - low + each.step
+        varied = flip.number
+        # Each value takes up one step, and every strip is scaled to run from 0 to 1.
+        low = flip.trials[0].value
+        length = flip.trials[-1].value + varied.step - low
         for stretch in flip.stretches:
-            start, end = float((stretch.low - low) / whole), float((stretch.high + each.step - low) / whole)
+            start = float((stretch.low - low) / length)
+            end = float((stretch.high + varied.step - low) / length)
             words = number(stretch.low)
             if stretch.high != stretch.low:
                 words += f"–{number(stretch.high)}"
-            fills[stretch.winner].bar(start, end, row, safe(f"{each.title}: {words}"))
-            if (len(words) + 1) * drawing.CHARACTER < (end - start) * (width - margin):
-                spans.add((start + end) / 2, row, text=words)
-        present = float((each.value + each.step / 2 - low) / whole)
-        now.add(present, row - 0.38, hovertext=f"now {each.written(each.value)}")
+            fills[stretch.winner].bar(start, end, row, safe(f"{varied.title}: {words}"))
+            pixels = (end - start) * (width - margin)
+            if (len(words) + 1) * drawing.CHARACTER < pixels:
+                labels.add((start + end) / 2, row, text=words)
+        present = float((varied.value + varied.step / 2 - low) / length)
+        now.add(present, row - 0.38, hovertext=f"now {varied.written(varied.value)}")
     across = drawing.axis("least to most", range=[0, 1], showgrid=False, fixedrange=True)
     return drawing.chart(
-        drawing.traces(*fills.values(), spans, now),
+        drawing.traces(*fills.values(), labels, now),
         84 + 36 * len(flips),
         margin,
         xaxis=across | {"showticklabels": False},
@@ -73,39 +86,46 @@ def break_even_chart(flips: Sequence[Flip], verdicts: dict[Winner, str], width: 
 
 
 def aim_chart(study: Study, width: int) -> Chart:
-    shots = study.shots[: study.most]
-    aims = list(range(1, len(shots) + 1))
+    """The chance of one shot for each length of aim, with a dashed line at each deadline."""
+    aims = list(range(1, study.most + 1))
     chances = [study.chance(aim, aim) for aim in aims]
+    every = drawing.stride(study.most, 1, (width - 80) / LABEL_WIDTH)
+    labelled = aims[::every]
+    figures = [""] * study.most
+    figures[::every] = [f"{chance}%" for chance in chances[::every]]
     line = drawing.line("chance of one shot", 0, aims, chances)
-    labelled = aims[:: drawing.stride(len(aims), 1, (width - 80) / LABEL_WIDTH)]
-    figures = [f"{chances[aim - 1]}%" if aim in labelled else "" for aim in aims]
     line |= {"mode": "lines+markers+text", "textposition": "top left", "text": figures}
-    limits, words = drawing.rules(drawing.RED, "dash", 2), []
-    for place, deadline in enumerate(each for each in study.deadlines if each.actions <= study.most):
-        together = shots[deadline.actions - 1].at == deadline.at
-        x = deadline.actions if together else deadline.actions + 0.5
+    limits = drawing.rules(drawing.RED, "dash", 2)
+    captions = []
+    deadlines = [each for each in study.deadlines if each.actions <= study.most]
+    for place, deadline in enumerate(deadlines):
+        x = deadline.actions if deadline.just_in_time else deadline.actions + 0.5
         limits.segment(x, 0, x, 118)
-        words.append(drawing.labels(position="middle left" if x > len(shots) / 2 else "middle right"))
-        words[-1].add(x, 114 - 7 * place, text=f"<b>\xa0{safe(deadline.words)} at {seconds(deadline.at)}\xa0</b>")
+        position = "middle left" if x > study.most / 2 else "middle right"
+        caption = drawing.labels(position=position)
+        caption.add(x, 114 - 7 * place, text=f"<b>\xa0{safe(deadline.words)} at {seconds(deadline.at)}\xa0</b>")
+        captions.append(caption)
     across = drawing.axis(
         "Actions of aim, and when the shot goes off",
-        range=[0.4, len(shots) + 0.9],
+        range=[0.4, study.most + 0.9],
         tickangle=0,
         tickvals=labelled,
-        ticktext=[f"{aim}<br>{seconds(shots[aim - 1].at)}" for aim in labelled],
+        ticktext=[f"{aim}<br>{seconds(study.shots[aim - 1].at)}" for aim in labelled],
     )
     up = drawing.axis("chance to hit (%)", range=[0, 118], tickvals=[0, 20, 40, 60, 80, 100])
-    chart = drawing.chart([line, *drawing.traces(limits, *words)], 380, xaxis=across, yaxis=up)
+    chart = drawing.chart([line, *drawing.traces(limits, *captions)], 380, xaxis=across, yaxis=up)
     chart["layout"]["margin"]["b"] = 62
     return chart
 
 
-def _strip(name: str, steps: list[tuple[float, float]], row: int, end: float, fill: str) -> drawing.Series:
+def _strip(name: str, changes: Changes, row: int, end: float, fill: str) -> drawing.Series:
+    """One combatant's shape in `up_chart`. Rows are numbered downwards, so a greater chance is a smaller y."""
     floor = row + ROW_HEIGHT / 2
     strip = drawing.areas(fill)
     strip.trace |= {"hoveron": "points", "hoverinfo": "text"}
     strip.add(0, floor, hovertext="")
-    for (since, chance), until in zip(steps, [*(time for time, _ in steps[1:]), end], strict=True):
+    shown = [(time, chance) for time, chance in changes if time < end]
+    for (since, chance), (until, _) in pairwise([*shown, (end, 0)]):
         words = safe(f"{name}: {how_often(chance)} up from {seconds(since)}")
         for time in (since, until):
             strip.add(round(time, 3), round(floor - chance * ROW_HEIGHT, 3), hovertext=words)
@@ -113,38 +133,43 @@ def _strip(name: str, steps: list[tuple[float, float]], row: int, end: float, fi
     return strip
 
 
-def _settled(steps: list[tuple[float, float]]) -> float:
+def _settled(changes: Changes) -> float:
     """When a chance has come, for good, to within a point of where it ends."""
-    unsettled = [place for place, (_, chance) in enumerate(steps) if abs(chance - steps[-1][1]) > 0.01]
-    return steps[unsettled[-1] + 1][0] if unsettled else 0
+    _, final = changes[-1]
+    times = [until for (_, chance), (until, _) in pairwise(changes) if abs(chance - final) > 0.01]
+    return max(times, default=0)
 
 
 def up_chart(outcomes: Outcomes, width: int) -> Chart:
     """A strip for each combatant, as thick as their chance of being up."""
-    fills = dict(zip(outcomes.sides, cycle(SIDE_FILLS), strict=False))
-    people = [(name, side) for side, each in outcomes.sides.items() for name in each.members][:MOST_ROWS]
-    steps = {name: [(float(time), chance) for time, chance in outcomes.up_over_time(name)] for name, _ in people}
+    fills: dict[str, str] = {}
+    for side, fill in zip(outcomes.sides.values(), cycle(SIDE_FILLS), strict=False):
+        fills |= dict.fromkeys(side.members, fill)
+    names = list(fills)[:MOST_ROWS]
+    changes = {}
+    for name in names:
+        changes[name] = [(float(time), chance) for time, chance in outcomes.up_over_time(name)]
     # A few fights drag on for minutes, and would squeeze the rest into a corner.
-    end = max(1, 1.15 * max(map(_settled, steps.values())))
-    steps = {name: [step for step in theirs if step[0] < end] for name, theirs in steps.items()}
-    room = int(width * 0.25 / drawing.CHARACTER)
-    names = {float(row): clipped(name, room) for row, (name, _) in enumerate(people)}
-    margin = drawing.label_margin(list(names.values()))
-    strips, finals = [], drawing.labels(position="middle right")
-    for row, (name, side) in enumerate(people):
-        strips.append(_strip(name, steps[name], row, end, fills[side]))
+    end = max(1, 1.15 * max(map(_settled, changes.values())))
+    titles, margin = _row_titles(names, 0.25 * width)
+    strips = []
+    finals = drawing.labels(position="middle right")
+    for row, name in enumerate(names):
+        strips.append(_strip(name, changes[name], row, end, fills[name]))
         finals.add(end, row, text=f"<b>\xa0{how_often(outcomes.up[name])}</b>")
-    ticks = list(range(0, ceil(end), drawing.stride(end, 1 if end < 20 else 5, (width - margin) / 60)))
+    unit = 1 if end < 20 else 5
+    ticks = list(range(0, ceil(end), drawing.stride(end, unit, (width - margin) / 60)))
     across = drawing.axis("chance of being up, as the seconds pass", range=[0, end], tickvals=ticks, fixedrange=True)
-    height = 84 + len(people) * (56 if len(people) <= 4 else 28)
-    up = drawing.row_axis(names, -0.6, len(people) - 0.5)
+    up = drawing.row_axis(titles, -0.6, len(names) - 0.5)
+    row_pixels = 56 if len(names) <= 4 else 28
+    height = 84 + len(names) * row_pixels
     chart = drawing.chart(drawing.traces(*strips, finals), height, margin, xaxis=across, yaxis=up)
     chart["layout"]["margin"]["r"] = 72
     return chart
 
 
 def chances_chart(lines: Mapping[str, Mapping[int, float]], title: str, marked: int) -> Chart:
-    """Each line is a chance against one whole number. A ruled line stands at the `marked` number."""
+    """Lines of chances against a whole number, such as the size of a side. A dotted rule stands at `marked`."""
     traces = []
     for place, (name, chances) in enumerate(lines.items()):
         values = sorted(chances)

@@ -13,26 +13,31 @@ from rulescore.what_if.survival import how_often
 
 def under_fire(found: Study) -> bool:
     """Whether anyone's plan could be to shoot at the shooter."""
-    scenario, who = found.timeline.scenario, found.planned.combatant
-    steps = (step for name in scenario.names if name != who for step in scenario.steps_of(name))
-    return any(step.target == who or (step.kind is StepKind.SHOT and step.target is None) for step in steps)
+    shooter = found.planned.combatant
+    for step in found.timeline.steps:
+        at_anyone = step.source.kind is StepKind.SHOT and step.source.target is None
+        if step.combatant != shooter and (at_anyone or step.source.target == shooter):
+            return True
+    return False
 
 
 def for_each_aim(found: Study) -> dict[int, Scenario]:
-    """Only the aim changes: a standing order still goes on, with that aim for every shot."""
+    """The scenario with each length of aim. A standing order still goes on, with that aim for every shot."""
     scenario, shot = found.timeline.scenario, found.shot
     aims = sorted({*range(1, found.most + 1), shot.aim})
     return {aim: with_shot(scenario, found.planned, replace(shot, verb=Verb.AIM, aim=aim)) for aim in aims}
 
 
 def chances(outcomes: Mapping[int, Outcomes], who: str) -> dict[int, float]:
+    """Their chance of being left standing, for each aim."""
     return {aim: each.up[who] for aim, each in outcomes.items()}
 
 
 def best(found: Study, outcomes: Mapping[int, Outcomes]) -> int:
-    """Of aims that are as safe, the one likeliest to put the target down, and then the shortest."""
+    """The safest aim. Of equals, it is the likeliest to put the target down, and then the shortest."""
 
     def merit(aim: int) -> tuple[float, float, int]:
+        # Rounded, so that equal chances that were added up in another order stay equal.
         up = outcomes[aim].up
         return round(up[found.planned.combatant], 9), -round(up[found.target], 9), -aim
 
@@ -40,13 +45,22 @@ def best(found: Study, outcomes: Mapping[int, Outcomes]) -> int:
 
 
 def answer(found: Study, outcomes: Mapping[int, Outcomes]) -> str:
-    who, aim, planned = found.planned.combatant, best(found, outcomes), found.shot.aim
+    """The best aim against the planned one, and any others that may be as good."""
+    who, planned = found.planned.combatant, found.shot.aim
+    aim = best(found, outcomes)
     up = chances(outcomes, who)
     if max(up.values()) - min(up.values()) < 1e-9:
         return f"Whatever the aim, {who} is left standing {how_often(up[aim])} of the time."
     words = f"Aim {aim} gives {who} the best chance of being left standing: {how_often(up[aim])}"
-    words += ", as planned." if aim == planned else f", against {how_often(up[planned])} with aim {planned} as planned."
-    close = [
-        str(other) for other in up if other != aim and up[aim] - up[other] < outcomes[aim].error + outcomes[other].error
-    ]
-    return f"{words} Sampling cannot tell it from aim {listing(close, 'or')}." if close else words
+    if aim == planned:
+        words += ", as planned."
+    else:
+        words += f", against {how_often(up[planned])} with aim {planned} as planned."
+    close = []
+    for other in up:
+        error = outcomes[aim].error + outcomes[other].error
+        if other != aim and up[aim] - up[other] < error:
+            close.append(str(other))
+    if close:
+        words += f" Sampling cannot tell it from aim {listing(close, 'or')}."
+    return words

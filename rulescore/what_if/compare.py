@@ -20,7 +20,7 @@ from rulescore.core.rules.outcomes import Outcomes
 from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
 from rulescore.core.views.sentences import shot_facts, status_words
 from rulescore.what_if.survival import how_often
-from rulescore.what_if.survival_measures import Fate, stakes
+from rulescore.what_if.survival_measures import Fate, all_measures
 
 NamedTimelines = Sequence[tuple[str, Timeline]]
 Row = tuple[str, ...]  # its heading, then its entry in each scenario
@@ -236,7 +236,7 @@ def chance_rows(outcomes: Sequence[Outcomes]) -> list[Row]:
     columns = []
     for each in outcomes:
         column = {}
-        for measure in stakes(each.scenario):
+        for measure in all_measures(each.scenario):
             # That a side has someone left is only the opposite of its being wiped out.
             if not (measure.of_a_side and measure.fate is Fate.STANDING):
                 column[measure.label] = how_often(measure.chance(each))

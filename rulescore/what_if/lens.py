@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from rulescore.core.edits.play import in_its_place
 from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model.problems import Mistake, Played
 from rulescore.core.model.scenario import Scenario, SystemName
 from rulescore.core.rules.facts import as_prepared
 from rulescore.core.rules.simulate import simulate
-from rulescore.what_if.variants import bare
+from rulescore.what_if.variants import bare, going_on
 
 
 def _under(system: SystemName, scenario: Scenario) -> Scenario:
+    """The scenario and its variants in that system. If they already are, it is the very same object."""
     if scenario.system == system and all(variant.system == system for _, variant in scenario.variants):
         return scenario
     variants = tuple((name, replace(variant, system=system)) for name, variant in scenario.variants)
@@ -20,13 +20,13 @@ def _under(system: SystemName, scenario: Scenario) -> Scenario:
 
 
 class Lens(Live):
-    """It keeps nothing of its own: each edit is an edit of `source`."""
+    """A live scenario that shows another, its `source`. It keeps nothing of its own: each edit goes to the source."""
 
     def __init__(self, source: Live) -> None:
         self.source = source
-        self.variant: str | None = None
+        self.variant: str | None = None  # the name of the one to show
         self.tried_system: SystemName | None = None
-        self.prepared = False
+        self.prepared = False  # whether to show a fight in play as it was before play
         super().__init__(Scenario())
         self.follow()
         source.watchers.append(self.follow)
@@ -42,41 +42,52 @@ class Lens(Live):
 
     @property
     def from_the_start(self) -> bool:
-        """What was played in one system cannot go on in the other."""
+        """Whether play is set aside: because that was asked for, or because it cannot go on in the other system."""
         whole = self.source.scenario
-        return whole.in_play and (self.prepared or self.tried_system not in (None, whole.system))
+        other_system = self.tried_system not in (None, whole.system)
+        return whole.in_play and (self.prepared or other_system)
 
     def _seen(self, whole: Scenario) -> Scenario:
-        seen = _under(self.tried_system or whole.system, as_prepared(whole) if self.from_the_start else whole)
+        """What this lens shows of the source's scenario. A variant that has gone is an empty scenario."""
+        if self.from_the_start:
+            whole = as_prepared(whole)
+        seen = _under(self.tried_system or whole.system, whole)
         if self.variant is None:
             return seen
-        variant = dict(seen.variants).get(self.variant)
-        return in_its_place(seen, variant) if variant else Scenario()
+        return going_on(seen).get(self.variant, Scenario())
 
     def follow(self) -> None:
-        seen, self.own_acts = self._seen(self.source.scenario), self.source.own_acts
-        self._become(seen, self.source.current if seen is self.source.scenario else None)
+        self.own_acts = self.source.own_acts
+        seen = self._seen(self.source.scenario)
+        if seen is self.source.scenario:
+            self._become(seen, self.source.current)  # there is no need to run it again
+        else:
+            self._become(seen)
 
     def edit(self, change: Change, *values: Any, gesture: object = None) -> None:
-        def through(whole: Scenario) -> Scenario:
+        def change_source(whole: Scenario) -> Scenario:
             seen = self._seen(whole)
             changed = change(seen, *values)
             if self.variant is not None:
-                changed = replace(whole, variants=self._with_variant(whole, self.with_acts(changed, seen)))
+                changed = self._with_variant(whole, self.variant, self.with_acts(changed, seen))
             elif self.from_the_start:
+                # Only the variants may change, since the fight itself has been played.
                 if replace(changed, variants=seen.variants) != seen:
                     raise Played("the fight as it was prepared")
                 changed = replace(whole, variants=changed.variants)
             return _under(whole.system, changed)
 
-        self.source.edit(through, gesture=gesture)
+        self.source.edit(change_source, gesture=gesture)
 
-    def _with_variant(self, whole: Scenario, changed: Scenario) -> tuple[tuple[str, Scenario], ...]:
-        if self.variant not in dict(whole.variants):
-            raise Mistake(f'there is no variant called "{self.variant}"', "Fork one first.")
+    def _with_variant(self, whole: Scenario, name: str, changed: Scenario) -> Scenario:
+        """The source's scenario, with `changed` in the place of that variant."""
+        variants = dict(whole.variants)
+        if name not in variants:
+            raise Mistake(f'there is no variant called "{name}"', "Fork one first.")
         if changed.in_play and not self.problems:
-            simulate(changed)  # it too must leave the past alone
-        return tuple((name, bare(changed) if name == self.variant else each) for name, each in whole.variants)
+            simulate(changed)  # which refuses a change to what has been played
+        variants[name] = bare(changed)
+        return replace(whole, variants=tuple(variants.items()))
 
     def open(self, scenario: Scenario) -> None:
         self.source.open(scenario)

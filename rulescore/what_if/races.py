@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
+from math import inf
 from typing import NamedTuple
 
 from rulescore.core.model.scenario import EventKind
 from rulescore.core.model.steps import StepKind
-from rulescore.core.model.words import capitalised, count, seconds
+from rulescore.core.model.words import capitalised, count, seconds, uncapitalised
 from rulescore.core.rules.results.timeline import Status, Timeline
 from rulescore.core.rules.simulate import simulate
 from rulescore.what_if.moments import Point, Reached, reach
@@ -17,6 +18,8 @@ Points = tuple[Point, Point]
 
 
 class Winner(StrEnum):
+    """Which of a race's two moments comes sooner, in the order in which they were named."""
+
     FIRST = "first"
     SECOND = "second"
     TIE = "tie"
@@ -27,6 +30,8 @@ WINS = (Winner.FIRST, Winner.SECOND)
 
 
 class Race(NamedTuple):
+    """Two moments, and when one run of the fight reaches each."""
+
     timeline: Timeline
     first: Reached
     second: Reached
@@ -35,49 +40,75 @@ class Race(NamedTuple):
     @property
     def winner(self) -> Winner:
         one, other = self.first.at, self.second.at
-        if one == other:
-            return Winner.NEITHER if one is None else Winner.TIE
-        if other is None or (one is not None and one < other):
+        if one is None:
+            return Winner.NEITHER if other is None else Winner.SECOND
+        if other is None or one < other:
             return Winner.FIRST
-        return Winner.SECOND
+        return Winner.TIE if one == other else Winner.SECOND
 
     @property
     def margin(self) -> Fraction | None:
-        """How far ahead the first is, if both come."""
-        one, other = self.first.at, self.second.at
-        return None if one is None or other is None else other - one
+        """How many seconds ahead the first is, if both come."""
+        if self.first.at is None or self.second.at is None:
+            return None
+        return self.second.at - self.first.at
 
     @property
     def placed(self) -> tuple[Reached, Reached]:
         """The winner, then the loser."""
-        return (self.second, self.first) if self.winner is Winner.SECOND else (self.first, self.second)
+        if self.winner is Winner.SECOND:
+            return self.second, self.first
+        return self.first, self.second
 
     @property
     def verdict(self) -> str:
-        """`Guard fires before Crowe` only of their first shots, and `fires first` only if nobody else could."""
+        """Who wins, in a few words. It is "Guard fires first" only if nobody else could."""
         won, lost = self.placed
-        two_shooters = won.point.shot and won.point.who != lost.point.who and (self.duel or lost.point.shot)
-        if self.winner in WINS and two_shooters:
-            rival = _first_shot(self.timeline, lost.point.who)
-            opening = _first_shot(self.timeline, won.point.who)
-            if opening is not None and opening == won.at and (rival is None or opening < rival):
-                order = "first" if self.duel else f"before {lost.point.who}"
-                return f"{won.point.who} fires {order}"
+        if self._won_by_the_opening_shot():
+            if self.duel:
+                return f"{won.point.who} fires first"
+            if lost.point.shot:
+                return f"{won.point.who} fires before {lost.point.who}"
         return plain_verdict((self.first.point, self.second.point), self.winner)
 
+    def _won_by_the_opening_shot(self) -> bool:
+        """Whether the winning moment is its shooter's very first shot, fired before any of the loser's."""
+        won, lost = self.placed
+        if self.winner not in WINS or not won.point.shot:
+            return False
+        opening = _first_shot(self.timeline, won.point.who)
+        return opening == won.at and opening < _first_shot(self.timeline, lost.point.who)
 
-def _first_shot(timeline: Timeline, who: str | None) -> Fraction | None:
-    return next((shot.at for shot in timeline.shots if shot.shooter == who), None)
+
+def _first_shot(timeline: Timeline, who: str | None) -> Fraction | float:
+    """When they first fire, which is infinitely late if they never do."""
+    return next((shot.at for shot in timeline.shots if shot.shooter == who), inf)
 
 
 def plain_verdict(points: Points, winner: Winner) -> str:
-    """What is true of every race with this winner."""
-    if winner not in WINS:
-        return "It is a tie" if winner is Winner.TIE else "Neither happens"
-    point = points[WINS.index(winner)]
-    if point.who and not point.shot and points[0].who != points[1].who:
-        return f"{point.who} finishes first"
-    return f"{capitalised(point.label)} comes first"
+    """Words that are true of every race between these points that has this winner."""
+    if winner is Winner.TIE:
+        return "It is a tie"
+    if winner is Winner.NEITHER:
+        return "Neither happens"
+    first, second = points
+    won = first if winner is Winner.FIRST else second
+    if won.who and not won.shot and first.who != second.who:
+        return f"{won.who} finishes first"
+    return f"{capitalised(won.label)} comes first"
+
+
+def common_verdicts(points: Points, results: Iterable[tuple[Winner | None, str]]) -> dict[Winner, str]:
+    """Given the winners and verdicts of many races, the words for each winner that are true of them all."""
+    distinct = set(results)
+    common = {}
+    for winner in Winner:
+        verdicts = [verdict for whose, verdict in distinct if whose is winner]
+        if len(verdicts) == 1:
+            common[winner] = verdicts[0]
+        else:
+            common[winner] = plain_verdict(points, winner)
+    return common
 
 
 def run_race(timeline: Timeline, first: Point, second: Point) -> Race:
@@ -85,46 +116,52 @@ def run_race(timeline: Timeline, first: Point, second: Point) -> Race:
     return Race(timeline, reach(timeline, first), reach(timeline, second), duel=shooters <= {first.who, second.who})
 
 
-def units_behind(race: Race) -> tuple[int, str] | None:
-    """The Actions or rounds between the two, and whose they are: the loser's, or else the winner's."""
+def units_behind(race: Race) -> int | None:
+    """How many of the loser's Actions or rounds end between the two moments. Against a mark or a time, the winner's."""
     won, lost = race.placed
     who = lost.point.who or won.point.who
-    if race.winner not in WINS or who is None or won.at is None or lost.at is None:
+    if who is None or won.at is None or lost.at is None or race.winner is Winner.TIE:
         return None
-    return _units_between(race.timeline, who, won.at, lost.at), who
+    return _units_between(race.timeline, who, won.at, lost.at)
 
 
 def _units_between(timeline: Timeline, who: str, early: Fraction, late: Fraction) -> int:
-    granted, clock = timeline.lane(who).granted, timeline.clock
-    turns = range(clock.turn_at(early), clock.turn_ending(late) + 1)
-    return sum(clock.ended(turn, granted(turn), late) - clock.ended(turn, granted(turn), early) for turn in turns)
+    clock = timeline.clock
+    units = 0
+    for turn in range(clock.turn_at(early), clock.turn_ending(late) + 1):
+        granted = timeline.lane(who).granted(turn)
+        units += clock.ended(turn, granted, late) - clock.ended(turn, granted, early)
+    return units
 
 
 def _never_down(timeline: Timeline, who: str | None) -> Timeline:
+    """The fight run again, without the events and the recorded shots that put them down."""
     scenario = timeline.scenario
-    played = scenario.play.happened
-    events = tuple(
-        each for each in scenario.events if (each.kind, each.subject) != (EventKind.DOWN, who) or each in played
-    )
-    at_them = {fired.name for fired in timeline.shots if fired.target == who}
+    events = []
+    for event in scenario.events:
+        fells_them = event.kind is EventKind.DOWN and event.subject == who
+        if not fells_them or event in scenario.play.happened:
+            events.append(event)
+    at_them = {shot.name for shot in timeline.shots if shot.target == who}
     results = tuple((name, roll) for name, roll in scenario.results if name not in at_them)
-    return simulate(replace(scenario, events=events, results=results))
+    return simulate(replace(scenario, events=tuple(events), results=results))
 
 
-def margin_if_standing(race: Race) -> Fraction | None:
+def margin_if_left_standing(race: Race) -> Fraction | None:
     """The margin or, if the loser went down first, what it would have been."""
-    won, lost = race.placed
+    _, lost = race.placed
     if race.winner not in WINS or lost.status != Status.STOPPED:
         return race.margin
-    late = reach(_never_down(race.timeline, lost.point.who), lost.point).at
-    if late is None or won.at is None:
-        return None
-    lead = late - won.at
-    return lead if race.winner is Winner.FIRST else -lead
+    unhurt = reach(_never_down(race.timeline, lost.point.who), lost.point)
+    if race.winner is Winner.FIRST:
+        return race._replace(second=unhurt).margin
+    return race._replace(first=unhurt).margin
 
 
 def answer(race: Race) -> str:
-    timeline, (won, lost) = race.timeline, race.placed
+    """One sentence: the verdict, the two times and the gap between them."""
+    timeline = race.timeline
+    won, lost = race.placed
     if won.at is None:
         return f"{race.verdict}: {_never(timeline, won)}; {_never(timeline, lost)}."
     if lost.at is None:
@@ -132,32 +169,28 @@ def answer(race: Race) -> str:
     if race.winner is Winner.TIE:
         return f"{race.verdict}: both come at {seconds(won.at)}."
     margin = seconds(lost.at - won.at)
-    if behind := units_behind(race):
-        # A count of those that end in the gap, which is no measure of its length.
-        amount, who = behind
-        gap = timeline.system.amount(amount) if amount else f"less than one {timeline.system.unit}"
-        margin += f" ({who} is {gap} {'behind' if who == lost.point.who else 'ahead'})"
+    units = units_behind(race)
+    if units is not None:
+        gap = f"less than one {timeline.system.unit}"
+        if units:
+            gap = timeline.system.amount(units)
+        if lost.point.who:
+            margin += f" ({lost.point.who} is {gap} behind)"
+        else:
+            margin += f" ({won.point.who} is {gap} ahead)"
     return f"{race.verdict}, by {margin}: {seconds(won.at)} against {seconds(lost.at)}."
 
 
-def _never(timeline: Timeline, runner: Reached) -> str:
-    point, step = runner.point, runner.step
-    why = runner.why.rstrip(".")
+def _never(timeline: Timeline, missed: Reached) -> str:
+    """Why a moment never comes and, for someone who goes down first, how near they got."""
+    point, step = missed.point, missed.step
+    why = missed.why.rstrip(".")
     if not why.startswith(timeline.scenario.names):
-        why = why[0].lower() + why[1:]
+        why = uncapitalised(why)
     if step and step.status == Status.STOPPED and step.closed is not None:
-        standing = _never_down(timeline, point.who)
-        if (end := reach(standing, point).at) is not None:
-            owed = _units_between(standing, step.combatant, step.closed, end - point.delay)
+        unhurt = _never_down(timeline, point.who)
+        end = reach(unhurt, point).at
+        if end is not None:
+            owed = _units_between(unhurt, step.combatant, step.closed, end - point.delay)
             why += f", {count(owed, timeline.system.unit)} short; left standing, it would come at {seconds(end)}"
     return f"{point.label} never comes ({why})"
-
-
-def common_verdicts(points: Points, said: Iterable[tuple[Winner | None, str]]) -> dict[Winner, str]:
-    """For many races and their verdicts, the words for each winner that are true of them all."""
-    distinct = set(said)
-    common = {}
-    for winner in Winner:
-        verdicts = [verdict for whose, verdict in distinct if whose is winner]
-        common[winner] = verdicts[0] if len(verdicts) == 1 else plain_verdict(points, winner)
-    return common

@@ -1,6 +1,7 @@
 """Who is left standing? The outcomes of a fight in words, and as plain data."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from math import ceil
 from typing import Any, TypeVar
 
@@ -8,122 +9,151 @@ from rulescore.core.model.scenario import EventKind, Scenario
 from rulescore.core.model.words import capitalised, count, listing, number, percent, seconds
 from rulescore.core.rules.outcomes import Ending, Method, Outcomes, estimates
 
-K = TypeVar("K")
+Key = TypeVar("Key")
 MOST_NAMED = 4  # in one sentence
 ROUGH = 0.05  # the sampling error allowed to each of many answers that someone is waiting for
 
 
 def how_often(chance: float) -> str:
-    """Only what never or always happened reads as 0% or 100%."""
-    whole, chance = round(100 * chance), round(chance, 12)
-    if whole == 0 and chance > 0:
+    """A chance from 0 to 1 as a whole percentage. Only what never or always happened reads as 0% or 100%."""
+    whole = round(100 * chance)
+    if whole == 0 and round(chance, 12) > 0:
         return "under 1%"
-    if whole == 100 and chance < 1:
+    if whole == 100 and round(chance, 12) < 1:
         return "over 99%"
     return f"{whole}%"
 
 
 def answer(outcomes: Outcomes) -> str:
-    parts: list[str] = []
+    """A sentence on how each side comes out, and another on any who surrender or leave."""
+    parts = []
+    of_the_time = " of the time"  # said only once
     for name, side in list(outcomes.sides.items())[:MOST_NAMED]:
-        often = "" if parts else " of the time"
+        often = how_often(side.all_up) + of_the_time
+        of_the_time = ""
         if len(side.members) == 1:
-            parts.append(f"{side.members[0]} is left standing {how_often(side.all_up)}{often}")
+            parts.append(f"{side.members[0]} is left standing {often}")
         else:
-            whole = f"{name} come through whole {how_often(side.all_up)}{often}"
-            parts.append(f"{whole}, and are wiped out {how_often(side.none_up)}")
-    if (more := len(outcomes.sides) - MOST_NAMED) > 0:
-        parts.append(f"there {'is' if more == 1 else 'are'} {more} more")
-    return " ".join([f"{'; '.join(parts)}.", *_quitting(outcomes)])
+            parts.append(f"{name} come through whole {often}, and are wiped out {how_often(side.none_up)}")
+    more = len(outcomes.sides) - MOST_NAMED
+    if more > 0:
+        verb = "is" if more == 1 else "are"
+        parts.append(f"there {verb} {more} more")
+    words = f"{'; '.join(parts)}."
+    if outcomes.quits:
+        words += f" Counted as standing, {_quitting(outcomes)}."
+    return words
 
 
-def _quitting(outcomes: Outcomes) -> list[str]:
-    """M3: they count as up, so the answer says how they came out of it."""
+def _quitting(outcomes: Outcomes) -> str:
+    """How often each one surrenders or leaves. They count as up (M3), so the chances alone would hide it."""
     ways = [f"{name} has {out} {how_often(chance)}" for (name, out), chance in sorted(outcomes.quits.items())]
+    ways[0] += " of the time"
     if len(ways) > 2 * MOST_NAMED:
         ways[2 * MOST_NAMED :] = ["there are more"]
-    return [f"Counted as standing, {listing([f'{ways[0]} of the time', *ways[1:]])}."] if ways else []
+    return listing(ways)
 
 
 def brief_answer(outcomes: Outcomes) -> str:
     """The chance that each side has anyone left standing."""
-    chances: list[str] = []
+    chances = []
     for name, side in outcomes.sides.items():
         whose = side.members[0] if len(side.members) == 1 else name
-        chances.append(f"{whose} {how_often(1 - side.none_up)}{'' if chances else ' likely'}")
+        chances.append(f"{whose} {how_often(1 - side.none_up)}")
+    chances[0] += " likely"
     return f"Left standing: {', '.join(chances)}"
 
 
 def brief_assumption(scenario: Scenario) -> str:
+    """What a hit is taken to do, in a few words."""
     falls = [who.falls for who in scenario.combatants]
     if min(falls) == 1:
         return "if every hit puts someone down"
-    least = "" if min(falls) == max(falls) else f"{number(100 * min(falls))}–"
-    return f"if {least}{percent(max(falls))} of hits put someone down"
+    share = percent(max(falls))
+    if min(falls) < max(falls):
+        share = f"{number(100 * min(falls))}–{share}"
+    return f"if {share} of hits put someone down"
 
 
 def precision(*outcomes: Outcomes) -> str:
-    if uncounted := [each.error for each in outcomes if each.method is Method.EXACT and not each.finished]:
+    """A sentence on how closely the roughest of these is known."""
+    uncounted = [each.error for each in outcomes if each.method is Method.EXACT and not each.finished]
+    if uncounted:
         return f"Unfinished: {how_often(max(uncounted))} of the chance is still to be counted."
     sampled = [each for each in outcomes if each.method is Method.SAMPLED]
     if not sampled:
         return "Exact: every way that the shots can fall is counted."
-    runs, points = min(each.runs for each in sampled), ceil(100 * max(each.error for each in sampled))
-    fights = f"{runs:,} fights" if len(outcomes) == 1 else f"{runs:,} fights or more each"
+    fights = f"{min(each.runs for each in sampled):,} fights"
+    if len(outcomes) > 1:
+        fights += " or more each"
+    points = ceil(100 * max(each.error for each in sampled))
     return f"Sampled from {fights}: good to about {count(points, 'point')} either way."
 
 
 def assumption(scenario: Scenario) -> str:
-    """S7: every answer says what it takes a hit to do."""
-    alike: dict[str, list[str]] = {}
+    """A sentence on what a hit is taken to do. The game's text does not say, so every answer must (S7)."""
+    names_by_chance: dict[Fraction, list[str]] = {}
     for who in scenario.combatants:
-        alike.setdefault(f"{percent(who.falls)} of the time", []).append(who.name)
-    if list(alike) == ["100% of the time"]:
+        names_by_chance.setdefault(who.falls, []).append(who.name)
+    if list(names_by_chance) == [1]:
         return "It assumes that every hit puts its target down."
-    if len(alike) == 1:
-        return f"It assumes that a hit puts its target down {next(iter(alike))}."
-    shares = (f"{often} for {naming(scenario, names)}" for often, names in alike.items())
+    shares = []
+    for chance, names in names_by_chance.items():
+        share = f"{percent(chance)} of the time"
+        if len(names_by_chance) > 1:
+            share += f" for {naming(scenario, names)}"
+        shares.append(share)
     return f"It assumes that a hit puts its target down {listing(shares)}."
 
 
 def basis(*outcomes: Outcomes) -> str:
-    """For answers about one fight, or about several that differ in a number or two."""
-    assumed = {assumption(each.scenario) for each in outcomes}
-    hit = assumed.pop() if len(assumed) == 1 else "A hit puts its target down as often as their “falls” says in each."
-    if any(event.kind is EventKind.DOWN for each in outcomes for event in each.scenario.events):
-        hit += " An event that puts someone down is certain, with no roll."
-    if any(each.scenario.results for each in outcomes):
-        hit += " A shot with a recorded result keeps it."
-    if now := outcomes[0].scenario.now:
-        hit += f" This is from the Table’s clock, at {seconds(now)}: all before that stands as it was played."
-    return f"{precision(*outcomes)} {hit}"
+    """The small print under an answer about one fight or several like it: its precision, and all that it assumes."""
+    scenarios = [each.scenario for each in outcomes]
+    assumed = set(map(assumption, scenarios))
+    if len(assumed) > 1:
+        assumed = {"A hit puts its target down as often as their “falls” says in each."}
+    sentences = [precision(*outcomes), *assumed]
+    if any(event.kind is EventKind.DOWN for each in scenarios for event in each.events):
+        sentences.append("An event that puts someone down is certain, with no roll.")
+    if any(each.results for each in scenarios):
+        sentences.append("A shot with a recorded result keeps it.")
+    if now := scenarios[0].now:
+        sentences.append(f"This is from the Table’s clock, at {seconds(now)}: all before that stands as it was played.")
+    return " ".join(sentences)
 
 
 def naming(scenario: Scenario, names: list[str]) -> str:
     """Those people as a list in words, in which a whole side goes by its own name."""
-    whole = [side for side, members in scenario.sides.items() if len(members) > 1 and set(members) <= set(names)]
-    named = {name for side in whole for name in scenario.sides[side]}
-    return listing([*whole, *(name for name in names if name not in named)])
+    sides = []
+    for side, members in scenario.sides.items():
+        if len(members) > 1 and set(members) <= set(names):
+            sides.append(side)
+            names = [name for name in names if name not in members]
+    return listing(sides + names)
 
 
 def way_words(outcomes: Outcomes, way: Ending) -> str:
-    parts, singles = [], []
+    """Who goes down in one way that the fight can end."""
+    if not way.down:
+        return "Nobody goes down"
+    parts, loners = [], []
     for name, side in outcomes.sides.items():
         fallen = [member for member in side.members if member in way.down]
         if len(side.members) == 1:
-            singles += fallen
+            loners += fallen
         elif len(fallen) == len(side.members):
             parts.append(f"{name} are wiped out")
         else:
             parts.append(f"{name} lose {listing(fallen) or 'nobody'}")
-    if singles:
-        parts.append(f"{listing(singles)} {'goes' if len(singles) == 1 else 'go'} down")
-    return capitalised("; ".join(parts)) if way.down else "Nobody goes down"
+    if loners:
+        verb = "goes" if len(loners) == 1 else "go"
+        parts.append(f"{listing(loners)} {verb} down")
+    return capitalised("; ".join(parts))
 
 
-def each_estimated(scenarios: Mapping[K, Scenario], error: float) -> Iterator[dict[K, Outcomes]]:
-    """In short slices. Yields the outcomes that are finished so far."""
-    done: dict[K, Outcomes] = {}
+def each_estimated(scenarios: Mapping[Key, Scenario], error: float) -> Iterator[dict[Key, Outcomes]]:
+    """Works out each scenario's outcomes. After every short piece of work, it yields those that are finished."""
+    done: dict[Key, Outcomes] = {}
     for key, scenario in scenarios.items():
         for outcomes in estimates(scenario, error=error):
             if outcomes.finished:
@@ -132,6 +162,7 @@ def each_estimated(scenarios: Mapping[K, Scenario], error: float) -> Iterator[di
 
 
 def as_data(outcomes: Outcomes) -> dict[str, Any]:
+    """The outcomes as their JSON holds them."""
     sides = {}
     for name, side in outcomes.sides.items():
         figures = {"all_up": side.all_up, "none_up": side.none_up, "mean_up": side.mean_up}
@@ -153,6 +184,7 @@ def as_data(outcomes: Outcomes) -> dict[str, Any]:
 
 
 def as_text(outcomes: Outcomes) -> str:
+    """The whole answer, for a terminal."""
     lines = [answer(outcomes), basis(outcomes), "", "Left standing"]
     lines += [f"  {how_often(chance):>8}  {name}" for name, chance in outcomes.up.items()]
     for name, side in outcomes.sides.items():

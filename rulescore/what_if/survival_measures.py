@@ -10,59 +10,70 @@ from rulescore.core.rules.outcomes import Outcomes
 
 
 class Fate(StrEnum):
-    STANDING = "standing"  # of a side: at least one of them
+    """How someone, or a side, can come out of a fight."""
+
     WHOLE = "whole"
     WIPED_OUT = "wiped out"
+    STANDING = "standing"  # of a side: at least one of them is left standing
+
+
+SIDE_WORDS = {
+    Fate.WHOLE: "come through whole",
+    Fate.WIPED_OUT: "are wiped out",
+    Fate.STANDING: "have someone left standing",
+}
 
 
 class SurvivalMeasure(NamedTuple):
+    """A combatant or a side, and the fate whose chance is wanted."""
+
     whose: str
     fate: Fate
     of_a_side: bool = False
 
     @property
     def name(self) -> str:
+        """As it is typed."""
         return f"{self.whose} {self.fate}"
 
     @property
     def label(self) -> str:
-        if not self.of_a_side:
-            return f"{self.whose} is left standing"
-        return {
-            Fate.STANDING: f"{self.whose} have someone left standing",
-            Fate.WHOLE: f"{self.whose} come through whole",
-            Fate.WIPED_OUT: f"{self.whose} are wiped out",
-        }[self.fate]
+        """As it reads after "the chance that"."""
+        if self.of_a_side:
+            return f"{self.whose} {SIDE_WORDS[self.fate]}"
+        return f"{self.whose} is left standing"
 
     def chance(self, outcomes: Outcomes) -> float:
-        if self.whose not in (outcomes.sides if self.of_a_side else outcomes.up):
+        known = outcomes.sides if self.of_a_side else outcomes.up
+        if self.whose not in known:
             raise Mistake(f"{self.whose} is left out of this fight", "Measure someone who stays in it.")
         if not self.of_a_side:
             return outcomes.up[self.whose]
         side = outcomes.sides[self.whose]
-        return {Fate.STANDING: 1 - side.none_up, Fate.WHOLE: side.all_up, Fate.WIPED_OUT: side.none_up}[self.fate]
+        chances = {Fate.WHOLE: side.all_up, Fate.WIPED_OUT: side.none_up, Fate.STANDING: 1 - side.none_up}
+        return chances[self.fate]
 
 
-def stakes(scenario: Scenario, smallest_side: int = 2) -> list[SurvivalMeasure]:
-    """A side of one tells nothing that its member does not."""
+def all_measures(scenario: Scenario, smallest_side: int = 2) -> list[SurvivalMeasure]:
+    """Each fate of each side, then each combatant's. A side of one tells nothing that its member does not."""
     found = []
     for side, members in scenario.sides.items():
         if len(members) >= smallest_side:
-            found += [
-                SurvivalMeasure(side, fate, of_a_side=True) for fate in (Fate.WHOLE, Fate.WIPED_OUT, Fate.STANDING)
-            ]
+            found += [SurvivalMeasure(side, fate, of_a_side=True) for fate in Fate]
     return found + [SurvivalMeasure(name, Fate.STANDING) for name in scenario.names]
 
 
-def find_stake(scenario: Scenario, text: str) -> SurvivalMeasure | None:
-    """`Crowe up` and `Crowe left standing` are `Crowe standing` too. A combatant's name wins over a side's."""
-    for stake in reversed(stakes(scenario, smallest_side=1)):
-        spellings = [stake.name, stake.label]
-        if stake.fate is Fate.STANDING:
-            spellings += [f"{stake.whose} up", f"{stake.whose} left standing"]
+def find_measure(scenario: Scenario, text: str) -> SurvivalMeasure | None:
+    """The measure that some text names, or None if it does not look like one."""
+    # In reverse, so that a combatant's name wins over a side's.
+    for measure in reversed(all_measures(scenario, smallest_side=1)):
+        spellings = [measure.name, measure.label]
+        if measure.fate is Fate.STANDING:
+            spellings += [f"{measure.whose} up", f"{measure.whose} left standing"]
         if name_key(text) in map(name_key, spellings):
-            return stake
-    if text.strip().casefold().endswith(tuple(f" {fate}" for fate in Fate)):
-        known = [stake.name for stake in stakes(scenario)]
+            return measure
+    endings = tuple(f" {fate}" for fate in Fate)
+    if text.strip().casefold().endswith(endings):
+        known = [measure.name for measure in all_measures(scenario)]
         raise Mistake(f'no chance called "{text}"', suggest(text, known))
     return None

@@ -1,7 +1,7 @@
 """A sweep as a line, or as a grid of cells."""
 
-from collections.abc import Sequence
-from itertools import pairwise, product
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from rulescore.core.model.words import number
@@ -11,23 +11,32 @@ from rulescore.what_if.races import Winner
 from rulescore.what_if.sweep_words import verdicts
 from rulescore.what_if.sweeps import Axis, Cell, Quantity, Sweep
 
-MOST_LABELLED, MOST_MARKED, MOST_TICKS = 450, 2500, 24
-LABEL_WIDTH, AXES_WIDTH = 30, 130  # pixels
+MOST_LABELLED = 450  # cells that each show their figure
+MOST_MARKED = 2500  # cells among which those with no figure are marked
+MOST_TICKS = 24
+LABEL_WIDTH = 30  # pixels
+AXES_WIDTH = 130  # pixels
 PALE_BLUES = [[0, "#e8f2fb"], [1, "#5fa5e0"]]
 ORANGE_TO_BLUE = [[0, "#ee9a4d"], [0.5, "#f7f7f7"], [1, "#5fa5e0"]]
 WINNER_FILLS = {Winner.FIRST: "#9ccbee", Winner.SECOND: "#f5b97f", Winner.TIE: "#f3f3f3", Winner.NEITHER: "#b9b9b9"}
 
-Rows = list[list[Cell | None]]  # None where the sweep was stopped first
+Rows = list[list[Cell | None]]  # a grid, bottom row first, with None where the sweep was stopped first
 
 
 def sweep_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int = drawing.WIDTH) -> Chart:
     if len(sweep.axes) == 1 and quantity is not Quantity.WINNER:
-        return _line(sweep, cells, quantity)
-    return _grid(sweep, cells, quantity, width)
+        return _line_chart(sweep, cells, quantity)
+    return _grid_chart(sweep, cells, quantity, width)
+
+
+def _place(cell: Cell) -> tuple[float, float]:
+    """Where a cell is drawn. With only one number varied, its y is 0."""
+    x, y, *_ = *cell.values, 0
+    return float(x), float(y)
 
 
 def cell_at(cells: Sequence[Cell], x: float, y: float) -> Cell:
-    """The one that a click on the chart means."""
+    """The cell that a click on the chart means."""
 
     def distance(cell: Cell) -> float:
         return sum(abs(float(value) - at) for value, at in zip(cell.values, (x, y), strict=False))
@@ -36,38 +45,52 @@ def cell_at(cells: Sequence[Cell], x: float, y: float) -> Cell:
 
 
 def _title(axis: Axis) -> str:
+    """The number's title, with its unit unless the title already says it."""
     title, unit = axis.number.title, axis.number.unit
-    return f"{title}, {unit}" if unit and f"{unit}s".casefold() not in title.casefold() else title
+    if unit and f"{unit}s".casefold() not in title.casefold():
+        return f"{title}, {unit}"
+    return title
 
 
 def _hover(sweep: Sweep, cell: Cell | None, quantity: Quantity) -> str:
     if cell is None:
         return "not run"
-    lines = [f"{axis.name} = {number(each)}" for axis, each in zip(sweep.axes, cell.values, strict=True)]
-    if (value := cell.figure(quantity)) is None:
+    lines = [f"{axis.name} = {number(value)}" for axis, value in zip(sweep.axes, cell.values, strict=True)]
+    figure = cell.figure(quantity)
+    if figure is None:
         lines.append(clipped(cell.why, 90) or "no figure")
     else:
-        lines.append(f"{quantity.value}: {number(value)}")
-    return "<br>".join(safe(line) for line in [*lines, cell.verdict] if line)
+        lines.append(f"{quantity.value}: {number(figure)}")
+    if cell.verdict:
+        lines.append(cell.verdict)
+    return "<br>".join(map(safe, lines))
 
 
 def _gap_markers() -> tuple[drawing.Series, drawing.Series]:
+    """Empty series, for the cells that failed and for those with no figure."""
     failed = drawing.points("x", drawing.RED, 11, name="failed", cliponaxis=False)
-    return failed, drawing.points("circle-open", drawing.GREY, 9, name="no figure", cliponaxis=False)
+    blank = drawing.points("circle-open", drawing.GREY, 9, name="no figure", cliponaxis=False)
+    return failed, blank
 
 
-def _line(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Chart:
-    x, y = [float(cell.values[0]) for cell in cells], [cell.figure(quantity) for cell in cells]
-    line = drawing.line(quantity.value, 0, x, y, "linear" if quantity is Quantity.STANDING else "hvh")
-    line |= {"hoverinfo": "text", "hovertext": [_hover(sweep, cell, quantity) for cell in cells]}
+def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Chart:
+    xs = [float(cell.values[0]) for cell in cells]
+    ys = [cell.figure(quantity) for cell in cells]
+    hovers = [_hover(sweep, cell, quantity) for cell in cells]
+    # Times jump from one Action to the next, so they are drawn as steps.
+    shape = "linear" if quantity is Quantity.SURVIVAL else "hvh"
+    line = drawing.line(quantity.value, 0, xs, ys, shape) | {"hoverinfo": "text", "hovertext": hovers}
     failed, blank = _gap_markers()
-    for cell, at, value in zip(cells, x, y, strict=True):
-        if value is None:
-            (failed if cell.failed else blank).add(at, 0, hovertext=_hover(sweep, cell, quantity))
-    # Cells with no figure get a strip of their own, where they cannot be read as zero.
+    for cell, x, y, hover in zip(cells, xs, ys, hovers, strict=True):
+        if cell.failed:
+            failed.add(x, 0, hovertext=hover)
+        elif y is None:
+            blank.add(x, 0, hovertext=hover)
+    # Cells with no figure get a strip of their own at the top, where they cannot be read as zero.
     strip = [trace | {"yaxis": "y2"} for trace in drawing.traces(failed, blank)]
-    up = drawing.axis(quantity.value, domain=[0, 0.88 if strip else 1])
-    if quantity is Quantity.STANDING:
+    top = 0.88 if strip else 1
+    up = drawing.axis(quantity.value, domain=[0, top])
+    if quantity is Quantity.SURVIVAL:
         up["range"] = [0, 104]
     if quantity is Quantity.MARGIN:
         up |= {"zeroline": True, "zerolinecolor": drawing.GREY}
@@ -82,90 +105,119 @@ def _line(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Chart:
     )
 
 
-def _edges(values: list[float]) -> list[float]:
-    half = (values[1] - values[0]) / 2 if len(values) > 1 else 0.5
-    return [values[0] - half, *((a + b) / 2 for a, b in pairwise(values)), values[-1] + half]
-
-
-def _colours(rows: Rows, quantity: Quantity) -> dict[str, Any]:
+def _grid_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int) -> Chart:
+    """A heat map. One number alone makes a single row."""
+    xs = list(map(float, sweep.axes[0].values))
+    ys = [0.0]
+    height = 170
+    up = {"visible": False, "range": [-0.5, 0.5]}
+    if len(sweep.axes) == 2:
+        ys = list(map(float, sweep.axes[1].values))
+        height = 440
+        up = _grid_axis(sweep.axes[1], ys)
+    by_place = {_place(cell): cell for cell in cells}
+    rows: Rows = [[by_place.get((x, y)) for x in xs] for y in ys]
+    hovers = _for_each(rows, lambda cell: _hover(sweep, cell, quantity))
+    heat = {"type": "heatmap", "x": xs, "y": ys, "xgap": 1, "ygap": 1, "hovertext": hovers, "hoverinfo": "text"}
+    marks = _marks(sweep, cells, quantity, width)
     if quantity is Quantity.WINNER:
-        levels = {winner: level for level, winner in enumerate(WINNER_FILLS)}
-        top = len(levels) - 1
-        return {
-            "z": [[levels[cell.winner] if cell and cell.winner else None for cell in row] for row in rows],
-            "colorscale": [[levels[winner] / top, fill] for winner, fill in WINNER_FILLS.items()],
-            "zmin": 0,
-            "zmax": top,
-            "showscale": False,
-        }
-    scale = {
-        "z": [[cell and cell.figure(quantity) for cell in row] for row in rows],
+        heat |= _winner_colours(rows)
+        marks += _winner_key(sweep, cells)
+    else:
+        heat |= _figure_colours(rows, quantity)
+        marks.append(_boundary(rows, xs, ys))
+    # A marker that could be pointed at would draw to itself the clicks on the cells around it.
+    over = [trace | {"hoverinfo": "skip"} for trace in drawing.traces(*marks)]
+    return drawing.chart([heat, *over], height, xaxis=_grid_axis(sweep.axes[0], xs), yaxis=up, showlegend=True)
+
+
+def _for_each(rows: Rows, value_of: Callable[[Cell | None], object]) -> list[list[object]]:
+    return [list(map(value_of, row)) for row in rows]
+
+
+def _edges(values: list[float]) -> list[float]:
+    """Where the cells along an axis begin and end."""
+    half = 0.5
+    if len(values) > 1:
+        half = (values[1] - values[0]) / 2
+    between = [(one + other) / 2 for one, other in pairwise(values)]
+    return [values[0] - half, *between, values[-1] + half]
+
+
+def _grid_axis(axis: Axis, values: list[float]) -> dict[str, Any]:
+    edges = _edges(values)
+    settings = drawing.axis(_title(axis), range=[edges[0], edges[-1]], showgrid=False, fixedrange=True)
+    if len(values) <= MOST_TICKS:
+        settings["tickvals"] = values
+    return settings
+
+
+def _winner_colours(rows: Rows) -> dict[str, Any]:
+    """A heat map colours only numbers, so each winner is given one."""
+    levels: dict[Winner | None, int] = {winner: level for level, winner in enumerate(WINNER_FILLS)}
+    top = len(levels) - 1
+    return {
+        "z": _for_each(rows, lambda cell: levels.get(cell.winner) if cell else None),
+        "colorscale": [[levels[winner] / top, fill] for winner, fill in WINNER_FILLS.items()],
+        "zmin": 0,
+        "zmax": top,
+        "showscale": False,
+    }
+
+
+def _figure_colours(rows: Rows, quantity: Quantity) -> dict[str, Any]:
+    colours: dict[str, Any] = {
+        "z": _for_each(rows, lambda cell: cell.figure(quantity) if cell else None),
         "colorbar": {"title": {"text": quantity.value, "side": "right"}, "thickness": 12},
+        "colorscale": PALE_BLUES,
     }
     if quantity is Quantity.MARGIN:
-        return scale | {"colorscale": ORANGE_TO_BLUE, "zmid": 0}
-    return scale | {"colorscale": PALE_BLUES}
+        colours |= {"colorscale": ORANGE_TO_BLUE, "zmid": 0}
+    return colours
 
 
-def _key(sweep: Sweep, cells: Sequence[Cell]) -> list[drawing.Series]:
+def _winner_key(sweep: Sweep, cells: Sequence[Cell]) -> list[drawing.Series]:
+    """A legend entry for each winner, made of a series with nothing to draw."""
     entries = []
     for winner, words in verdicts(sweep, cells).items():
         if any(cell.winner is winner for cell in cells):
-            entries.append(drawing.points("square", WINNER_FILLS[winner], 14, name=safe(clipped(words, 44))))
-            entries[-1].trace["marker"]["line"]["color"] = drawing.GREY
-            entries[-1].add(None, None)
+            entry = drawing.points("square", WINNER_FILLS[winner], 14, name=safe(clipped(words, 44)))
+            entry.trace["marker"]["line"]["color"] = drawing.GREY
+            entry.add(None, None)
+            entries.append(entry)
     return entries
 
 
 def _boundary(rows: Rows, xs: list[float], ys: list[float]) -> drawing.Series:
+    """A line between neighbouring cells that have different winners."""
+
+    def differ(one: Cell | None, other: Cell | None) -> bool:
+        return one is not None and other is not None and one.winner is not other.winner
+
     boundary = drawing.rules(drawing.PURPLE, width=3, name="the winner changes")
     across, up = _edges(xs), _edges(ys)
-    for row, column in product(range(len(ys)), range(len(xs))):
-        cell = rows[row][column]
-        if cell and column and (left := rows[row][column - 1]) and left.winner is not cell.winner:
-            boundary.segment(across[column], up[row], across[column], up[row + 1])
-        if cell and row and (below := rows[row - 1][column]) and below.winner is not cell.winner:
-            boundary.segment(across[column], up[row], across[column + 1], up[row])
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            if column > 0 and differ(cell, cells[column - 1]):
+                boundary.segment(across[column], up[row], across[column], up[row + 1])
+            if row > 0 and differ(cell, rows[row - 1][column]):
+                boundary.segment(across[column], up[row], across[column + 1], up[row])
     return boundary
 
 
 def _marks(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int) -> list[drawing.Series]:
-    labelled = sweep.size <= MOST_LABELLED and len(sweep.axes[0].values) * LABEL_WIDTH <= width - AXES_WIDTH
-    figures, (failed, blank) = drawing.labels(drawing.ON_FILL), _gap_markers()
+    """What is drawn over the cells: their figures if there is room, and markers on those that have none."""
+    columns_that_fit = (width - AXES_WIDTH) / LABEL_WIDTH
+    show_figures = sweep.size <= MOST_LABELLED and len(sweep.axes[0].values) <= columns_that_fit
+    show_blanks = sweep.size <= MOST_MARKED and quantity is not Quantity.WINNER
+    figures = drawing.labels(drawing.ON_FILL)
+    failed, blank = _gap_markers()
     for cell in cells:
-        x, y = float(cell.values[0]), float(cell.values[1]) if len(cell.values) > 1 else 0
-        value = cell.figure(quantity)
+        figure = cell.figure(quantity)
         if cell.failed:
-            failed.add(x, y)
-        elif value is not None and labelled:
-            figures.add(x, y, text=number(value))
-        elif value is None and quantity is not Quantity.WINNER and sweep.size <= MOST_MARKED:
-            blank.add(x, y)
+            failed.add(*_place(cell))
+        elif figure is not None and show_figures:
+            figures.add(*_place(cell), text=number(figure))
+        elif figure is None and show_blanks:
+            blank.add(*_place(cell))
     return [figures, failed, blank]
-
-
-def _grid_axis(title: str, values: list[float]) -> dict[str, Any]:
-    edges = _edges(values)
-    axis = drawing.axis(title, range=[edges[0], edges[-1]], showgrid=False, fixedrange=True)
-    return axis | {"tickvals": values} if len(values) <= MOST_TICKS else axis
-
-
-def _grid(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int) -> Chart:
-    """One number alone makes a single row."""
-    across, *others = sweep.axes
-    xs = [float(value) for value in across.values]
-    ys = [float(value) for value in others[0].values] if others else [0.0]
-    found = {cell.values: cell for cell in cells}
-    rows = [[found.get((x, *y)) for x in across.values] for y in product(*(axis.values for axis in others))]
-    hovers = [[_hover(sweep, cell, quantity) for cell in row] for row in rows]
-    heat = {"type": "heatmap", "x": xs, "y": ys, "xgap": 1, "ygap": 1, "hovertext": hovers, "hoverinfo": "text"}
-    guide = _key(sweep, cells) if quantity is Quantity.WINNER else [_boundary(rows, xs, ys)]
-    # A marker would draw to itself the clicks on the cells around it.
-    over = [trace | {"hoverinfo": "skip"} for trace in drawing.traces(*_marks(sweep, cells, quantity, width), *guide)]
-    return drawing.chart(
-        [heat | _colours(rows, quantity), *over],
-        440 if others else 170,
-        xaxis=_grid_axis(_title(across), xs),
-        yaxis=_grid_axis(_title(others[0]), ys) if others else {"visible": False, "range": [-0.5, 0.5]},
-        showlegend=True,
-    )

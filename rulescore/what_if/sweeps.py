@@ -1,4 +1,4 @@
-"""One run of the scenario for every value of one or two numbers."""
+"""A sweep runs a scenario once for every value of one or two numbers, and measures one thing in each run."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -19,11 +19,12 @@ from rulescore.core.rules.results.timeline import Status
 from rulescore.core.rules.simulate import simulate
 from rulescore.what_if.aiming import shot_at
 from rulescore.what_if.moments import Point, find_point, reach, same_step
-from rulescore.what_if.races import Winner, margin_if_standing, run_race
-from rulescore.what_if.survival_measures import SurvivalMeasure, find_stake
+from rulescore.what_if.races import Winner, margin_if_left_standing, run_race
+from rulescore.what_if.survival_measures import SurvivalMeasure, find_measure
 
 T = TypeVar("T")
 MAX_CELLS = 100_000
+RANGE = re.compile(r"(?i)(?P<low>.+?)(?:\.\.|\bto\b)(?P<high>.+?)(?:(?:step|by|:)(?P<step>.+))?")
 # Copies are made once their models have their values, and a gap is measured between those who are then there.
 SET_LAST = {NumberKind.COUNT: 1, NumberKind.GAP: 2}
 
@@ -35,23 +36,27 @@ class Quantity(Enum):
     TIME = "time (s)"
     MARGIN = "margin (s)"
     HIT_CHANCE = "chance to hit (%)"
-    STANDING = "chance (%)"
+    SURVIVAL = "chance (%)"
 
 
 class Axis(NamedTuple):
-    name: str  # as given
+    """A number to vary, and the values to give it."""
+
+    name: str  # as the user wrote it
     number: Number
     values: Sequence[Fraction]
 
 
 class Sweep(NamedTuple):
+    """What to vary, and what to measure: when a moment comes, or a chance of being left standing."""
+
     scenario: Scenario
     axes: Sequence[Axis]
     measure: Point | SurvivalMeasure
-    against: Point | None = None
-    chance: bool = False
+    against: Point | None = None  # a moment that the measured one races
+    chance: bool = False  # whether the measured shot's chance to hit is wanted
     past_a_fall: bool = False  # whether a margin runs on past the loser's going down
-    error: float = ERROR  # the most that sampling may leave in a stake's chance
+    error: float = ERROR  # the most that sampling may leave in a chance of being left standing
 
     @property
     def size(self) -> int:
@@ -59,9 +64,11 @@ class Sweep(NamedTuple):
 
 
 class Cell(NamedTuple):
-    values: tuple[Fraction, ...]
+    """What was measured with one value of each number."""
+
+    values: tuple[Fraction, ...]  # one for each axis
     failed: bool = False  # the scenario cannot be played with these values
-    why: str = ""  # it failed, or lacks a figure
+    why: str = ""  # the reason that it failed, or has no figure
     status: Status | None = None
     end: Fraction | None = None  # of the measured step, as a lone run gives it
     at: Fraction | None = None  # when the measured moment comes
@@ -69,17 +76,17 @@ class Cell(NamedTuple):
     winner: Winner | None = None
     verdict: str = ""
     hit_chance: float | None = None
-    chance: float | None = None  # of the stake, from 0 to 1
+    chance: float | None = None  # of the survival measure, from 0 to 1
     outcomes: Outcomes | None = None
 
     def figure(self, quantity: Quantity) -> float | None:
-        value = {
-            Quantity.WINNER: self.margin and abs(self.margin),
-            Quantity.TIME: self.at,
-            Quantity.MARGIN: self.margin,
-            Quantity.HIT_CHANCE: self.hit_chance,
-            Quantity.STANDING: self.chance and round(100 * self.chance),
-        }[quantity]
+        """The number to plot, if there is one."""
+        figures = {Quantity.TIME: self.at, Quantity.MARGIN: self.margin, Quantity.HIT_CHANCE: self.hit_chance}
+        if self.margin is not None:
+            figures[Quantity.WINNER] = abs(self.margin)
+        if self.chance is not None:
+            figures[Quantity.SURVIVAL] = round(100 * self.chance)
+        value = figures.get(quantity)
         return None if value is None else float(value)
 
 
@@ -89,6 +96,7 @@ def _within_limit(size: int) -> None:
 
 
 def spread(low: Fraction, high: Fraction, step: Fraction) -> list[Fraction]:
+    """Every value from `low` to `high`, in steps."""
     if step <= 0 or high < low:
         why = f"the range from {exact(low)} to {exact(high)}, in steps of {exact(step)}, is empty"
         raise Mistake(why, "Put the smaller number first, with a step above zero.")
@@ -98,9 +106,9 @@ def spread(low: Fraction, high: Fraction, step: Fraction) -> list[Fraction]:
 
 
 def read_range(text: str) -> list[Fraction]:
-    """`1..12`, `0..3 step 0.5` or `2, 4, 8`."""
-    if match := re.fullmatch(r"(?i)(.+?)(?:\.\.|\bto\b)(.+?)(?:(?:step|by|:)(.+))?", text.strip()):
-        low, high, step = map(quantities.number, (match[1], match[2], match[3] or "1"))
+    """The values in `1..12`, `0..3 step 0.5` or `2, 4, 8`."""
+    if match := RANGE.fullmatch(text.strip()):
+        low, high, step = map(quantities.number, match.groups(default="1"))
         return spread(low, high, step)
     if not text.strip():
         raise Mistake("the range is empty", 'Write it after the name: "Crowe actions=1..12".')
@@ -108,14 +116,16 @@ def read_range(text: str) -> list[Fraction]:
 
 
 def in_its_unit(number: Number, values: list[Fraction]) -> list[Fraction]:
-    """A file may give a chance as 0.6, which here would be less than 1%."""
+    """The values, unless they give a percentage as a share: 0.6 means 60% in a file, but here would mean 0.6%."""
     if number.unit == "%" and max(values) <= 1 and any(0 < value < 1 for value in values):
         raise Mistake(f"{number.name} is in percent", "Write 60, not 0.6.")
     return values
 
 
 def checked(sweep: Sweep) -> Sweep:
-    if not 1 <= len(sweep.axes) <= 2 or len({axis.number.name for axis in sweep.axes}) < len(sweep.axes):
+    """The same sweep. Raises ScenarioError if it cannot be run."""
+    names = [axis.number.name for axis in sweep.axes]
+    if len(names) not in (1, 2) or len(set(names)) < len(names):
         raise Mistake("a sweep varies one number, or two different ones", "Choose again.")
     _within_limit(sweep.size)
     if isinstance(sweep.measure, SurvivalMeasure):
@@ -130,7 +140,7 @@ def checked(sweep: Sweep) -> Sweep:
 def plan_sweep(
     scenario: Scenario, vary: Sequence[str], measure: str, against: str | None = None, chance: bool = False
 ) -> Sweep:
-    """From text such as "Crowe actions=1..12". Every problem is listed at once."""
+    """A sweep read from text such as "Crowe actions=1..12". Every problem is listed at once."""
     problems: list[Problem] = []
 
     def read(role: str, text: str, reader: Callable[[Scenario, str], T]) -> T | None:
@@ -140,71 +150,83 @@ def plan_sweep(
             problems.append(mistake.at(f'{role} "{text}"'))
             return None
 
-    axes = [axis for text in vary if (axis := read("vary", text, _read_axis))]
+    axes = [read("vary", text, _read_axis) for text in vary]
     measured = read("measure", measure, _read_measure)
-    rival = None if against is None else read("against", against, find_point)
+    rival = None
+    if against is not None:
+        rival = read("against", against, find_point)
     if problems or measured is None:
         raise ScenarioError(problems)
-    return checked(Sweep(scenario, axes, measure=measured, against=rival, chance=chance))
+    return checked(Sweep(scenario, list(filter(None, axes)), measure=measured, against=rival, chance=chance))
 
 
 def _read_axis(scenario: Scenario, text: str) -> Axis:
-    name, values = text.rsplit("=", 1) if "=" in text else (text, "")
+    name, values = text, ""
+    if "=" in text:
+        name, values = text.rsplit("=", 1)
     number = find_number(scenario, name.strip())
     return Axis(name.strip(), number, in_its_unit(number, read_range(values)))
 
 
 def _read_measure(scenario: Scenario, text: str) -> Point | SurvivalMeasure:
-    """A mark may be called "Bridge left standing", so a moment comes first."""
+    """A moment or else a survival measure, in that order, since a mark may be called "Bridge left standing"."""
     try:
         return find_point(scenario, text)
     except Mistake:
-        if stake := find_stake(scenario, text):
-            return stake
+        if measure := find_measure(scenario, text):
+            return measure
         raise
 
 
 def scenario_at(sweep: Sweep, values: Sequence[Fraction]) -> Scenario:
+    """The scenario with one value for each axis."""
     scenario = sweep.scenario
-    settings = zip(sweep.axes, values, strict=True)
-    for axis, value in sorted(settings, key=lambda setting: SET_LAST.get(setting[0].number.kind, 0)):
-        scenario = axis.number.put(scenario, value)
+    settings = {axis.number: value for axis, value in zip(sweep.axes, values, strict=True)}
+    for number in sorted(settings, key=lambda number: SET_LAST.get(number.kind, 0)):
+        scenario = number.put(scenario, settings[number])
     return scenario
 
 
 def point_in(varied: Scenario, sweep: Sweep, point: Point) -> Point:
-    """Orders to fire at a side's copies move the steps after them."""
+    """The same point in a varied scenario. A side that has grown draws more orders to fire, which renumber steps."""
     if point.who in varied.names and len(varied.names) > len(sweep.scenario.names):
         return point._replace(step=same_step(point.who, point.step, sweep.scenario, varied) or point.step)
     return point
 
 
-def _timed(sweep: Sweep, point: Point, values: tuple[Fraction, ...]) -> Cell:
+def _timed_cell(sweep: Sweep, point: Point, values: tuple[Fraction, ...]) -> Cell:
+    """A cell of a sweep that measures a moment."""
     timeline = simulate(scenario_at(sweep, values))
     point = point_in(timeline.scenario, sweep, point)
     reached = reach(timeline, point)
-    found = Cell(values, why=reached.why, status=reached.status, end=reached.at, at=reached.at)
-    if (step := reached.step) and not point.delay and point.shot in (None, 1):
-        found = found._replace(status=step.status, end=step.end)
-    if step and step.shots and sweep.chance and reached.at is not None:
+    step = reached.step
+    cell = Cell(values, why=reached.why, status=reached.status, end=reached.at, at=reached.at)
+    names_whole_step = not point.delay and point.shot in (None, 1)
+    if step and names_whole_step:
+        cell = cell._replace(status=step.status, end=step.end)
+    if sweep.chance and step and step.shots and reached.at is not None:
         fired = reached.fired or step.shots[-1]
-        found = found._replace(hit_chance=fired.odds.chance if fired.odds else None)
+        if fired.odds:
+            cell = cell._replace(hit_chance=fired.odds.chance)
     if sweep.against:
         race = run_race(timeline, point, point_in(timeline.scenario, sweep, sweep.against))
-        margin = margin_if_standing(race) if sweep.past_a_fall else race.margin
-        found = found._replace(margin=margin, winner=race.winner, verdict=race.verdict)
-    return found
+        margin = margin_if_left_standing(race) if sweep.past_a_fall else race.margin
+        cell = cell._replace(margin=margin, winner=race.winner, verdict=race.verdict)
+    return cell
 
 
 def _work(sweep: Sweep) -> Iterator[Cell | None]:
-    """None is a pause within a cell."""
+    """Each cell in turn. While one takes long it yields None, so that the caller can pause."""
     for values in product(*(axis.values for axis in sweep.axes)):
         try:
             if isinstance(sweep.measure, Point):
-                yield _timed(sweep, sweep.measure, values)
+                yield _timed_cell(sweep, sweep.measure, values)
                 continue
-            for found in estimates(scenario_at(sweep, values), error=sweep.error):
-                yield Cell(values, chance=sweep.measure.chance(found), outcomes=found) if found.finished else None
+            for outcomes in estimates(scenario_at(sweep, values), error=sweep.error):
+                if outcomes.finished:
+                    yield Cell(values, chance=sweep.measure.chance(outcomes), outcomes=outcomes)
+                else:
+                    yield None
         except ScenarioError as error:
             yield Cell(values, failed=True, why=str(error.problems[0]))
 
@@ -222,23 +244,33 @@ def in_slices(sweep: Sweep) -> Iterator[list[Cell]]:
         yield done
 
 
+def _figures(cell: Cell) -> dict[str, Any]:
+    """What a cell has to put in a table, by column."""
+    if cell.failed:
+        return {"status": "error"}
+    if cell.outcomes and cell.chance is not None:
+        error = cell.outcomes.error
+        return {"status": str(cell.outcomes.method), "chance": round(cell.chance, 6), "error": round(error, 6)}
+    return {
+        "status": str(cell.status),
+        "end": plain(cell.end),
+        "margin": plain(cell.margin),
+        "outcome": str(cell.winner),
+        "hit_chance": cell.hit_chance,
+    }
+
+
 def as_rows(sweep: Sweep, done: Sequence[Cell]) -> tuple[list[str], list[list[Any]]]:
-    columns = ["status", "chance", "error"] if isinstance(sweep.measure, SurvivalMeasure) else ["status", "end"]
+    """A table's header, and its row for each cell."""
+    columns = ["status", "end"]
+    if isinstance(sweep.measure, SurvivalMeasure):
+        columns = ["status", "chance", "error"]
     if sweep.against:
         columns += ["margin", "outcome"]
     if sweep.chance:
         columns.append("hit_chance")
     rows = []
-    for each in done:
-        figures = {
-            "status": "error" if each.failed else str(each.outcomes.method if each.outcomes else each.status),
-            "chance": each.chance and round(each.chance, 6),
-            "error": each.outcomes and round(each.outcomes.error, 6),
-            "end": plain(each.end),
-            "margin": plain(each.margin),
-            "outcome": each.winner and str(each.winner),
-            "hit_chance": each.hit_chance,
-        }
-        values = [int(value) if value.denominator == 1 else plain(value) for value in each.values]
-        rows.append(values + [figures[column] for column in columns])
+    for cell in done:
+        values = [int(value) if value.denominator == 1 else plain(value) for value in cell.values]
+        rows.append([*values, *map(_figures(cell).get, columns)])
     return [axis.name for axis in sweep.axes] + columns, rows

@@ -1,4 +1,4 @@
-"""Named variants, saved with their scenario."""
+"""Variants are named copies of a scenario that are saved with it. Each edit here returns the changed scenario."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -17,12 +17,12 @@ LONGEST_NAME = 70  # leaves room for a number after it
 
 
 def bare(scenario: Scenario) -> Scenario:
-    """As a variant holds it: with no variants of its own, and not yet played."""
+    """A scenario as it is kept as a variant: with no variants of its own, and not yet played."""
     return replace(scenario, variants=(), now=Fraction(0), play=Play())
 
 
 def going_on(scenario: Scenario) -> dict[str, Scenario]:
-    """Each variant, from the scenario's clock."""
+    """Each variant by name, going on from the scenario's clock."""
     return {name: in_its_place(scenario, variant) for name, variant in scenario.variants}
 
 
@@ -40,16 +40,20 @@ def _checked_name(scenario: Scenario, text: str) -> str:
 def add(scenario: Scenario, name: str, variant: Scenario) -> Scenario:
     if len(scenario.variants) >= MAX_VARIANTS:
         raise too_many(len(scenario.variants) + 1, MAX_VARIANTS, "variants")
-    return replace(scenario, variants=(*scenario.variants, (_checked_name(scenario, name), bare(variant))))
+    added = _checked_name(scenario, name), bare(variant)
+    return replace(scenario, variants=(*scenario.variants, added))
 
 
 def rename(scenario: Scenario, old: str, text: str) -> Scenario:
     new = _checked_name(drop(scenario, old), text)
-    return replace(scenario, variants=tuple((new if name == old else name, each) for name, each in scenario.variants))
+    renamed = []
+    for name, variant in scenario.variants:
+        renamed.append((new if name == old else name, variant))
+    return replace(scenario, variants=tuple(renamed))
 
 
 def drop(scenario: Scenario, name: str) -> Scenario:
-    return replace(scenario, variants=tuple(pair for pair in scenario.variants if pair[0] != name))
+    return replace(scenario, variants=tuple((other, each) for other, each in scenario.variants if other != name))
 
 
 def adopt(scenario: Scenario, name: str) -> Scenario:

@@ -12,20 +12,22 @@ from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.kit.jobs import BackgroundView, Pace
 
 
-def _line(answer: str, assumed: str = "", in_full: str = "") -> Markup:
-    """It is as tall whatever it says, until the user opens it."""
+def _line(answer: str, assumed: str, in_full: str = "") -> Markup:
+    """The inside of a <details>: a short answer that is always one line tall, and the whole of it when opened."""
     return tag("summary", tag("b", answer), " ", tag("span", assumed), title=in_full) + quiet(in_full)
 
 
 class Prospects(BackgroundView):
-    """Shows nothing until a shot has a chance. In a fight in play, it is about the rest."""
+    """Who is likely to be left standing, from the clock if the fight is in play. It is empty until a shot has odds."""
 
     # It starts only in a lull, and each change drops its work, so that it never holds up a tap or a slider.
     pace = Pace(at_once=0, lull=0.4, slice=0.003, report=1)
-    _cast: tuple[str, ...] | None = None  # it keeps its room for these people, even if their shots go
-    _last = Markup()
+    # Once shown, the line stays for as long as the roster is the same, so that the page does not jump.
+    _shown_for: tuple[str, ...] | None = None
+    _last = Markup()  # shown dimmed while there is no fresh answer
 
     def _fresh(self) -> Markup | None:
+        """The line for the scenario as it is, or None while that is not known."""
         scenario = self.fight.scenario
         if self.fight.problems:
             self.job.drop()
@@ -36,18 +38,23 @@ class Prospects(BackgroundView):
             return _line("Left standing: not known yet.", "Why not?", str(error.problems[0]))
         if found is None or not found.worth_showing:
             return None
-        assumed, in_full = survival.brief_assumption(scenario), f"{survival.answer(found)} {survival.basis(found)}"
+        assumed = survival.brief_assumption(scenario)
+        in_full = f"{survival.answer(found)} {survival.basis(found)}"
         if scenario.now:
-            assumed, in_full = f"from here, {assumed}", f"From here: {in_full}"
+            assumed = f"from here, {assumed}"
+            in_full = f"From here: {in_full}"
         return _line(survival.brief_answer(found), assumed, in_full)
 
     def draw(self, ui: Controls) -> Markup:
         timeline = self.fight.timeline
-        if timeline and timeline.scenario.names != self._cast and any(shot.odds for shot in timeline.shots):
-            self._cast, self._last = timeline.scenario.names, _line("Left standing:", "working it out…")
-        if timeline is None or timeline.scenario.names != self._cast:
-            self.job.drop()
-            return Markup()
+        if timeline is None or timeline.scenario.names != self._shown_for:
+            if timeline is None or not any(shot.odds for shot in timeline.shots):
+                self.job.drop()
+                return Markup()
+            self._shown_for = timeline.scenario.names
+            self._last = _line("Left standing:", "working it out…")
         fresh = self._fresh()
-        self._last = fresh or self._last
-        return tag("details", self._last, css="rs-prospects" if fresh else "rs-prospects rs-stale")
+        if fresh is None:
+            return tag("details", self._last, css="rs-prospects rs-stale")
+        self._last = fresh
+        return tag("details", fresh, css="rs-prospects")

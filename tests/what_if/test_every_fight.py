@@ -171,7 +171,8 @@ def test_a_side_comes_off_better_just_as_often_as_its_enemies_come_off_worse(fig
     one, other = (side for side in fight.sides if even_fight.enemies_of(fight, side))
     found = outcomes(fight, error=ROUGH)
     ours, theirs = (even_fight.balance(found, side, even_fight.enemies_of(fight, side)) for side in (one, other))
-    assert (ours.better, ours.worse) == (theirs.worse, theirs.better)
+    assert ours.better == theirs.worse
+    assert ours.worse == theirs.better
 
 
 @pytest.mark.parametrize("side", ["Police", "Robbers"])

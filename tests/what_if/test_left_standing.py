@@ -32,7 +32,8 @@ def test_a_duel_in_a_sentence_and_in_tables():
     )
     assert list(found.table().up) == pytest.approx([0.49, 0.44])
     his = found.time_table().query("combatant == 'Crowe'")
-    assert (list(his["at"]), list(his.up)) == ([0, 1, 2], pytest.approx([1, 0.7, 0.49]))
+    assert list(his["at"]) == [0, 1, 2]
+    assert list(his.up) == pytest.approx([1, 0.7, 0.49])
     assert list(found.losses_table().query("side == 'Sentry'").chance) == pytest.approx([0.44, 0.56])
     assert list(found.ways_table().way) == [
         "Sentry goes down",
@@ -70,7 +71,9 @@ def test_the_command(tmp_path):
         return CliRunner().invoke(app, [words[0], str(path), *words[1:]], catch_exceptions=False).stdout
 
     data = json.loads(run("outcomes", "--format", "json"))
-    assert (data["method"], data["error"], data["up"]) == ("exact", 0, {"Crowe": 0.49, "Sentry": 0.44})
+    assert data["method"] == "exact"
+    assert data["error"] == 0
+    assert data["up"] == {"Crowe": 0.49, "Sentry": 0.44}
     assert "Crowe is left standing 70%" in run("outcomes", "--until", "Sentry step 1")
     swept = run("sweep", "--vary", "Crowe aim=2,5", "--measure", "Crowe standing", "--format", "csv")
     assert swept.splitlines() == ["Crowe aim,status,chance,error", "2,exact,0.898,0", "5,exact,0.49,0"]
@@ -111,7 +114,8 @@ def test_the_best_aim_is_the_longest_that_still_fires_first():
             :: 1 if aim <= 5 else -1
         ]
         forestalled = crowes.odds.chance / 100 if aim < 5 else 0
-        assert (crowes.shooter, chance) == ("Crowe", pytest.approx(1 - (1 - forestalled) * sentrys.odds.chance / 100))
+        assert crowes.shooter == "Crowe"
+        assert chance == pytest.approx(1 - (1 - forestalled) * sentrys.odds.chance / 100)
 
 
 def test_two_of_a_kind_are_even_with_two():

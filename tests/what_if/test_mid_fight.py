@@ -16,7 +16,8 @@ def at(now, name):
 
 def test_a_step_that_has_fired_is_raced_by_its_next_shot():
     race = rulescore.race(at(3, "trail-ambush"), "Crowe step 2", "Crowe step 2 shot 1")
-    assert (race.first_at[0], race.second_at[0]) == (4, 2.4)
+    assert race.first_at[0] == 4
+    assert race.second_at[0] == 2.4
 
 
 def test_a_standing_order_given_anew_is_still_the_one_that_is_measured():

@@ -45,7 +45,8 @@ def points_of(fight, *moments):
 def test_firing_first_is_timed_by_the_first_shot():
     assert said(VOLLEY, *OPENERS) == "Crowe fires first, by 1.1 s (Sentry is 3 Actions behind): 0.4 s against 1.5 s."
     swept = rulescore.sweep(VOLLEY, "Crowe actions=1, 5", *OPENERS)
-    assert (list(swept.outcome), list(swept.margin)) == (["second", "first"], [-0.5, 1.1])
+    assert list(swept.outcome) == ["second", "first"]
+    assert list(swept.margin) == [-0.5, 1.1]
     assert rulescore.break_even(VOLLEY, *OPENERS).set_index("number").flips_at["Crowe actions"] == 1
 
 
@@ -192,7 +193,7 @@ def test_break_even_equals_the_full_scan(fight, data):
     def found():
         return [(flip.number.name, flip.trials) for flip in break_even.search(fight, points).flips]
 
-    with patch.object(break_even, "MAX_SCANNED", 12):
+    with patch.object(break_even, "MOST_STEPS", 6):
         quick = found()
         with patch.object(Influence, "within", lambda _, whole: whole):
             assert found() == quick

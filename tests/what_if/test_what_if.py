@@ -26,7 +26,9 @@ def race(fight, *moments):
 
 def test_a_race_gives_its_margin_in_seconds_and_actions():
     result = race(GRENADE, "Slow step 3", "Grenade explodes")
-    assert (result.outcome, result.margin, result.actions) == ("second", -2.4, 4)
+    assert result.outcome == "second"
+    assert result.margin == -2.4
+    assert result.actions == 4
     assert result.answer == "“Grenade explodes” comes first, by 2.4 s (Slow is 4 Actions behind): 5.6 s against 8 s."
     assert race(rulescore.example("chase"), "Thief step 1", "12 s").answer.endswith(
         "by 3 s (Thief is 1 round ahead): 9 s against 12 s."
@@ -50,7 +52,8 @@ def test_every_cell_equals_a_lone_run(system):
             text.replace("12 ft", f"{feet} ft").replace("actions: 4", f"actions: {actions}"), system=system
         )
         step = rulescore.simulate(lone).steps[-1]
-        assert (status, None if pd.isna(end) else end) == (step.status, step.end and round(float(step.end), 4))
+        assert status == step.status
+        assert (None if pd.isna(end) else end) == (step.end and round(float(step.end), 4))
 
 
 def test_failed_cells_are_shown_as_such():
@@ -104,7 +107,8 @@ def test_each_break_even_flips_the_race_and_no_smaller_change_does(fight, moment
 
 def test_the_breachs_break_evens():
     found = rulescore.break_even(BREACH, *SHOTS).set_index("number")["flips_at"]
-    assert (found["Guard actions"], found["Crowe step 2 distance"]) == (6, 19)
+    assert found["Guard actions"] == 6
+    assert found["Crowe step 2 distance"] == 19
 
 
 def test_fewer_actions_trim_a_fixed_phase_rather_than_hide_a_flip():
@@ -115,7 +119,8 @@ def test_fewer_actions_trim_a_fixed_phase_rather_than_hide_a_flip():
 def test_from_a_tie_the_answer_gives_a_way_for_each_side():
     points = find_point(AMBUSH, "Crowe step 1"), find_point(AMBUSH, "Runner step 1")
     said = break_even.answer(break_even.search(AMBUSH, points))
-    assert ("” comes first if" in said, "Runner finishes first if" in said) == (True, True)
+    assert "” comes first if" in said
+    assert "Runner finishes first if" in said
 
 
 def test_actions_short_counts_the_unfinished_steps_before():
@@ -134,7 +139,8 @@ def test_a_certain_hit_is_taken_as_soon_as_it_is_certain():
     found = aiming.study(fight, find_point(fight, "Crowe"))
     certain = [shot.odds.chance for shot in found.shots].index(100) + 1
     assert certain < found.available
-    assert (aiming.best_split(found).aims, aiming.best_split(found).chance) == ((certain,), 1)
+    assert aiming.best_split(found).aims == (certain,)
+    assert aiming.best_split(found).chance == 1
 
 
 def test_every_winning_range_is_given():
@@ -205,10 +211,12 @@ def test_compare_shows_only_what_differs():
 def test_variants_are_saved_with_the_scenario():
     quicker = rulescore.vary(BREACH, {"Guard actions": 6})
     kept = rulescore.loads(rulescore.dumps(variants.add(BREACH, "Quicker", quicker)))
-    assert (variants.bare(kept), kept.variants) == (BREACH, (("Quicker", quicker),))
+    assert variants.bare(kept) == BREACH
+    assert kept.variants == (("Quicker", quicker),)
     assert "already a variant" in complaint(variants.add, kept, "quicker", quicker)
     adopted = variants.adopt(kept, "Quicker")
-    assert (variants.bare(adopted), adopted.variants) == (quicker, (("Before Quicker", BREACH),))
+    assert variants.bare(adopted) == quicker
+    assert adopted.variants == (("Before Quicker", BREACH),)
 
 
 def test_both_systems_say_what_changes_order():

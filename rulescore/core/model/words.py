@@ -127,6 +127,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def seconds(value: Fraction | float) -> str:
     return f"{number(value)} s"
 

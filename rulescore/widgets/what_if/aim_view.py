@@ -1,13 +1,13 @@
-"""Aim or shoot?"""
+"""The widget that asks: aim or shoot?"""
 
 from fractions import Fraction
-from functools import partial
 
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
 from rulescore.core.model.problems import Mistake, ScenarioError
-from rulescore.core.model.steps import Shot
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import count
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views.markup import heading, notes, para, quiet
@@ -24,8 +24,9 @@ SHOT = "The shot"
 class AimOrShoot(QuestionView):
     """One long aim, or several short ones?"""
 
-    _studied: tuple[Timeline, str, aiming.Study] | None = None
-    _actions: int | None = None
+    _kept_study: aiming.Study
+    _studied: tuple[Scenario, str] | None = None  # the scenario and the shot that it is of
+    _actions: int | None = None  # the time available, once the user has set it
 
     def __init__(self, fight: Live, shot: str | None = None) -> None:
         if shot is not None:
@@ -34,46 +35,55 @@ class AimOrShoot(QuestionView):
         super().__init__(fight)
 
     def _shots(self, timeline: Timeline) -> dict[str, str]:
+        """The words for each shot that is not yet over. Those with odds still to come are first."""
         now = timeline.scenario.now
-        shots = [
-            step for step in timeline.steps if isinstance(step.source.act, Shot) and not (now and step.over_by(now))
-        ]
-        # The first is the usual one, so it should have odds, and still be to come.
-        shots.sort(key=lambda step: not any(shot.odds and shot.at > now for shot in step.shots))
-        return {f"{s.combatant} step {s.step}": f"{s.combatant} step {s.step}: {s.text}" for s in shots}
+        steps = [step for step in timeline.steps if step.source.kind is StepKind.SHOT]
+        if now:
+            steps = [step for step in steps if not step.over_by(now)]
+        steps.sort(key=lambda step: not any(shot.odds and shot.at > now for shot in step.shots))
+        shots = {}
+        for step in steps:
+            name = f"{step.combatant} step {step.step}"
+            shots[name] = f"{name}: {step.text}"
+        return shots
 
     def _shot(self, timeline: Timeline) -> str:
+        """The chosen shot, or else the first, or else nothing."""
         shots = self._shots(timeline)
         return self.picked(SHOT, shots, next(iter(shots), ""))
 
     def _study(self, timeline: Timeline) -> aiming.Study:
-        if not (shot := self._shot(timeline)):
+        """That of the chosen shot. It takes dozens of runs, so it is kept until the scenario or the shot changes."""
+        scenario, shot = timeline.scenario, self._shot(timeline)
+        if not shot:
             raise Mistake("nobody in this scenario has a shot to take", "Add one in the Workbench.")
-        if self._studied is None or self._studied[0] is not timeline or self._studied[1] != shot:
-            self._studied = timeline, shot, aiming.study(timeline.scenario, find_point(timeline.scenario, shot))
+        if self._studied != (scenario, shot):
+            self._kept_study = aiming.study(scenario, find_point(scenario, shot))
+            self._studied = scenario, shot
             self._actions = None
-        return self._studied[2]
+        return self._kept_study
 
     def _set_time(self, actions: Fraction, _gesture: object) -> None:
         self._actions = int(actions)
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
-        options = [(words, shot) for shot, words in self._shots(timeline).items()]
         asked = quiet("One long aim, or several short ones?")
-        asked += ui.select(SHOT, options, self._shot(timeline), partial(self.pick, SHOT))
+        asked += self.menu(ui, SHOT, self._shots(timeline), self._shot(timeline))
         try:
             study = self._study(timeline)
         except ScenarioError:
             return asked
-        actions = study.available if self._actions is None else self._actions
+        actions = self._actions or study.available
         shown = count(actions, "Action")
         return asked + ui.slider("Time available", self._set_time, value=actions, shown=shown, low=1, high=study.most)
 
     def _safest(self, ui: Controls, study: aiming.Study) -> Markup:
+        """Which aim is likeliest to leave the shooter standing, in words and a chart."""
         found = all_outcomes(ui, self.job, best_aim.for_each_aim(study), survival.ROUGH)
         if isinstance(found, Markup):
             return found
-        who, words = study.planned.combatant, best_aim.answer(study, found)
+        who = study.planned.combatant
+        words = best_aim.answer(study, found)
         lines = {f"{name} is left standing": best_aim.chances(found, name) for name in (who, study.target)}
         chart = chances_chart(lines, f"{who}’s Actions of aim", best_aim.best(study, found))
         basis = survival.basis(*found.values())
@@ -99,4 +109,6 @@ class AimOrShoot(QuestionView):
             return shown + para(f"As planned: {outcome(timeline, study.planned)}")
         first = study.to_come[0]
         shown += para(f"As planned: {shot_words(timeline, first)}")
-        return shown + notes(first.odds.working if first.odds else ())
+        if first.odds:
+            shown += notes(first.odds.working)
+        return shown

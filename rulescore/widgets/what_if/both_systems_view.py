@@ -19,9 +19,10 @@ class BothSystems(ResultView):
         try:
             both = both_systems.under_both(timeline.scenario)
         except ScenarioError as error:
+            # The fight's own mistakes are shown elsewhere.
             problems = () if self.fight.problems else error.problems
             return mistakes(ui, self.fight, "The other system needs this first.", problems)
         chart = ui.chart(stacked_chart(both, self.width), "Both systems’ timelines")
-        header = ["Combatant", "Step", *(title for title, _ in both)]
+        header = ["Combatant", "Step", *dict(both)]
         finishes = markup.table(header, both_systems.finishes(both))
         return chart + markup.scrolling("Finishes", markup.bullets(both_systems.order_changes(both)) + finishes)

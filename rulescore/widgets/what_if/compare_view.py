@@ -40,8 +40,11 @@ class Compare(Columns):
 
 
 class _Variants(FightView):
+    """The list of variants. It puts editors for the one that is being edited in the `editors` deck."""
+
     def __init__(self, fight: Live, editors: Deck) -> None:
-        self._variant, self._editors = Lens(fight), editors
+        self._variant = Lens(fight)
+        self._editors = editors
         self._show("")
         self.closing.callback(self._variant.close)
         super().__init__(fight)
@@ -56,8 +59,10 @@ class _Variants(FightView):
     def draw(self, ui: Controls) -> Markup:
         kept = self.fight.scenario.variants
         editing = self._name in dict(kept)
-        if editing != bool(self._editors.shown):
-            self._editors.show("editors" if editing else "", self._tabs if editing else None)
+        if editing and not self._editors.shown:
+            self._editors.show("editors", self._tabs)
+        elif self._editors.shown and not editing:
+            self._editors.show("", None)
         shown = ui.grid("Variants", kept, partial(self._row, ui), css="rs-variants")
         if not kept:
             shown = quiet("A variant is a copy to change freely. The scenario itself stays as it is.")
@@ -70,7 +75,7 @@ class _Variants(FightView):
         return shown
 
     def _row(self, ui: Controls, _place: int, kept: tuple[str, Scenario]) -> list[object]:
-        name = kept[0]
+        name, _ = kept
         edit = None if name == self._name else partial(self._show, name)
         return [
             name,
@@ -88,7 +93,8 @@ class _Variants(FightView):
     def _rename(self, text: str) -> None:
         place = list(dict(self.fight.scenario.variants)).index(self._name)
         self.fight.edit(variants.rename, self._name, text)
-        self._show(self.fight.scenario.variants[place][0])
+        new_name, _ = self.fight.scenario.variants[place]
+        self._show(new_name)
 
     def _adopt(self, name: str) -> None:
         self.fight.edit(variants.adopt, name)
@@ -101,11 +107,14 @@ class _Variants(FightView):
 
 
 class _Differences(BackgroundView):
+    """The answer, the timelines one above another, and tables of what differs."""
+
     pace = Pace(at_once=0.05, lull=0.2, slice=0.01)
 
-    def _standing(self, ui: Controls, timelines: compare.NamedTimelines) -> tuple[Markup, Markup]:
-        """A line, and a table for further down."""
-        if len(timelines) < 2 or not any(shot.odds for _, timeline in timelines for shot in timeline.shots):
+    def _survival(self, ui: Controls, timelines: compare.NamedTimelines) -> tuple[Markup, Markup]:
+        """Who is left standing in each: a line, and a table for further down. Both are empty if no shot has odds."""
+        has_odds = any(shot.odds for _, timeline in timelines for shot in timeline.shots)
+        if len(timelines) < 2 or not has_odds:
             self.job.drop()
             return Markup(), Markup()
         scenarios = {name: replace(timeline.scenario, variants=()) for name, timeline in timelines}
@@ -120,15 +129,18 @@ class _Differences(BackgroundView):
         original = self.fight.current
         if original is None:
             return unplayable(ui, self.fight)
-        timelines, trouble = [(variants.ORIGINAL, original)], []
+        timelines = [(variants.ORIGINAL, original)]
+        trouble = []
         for name, variant in variants.going_on(self.fight.scenario).items():
             try:
                 timelines.append((name, simulate(variant)))
             except ScenarioError as error:
                 trouble += [f"{name}, {problem}" for problem in error.problems]
         words = compare.answer(timelines)
-        shown = markup.notice("A variant that cannot be played is left out.", trouble) if trouble else Markup()
-        line, chances = self._standing(ui, timelines)
+        shown = Markup()
+        if trouble:
+            shown += markup.notice("A variant that cannot be played is left out.", trouble)
+        line, chances = self._survival(ui, timelines)
         shown += headline(words) + line + ui.chart(stacked_chart(timelines, self.width), words) + chances
         differences = {
             "What was changed": compare.input_differences([timeline.scenario for _, timeline in timelines]),
@@ -136,6 +148,6 @@ class _Differences(BackgroundView):
         }
         for title, rows in differences.items():
             if rows:
-                header = [title, *(name for name, _ in timelines)]
+                header = [title, *dict(timelines)]
                 shown += markup.scrolling(title, markup.table(header, rows))
         return shown

@@ -12,11 +12,11 @@ from rulescore.widgets.toolbar import example_chooser, troubles, undo_buttons
 
 
 class QuestionBar(FightView):
-    """Its switches change only what the questions see, and never the scenario."""
+    """The bar above the questions. Its switches change only what the questions see, and never the scenario."""
 
     fight: Lens
 
-    def _span(self, prepared: bool) -> None:
+    def _set_prepared(self, prepared: bool) -> None:
         self.fight.show(prepared=prepared, tried_system=None)
 
     def draw(self, ui: Controls) -> Markup:
@@ -24,7 +24,7 @@ class QuestionBar(FightView):
         systems = [(system.title, name) for name, system in SYSTEMS.items()]
         parts = [tag("p", tag("b", source.scenario.title or "Untitled"), css="rs-grow")]
         if source.scenario.in_play:
-            spans = [(f"From the clock, {seconds(source.scenario.now)}", False), ("As prepared", True)]
-            parts.append(ui.toggles("Fight", spans, lens.from_the_start, self._span))
+            starts = [(f"From the clock, {seconds(source.scenario.now)}", False), ("As prepared", True)]
+            parts.append(ui.toggles("Fight", starts, lens.from_the_start, self._set_prepared))
         parts.append(ui.toggles("System", systems, lens.scenario.system, lambda each: lens.show(tried_system=each)))
         return row(*parts, example_chooser(ui, source), undo_buttons(ui, source)) + troubles(ui, source)

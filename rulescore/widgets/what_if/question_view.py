@@ -19,7 +19,7 @@ from rulescore.widgets.kit.controls import Controls, stack
 from rulescore.widgets.kit.jobs import BackgroundView, Job
 from rulescore.widgets.mistakes import mistakes
 
-K = TypeVar("K")
+T = TypeVar("T")
 A_TIME = "a time"
 MOMENT_LABELS = ("This moment", "Against this one")
 
@@ -29,27 +29,30 @@ def headline(words: str) -> Markup:
 
 
 def unplayable(ui: Controls, fight: Live) -> Markup:
+    """What to show in place of a question while the fight has mistakes."""
     heading = f"To ask about this fight in {fight.system.title}, mend this here or in the Workbench."
     return mistakes(ui, fight, heading, fight.problems, with_editors=False)
 
 
 def all_outcomes(
-    ui: Controls, job: Job, scenarios: Mapping[K, Scenario], error: float = ERROR
-) -> dict[K, Outcomes] | Markup:
+    ui: Controls, job: Job, scenarios: Mapping[T, Scenario], error: float = ERROR
+) -> dict[T, Outcomes] | Markup:
     """The outcomes of each or, until they are all known, what to show in their place."""
     try:
         found = job.follow(scenarios, partial(survival.each_estimated, scenarios, error)) or {}
     except ScenarioError as trouble:
         return quiet(f"Who is left standing is not known yet. {trouble.problems[0]}")
-    return found if job.finished else job.progress(ui, len(found) / len(scenarios), "Who is left standing?")
+    if job.finished:
+        return found
+    return job.progress(ui, len(found) / len(scenarios), "Who is left standing?")
 
 
 class QuestionView(BackgroundView):
-    """What is asked, beside its answer. Why it cannot be answered stands where the answer would."""
+    """A question: the controls that ask it on the left, and on the right its answer or why there is none."""
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
-        """What has been chosen, by each control's label."""
+        """What has been chosen, by each control's label. Under "LABEL: in" is the scenario that it was chosen in."""
         return {}
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
@@ -62,11 +65,12 @@ class QuestionView(BackgroundView):
         self.chosen |= {label: value, f"{label}: in": scenario}
 
     def pick(self, label: str, value: object) -> None:
+        """Takes the user's choice, and has every question that shares it drawn again."""
         self.remember(label, value, self.fight.scenario)
         self.fight.announce()
 
     def choice(self, label: str) -> Any:
-        """A step that was chosen stays the same step through edits. While it is gone, nothing is chosen."""
+        """What was chosen, if anything. A step stays the same step through edits, and is None while it is gone."""
         value, scenario = self.chosen.get(label), self.fight.scenario
         if isinstance(value, str):
             value = moments.followed(value, self.chosen.get(f"{label}: in", scenario), scenario)
@@ -74,10 +78,15 @@ class QuestionView(BackgroundView):
             self.remember(label, value, scenario)
         return value
 
-    def picked(self, label: str, among: Container[K], usual: K) -> K:
-        """A choice is remembered even while it is not on offer."""
-        value: K = self.choice(label)
+    def picked(self, label: str, among: Container[T], usual: T) -> T:
+        """What was chosen while it is `among` those on offer, and otherwise the `usual` one."""
+        value: T = self.choice(label)
         return value if value in among else usual
+
+    def menu(self, ui: Controls, label: str, choices: Mapping[T, str], shown: T) -> Markup:
+        """A menu whose choice is remembered. `choices` has the words for each."""
+        options = [(words, choice) for choice, words in choices.items()]
+        return ui.select(label, options, shown, partial(self.pick, label))
 
     def draw(self, ui: Controls) -> Markup:
         timeline = self.fight.current
@@ -93,7 +102,7 @@ class QuestionView(BackgroundView):
         return tag("div", stack(asked, css="rs-side"), stack(answer, css="rs-main"), css="rs-columns rs-question")
 
 
-class RaceInquiry(QuestionView):
+class RaceQuestion(QuestionView):
     """A question about two moments. They start as each side’s next shot, unless they are given.
 
     Questions that are given the same `picks`, at first an empty dict, ask about the same race.
@@ -111,44 +120,58 @@ class RaceInquiry(QuestionView):
                 self.remember(label, text, fight.scenario)
         super().__init__(fight)
 
-    def _moments(self, timeline: Timeline) -> list[str]:
-        scenario = timeline.scenario
-        picked = [self.choice(label) for label in MOMENT_LABELS]
-        given = [text if text == A_TIME or _names_a_moment(scenario, text) else None for text in picked]
-        spare = (text for text in moments.usual_moments(timeline) if text not in given)
-        return [text or next(spare, A_TIME) for text in given]
+    def _moments(self, timeline: Timeline) -> dict[str, str]:
+        """What each menu shows, by its label: what was chosen, or else a usual moment that the other has not got."""
+        shown = {label: self.choice(label) for label in MOMENT_LABELS}
+        spare = [text for text in moments.usual_moments(timeline) if text not in shown.values()]
+        spare += [A_TIME, A_TIME]
+        for label, text in shown.items():
+            if not _is_moment(timeline.scenario, text):
+                shown[label] = spare.pop(0)
+        return shown
 
     def _seconds(self, label: str) -> str:
         return str(self.chosen.get(f"{label}: seconds", "3"))
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
-        asked = quiet(self.question) if self.question else Markup()
-        for label, text in zip(MOMENT_LABELS, self._moments(timeline), strict=True):
+        asked = Markup()
+        if self.question:
+            asked += quiet(self.question)
+        for label, text in self._moments(timeline).items():
             choices = moments.choices(timeline.scenario) | {A_TIME: "A time…"}
             choices.setdefault(text, text)
             if label in self.chosen and self.choice(label) is None:
                 asked += quiet("The step that you chose is gone, so this is another.")
-            options = [(words, each) for each, words in choices.items()]
-            asked += ui.select(label, options, text, partial(self.pick, label))
+            asked += self.menu(ui, label, choices, text)
             if text == A_TIME:
                 asked += ui.field(f"{label}: seconds", self._seconds(label), partial(self.pick, f"{label}: seconds"))
         return asked
 
     def racers(self, timeline: Timeline) -> list[str | None]:
-        return [moments.find_point(timeline.scenario, text).who for text in self._moments(timeline) if text != A_TIME]
+        """Whose the two moments are."""
+        texts = self._moments(timeline).values()
+        return [moments.find_point(timeline.scenario, text).who for text in texts if text != A_TIME]
 
     def points(self, timeline: Timeline) -> Points:
-        first, second = (
-            moments.find_point(timeline.scenario, with_unit(self._seconds(label), "s") if text == A_TIME else text)
-            for label, text in zip(MOMENT_LABELS, self._moments(timeline), strict=True)
-        )
+        """The two moments that race."""
+        found = []
+        for label, text in self._moments(timeline).items():
+            if text == A_TIME:
+                text = with_unit(self._seconds(label), "s")
+            found.append(moments.find_point(timeline.scenario, text))
+        first, second = found
         if first == second:
             raise Mistake("a moment cannot race itself", "Choose another to set against it.")
         return first, second
 
 
-def _names_a_moment(scenario: Scenario, text: str | None) -> bool:
+def _is_moment(scenario: Scenario, text: str | None) -> bool:
+    """Whether a choice from a menu still means something in this scenario."""
+    if text is None:
+        return False
     try:
-        return text is not None and bool(moments.find_point(scenario, text))
+        if text != A_TIME:
+            moments.find_point(scenario, text)
     except Mistake:
         return False
+    return True

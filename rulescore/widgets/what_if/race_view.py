@@ -1,4 +1,4 @@
-"""Race and Break-even."""
+"""The Race and Break-even widgets."""
 
 from markupsafe import Markup
 
@@ -11,12 +11,12 @@ from rulescore.what_if import break_even, races
 from rulescore.what_if.answer_charts import break_even_chart, race_chart
 from rulescore.what_if.break_even import Search
 from rulescore.widgets.kit.controls import Controls
-from rulescore.widgets.what_if.question_view import RaceInquiry, headline
+from rulescore.widgets.what_if.question_view import RaceQuestion, headline
 
 MOST_CHARTED = 12
 
 
-class Race(RaceInquiry):
+class Race(RaceQuestion):
     """Which of two moments comes first, and by how much?"""
 
     question = "Which comes first, and by how much?"
@@ -26,7 +26,8 @@ class Race(RaceInquiry):
         words = races.answer(race)
         shown = headline(words) + ui.chart(race_chart(race, self.width), words)
         for reached in race.placed:
-            if (step := reached.step) and reached.fired and len(step.shots) > 1:
+            step = reached.step
+            if step and reached.fired and len(step.shots) > 1:
                 shown += _one_shot(timeline, reached.fired)
             elif step:
                 shown += telling.working_html(timeline, [step])
@@ -34,12 +35,14 @@ class Race(RaceInquiry):
 
 
 def _one_shot(timeline: Timeline, shot: Fired) -> Markup:
-    """The working of a step of many shots would tell of its last."""
+    """The working of one shot of a step of many, whose own working would tell only of the last."""
     words = tag("h3", str(shot.name)) + para(shot_words(timeline, shot))
-    return words + notes(shot.odds.working) if shot.odds else words
+    if shot.odds:
+        words += notes(shot.odds.working)
+    return words
 
 
-class BreakEven(RaceInquiry):
+class BreakEven(RaceQuestion):
     """What is the smallest change in one number that flips a race?"""
 
     question = "What is the smallest change in one number that flips this race?"
@@ -48,7 +51,7 @@ class BreakEven(RaceInquiry):
         scenario, job = timeline.scenario, self.job
         points = self.points(timeline)
         search = job.follow((scenario, points), lambda: Search(scenario, points).run())
-        assert search
+        assert search  # a search yields itself before it does any work
         total = len(search.numbers)
         shown = job.progress(ui, search.tried / max(total, 1), f"{search.tried} of {count(total, 'number')}")
         words = break_even.answer(search)
@@ -57,7 +60,8 @@ class BreakEven(RaceInquiry):
             shown += ui.chart(break_even_chart(search.flips[:MOST_CHARTED], search.verdicts, self.width), words)
             shown += _flips_table(search)
         shown += para(f"As it stands: {races.answer(search.race)}")
-        if idle := search.tried - len(search.flips):
+        idle = search.tried - len(search.flips)
+        if idle:
             shown += quiet(f"{count(idle, 'other number')} flipped nothing in the ranges tried.")
         return shown
 
@@ -67,6 +71,5 @@ def _flips_table(search: Search) -> Markup:
     for flip in search.flips:
         ranges = [break_even.ranges(flip, winner) for winner in races.WINS]
         rows.append([flip.number.title, number(flip.number.value), number(flip.nearest.value), *ranges])
-    verdicts = search.verdicts
-    header = ["Number", "Now", "Flips at", *(verdicts[winner] for winner in races.WINS)]
+    header = ["Number", "Now", "Flips at", *(search.verdicts[winner] for winner in races.WINS)]
     return scrolling("The numbers that flip the race", table(header, rows))

@@ -1,4 +1,4 @@
-"""Who is left standing?"""
+"""The widget that asks who is left standing."""
 
 from dataclasses import replace
 from functools import partial
@@ -24,7 +24,7 @@ class LeftStanding(QuestionView):
     """Each one's chance of being up as time passes, and the likeliest ways that it goes."""
 
     pace = Pace(at_once=0.15, report=0.8)
-    _opened: Ending | None = None
+    _opened: Ending | None = None  # the way whose timeline is shown
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         hint = quiet("Every shot hits or misses by its chance. Who is still up afterwards?")
@@ -39,30 +39,37 @@ class LeftStanding(QuestionView):
         self.pick(UNTIL, text.strip())
 
     def answer(self, ui: Controls, timeline: Timeline) -> Markup:
-        scenario, job, text = timeline.scenario, self.job, self.choice(UNTIL)
+        scenario, job = timeline.scenario, self.job
+        text = self.choice(UNTIL)
         until = moments.find_moment(scenario, text) if text else None
         outcomes = job.follow((scenario, until), partial(estimates, scenario, until))
-        shown = job.progress(ui, outcomes.progress if outcomes else 0, f"{outcomes.runs if outcomes else 0:,} fights")
-        if outcomes is None or not outcomes.worth_showing:
+        if outcomes is None:
+            return job.progress(ui, 0, "0 fights")
+        shown = job.progress(ui, outcomes.progress, f"{outcomes.runs:,} fights")
+        if not outcomes.worth_showing:
             return shown
         words = survival.answer(outcomes)
         if until:
-            words = f"Until {text if until.who else seconds(until.seconds)}: {words}"
+            when = text if until.who else seconds(until.seconds)
+            words = f"Until {when}: {words}"
         shown += headline(words) + quiet(survival.basis(outcomes)) + ui.chart(up_chart(outcomes, self.width), words)
-        # While sampling goes on, the ways change places under the pointer.
-        return shown if job.running else shown + self._ways(ui, outcomes)
+        if job.running:
+            return shown  # while sampling goes on, the ways would change places under the pointer
+        return shown + self._ways(ui, outcomes)
 
     def _ways(self, ui: Controls, outcomes: Outcomes) -> Markup:
-        ways, buttons = outcomes.ways(), []
-        opened = next((way for way in ways if way == self._opened), None)
+        """A button for each of the likeliest endings, and a timeline of the one that was clicked."""
+        ways, opened = outcomes.ways(), self._opened
+        buttons = []
         for way in ways:
             label = f"{survival.how_often(way.chance)}: {survival.way_words(outcomes, way)}"
-            buttons.append(ui.button(label, partial(self._open, way), pressed=way is opened))
+            buttons.append(ui.button(label, partial(self._open, way), pressed=way == opened))
         shown = heading("The likeliest ways that it goes") + stack(*buttons, css="rs-ways")
-        if opened is None:
+        if opened not in ways:
             return shown + quiet("Click one to see its timeline.")
-        timeline = simulate(replace(outcomes.scenario, results=opened.results))
-        words = f"One fight in which it goes so. {survival.way_words(outcomes, opened)}."
+        way = ways[ways.index(opened)]  # an equal one, but of the scenario as it is now
+        timeline = simulate(replace(outcomes.scenario, results=way.results))
+        words = f"One fight in which it goes so. {survival.way_words(outcomes, way)}."
         chart = ui.chart(timeline_chart(timeline, self.width), words)
         return shown + tag("div", para(words), chart, css="rs-opened")
 

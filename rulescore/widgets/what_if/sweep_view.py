@@ -1,4 +1,4 @@
-"""Sweeping one or two numbers."""
+"""The widget that sweeps one or two numbers."""
 
 from dataclasses import replace
 from functools import partial
@@ -18,31 +18,31 @@ from rulescore.core.views.markup import heading, notice, para, quiet, tag
 from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.what_if import races, survival, sweep_words, sweeps, variants
 from rulescore.what_if.answer_charts import race_chart
-from rulescore.what_if.survival_measures import SurvivalMeasure, stakes
+from rulescore.what_if.survival_measures import SurvivalMeasure, all_measures
 from rulescore.what_if.sweep_chart import cell_at, sweep_chart
 from rulescore.what_if.sweeps import Axis, Cell, Quantity
 from rulescore.widgets.kit.controls import Controls, row
-from rulescore.widgets.what_if.question_view import RaceInquiry, headline
+from rulescore.widgets.what_if.question_view import RaceQuestion, headline
 
-ACROSS, UP, STAKE = "Vary", "And", "The chance that"
-PARTS = ("from", "to", "step")
+# The labels of the menus.
+ACROSS, UP, MEASURE = "Vary", "And", "The chance that"
 PLOTS = {
     "Who wins": Quantity.WINNER,
     "Time of the first moment": Quantity.TIME,
     "Its margin over the second": Quantity.MARGIN,
     "Its chance to hit": Quantity.HIT_CHANCE,
-    "Who is left standing": Quantity.STANDING,
+    "Who is left standing": Quantity.SURVIVAL,
 }
 USUAL_KINDS = (NumberKind.ACTIONS, NumberKind.ATHLETICS, NumberKind.DISTANCE)
-USUAL_VALUES = 12
+USUAL_VALUES = 12  # about how many a number's range starts with
 ROUND_STRIDES = (1, 2, 5, 10, 20, 50, 100)
 
 
-class Sweep(RaceInquiry):
+class Sweep(RaceQuestion):
     """How does a race go for every value of one or two numbers?"""
 
-    _opened: Cell | None = None
-    _varied: dict[str, Number | None]  # set as the question is drawn
+    _opened: Cell | None = None  # the one whose timeline is shown
+    _varied: dict[str, Number | None]  # the number on each axis, set as the question is drawn
 
     @property
     def _quantity(self) -> Quantity:
@@ -52,69 +52,83 @@ class Sweep(RaceInquiry):
         scenario = timeline.scenario
         known = {each.name: each for each in numbers(scenario) if each.matters}
         usual = self._usual(timeline, known)
-        across = self.picked(ACROSS, known, usual[0] if usual else next(iter(known), ""))
-        # A chance takes hundreds of fights to a cell, so it starts with one number.
-        second = [] if self._quantity is Quantity.STANDING else [name for name in usual if name != across]
-        up = self.picked(UP, [*known, ""], second[0] if second else "")
+        across = self.picked(ACROSS, known, next(iter([*usual, *known]), ""))
+        usual_up = next((name for name in usual if name != across), "")
+        if self._quantity is Quantity.SURVIVAL:
+            usual_up = ""  # a chance takes hundreds of fights to a cell, so it starts with one number
+        up = self.picked(UP, [*known, ""], usual_up)
         self._varied = {ACROSS: known.get(across), UP: known.get(up)}
-        options = [(each.title, name) for name, each in known.items()]
+
         asked = ui.select("Plot", list(PLOTS.items()), self._quantity, partial(self.pick, "Plot"))
-        if self._quantity is Quantity.STANDING:
-            choices = [(stake.label, stake) for stake in stakes(scenario)]
-            asked += ui.select(STAKE, choices, self._stake(scenario), partial(self.pick, STAKE))
+        if self._quantity is Quantity.SURVIVAL:
+            choices = {measure: measure.label for measure in all_measures(scenario)}
+            asked += self.menu(ui, MEASURE, choices, self._measure(scenario))
         else:
             asked += super().ask(ui, timeline)
+        options = [(each.title, name) for name, each in known.items()]
         asked += ui.select(ACROSS, options, across, partial(self._vary, ACROSS)) + self._ask_range(ui, ACROSS)
         asked += ui.select(UP, [("Nothing", ""), *options], up, partial(self._vary, UP)) + self._ask_range(ui, UP)
         return asked
 
-    def _stake(self, scenario: Scenario) -> SurvivalMeasure:
-        known = stakes(scenario)
-        return self.picked(STAKE, known, known[0])
+    def _measure(self, scenario: Scenario) -> SurvivalMeasure:
+        known = all_measures(scenario)
+        return self.picked(MEASURE, known, known[0])
 
     def _usual(self, timeline: Timeline, known: dict[str, Number]) -> list[str]:
-        """Until the user picks: the racers' own figures or, for a chance, the gap and then the aim."""
-        if self._quantity is Quantity.STANDING:
-            whose = self._stake(timeline.scenario).whose
+        """The numbers to vary until the user picks, best first: the racers' own or, for a chance, the gap and aim."""
+        if self._quantity is Quantity.SURVIVAL:
+            whose = self._measure(timeline.scenario).whose
             theirs = [each for each in known.values() if whose in (each.who, each.side) or each.kind is NumberKind.GAP]
-            kinds = (NumberKind.GAP, NumberKind.AIM, NumberKind.CHANCE, *USUAL_KINDS)
-            return [each.name for kind in kinds for each in theirs if each.kind is kind]
-        theirs = [each for who in self.racers(timeline) for each in known.values() if each.who == who]
-        return [each.name for kind in USUAL_KINDS for each in theirs if each.kind is kind]
+            kinds = [NumberKind.GAP, NumberKind.AIM, NumberKind.CHANCE, *USUAL_KINDS]
+        else:
+            theirs = []
+            for who in self.racers(timeline):
+                theirs += [each for each in known.values() if each.who == who]
+            kinds = list(USUAL_KINDS)
+        names = []
+        for kind in kinds:
+            names += [each.name for each in theirs if each.kind is kind]
+        return names
 
     def _vary(self, label: str, value: str) -> None:
-        """Once either axis is touched, neither changes by itself."""
-        for axis, each in self._varied.items():
-            self.chosen.setdefault(axis, each.name if each else "")
+        """Takes a choice of number or of range. From then on, neither axis changes by itself."""
+        for axis, varied in self._varied.items():
+            self.chosen.setdefault(axis, varied.name if varied else "")
         self.pick(label, value)
 
-    def _range(self, each: Number) -> list[str]:
-        high = min(each.high, max(each.low + each.step * (USUAL_VALUES - 1), 2 * each.value))
-        strides = (high - each.low) / (each.step * USUAL_VALUES)
-        step = each.step * next((stride for stride in ROUND_STRIDES if stride >= strides), ceil(strides))
-        usual = dict(zip(PARTS, (each.low, high, step), strict=True))
-        return [self.chosen.get(f"{each.name} {part}", exact(usual[part])) for part in PARTS]
+    def _range(self, varied: Number) -> dict[str, str]:
+        """The text of a number's three fields: what was typed, or else a range of about a dozen round values."""
+        far_enough = max(varied.low + varied.step * (USUAL_VALUES - 1), 2 * varied.value)
+        high = min(varied.high, far_enough)
+        least_stride = (high - varied.low) / (varied.step * USUAL_VALUES)
+        stride = next((each for each in ROUND_STRIDES if each >= least_stride), ceil(least_stride))
+        usual = {"from": varied.low, "to": high, "step": varied.step * stride}
+        return {part: self.chosen.get(f"{varied.name} {part}", exact(value)) for part, value in usual.items()}
 
     def _ask_range(self, ui: Controls, label: str) -> Markup:
-        if (each := self._varied[label]) is None:
+        varied = self._varied[label]
+        if varied is None:
             return Markup()
-        fields = (
-            ui.field(f"{label}: {part}", text, partial(self._bound, f"{each.name} {part}"))
-            for part, text in zip(PARTS, self._range(each), strict=True)
-        )
+        fields = []
+        for part, text in self._range(varied).items():
+            fields.append(ui.field(f"{label}: {part}", text, partial(self._set_range, f"{varied.name} {part}")))
         return row(*fields, css="rs-range")
 
-    def _bound(self, key: str, text: str) -> None:
-        quantities.number(text)
+    def _set_range(self, key: str, text: str) -> None:
+        quantities.number(text)  # which refuses what is not a number
         self._vary(key, text)
 
     def _sweep(self, timeline: Timeline) -> sweeps.Sweep:
-        scenario, varied = replace(timeline.scenario, variants=()), filter(None, self._varied.values())
-        axes = [Axis(each.name, each, sweeps.spread(*map(quantities.number, self._range(each)))) for each in varied]
-        if self._quantity is Quantity.STANDING:
-            return sweeps.checked(sweeps.Sweep(scenario, axes, measure=self._stake(scenario), error=survival.ROUGH))
+        """The sweep that the controls ask for."""
+        scenario = replace(timeline.scenario, variants=())
+        axes = []
+        for varied in filter(None, self._varied.values()):
+            low, high, step = map(quantities.number, self._range(varied).values())
+            axes.append(Axis(varied.name, varied, sweeps.spread(low, high, step)))
+        if self._quantity is Quantity.SURVIVAL:
+            return sweeps.Sweep(scenario, axes, measure=self._measure(scenario), error=survival.ROUGH)
         measure, against = self.points(timeline)
-        plan = sweeps.Sweep(
+        return sweeps.Sweep(
             scenario,
             axes,
             measure=measure,
@@ -122,11 +136,11 @@ class Sweep(RaceInquiry):
             chance=self._quantity is Quantity.HIT_CHANCE,
             past_a_fall=self._quantity in (Quantity.WINNER, Quantity.MARGIN),
         )
-        return sweeps.checked(plan)
 
     def answer(self, ui: Controls, timeline: Timeline) -> Markup:
         job, quantity = self.job, self._quantity
-        sweep = self._sweep(timeline)
+        sweep = sweeps.checked(self._sweep(timeline))
+        # An axis's Number is made anew for each drawing, so it is left out of what tells one question from another.
         question = sweep._replace(axes=[]), [(axis.name, axis.values) for axis in sweep.axes]
         cells = job.follow(question, partial(sweeps.in_slices, sweep)) or []
         shown = job.progress(ui, len(cells) / sweep.size, f"{len(cells):,} of {sweep.size:,}")
@@ -135,7 +149,7 @@ class Sweep(RaceInquiry):
         words = sweep_words.answer(sweep, cells, quantity)
         chart = sweep_chart(sweep, cells, quantity, self.width)
         shown += headline(words) + ui.chart(chart, words, partial(self._open, cells))
-        shown += quiet(f"{_reading(sweep, cells, quantity)}Click a cell or a point to see its timeline.")
+        shown += quiet(_small_print(sweep, cells, quantity))
         if self._opened and any(cell is self._opened for cell in cells):
             shown += tag("div", self._cell(ui, sweep, self._opened), css="rs-opened")
         return shown
@@ -145,18 +159,21 @@ class Sweep(RaceInquiry):
         self.bring_into_view(".rs-opened")
 
     def _cell(self, ui: Controls, sweep: sweeps.Sweep, cell: Cell) -> Markup:
+        """What a click opens: the cell's answer and timeline."""
         values = zip(sweep.axes, cell.values, strict=True)
         name = ", ".join(f"{axis.name} {number(value)}" for axis, value in values)
         if cell.failed:
             return notice(f"With {name}, the scenario cannot be played.", [cell.why])
         timeline = simulate(sweeps.scenario_at(sweep, cell.values))
         if isinstance(sweep.measure, SurvivalMeasure) or sweep.against is None:
-            words = f"{survival.answer(cell.outcomes) if cell.outcomes else ''} If no unrolled shot hits, it goes so:"
+            assert cell.outcomes
+            words = f"{survival.answer(cell.outcomes)} If no unrolled shot hits, it goes so:"
             chart = timeline_chart(timeline, self.width)
         else:
             points = (sweeps.point_in(timeline.scenario, sweep, point) for point in (sweep.measure, sweep.against))
             race = races.run_race(timeline, *points)
-            words, chart = races.answer(race), race_chart(race, self.width)
+            words = races.answer(race)
+            chart = race_chart(race, self.width)
         shown = heading(f"With {name}") + para(words) + ui.chart(chart, words)
         return shown + ui.button("Keep this cell as a variant", partial(self._keep, name, timeline.scenario))
 
@@ -166,11 +183,15 @@ class Sweep(RaceInquiry):
         self.say(f"“{name}” is now a variant, under Compare.")
 
 
-def _reading(sweep: sweeps.Sweep, cells: list[Cell], quantity: Quantity) -> str:
-    if outcomes := [cell.outcomes for cell in cells if cell.outcomes]:
-        copies = f"{COPIES} " if any(axis.number.kind is NumberKind.COUNT for axis in sweep.axes) else ""
-        return f"{copies}{survival.basis(*outcomes)} "
-    reading = "Any figure in a cell is the winner’s lead in seconds. " if quantity is Quantity.WINNER else ""
+def _small_print(sweep: sweeps.Sweep, cells: list[Cell], quantity: Quantity) -> str:
+    sentences = []
+    outcomes = [cell.outcomes for cell in cells if cell.outcomes]
+    if outcomes:
+        if any(axis.number.kind is NumberKind.COUNT for axis in sweep.axes):
+            sentences.append(COPIES)
+        sentences.append(survival.basis(*outcomes))
+    if quantity is Quantity.WINNER:
+        sentences.append("Any figure in a cell is the winner’s lead in seconds.")
     if sweep.past_a_fall:
-        reading += "Where the loser goes down first, it is what the margin would have been. "
-    return reading
+        sentences.append("Where the loser goes down first, it is what the margin would have been.")
+    return " ".join([*sentences, "Click a cell or a point to see its timeline."])

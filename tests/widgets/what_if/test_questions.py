@@ -52,10 +52,12 @@ def test_two_of_a_kind_keep_their_own_questions(drive, question, label, one, oth
     fight = live(BREACH)
     first, second = drive(question(fight, one)), drive(question(fight, other))
     Slider(fight, "Guard actions").value = 6
-    assert (first.value(label)[:12], second.value(label)[:12]) == (one, other)
+    assert first.value(label)[:12] == one
+    assert second.value(label)[:12] == other
     first.enter(label, other)
     second.enter(label, one)
-    assert (first.value(label)[:12], second.value(label)[:12]) == (other, one)
+    assert first.value(label)[:12] == other
+    assert second.value(label)[:12] == one
 
 
 @pytest.mark.parametrize(
@@ -155,7 +157,8 @@ def test_discarding_a_variant_can_be_undone(visit):
     page.enter("Step 1", "move 6 ft")
     for way_back in ("Bring it back", "Undo"):
         page.click("Discard Variant")
-        assert (saved(page).variants, "Step 1" in page.names) == ((), False)
+        assert saved(page).variants == ()
+        assert "Step 1" not in page.names
         page.click(way_back)
         assert page.value("Step 1") == "move 6 ft"
 
@@ -164,7 +167,8 @@ def test_a_variant_stays_with_its_own_scenario(visit):
     page = visit("what-if", on=MINE)
     page.click("Compare", "Fork a variant")
     page.fight.open(replace(BREACH, title="Another"))
-    assert (saved(page).variants, "Step 1" in page.names) == ((), False)
+    assert saved(page).variants == ()
+    assert "Step 1" not in page.names
     assert [len(rulescore.load(path).variants) for path in page.fight.library.binned()] == [1]
 
 
@@ -189,16 +193,19 @@ def test_a_sweep_starts_on_the_racers_and_remembers_what_was_picked(visit):
     page.click("Rounds", "Phases")
     page.enter("And: to", "7")
     page.enter("Vary", "Slow: Distance")
-    assert (page.value("And"), page.value("And: to")) == ("Fast: Combat Actions", "7")
+    assert page.value("And") == "Fast: Combat Actions"
+    assert page.value("And: to") == "7"
     page.fight.open(BREACH)
-    assert (page.value("Vary"), page.value("And")) == ("Crowe: Combat Actions", "Guard: Combat Actions")
+    assert page.value("Vary") == "Crowe: Combat Actions"
+    assert page.value("And") == "Guard: Combat Actions"
 
 
 def test_a_sweep_is_coloured_by_who_wins_and_a_click_opens_that_cell(drive):
     fight = live(BREACH)
     page = drive(Sweep(fight))
     grid, *over = page.charts[0]["data"]
-    assert (grid["z"][3][4], grid["z"][5][4]) == (0, 1)
+    assert grid["z"][3][4] == 0
+    assert grid["z"][5][4] == 1
     assert [trace["name"] for trace in over if "name" in trace] == [
         "Crowe fires first",
         "Guard fires first",

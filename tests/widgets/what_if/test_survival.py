@@ -14,7 +14,7 @@ from tests.story import CASES, crowe, scenario, sentry
 from tests.what_if.test_left_standing import DUEL, SHOOT_OUT, skirmish
 from tests.what_if.test_true_answers import ANY_FIGHT
 
-from .test_what_if import until
+from .test_questions import until
 
 BRISK = Pace(at_once=0, lull=0, slice=0, rest=0, report=0)
 
@@ -81,7 +81,8 @@ def test_prospects_keep_their_room_through_a_mistake_and_when_the_shots_go(drive
         assert "<summary" in page.html
         await until(page, "Squad 100% likely, Raiders 100% if 60–100% of hits put someone down")
         fight.edit(rulescore.vary, {"Crowe": ["aim 2 at Nobody"]})
-        assert ("rs-stale" in page.html, "Squad 100%" in page.text) == (True, True)
+        assert "rs-stale" in page.html
+        assert "Squad 100%" in page.text
         fight.edit(rulescore.vary, {"Crowe": ["aim 2 at Raider 1"]})
         await until(page, "not known yet")
         fight.edit(rulescore.vary, {name: ["kneel"] for name in fight.scenario.names})
