@@ -104,3 +104,9 @@ def test_a_class_name_has_one_meaning():
             if isinstance(node, ast.ClassDef):
                 names[node.name, module.startswith("rulescore.widgets")] += 1
     assert [name for (name, _), uses in names.items() if uses > 1] == []
+
+
+def test_only_the_readers_of_files_import_the_upgrades():
+    users = {user for user in IMPORTS if any(within(used, "core.files.older") for used in IMPORTS[user])}
+    outside = {user for user in users if not within(user, "core.files.older")}
+    assert outside == {"rulescore.core.files.costs_file", "rulescore.core.files.scenario_reader"}

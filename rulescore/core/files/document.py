@@ -167,6 +167,7 @@ class Document:
         """As `scalar`, for a name or a title, which may hold a #."""
         if isinstance(node, ScalarNode):
             words = self.words(node)
+            # "Guard #2" is a name, but "Guard #veteran" could be meant either way.
             remark = re.match(r"\s*(#[^\W\d]{2}.*)", words[len(node.value) :])
             if remark and field and "notes" not in field:  # in prose, it does no harm either way
                 why = f'"{remark[1][:40]}" may be a comment, or part of "{words[:80]}"'

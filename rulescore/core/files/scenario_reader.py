@@ -118,7 +118,7 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     if not ours:
         steps = max(fight.step_count for fight in (scenario, *dict(others).values()))
         document.refuse_past(MAX_STEPS_IN_ALL, steps, "steps in one fight", document.root, "combatants")
-    lines = dict(document.lines)
+    lines = dict(document.lines)  # which reading the earlier setups of play would overwrite
     record = play_record.read_play(document, top, scenario, partial(_fight, document, version=version), ours)
     document.lines = lines
     scenario = replace(scenario, variants=tuple(others), play=record)
@@ -171,6 +171,7 @@ def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
 
 
 def _items(node: Node | None) -> list[Node]:
+    """A list's items, for counting. Anything else has none, and is reported when it is read."""
     return node.value if isinstance(node, SequenceNode) else []
 
 

@@ -81,7 +81,7 @@ def _turn(turn: Turn, first: int) -> FieldSlot:
         turns, left_over = divmod(seconds, length)
         return "" if left_over else str(turns + first)
 
-    return pattern("seconds", AMOUNT, start, "23456", write)
+    return pattern("seconds", AMOUNT, start, ("2", "3", "4", "5", "6"), write)
 
 
 def _deed(text: str, words: Vocabulary) -> Step:
@@ -327,6 +327,7 @@ MARK = Form(
 
 
 def _in_actions(price: Price) -> str:
+    """The price as text, if it is in Actions. A wait in seconds is another form."""
     return str(price) if price.unit == "actions" else ""
 
 
@@ -416,6 +417,7 @@ def _combat_actions(text: str) -> int:
 
 
 def _signed(change: int) -> str:
+    """A change to hit as text: +2, -1 or 0."""
     return f"{change:+}" if change else "0"
 
 
@@ -423,7 +425,7 @@ ORDERS = FieldSlot("orders", lambda reader, at: [(reader.span(at), len(reader.te
 EVENT_SLOTS = {
     "who": slots.name("subject", Vocabulary.subject, lambda words: [*words.names.values(), *words.sides.values()]),
     "label": slots.label("subject"),
-    "actions": pattern("actions", NUMBER, _combat_actions, "2345"),
+    "actions": pattern("actions", NUMBER, _combat_actions, ("2", "3", "4", "5")),
     "modifier": pattern("to_hit", NUMBER, quantities.to_hit, ("-1", "-2", "-4", "+2", "0"), _signed),
     "position": pattern("position", f"{DISTANCE}|{ANY_UNIT}", quantities.position, ("0 m", *DISTANCES)),
     "moment": nested("at", MOMENT),

@@ -183,7 +183,9 @@ class OldLines:
             act = replace(act, name=row)
         if self.version == 1 and act.price and act.key in NEW_ACTS and not own:
             act = replace(act, uses=act.uses or frozenset())
-        its_row = own if own and own.effect else figures.actions().get(act.key)
+        its_row = figures.actions().get(act.key)
+        if own and own.effect:
+            its_row = own
         if long_gun and its_row and its_row.effect == Effect.DRAWS_PISTOL:
             act = replace(act, effect=act.effect or Effect.DRAWS)
         return act
@@ -272,6 +274,7 @@ def _told_apart(names: Sequence[str]) -> dict[str, str]:
     first: dict[str, str] = {}
     renamed: dict[str, str] = {}
     for name in names:
+        # How format 1 told names apart, which is finer than `name_key`.
         as_it_was = "".join(unicodedata.normalize("NFC", name).casefold().split())
         if first.setdefault(name_key(name), as_it_was) != as_it_was:
             renamed[name] = free_name(name, [*names, *renamed.values()])
