@@ -96,7 +96,8 @@ def test_unknown_headings_are_offered_for_correction():
     text = "Our squad\nCallsign,Action Pts\nVega,7"
     assert "no roster was found. Sought: Name" in problems(text)
     (entry,) = read(text, corrections={"Callsign": "name", "Action Pts": "actions"}).entries
-    assert (entry.who.name, entry.who.actions) == ("Vega", 7)
+    assert entry.who.name == "Vega"
+    assert entry.who.actions == 7
 
 
 @pytest.mark.parametrize("heading", ["x{}", "x"])
@@ -147,7 +148,8 @@ def test_export_gives_back_what_was_imported():
 def test_a_step_with_a_semicolon_stays_whole(write, name, plan):
     people = scenario(crowe(*plan, load="44.092452437")).combatants
     (who,) = imported(write(people), name).combatants
-    assert ([step.text for step in who.plan], who.load) == (plan, Fraction("44.092452437"))
+    assert [step.text for step in who.plan] == plan
+    assert who.load == Fraction("44.092452437")
 
 
 GROUND = "Name,CA,Position (ft),Stance,In cover,Falls %,Weapon,Burst\nCrowe,5,-36,Prone,x,60,M16,3\nVega,4,0,,,,,"
@@ -171,7 +173,8 @@ def test_nothing_on_the_ground_is_guessed(heading, cell):
 
 def test_a_position_in_the_squad_is_only_kept():
     people = imported("Name,CA,Position\nCrowe,5,Medic").combatants
-    assert (people[0].position, people[0].extra) == (None, (("Position", "Medic"),))
+    assert people[0].position is None
+    assert people[0].extra == (("Position", "Medic"),)
     assert imported(roster_csv(people)).combatants == people
 
 
@@ -198,7 +201,8 @@ def test_a_unit_that_is_only_in_a_cells_format_is_read():
     book.active["C2"].number_format, book.active["D2"].number_format = '0" kg"', r"0.0\ \f\t"
     book.save(saved)
     (who,) = imported(saved.getvalue(), "a.xlsx").combatants
-    assert (who.load, str(who.position)) == (Fraction("44.1"), "40 ft")
+    assert who.load == Fraction("44.1")
+    assert str(who.position) == "40 ft"
 
 
 def test_a_sides_total_is_nobody():

@@ -96,7 +96,9 @@ def test_a_roster_on_its_side_shares_merged_cells_but_not_its_title():
 def test_a_character_sheet_is_not_doubled_by_its_merged_cells():
     rows = [["Name", "Crowe", "Notes", "Limps"], ["CA", 5]]
     (who,) = imported(workbook(*rows, merges=["C1:C2", "D1:D2"]), "a.xlsx").combatants
-    assert (who.actions, who.notes, who.extra) == (5, "Limps", ())
+    assert who.actions == 5
+    assert who.notes == "Limps"
+    assert who.extra == ()
 
 
 def test_the_worked_characters():
@@ -204,7 +206,8 @@ def test_an_oversized_workbook_is_refused_unopened(monkeypatch):
 
 def test_a_column_can_be_corrected():
     text = "Name,CA,AC\nCrowe,5,14"
-    assert (read(text).entries[0].who.actions, read(text).entries[0].who.extra) == (5, (("AC", "14"),))
+    assert read(text).entries[0].who.actions == 5
+    assert read(text).entries[0].who.extra == (("AC", "14"),)
     assert read(text, corrections={"AC": "actions"}).entries[0].who.actions == 14
 
 
@@ -228,7 +231,8 @@ def test_unknown_columns_and_awkward_text_come_back(write, name):
 def test_a_name_like_a_formula_is_exported_as_text():
     people = scenario(person("=1+1", actions=4)).combatants
     cell = openpyxl.load_workbook(io.BytesIO(roster_xlsx(people))).active["A2"]
-    assert (cell.value, cell.data_type) == ("=1+1", "s")
+    assert cell.value == "=1+1"
+    assert cell.data_type == "s"
     assert roster_csv(people).splitlines()[1].startswith("'=1+1,")
 
 

@@ -20,6 +20,7 @@ from rulescore.core.rules.facts import as_prepared
 def merge(scenario: Scenario, other: Scenario) -> Scenario:
     """Add another scenario's people, events, results and costs. Names and labels already taken get a number."""
     other = _told_apart(as_prepared(other), scenario)
+    # Where both give an act a cost, this scenario's stays.
     priced = scenario.own_costs.keys() | scenario.pinned_costs.keys()
     combined = replace(
         scenario,
@@ -36,6 +37,7 @@ def merge(scenario: Scenario, other: Scenario) -> Scenario:
 
 
 def _told_apart(other: Scenario, here: Scenario) -> Scenario:
+    """The other scenario, with no name, mark or event for a side that would clash with those here."""
     for index, name in enumerate(other.names):
         if free_name(name, here.names) != name:
             other = rename(other, index, free_name(name, here.names + other.names))
@@ -47,7 +49,7 @@ def _told_apart(other: Scenario, here: Scenario) -> Scenario:
 
 
 def _on_its_own_terms(other: Scenario, here: Scenario) -> Scenario:
-    """Its steps state the costs and conditions that differ here. A wait that named one by its words follows it."""
+    """The other scenario, with each step stating its cost or conditions where those here would differ."""
     words = Vocabulary.of(other)
 
     def stating(step: Step) -> Step:
@@ -55,28 +57,35 @@ def _on_its_own_terms(other: Scenario, here: Scenario) -> Scenario:
         if isinstance(act, Act) and act.key in other.own_costs | other.pinned_costs:
             act = _at_own_cost(act, other, here)
         elif isinstance(act, Shot) and not act.physical:
-            act = _in_own_light(act, other, here)
-        return step if act == step.act else respell(replace(step, act=act), words)
+            act = _in_own_conditions(act, other, here)
+        if act == step.act:
+            return step
+        return respell(replace(step, act=act), words)
 
     stated = rewrite_steps(other, stating)
+    # A wait may name a step by its words, which have just changed.
     moments = [*(step.moment for step in other.all_steps()), *(event.at for event in other.events)]
     awaited = {moment.who for moment in moments if moment and moment.like}
-    for name in (name for name in other.names if name in awaited):
-        stated = follow_steps(other, stated, name, lambda number: number)
+    for name in other.names:
+        if name in awaited:
+            stated = follow_steps(other, stated, name, lambda number: number)
     return stated
 
 
 def _at_own_cost(act: Act, other: Scenario, here: Scenario) -> Act:
-    own, theirs = cost_of(other, act), cost_of(here, act)
-    if (own.price, own.uses, own.effect) == (theirs.price, theirs.uses, theirs.effect):
+    """The act, stating the price, limbs and effect that it has in its own scenario if it would have others here."""
+    own, local = cost_of(other, act), cost_of(here, act)
+    if (own.price, own.uses, own.effect) == (local.price, local.uses, local.effect):
         return act
-    uses = act.uses if own.uses == theirs.uses else own.uses or frozenset()
-    effect = act.effect or (None if own.effect == theirs.effect else own.effect or Effect.NONE)
-    return replace(act, price=own.price, uses=uses, effect=effect)
+    if own.uses != local.uses:
+        act = replace(act, uses=own.uses or frozenset())
+    if own.effect != local.effect and not act.effect:
+        act = replace(act, effect=own.effect or Effect.NONE)
+    return replace(act, price=own.price)
 
 
-def _in_own_light(shot: Shot, other: Scenario, here: Scenario) -> Shot:
-    """The scenario's conditions go under those that the shot names itself."""
+def _in_own_conditions(shot: Shot, other: Scenario, here: Scenario) -> Shot:
+    """The shot, stating its own scenario's conditions, except in groups where it names one itself."""
     named = {_group(name) for name in shot.conditions}
     brought = (name for name in other.conditions if name not in here.conditions and _group(name) not in named)
     return replace(shot, conditions=(*shot.conditions, *brought))
@@ -87,7 +96,7 @@ def _group(condition: str) -> str:
 
 
 def _later(event: Event, delay: Fraction, words: Vocabulary) -> Event:
-    """An encounter added during play counts its times from the clock."""
+    """The event, delayed if it has a time: an encounter added during play counts from the clock."""
     if not event.at.by_the_clock or event.unread:
         return event
     return respell_event(replace(event, at=Moment(event.at.seconds + delay)), words)

@@ -22,27 +22,31 @@ from rulescore.core.rules.simulate import simulate
 from rulescore.core.rules.systems import SYSTEMS
 
 
-def add(scenario: Scenario, people: Iterable[Combatant], at: int | None = None) -> Scenario:
-    """During play they arrive at the clock, unless an event already says when."""
-    larger = enlist(scenario, people, at)
-    their_own = (event for event in larger.events if event.subject not in scenario.sides)
-    expected = {*scenario.names, *arriving(larger, their_own)}
-    newcomers = [name for name in larger.names if name not in expected] if scenario.now else []
-    return plans.at_the_clock(larger, [Event("", EventKind.ARRIVE, name) for name in newcomers])
+def add(scenario: Scenario, people: Iterable[Combatant]) -> Scenario:
+    """Add people to the fight. During play they arrive at the clock, unless an event already says when."""
+    larger = enlist(scenario, people)
+    if not scenario.now:
+        return larger
+    personal_events = (event for event in larger.events if event.subject not in scenario.sides)
+    expected = {*scenario.names, *arriving(larger, personal_events)}
+    arrivals = [Event("", EventKind.ARRIVE, name) for name in larger.names if name not in expected]
+    return plans.at_the_clock(larger, arrivals)
 
 
-def enlist(scenario: Scenario, people: Iterable[Combatant], at: int | None = None) -> Scenario:
+def enlist(scenario: Scenario, people: Iterable[Combatant]) -> Scenario:
+    """Put people at the end of the roster, with no arrival. A name that is taken gets a number."""
     people = list(people)
     scenario = parties.opened(scenario, (who.side for who in people))
-    combatants, models = list(scenario.combatants), {}
-    at = len(combatants) if at is None else at
-    for offset, who in enumerate(people):
+    combatants = list(scenario.combatants)
+    copied_from = {}
+    for who in people:
         if len(combatants) == MAX_COMBATANTS:
             raise too_many(MAX_COMBATANTS + 1, MAX_COMBATANTS, "combatants")
         name = free_name(who.name, (each.name for each in combatants))
-        combatants.insert(at + offset, replace(who, name=name))
-        models[name] = who.name
-    return reread(enemies.carried(scenario, replace(scenario, combatants=tuple(combatants)), models))
+        combatants.append(replace(who, name=name))
+        copied_from[name] = who.name
+    larger = replace(scenario, combatants=tuple(combatants))
+    return reread(enemies.carried(scenario, larger, copied_from))
 
 
 def clone(scenario: Scenario, index: int, copies: int = 1) -> Scenario:
@@ -50,9 +54,10 @@ def clone(scenario: Scenario, index: int, copies: int = 1) -> Scenario:
 
 
 def remove(scenario: Scenario, index: int) -> Scenario:
-    """Their own events and results go with them. What others aimed at them or waited for becomes a mistake to mend."""
+    """Remove someone, with their events and results. What others aimed at them or waited for becomes a mistake."""
     name = scenario.names[index]
-    events = tuple(event for event in scenario.events if scenario.subjects(event) != (name,))
+    own_events = _own_events(scenario, index)
+    events = tuple(event for event in scenario.events if event not in own_events)
     others = scenario.combatants[:index] + scenario.combatants[index + 1 :]
     results = tuple((shot, roll) for shot, roll in scenario.results if shot.who != name)
     after = replace(scenario, combatants=others, events=events, results=results)
@@ -60,18 +65,24 @@ def remove(scenario: Scenario, index: int) -> Scenario:
 
 
 def goes_with(scenario: Scenario, index: int) -> str:
-    """A sentence on what `remove` takes besides the person, if it takes anything."""
-    name = scenario.names[index]
-    gone = [f"“{event.text}”" for event in scenario.events if scenario.subjects(event) == (name,)]
-    left = remove(scenario, index).marks
-    gone += [f"the mark “{label}”" for key, label in scenario.marks.items() if key not in left]
-    if results := sum(shot.who == name for shot, _ in scenario.results):
+    """A sentence on what `remove` takes besides the person, or "" if it takes nothing."""
+    after = remove(scenario, index)
+    gone = [f"“{event.text}”" for event in _own_events(scenario, index)]
+    gone += [f"the mark “{label}”" for key, label in scenario.marks.items() if key not in after.marks]
+    if results := len(scenario.results) - len(after.results):
         gone.append(f"the results of their shots ({results})")
-    return f"Removed with {name}: {listing(gone)}. Undo brings it all back." if gone else ""
+    if not gone:
+        return ""
+    return f"Removed with {scenario.names[index]}: {listing(gone)}. Undo brings it all back."
+
+
+def _own_events(scenario: Scenario, index: int) -> list[Event]:
+    """The events that apply to them and to nobody else."""
+    return [event for event in scenario.events if scenario.subjects(event) == (scenario.names[index],)]
 
 
 def brought_in(scenario: Scenario, name: str) -> Scenario:
-    """A latecomer arrives now, in place of when they were to."""
+    """Have a latecomer arrive at the clock, in place of when they were to."""
     for position, event in enumerate(scenario.events):
         if (event.kind, event.subject) == (EventKind.ARRIVE, name):
             return plans.put_event(scenario, position, replace(event, at=Moment(scenario.now)))
@@ -79,32 +90,39 @@ def brought_in(scenario: Scenario, name: str) -> Scenario:
 
 
 def without_events(scenario: Scenario, positions: Iterable[int]) -> Scenario:
-    """Someone whose arrival is cancelled never comes, and so goes from the roster."""
+    """Cancel these events. Someone whose arrival is cancelled never comes, and so goes from the roster."""
     before = scenario
     for position in sorted(positions, reverse=True):
         scenario = plans.delete_event(scenario, position)
-    for name in arriving(before, before.events) - arriving(scenario, scenario.events) - present(before):
+    no_longer_arriving = arriving(before, before.events) - arriving(scenario, scenario.events)
+    for name in no_longer_arriving - present(before):
         scenario = remove(scenario, scenario.index_of(name))
     return scenario
 
 
 def _keeping_meanings(after: Scenario, new_gun: Weapon | None = None) -> Scenario:
-    """Without the Colt or the Guard, "reload the Colt" and "move 6 ft toward Guard" must not read as something else."""
+    """Respell the steps once a gun or a person has gone, so that "reload the Colt" does not read as something else."""
     words = Vocabulary.of(after)
 
     def kept(step: Step) -> Step:
-        if isinstance(act := step.act, Act) and act.gun and not words.gun(act.gun):
-            plain = replace(act, gun=None, effect=act.effect or Effect.DRAWS)
-            step = replace(step, act=replace(act, gun=new_gun.name) if new_gun else plain)
-        elif isinstance(act, Load) and act.gun and not words.gun(act.gun):
-            step = replace(step, act=replace(act, gun=None))
-        # An unlisted act is left to be read again: it may now name a gun.
-        return step if unlisted(step, words) else spelled(step, words)
+        act = step.act
+        if isinstance(act, Act | Load) and act.gun and not words.gun(act.gun):
+            if isinstance(act, Load):
+                act = replace(act, gun=None)
+            elif new_gun:
+                act = replace(act, gun=new_gun.name)
+            else:
+                act = replace(act, gun=None, effect=act.effect or Effect.DRAWS)
+            step = replace(step, act=act)
+        if unlisted(step, words):
+            return step  # it is left to be read again, since it may now name a gun
+        return spelled(step, words)
 
     return reread(rewrite_steps(after, kept))
 
 
 def arm(scenario: Scenario, index: int, weapon: Weapon | None, gun: str = "weapon") -> Scenario:
+    """Give someone a gun or, with None, take it away. `gun` is "weapon" or "sidearm"."""
     who = scenario.combatants[index]
     changes: dict[str, Any] = {gun: weapon}
     return _keeping_meanings(with_combatant(scenario, index, replace(who, **changes)), weapon)
@@ -113,7 +131,8 @@ def arm(scenario: Scenario, index: int, weapon: Weapon | None, gun: str = "weapo
 def rename(scenario: Scenario, index: int, text: str) -> Scenario:
     name, who = fields.read_name(text), scenario.combatants[index]
     others = scenario.names[:index] + scenario.names[index + 1 :]
-    if (free := free_name(name, others)) != name:
+    free = free_name(name, others)
+    if free != name:
         raise Mistake(f'there is already a combatant called "{name}"', f'Try "{free}".')
     if name_key(name) != name_key(who.name):
         parties.refuse_if_in_use(scenario, name)
@@ -122,45 +141,59 @@ def rename(scenario: Scenario, index: int, text: str) -> Scenario:
 
 def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenario:
     """Change some of their fields. During play, their ground and Combat Actions change by events at the clock."""
-    if changes.get("side", scenario.combatants[index].side) != scenario.combatants[index].side:
+    if "side" in changes and changes["side"] != scenario.combatants[index].side:
         scenario = parties.change_side(scenario, index, changes["side"])
     start = scenario.combatants[index]
-    if start.name not in present(scenario):
-        return with_combatant(scenario, index, replace(start, **changes))
-    sheet = play.sheets(simulate(scenario))[index]
-    wanted, who = replace(sheet, **changes), replace(start, **changes)
+    who = replace(start, **changes)
+    if who.name not in present(scenario):
+        return with_combatant(scenario, index, who)
+
+    at_clock = play.sheets(simulate(scenario))[index]
+    wanted = replace(at_clock, **changes)
+    events = _ground_events(at_clock, wanted)
+    # How they started has been played, and so stays.
     who = replace(who, posture=start.posture, cover=start.cover, position=start.position)
-    events = []
-    if wanted.posture != sheet.posture:
-        events.append(Event("", EventKind.POSTURE, who.name, posture=wanted.posture))
-    if wanted.cover != sheet.cover:
-        events.append(Event("", EventKind.COVER if wanted.cover else EventKind.UNCOVER, who.name))
-    if wanted.position != sheet.position:
-        if wanted.position is None:
-            raise Played(f"where {who.name} stands")
-        events.append(Event("", EventKind.POSITION, who.name, position=wanted.position))
     if known_actions(start) is not None and "actions" in SYSTEMS[scenario.system].reads:
         if known_actions(who) != known_actions(start):
             who = replace(who, actions=known_actions(start))
-        if (actions := known_actions(wanted)) not in (None, known_actions(sheet)):
-            events.append(Event("", EventKind.ACTIONS, who.name, actions=actions or 0))
+        actions = known_actions(wanted)
+        if actions is not None and actions != known_actions(at_clock):
+            events.append(Event("", EventKind.ACTIONS, who.name, actions=actions))
     # A second thought at the same instant takes the place of the first.
     overruled = {(event.kind, who.name, Moment(scenario.now)) for event in events}
     kept = tuple(event for event in scenario.events if (event.kind, event.subject, event.at) not in overruled)
-    return plans.at_the_clock(replace(with_combatant(scenario, index, who), events=kept), events)
+    scenario = with_combatant(replace(scenario, events=kept), index, who)
+    return plans.at_the_clock(scenario, events)
+
+
+def _ground_events(who: Combatant, wanted: Combatant) -> list[Event]:
+    """The events that give someone the posture, cover and position that are wanted."""
+    events = []
+    if wanted.posture != who.posture:
+        events.append(Event("", EventKind.POSTURE, who.name, posture=wanted.posture))
+    if wanted.cover != who.cover:
+        kind = EventKind.COVER if wanted.cover else EventKind.UNCOVER
+        events.append(Event("", kind, who.name))
+    if wanted.position != who.position:
+        if wanted.position is None:
+            raise Played(f"where {who.name} stands")
+        events.append(Event("", EventKind.POSITION, who.name, position=wanted.position))
+    return events
 
 
 def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:
-    """`key` is a combatant's field, one of the `GUNS`, such a gun's figure (`weapon.FIELD`) or `extra.COLUMN`."""
+    """Set a field from typed text. `key` is such as `skill`, `sidearm`, `weapon.capacity` or `extra.COLUMN`."""
     if key == "name":
         return rename(scenario, index, text)
     who = scenario.combatants[index]
     group, _, detail = key.partition(".")
     if group == "extra":
         extra = dict(who.extra) | {detail: text.strip()}
-        changes: dict[str, Any] = {"extra": tuple(pair for pair in extra.items() if pair[1])}
+        changes: dict[str, Any] = {"extra": tuple((heading, cell) for heading, cell in extra.items() if cell)}
     elif key in fields.GUNS:
-        return arm(scenario, index, fields.renamed(getattr(who, key), text) if text.strip() else None, key)
+        if not text.strip():
+            return arm(scenario, index, None, key)
+        return arm(scenario, index, fields.renamed(getattr(who, key), text), key)
     elif group in fields.GUNS:
         if getattr(who, group) is None:
             raise Mistake(f"{who.name} has no {group}", "Name one first.")
@@ -175,7 +208,9 @@ def field_text(who: Combatant, key: str) -> str:
     group, _, detail = key.partition(".")
     if group == "extra":
         return dict(who.extra).get(detail, "")
+    if key in fields.GUNS:
+        return fields.as_text(getattr(who, key))
     if group in fields.GUNS:
         gun = getattr(who, group)
-        return fields.as_text(getattr(gun, detail, None) if detail else gun)
+        return fields.as_text(getattr(gun, detail, None))
     return fields.COMBATANT[key].text(getattr(who, key))

@@ -12,7 +12,7 @@ import traitlets
 from rulescore.core.edits import play
 from rulescore.core.edits.references import reread
 from rulescore.core.files.pinning import pinned
-from rulescore.core.model.problems import Field, Mistake, Played, Problem, ScenarioError
+from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
 from rulescore.core.model.scenario import Combatant, Roll, Scenario, ShotName
 from rulescore.core.model.steps import ListedAct, Moment
 from rulescore.core.model.words import capitalised, seconds
@@ -26,7 +26,7 @@ from rulescore.core.views.sentences import shot_words
 
 UNDO_DEPTH = 200
 SET_FROM_PYTHON = "set"  # a gesture, since a stock slider sets the scenario at every notch
-Change = Callable[..., Scenario]
+Change = Callable[..., Scenario]  # takes a scenario and any further values, and returns the changed scenario
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Version(NamedTuple):
 
 
 class _OpensWhenSet(traitlets.TraitType[Scenario, Scenario]):
+    """The `scenario` trait. Setting it is a change like any other, which can be undone."""
+
     def __set__(self, live: traitlets.HasTraits, scenario: Scenario) -> None:
         assert isinstance(live, Live)
         if not isinstance(scenario, Scenario):
@@ -57,7 +59,7 @@ class _OpensWhenSet(traitlets.TraitType[Scenario, Scenario]):
 
 
 class Live(traitlets.HasTraits):
-    """By itself this is a scratch copy, and saves nothing. `observe(f, "scenario")` follows it."""
+    """The scenario being worked on. By itself it saves nothing. `observe(f, "scenario")` follows it."""
 
     scenario = _OpensWhenSet()
 
@@ -65,16 +67,16 @@ class Live(traitlets.HasTraits):
         super().__init__()
         self.timeline: Timeline | None = None  # the last one that could be worked out
         self.problems: tuple[Problem, ...] = ()
-        self.own_acts: dict[str, ListedAct] = {}
+        self.own_acts: dict[str, ListedAct] = {}  # the GM's own rows of the action table
         self.past: deque[Version] = deque(maxlen=UNDO_DEPTH)
         self.future: list[Version] = []
         self.notice: Notice | None = None  # shown by the widget that was just used
         self.watchers: list[Callable[[], None]] = []
         self.wanted_tab = ""
-        self.pages: dict[str, int] = {}  # of each one's board, which their Progress follows
+        self.pages: dict[str, int] = {}  # by name, the page shown on their board, which their Progress follows
         self._chosen = 0
         self._looking_at: Fraction | None = None
-        self._gesture: object = None
+        self._gesture: object = None  # the drag, or the like, that made the last change
         self._hold(scenario, _run(scenario))
         # The first observer, so that the user's own find every widget up to date.
         self.observe(lambda _: self.announce(), "scenario")
@@ -94,22 +96,26 @@ class Live(traitlets.HasTraits):
     @property
     def current(self) -> Timeline | None:
         """The Timeline of the scenario as it stands: none while it has mistakes."""
-        return None if self.problems else self.timeline
+        if self.problems:
+            return None
+        return self.timeline
 
     def playable(self) -> Timeline:
+        """The current Timeline. Raises ScenarioError while the scenario has mistakes."""
         if self.current is None:
             raise ScenarioError(self.problems)
         return self.current
 
     def problem(self, *field: str | int) -> Problem | None:
         """What is wrong with one field of the scenario, if anything."""
-        wanted: Field = field
-        return next((problem for problem in self.problems if problem.field == wanted), None)
+        return next((problem for problem in self.problems if problem.field == field), None)
 
     @property
     def sheets(self) -> tuple[Combatant, ...]:
         """Everyone, with the figures that they have at the Table's clock."""
-        return play.sheets(self.current) if self.current else self.scenario.combatants
+        if self.current is None:
+            return self.scenario.combatants
+        return play.sheets(self.current)
 
     @property
     def index(self) -> int:
@@ -118,7 +124,10 @@ class Live(traitlets.HasTraits):
 
     @property
     def chosen(self) -> Combatant | None:
-        return self.scenario.combatants[self.index] if self.scenario.combatants else None
+        """The combatant whom the editors show."""
+        if not self.scenario.combatants:
+            return None
+        return self.scenario.combatants[self.index]
 
     def choose(self, name: str | None, tab: str = "") -> None:
         """Show that combatant in the editors and, where there is a tab of that name, that tab."""
@@ -129,36 +138,47 @@ class Live(traitlets.HasTraits):
         self.wanted_tab = ""
 
     def take_notice(self) -> Notice | None:
+        """The notice that is waiting to be shown, which is then cleared."""
         notice, self.notice = self.notice, None
         return notice
 
     def announce(self) -> None:
+        """Tell the widgets that something has changed."""
         for watcher in list(self.watchers):
             watcher()
 
     def with_acts(self, scenario: Scenario, before: Scenario | None = None) -> Scenario:
-        """With the rows of the action table that it uses. What could be played `before` keeps its costs."""
+        """The scenario, carrying the action table's rows that it uses. What it used `before` keeps its costs."""
         carrying = pinned(scenario, self.acts, settled=before or scenario)
-        return scenario if carrying is scenario else reread(carrying)
+        if carrying is scenario:
+            return scenario
+        return reread(carrying)
 
     def edit(self, change: Change, *values: Any, gesture: object = None) -> None:
-        """Edits of one gesture, such as a drag, all start from where it began and undo as one."""
-        continuing = gesture is not None and gesture == self._gesture
-        base = self.past[-1].scenario if continuing else self.scenario
+        """Apply a change. Those of one gesture, such as a drag, all start from where it began and undo as one."""
+        base = self.scenario
+        if self._continues(gesture):
+            base = self.past[-1].scenario
         try:
-            self._write(self.with_acts(change(base, *values), base), gesture, must_play=base.in_play)
+            changed = self.with_acts(change(base, *values), base)
+            self._write(changed, gesture, must_play=base.in_play)
         except Played as played:
             self.offer_rewind(played.since, f"{capitalised(played.why)}, so nothing has changed. ")
             return
-        if base.now and (entries := _entries(base, self.scenario)):
+        entries = _new_events(base, self.scenario)
+        if entries:
             self.notice = Notice(f"The Table’s clock is at {seconds(base.now)}, so this is now under Events:", entries)
 
     def rule(self, change: Change, *values: Any) -> None:
-        """The GM's word at the Table, which begins play. Raises ScenarioError, having changed nothing, if it is bad."""
-        base = self.scenario if self.scenario.in_play else played_to(self.playable(), self.scenario.now)
-        self._write(self.with_acts(change(base, *values), base), must_play=True)
+        """Apply the GM's change at the Table, which begins play. A bad one raises ScenarioError, and is not made."""
+        base = self.scenario
+        if not base.in_play:
+            base = played_to(self.playable(), base.now)
+        changed = self.with_acts(change(base, *values), base)
+        self._write(changed, must_play=True)
 
     def record(self, rolled: Mapping[ShotName, Roll | None]) -> None:
+        """Give shots their results, and say what a correction has undone."""
         before = self.playable()
         self._write(play.record(before, rolled), must_play=True)
         cleared = [shot_words(before, shot) for shot in play.cleared(before, self.playable())]
@@ -173,7 +193,9 @@ class Live(traitlets.HasTraits):
     @property
     def moment(self) -> Fraction:
         """What the Table shows: the clock, or an earlier time that is only being looked at."""
-        return self.scenario.now if self._looking_at is None else self._looking_at
+        if self._looking_at is None:
+            return self.scenario.now
+        return self._looking_at
 
     def go_to(self, time: Fraction) -> None:
         """Look back at a moment, which changes nothing, or play on to one."""
@@ -187,7 +209,7 @@ class Live(traitlets.HasTraits):
             self.announce()
 
     def offer_rewind(self, to: Fraction | None, lead: str = "") -> None:
-        """To a moment or, with None, to preparation."""
+        """Ask whether to rewind to a moment or, with None, to preparation. `lead` is said first."""
         rewound = play.rewind(self.scenario, to)
         goal = "preparation" if to is None else seconds(to)
         answers: dict[str, Callable[[], object]] = {
@@ -245,15 +267,22 @@ class Live(traitlets.HasTraits):
         return Version(self.scenario, self.own_acts)
 
     def _go_back_to(self, version: Version) -> Version:
-        was, self._gesture = self._version, None
+        """Take up a version's action table, and return the version that is being left."""
+        was = self._version
+        self._gesture = None
         if version.own_acts != self.own_acts:
             self._use_acts(version.own_acts)
         return was
 
     def _use_acts(self, acts: dict[str, ListedAct]) -> None:
+        """Take up the GM's own acts. A subclass also saves them."""
         self.own_acts = acts
 
+    def _continues(self, gesture: object) -> bool:
+        return gesture is not None and gesture == self._gesture
+
     def _remember(self, version: Version) -> None:
+        """Keep a version for Undo."""
         self.past.append(version)
         self.future.clear()
         self._gesture = None
@@ -264,16 +293,19 @@ class Live(traitlets.HasTraits):
             return
         run = _run(scenario)
         if isinstance(run, ScenarioError) and must_play and not self.problems:
-            raise run if isinstance(run, Played) else ScenarioError(with_hints(scenario, run.problems))
-        if gesture is None or gesture != self._gesture:
+            if isinstance(run, Played):
+                raise run
+            raise ScenarioError(with_hints(scenario, run.problems))
+        if not self._continues(gesture):
             self._remember(self._version)
         self._gesture = gesture
-        if self.past[-1].scenario == scenario:
+        if self.past[-1].scenario == scenario:  # a drag is back where it began, leaving nothing to undo
             self.past.pop()
             self._gesture = None
         self._become(scenario, run)
 
     def _become(self, scenario: Scenario, run: Timeline | ScenarioError | None = None) -> None:
+        """Hold another scenario, and tell the widgets. `run` is its outcome, if that is already known."""
         if scenario.now != self.scenario.now:
             self._looking_at = None
         before = self.scenario
@@ -283,23 +315,28 @@ class Live(traitlets.HasTraits):
 
     def _hold(self, scenario: Scenario, run: Timeline | ScenarioError) -> None:
         if isinstance(run, Timeline):
-            self.timeline, self.problems, scenario = run, (), run.scenario
+            self.timeline = run
+            self.problems = ()
+            scenario = run.scenario
         else:
             self.problems = with_hints(scenario, run.problems)
         self.set_trait("scenario", scenario)
 
 
-def _entries(before: Scenario, after: Scenario) -> list[str]:
-    """The events that an edit has made at the clock."""
-    same_names = before.names == after.names[: len(before.names)]
-    fresh = (event for event in after.events if event.at == Moment(after.now) and event not in before.events)
-    return [event.text for event in fresh] if same_names else []
+def _new_events(before: Scenario, after: Scenario) -> list[str]:
+    """The events that an edit during play has made at the clock. A change of names only rewords old ones."""
+    if not before.now or before.names != after.names[: len(before.names)]:
+        return []
+    return [event.text for event in after.events if event.at == Moment(after.now) and event not in before.events]
 
 
 def _run(scenario: Scenario) -> Timeline | ScenarioError:
+    """The scenario's Timeline, or what is wrong with it."""
     try:
         timeline = simulate(scenario)
-        # One saved in format 2 with a mistake in it has no record of its play until that is mended.
-        return simulate(taken_as_played(timeline)) if scenario.now and not scenario.in_play else timeline
+        if scenario.now and not scenario.in_play:
+            # One saved in format 2 with a mistake in it has no record of its play until that is mended.
+            return simulate(taken_as_played(timeline))
+        return timeline
     except ScenarioError as error:
         return error

@@ -37,7 +37,8 @@ def test_renaming_changes_no_result(fight):
 
 def test_inserting_a_step_moves_events_waits_and_allocations():
     fight = plans.add_steps(plans.allocate(BREACH, 0, 1, [2, 1]), 0, "kick open a door", at=0)
-    assert (lines(fight)[0], lines(fight)[-1]) == ("wait for Crowe step 2", "Guard down at Crowe step 4")
+    assert lines(fight)[0] == "wait for Crowe step 2"
+    assert lines(fight)[-1] == "Guard down at Crowe step 4"
     assert fight.combatants[0].allocate == ((1, (0, 2, 1, 0)),)
 
 
@@ -47,7 +48,8 @@ def test_moving_a_step_is_followed():
 
 def test_deleting_an_awaited_step_is_a_mistake_to_mend_and_not_a_silent_change():
     fight = plans.delete_step(BREACH, 0, 0)
-    assert (lines(fight)[0], lines(fight)[-1]) == ("wait for Crowe step ?", "Guard down at Crowe step 2")
+    assert lines(fight)[0] == "wait for Crowe step ?"
+    assert lines(fight)[-1] == "Guard down at Crowe step 2"
     assert "Guard, step 1: this names no step" in complaint(rulescore.simulate, fight)
 
 
@@ -74,7 +76,8 @@ def test_adding_an_encounter_keeps_both_fights_as_they_were():
 def test_adding_an_encounter_keeps_its_own_costs_too():
     other = scenario(person("Vega", "kick open a door", actions=5), costs={"kick open a door": 10})
     timeline = rulescore.simulate(merging.merge(BREACH, other))
-    assert (ends(timeline)[0], ends(timeline, "Vega")) == (0.8, [4])
+    assert ends(timeline)[0] == 0.8
+    assert ends(timeline, "Vega") == [4]
 
 
 def test_renaming_a_weapon_keeps_its_figures_and_its_steps():

@@ -44,7 +44,8 @@ def test_a_side_is_renamed_everywhere_even_during_play():
     live = in_play(plans.add_steps(RAID, 2, "keep firing at Robbers with aim 2"))
     shots = live.playable().shots
     live.edit(parties.rename_side, "Robbers", "Gang")
-    assert (live.scenario.enemies, events(live.scenario)[1]) == ((("Police", ("Gang",)),), "Gang out of sight at 0 s")
+    assert live.scenario.enemies == (("Police", ("Gang",)),)
+    assert events(live.scenario)[1] == "Gang out of sight at 0 s"
     assert live.scenario.combatant("Park").plan[-1].text == "keep firing at any Gang with aim 2"
     assert [shot[:4] for shot in live.playable().shots] == [shot[:4] for shot in shots]
     with pytest.raises(Mistake, match='"staff" is taken'):
@@ -76,7 +77,8 @@ def test_the_last_of_a_side_takes_its_events_along_and_none_passes_to_the_side_h
     fight = plans.add_steps(fight, 2, "keep firing at Police with aim 2 until 4 s")
     assert events(with_side(fight, "Crowe", "Law")) == ["Law surrenders at 5 s"]
     turned = with_side(fight, "Crowe", "Robbers")
-    assert (events(turned), turned.combatant("Finch").plan[0].target) == (["Crowe surrenders at 5 s"], "Crowe")
+    assert events(turned) == ["Crowe surrenders at 5 s"]
+    assert turned.combatant("Finch").plan[0].target == "Crowe"
     assert "Police surrender at 5 s" in roster.goes_with(fight, 0)
     assert events(roster.remove(fight, 0)) == []
 
@@ -85,7 +87,8 @@ def test_with_the_robbers_gone_the_police_do_not_turn_on_the_staff():
     fight = RAID
     for name in ("Boris", "Rook", "Finch"):
         fight = roster.remove(fight, fight.index_of(name))
-    assert (fight.enemies, fight.foes_of("Crowe")) == ((("Police", ()),), ())
+    assert fight.enemies == (("Police", ()),)
+    assert fight.foes_of("Crowe") == ()
 
 
 def test_the_first_two_sides_to_be_entered_are_not_written_down_as_enemies():
@@ -107,8 +110,10 @@ def test_what_has_happened_to_a_side_does_not_happen_to_one_who_joins_it_later()
     live.rule(roster.add, [Combatant("Boris", "Robbers", actions=4)])
     live.edit(with_side, "Rook", "Police")
     boris, rook = live.playable().lane("Boris"), live.playable().lane("Rook")
-    assert (boris.is_fighting(3), boris.posture_at(6)) == (True, "prone")
-    assert (rook.out_at(2), rook.posture_at(6)) == ("surrendered", "standing")
+    assert boris.is_fighting(3) is True
+    assert boris.posture_at(6) == "prone"
+    assert rook.out_at(2) == "surrendered"
+    assert rook.posture_at(6) == "standing"
 
 
 def test_reinforcements_can_come_after_an_order_has_run_out_of_targets():
@@ -116,7 +121,8 @@ def test_reinforcements_can_come_after_an_order_has_run_out_of_targets():
     live.rule(roster.add, [Combatant("Boris", "Robbers", actions=4)])
     live.go_to(Fraction(5))
     reopened = rulescore.simulate(rulescore.loads(rulescore.dumps(live.scenario)))
-    assert (reopened.step("Crowe", 1).end, reopened.lane("Boris").is_fighting(3)) == (2, True)
+    assert reopened.step("Crowe", 1).end == 2
+    assert reopened.lane("Boris").is_fighting(3) is True
 
 
 def test_one_of_a_late_side_is_brought_in_and_stays_when_the_rest_are_cancelled():
@@ -141,14 +147,16 @@ def test_a_wait_for_a_shot_outlasts_the_conditions_that_an_added_encounter_write
     police = fighter("Crowe", "Police", "aim 2 at Rook"), fighter("Vega", "Police", f"wait for Crowe to {deed}")
     at_dusk = scenario(*police, fighter("Rook", "Robbers"), conditions=["dusk"])
     both = rulescore.simulate(merging.merge(scenario(fighter("Ash", "Police")), at_dusk))
-    assert (both.step("Crowe", 1).text, both.step("Vega", 1).end) == ("aim 2 at Rook (dusk)", 1)
+    assert both.step("Crowe", 1).text == "aim 2 at Rook (dusk)"
+    assert both.step("Vega", 1).end == 1
 
 
 def test_an_added_encounter_draws_the_gun_that_it_named_at_its_own_cost():
     crowe = person("Crowe", "draw the M1911A1", actions=4, weapon="M1911A1", sidearm="Walther PPK")
     ours = scenario(fighter("Ash", "Police"), costs={"draw a pistol": 2})
     lane = rulescore.simulate(merging.merge(ours, scenario(crowe, costs={"draw a pistol": 7}))).lane("Crowe")
-    assert (lane.steps[0].cost, lane.gun_at(9).name) == (7, "M1911A1")
+    assert lane.steps[0].cost == 7
+    assert lane.gun_at(9).name == "M1911A1"
 
 
 def test_a_new_label_is_followed_by_all_that_waited_for_the_old():

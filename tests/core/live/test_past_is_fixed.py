@@ -150,7 +150,8 @@ def test_no_edit_changes_what_has_been_played(prepared, seed):
             edit = some_edit(fight, dice)
             with suppress(rulescore.ScenarioError):
                 edit()
-            assert (fight.scenario.now, past(fight.playable(), now, first_names)) == (now, before), edit
+            assert fight.scenario.now == now, edit
+            assert past(fight.playable(), now, first_names) == before, edit
         reopened = rulescore.loads(rulescore.dumps(fight.scenario))
         assert reopened == fight.scenario
         fight = Live(reopened)

@@ -54,7 +54,8 @@ def test_a_new_name_does_not_move_a_kill_or_a_later_choice_of_target():
     fight = case("rename-moves-kill")
     fight.edit(roster.rename, 1, "Zeke")
     reopened = rulescore.simulate(rulescore.loads(rulescore.dumps(fight.scenario)))
-    assert (reopened.lane("Zeke").down, reopened.lane("Boris").down) == (1, None)
+    assert reopened.lane("Zeke").down == 1
+    assert reopened.lane("Boris").down is None
     fight = ambush(1, ("Abel", "60 ft"), ("Boris", "60 ft"))
     fight.edit(roster.rename, 1, "Zeke")
     assert {shot.target for shot in fight.current.shots} == {"Zeke"}
@@ -63,14 +64,17 @@ def test_a_new_name_does_not_move_a_kill_or_a_later_choice_of_target():
 def test_a_step_cannot_be_put_before_those_played_and_rewind_is_offered():
     fight = case("insert-moves-result")
     fight.edit(plans.add_steps, 0, "aim 2 at Abel (50%)", 0)
-    assert (shots(fight), fight.current.lane("Abel").down) == ([(1, "Abel", "miss"), (2, "Abel", "down")], 2)
+    assert shots(fight) == [(1, "Abel", "miss"), (2, "Abel", "down")]
+    assert fight.current.lane("Abel").down == 2
     notice = refusal(fight, plans.add_steps, 0, "kneel", 1)
     assert "has been played" in notice.words
     assert "The result of 1 shot; Abel down at 2 s" in notice.items
     notice.answers["Rewind to 1 s"]()
-    assert (fight.scenario.now, fight.current.lane("Abel").down) == (1, None)
+    assert fight.scenario.now == 1
+    assert fight.current.lane("Abel").down is None
     fight.undo()
-    assert (fight.scenario.now, fight.current.lane("Abel").down) == (2, 2)
+    assert fight.scenario.now == 2
+    assert fight.current.lane("Abel").down == 2
 
 
 @pytest.mark.parametrize("in_play", [True, False])
@@ -100,7 +104,8 @@ def test_undo_takes_back_a_change_to_the_action_table_and_nothing_else():
     fight.edit(roster.set_field, 0, "actions", "2")
     fight.set_own_acts({"dig": read_cost("dig", "12")})
     fight.undo()
-    assert (fight.own_acts, fight.scenario.combatants[0].actions) == ({}, 2)
+    assert fight.own_acts == {}
+    assert fight.scenario.combatants[0].actions == 2
     fight.redo()
     assert list(fight.own_acts) == ["dig"]
 
@@ -111,16 +116,19 @@ def test_someone_whose_arrival_is_cancelled_never_comes():
     before = shots(fight)
     assert "the fight without late" in refusal(fight, plans.delete_event, 0).words.casefold()
     fight.rule(roster.without_events, [0])
-    assert (fight.scenario.names, shots(fight)) == (("Adams", "Xan"), before)
+    assert fight.scenario.names == ("Adams", "Xan")
+    assert shots(fight) == before
 
 
 def test_earlier_shots_never_turn_on_a_newcomer():
     fight = ambush(6, ("Abel", "60 ft"))
     before = shots(fight)
     fight.rule(roster.add, [scenario(sentry(side="Raiders", position="6 ft")).combatants[0]])
-    assert (shots(fight), fight.current.shots[-1].target) == (before, "Sentry")
+    assert shots(fight) == before
+    assert fight.current.shots[-1].target == "Sentry"
     fight.rule(roster.without_events, [0])
-    assert (shots(fight), fight.scenario.names) == (before, ("Vega", "Abel"))
+    assert shots(fight) == before
+    assert fight.scenario.names == ("Vega", "Abel")
 
 
 def test_a_figure_is_put_right_from_the_clock():
@@ -130,10 +138,15 @@ def test_a_figure_is_put_right_from_the_clock():
         fight.edit(roster.set_field, 0, key, text)
     assert events(fight) == ["Vega has 2 actions at 2 s", "Vega is prone at 2 s", "Vega is placed at -30 ft at 2 s"]
     first, _, third, *_ = fight.current.shots
-    assert (first.at, first.odds.chance, third.at, third.odds.chance < chance) == (1, chance, 4, True)
-    assert (fight.sheets[0].actions, fight.sheets[0].posture) == (2, "prone")
+    assert first.at == 1
+    assert first.odds.chance == chance
+    assert third.at == 4
+    assert third.odds.chance < chance
+    assert fight.sheets[0].actions == 2
+    assert fight.sheets[0].posture == "prone"
     fight.edit(roster.set_field, 0, "actions", "4")
-    assert (fight.current.shots[2].at, len(events(fight))) == (3, 3)
+    assert fight.current.shots[2].at == 3
+    assert len(events(fight)) == 3
 
 
 def test_a_gun_picked_up_is_a_sidearm_and_the_one_fired_keeps_its_cartridges():
@@ -156,10 +169,12 @@ def test_only_a_phase_that_has_not_begun_can_be_allocated():
 def test_steps_not_yet_reached_can_change_and_a_finished_plan_gets_orders():
     fight = played(1, crowe("move 30 ft", "duck"))
     fight.edit(plans.set_step, 0, 1, "move 12 ft")
-    assert (ends(fight.current), events(fight)) == ([2, 2.8], [])
+    assert ends(fight.current) == [2, 2.8]
+    assert events(fight) == []
     fight.go_to(Fraction(4))
     fight.edit(plans.add_steps, 0, "duck")
-    assert (ends(fight.current), events(fight)) == ([2, 2.8, 4.4], ["Crowe has more orders at 4 s: duck"])
+    assert ends(fight.current) == [2, 2.8, 4.4]
+    assert events(fight) == ["Crowe has more orders at 4 s: duck"]
 
 
 @pytest.mark.parametrize(
@@ -184,7 +199,8 @@ def test_a_correction_keeps_the_results_of_shots_that_are_the_same():
     fight.record({ShotName("Vega", 1, 1): Roll.MISS, ShotName("Vega", 1, 2): Roll.MISS})
     fight.record({ShotName("Vega", 1, 3): Roll.DOWN})
     fight.record({ShotName("Vega", 1, 1): Roll.HIT})
-    assert (shots(fight), fight.notice) == ([(1, "Abel", "hit"), (2, "Abel", "miss"), (3, "Abel", "down")], None)
+    assert shots(fight) == [(1, "Abel", "hit"), (2, "Abel", "miss"), (3, "Abel", "down")]
+    assert fight.notice is None
 
 
 def test_a_correction_clears_and_lists_the_others_and_the_clock_goes_back_to_them():
@@ -195,7 +211,8 @@ def test_a_correction_clears_and_lists_the_others_and_the_clock_goes_back_to_the
     fight.go_to(Fraction(4))
     fight.record({ShotName("Vega", 1, 1): Roll.MISS})
     (cleared,) = fight.notice.items
-    assert "Boris" in cleared and not fight.notice.answers
+    assert "Boris" in cleared
+    assert not fight.notice.answers
     reopened = Live(rulescore.loads(rulescore.dumps(fight.scenario)))
     assert shots(reopened) == [(1, "Abel", "miss"), (2, "Abel", None)]
     assert all(lane.down is None for lane in reopened.current.lanes)
@@ -207,9 +224,11 @@ def test_a_kept_result_beyond_the_clock_waits_for_its_own_shot():
     fight.record({ShotName("Crowe", 1): Roll.DOWN})
     fight.record({ShotName("Crowe", 2): Roll.DOWN})
     fight.record({ShotName("Crowe", 1): Roll.MISS})
-    assert (fight.scenario.now, fight.current.lane("Sentry").down) == (2, 3)
+    assert fight.scenario.now == 2
+    assert fight.current.lane("Sentry").down == 3
     fight.edit(plans.add_event, "Crowe has new orders at 2 s: aim 2 at Sentry (5%)")
-    assert (fight.current.shots[-1].at, fight.current.lane("Sentry").down) == (3, None)
+    assert fight.current.shots[-1].at == 3
+    assert fight.current.lane("Sentry").down is None
 
 
 def test_a_correction_does_not_carry_a_later_change_of_skill_or_light_back():
@@ -222,7 +241,8 @@ def test_a_correction_does_not_carry_a_later_change_of_skill_or_light_back():
     fight.go_to(Fraction(4))
     fight.record({ShotName("Raider 3", 1): Roll.DOWN})
     lost = {(shot.shooter, shot.target) for shot in before if shot not in fight.scenario.play.shots}
-    assert (fight.scenario.now, lost) == (4, {("Raider 3", "Hale"), ("Hale", "Raider 1")})
+    assert fight.scenario.now == 4
+    assert lost == {("Raider 3", "Hale"), ("Hale", "Raider 1")}
 
 
 def test_a_new_name_in_play_leaves_the_variants_playable():
@@ -238,7 +258,9 @@ def test_looking_back_changes_nothing():
     fight = ambush(3, ("Abel", "60 ft"))
     before, history = fight.scenario, len(fight.past)
     fight.go_to(Fraction(1))
-    assert (fight.moment, fight.scenario, len(fight.past)) == (1, before, history)
+    assert fight.moment == 1
+    assert fight.scenario == before
+    assert len(fight.past) == history
 
 
 def test_rewind_takes_back_what_was_entered_after_its_moment_and_keeps_names():
@@ -261,13 +283,15 @@ def test_rewind_takes_back_what_was_entered_after_its_moment_and_keeps_names():
         "Late, who was added",
     ]
     fight.notice.answers["Rewind to 3 s"]()
-    assert (events(fight), ends(fight.current)) == (["mark Bang at 9 s", "Guard is prone at 8 s"], [6, 6.4])
+    assert events(fight) == ["mark Bang at 9 s", "Guard is prone at 8 s"]
+    assert ends(fight.current) == [6, 6.4]
     assert rulescore.as_prepared(fight.scenario) == roster.rename(prepared, 1, "Guard")
 
 
 def test_a_supposed_result_stands_when_its_shot_is_reached_and_is_back_in_preparation():
     fight = played(2, crowe("aim 2 at Sentry (50%)", actions=4), sentry(), results={"Crowe step 1": "down"})
-    assert (shots(fight), fight.scenario.results) == ([(1, "Sentry", "down")], ())
+    assert shots(fight) == [(1, "Sentry", "down")]
+    assert fight.scenario.results == ()
     assert rulescore.as_prepared(fight.scenario).rolled == {ShotName("Crowe", 1): Roll.DOWN}
 
 
@@ -309,7 +333,8 @@ def test_even_fight_weighs_the_fight_that_its_button_makes():
     fight.edit(sides.set_size, "Raiders", 2)
     assert events(fight) == ["Raider 2 arrives at 1 s"]
     made = balance(rulescore.outcomes(fight.scenario).found, "Raiders", ["Crowe"])
-    assert (made.better, made.outcomes.up["Raider 2"] < 1) == (scales.weighed[2].better, True)
+    assert made.better == scales.weighed[2].better
+    assert made.outcomes.up["Raider 2"] < 1
 
 
 def test_the_other_system_and_the_switch_show_the_fight_as_prepared():
@@ -320,7 +345,8 @@ def test_the_other_system_and_the_switch_show_the_fight_as_prepared():
     lens.show(prepared=True)
     assert ends(lens.current) == [4]
     lens.show(prepared=False, tried_system=SystemName.ROUNDS)
-    assert (ends(lens.current), fight.scenario.now) == ([6], 2)
+    assert ends(lens.current) == [6]
+    assert fight.scenario.now == 2
 
 
 def test_a_variant_goes_on_from_the_clock_and_cannot_be_adopted_over_the_past():
@@ -330,7 +356,8 @@ def test_a_variant_goes_on_from_the_clock_and_cannot_be_adopted_over_the_past():
     fight.go_to(Fraction(2))
     assert "has been played" in refusal(fight, variants.adopt, "Early").words
     fight.edit(variants.adopt, "Late")
-    assert (ends(fight.current), fight.scenario.now) == ([2, 2.4], 2)
+    assert ends(fight.current) == [2, 2.4]
+    assert fight.scenario.now == 2
 
 
 def test_a_file_edited_against_its_record_says_so_and_can_be_rewound():

@@ -24,9 +24,11 @@ def test_the_gm_raises_the_alarm_once_and_can_take_it_back(page):
     ]
     page.click("Now: Alarm")
     assert "will not happen" not in page.text
-    assert ("Now: Alarm" in page.names, page.fight.playable().lane("Finch").out_at(9)) == (False, "surrendered")
+    assert "Now: Alarm" not in page.names
+    assert page.fight.playable().lane("Finch").out_at(9) == "surrendered"
     page.click("Cancel: mark Alarm at 0.8 s")
-    assert ("Now: Alarm" in page.names, page.fight.playable().lane("Finch").out_at(9)) == (True, "left")
+    assert "Now: Alarm" in page.names
+    assert page.fight.playable().lane("Finch").out_at(9) == "left"
 
 
 def test_bystanders_with_nothing_to_do_do_not_ask_for_orders(page):
@@ -41,23 +43,27 @@ def test_a_hit_leaves_a_trace_on_the_row(page):
     page.enter("To hit", "-3")
     page.enter("Note", "Left arm <bleeding>")
     page.click("Orders: Boris")
-    assert "Boris 1 hit, -3 to hit" in page.text and "Left arm <bleeding>" in page.text
+    assert "Boris 1 hit, -3 to hit" in page.text
+    assert "Left arm <bleeding>" in page.text
     assert page.fight.playable().lane("Boris").to_hit == ((2, -3), (5.5, -2))
 
 
 @pytest.mark.parametrize(("button", "told"), [("Surrenders", "surrendered"), ("Leaves", "left")])
 def test_someone_comes_out_of_the_fight_and_is_put_back(page, button, told):
     page.click("Next ›", "Orders: Rook", f"{button}: Rook")
-    assert f"Rook {told}" in page.text and f"3 of 3 up, 1 {told}" in page.text
+    assert f"Rook {told}" in page.text
+    assert f"3 of 3 up, 1 {told}" in page.text
     page.click("Next ›", "Back in the fight: Rook")
     assert page.fight.playable().lane("Rook").is_fighting(page.fight.scenario.now)
 
 
 def test_one_tap_draws_the_other_gun_and_then_the_first(page):
     page.click("Orders: Vega", "Draw the Glock 17: Vega")
-    assert "MP5, 30 left" in page.text and "Glock 17, 17 left" not in page.text
+    assert "MP5, 30 left" in page.text
+    assert "Glock 17, 17 left" not in page.text
     page.click("Next ›", "Next Phase", "Next Phase")
-    assert "Glock 17, 17 left" in page.text and "Draw the MP5: Vega" in page.names
+    assert "Glock 17, 17 left" in page.text
+    assert "Draw the MP5: Vega" in page.names
 
 
 def test_a_newcomers_order_asks_who_the_enemy_is(visit):
@@ -72,7 +78,5 @@ def test_a_newcomers_order_asks_who_the_enemy_is(visit):
     page.enter(ORDER, "keep firing at the enemy with aim 2")
     assert "Who is the enemy of Guards?" in page.text
     page.click("Robbers")
-    assert (page.fight.scenario.foes_of("Rook"), page.fight.playable().step("Ash", 1).shots[0].target) == (
-        ("Crowe", "Ash"),
-        "Rook",
-    )
+    assert page.fight.scenario.foes_of("Rook") == ("Crowe", "Ash")
+    assert page.fight.playable().step("Ash", 1).shots[0].target == "Rook"

@@ -52,7 +52,8 @@ def test_stepping_through_a_fight_and_back(play):
     assert "draw a pistol 2 of 3 Actions" in page.text
     assert "Guard goes down" not in page.text
     page.click("‹ Back")
-    assert ("Phase 1 · 1.6 s" in page.text, "looking back" in page.text) == (True, True)
+    assert "Phase 1 · 1.6 s" in page.text
+    assert "looking back" in page.text
     assert not [name for name in page.names if name.startswith("Orders")]
     assert "Phase 1 ends · 2 s" in play().text
 
@@ -62,7 +63,9 @@ def test_rewind_says_what_it_takes_back_and_can_be_undone(play):
     page.click("Next ›", "Down: Vega step 1", "Next ›", "Orders: Park", "Go prone: Park", "‹ Back", "Rewind to here…")
     assert "Park has new orders at 3 s: go prone" in page.text.partition("takes back")[2]
     page.click("Rewind to 1 s")
-    assert (page.fight.scenario.now, events(page), results(page)) == (1, [], {"Vega step 1": "down"})
+    assert page.fight.scenario.now == 1
+    assert events(page) == []
+    assert results(page) == {"Vega step 1": "down"}
     page.click("Undo", "Rewind all…", "Rewind to preparation")
     assert page.fight.scenario == skirmish()
 
@@ -96,7 +99,8 @@ def test_typing_a_roll_and_then_tapping_its_result_keeps_both(play):
     page = play(skirmish(now="1 s"))
     page.enter("The roll for Vega step 1", "01")
     page.click("Down: Vega step 1")
-    assert (results(page), page.value("The roll for Vega step 1")) == ({"Vega step 1": "down"}, "01")
+    assert results(page) == {"Vega step 1": "down"}
+    assert page.value("The roll for Vega step 1") == "01"
     assert re.search(r'<input [^>]*inputmode="\w+"[^>]*The roll for Vega|The roll for Vega[^>]*inputmode', page.html)
 
 
@@ -136,7 +140,8 @@ def test_a_typed_roll_is_judged_against_the_number_to_roll(play):
     assert results(page)["Raider 1 step 1"] == "hit"
     assert "60% of hits put Vega down" in page.text
     page.enter("The roll for Raider 2 step 1", "100")
-    assert ("Give 0 to 99" in page.text, "Raider 2 step 1" in results(page)) == (True, False)
+    assert "Give 0 to 99" in page.text
+    assert "Raider 2 step 1" not in results(page)
 
 
 def test_the_page_rolls_for_a_side_and_shows_its_dice(play):
@@ -168,7 +173,8 @@ def test_play_stops_for_someone_empty_who_reloads_and_fires_again(play):
     page.click("Next Phase")
     assert "Crowe : out of cartridges" in page.text
     page.click("Reload: Crowe", "Next Phase", "Next Phase", "Next Phase")
-    assert "4.4 s" in page.text and "Crowe : nothing to do" in page.text
+    assert "4.4 s" in page.text
+    assert "Crowe : nothing to do" in page.text
     page.click("Keep firing: Crowe")
     assert events(page)[-1].endswith("keep firing at Sentry with aim 2")
 
@@ -253,7 +259,8 @@ def test_the_gm_overrules_what_was_prepared(play):
     page.enter("Position", "30")
     assert "kneeling, firing over cover at 30 ft" in page.text
     page.click("Orders: Sentry", "Bring in now", "Cancel: mark Bang at 6 s")
-    assert (ends(page.fight.current, "Sentry"), page.fight.current.marks) == ([2.5], ())
+    assert ends(page.fight.current, "Sentry") == [2.5]
+    assert page.fight.current.marks == ()
 
 
 def test_an_order_to_someone_yet_to_arrive_waits_for_them(play):
@@ -278,7 +285,11 @@ def test_a_newcomer_takes_figures_but_no_secrets(play, hidden, name):
     page.enter("Like", "Sentry")
     page.submit("Bring them in")
     who = page.fight.scenario.combatant(name)
-    assert (who.side, who.actions, who.weapon.name, who.hidden, who.notes) == ("Guards", 4, "AKM", False, "")
+    assert who.side == "Guards"
+    assert who.actions == 4
+    assert who.weapon.name == "AKM"
+    assert who.hidden is False
+    assert who.notes == ""
 
 
 def test_a_newcomer_has_only_the_actions_that_begin_once_they_are_there(play):
@@ -324,7 +335,8 @@ def test_rounds_at_the_table(play):
     page = play(scenario(crowe("reload", weapon=revolver), system="rounds"))
     page.click("Next round", "Chart")
     assert "reload 1 of 2 rounds spent" in page.text
-    assert ("3 cartridges" in page.text, len(page.charts)) == (True, 1)
+    assert "3 cartridges" in page.text
+    assert len(page.charts) == 1
 
 
 def test_a_side_is_one_however_it_is_spelled(play):
@@ -393,4 +405,5 @@ def test_a_newcomer_can_be_given_all_that_the_odds_need(play):
 def test_an_arrival_deleted_in_the_workbench_is_cancelled_as_at_the_table(visit):
     page = visit("workbench", on=scenario(crowe("move 90 ft"), sentry(), events=["Sentry arrives at 20 s"], now="2 s"))
     page.click("Events", "Delete event 1")
-    assert (page.fight.scenario.names, page.fight.scenario.events) == (("Crowe",), ())
+    assert page.fight.scenario.names == ("Crowe",)
+    assert page.fight.scenario.events == ()
