@@ -14,6 +14,7 @@ from rulescore.api.left_standing import Survival, estimates
 from rulescore.api.results import simulate
 from rulescore.campaign.folder import default_folder, lay_out
 from rulescore.core.files import disk
+from rulescore.core.files.safe_csv import to_csv
 from rulescore.core.files.scenario_reader import load
 from rulescore.core.files.scenario_writer import combatant_data
 from rulescore.core.model.problems import ScenarioError
@@ -24,7 +25,6 @@ from rulescore.core.rules.facts import as_prepared
 from rulescore.core.rules.outcomes import Method
 from rulescore.core.views import account
 from rulescore.core.views.people import actions_in_words, details
-from rulescore.sheets.cells import to_csv
 from rulescore.sheets.importing import try_roster
 from rulescore.sheets.roster_reader import find_roster, read_roster
 from rulescore.sheets.roster_writer import roster_csv

@@ -14,7 +14,6 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from rulescore.core.files import disk
-from rulescore.core.files.safe_csv import to_csv as to_csv
 from rulescore.core.files.safe_csv import unguarded
 from rulescore.core.model.problems import Mistake
 from rulescore.core.notation.quantities import starts_with_number
