@@ -40,11 +40,15 @@ class Race(NamedTuple):
     @property
     def winner(self) -> Winner:
         one, other = self.first.at, self.second.at
+        if one is None and other is None:
+            return Winner.NEITHER
+        if one == other:
+            return Winner.TIE
         if one is None:
-            return Winner.NEITHER if other is None else Winner.SECOND
+            return Winner.SECOND
         if other is None or one < other:
             return Winner.FIRST
-        return Winner.TIE if one == other else Winner.SECOND
+        return Winner.SECOND
 
     @property
     def margin(self) -> Fraction | None:

@@ -52,9 +52,7 @@ def _title(axis: Axis) -> str:
     return title
 
 
-def _hover(sweep: Sweep, cell: Cell | None, quantity: Quantity) -> str:
-    if cell is None:
-        return "not run"
+def _hover(sweep: Sweep, cell: Cell, quantity: Quantity) -> str:
     lines = [f"{axis.name} = {number(value)}" for axis, value in zip(sweep.axes, cell.values, strict=True)]
     figure = cell.figure(quantity)
     if figure is None:
@@ -116,8 +114,10 @@ def _grid_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: 
         height = 440
         up = _grid_axis(sweep.axes[1], ys)
     by_place = {_place(cell): cell for cell in cells}
-    rows: Rows = [[by_place.get((x, y)) for x in xs] for y in ys]
-    hovers = _for_each(rows, lambda cell: _hover(sweep, cell, quantity))
+    rows: Rows = []
+    for y in ys:
+        rows.append([by_place.get((x, y)) for x in xs])
+    hovers = _for_each(rows, lambda cell: _hover(sweep, cell, quantity), missing="not run")
     heat = {"type": "heatmap", "x": xs, "y": ys, "xgap": 1, "ygap": 1, "hovertext": hovers, "hoverinfo": "text"}
     marks = _marks(sweep, cells, quantity, width)
     if quantity is Quantity.WINNER:
@@ -131,8 +131,12 @@ def _grid_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: 
     return drawing.chart([heat, *over], height, xaxis=_grid_axis(sweep.axes[0], xs), yaxis=up, showlegend=True)
 
 
-def _for_each(rows: Rows, value_of: Callable[[Cell | None], object]) -> list[list[object]]:
-    return [list(map(value_of, row)) for row in rows]
+def _for_each(rows: Rows, value_of: Callable[[Cell], object], missing: object = None) -> list[list[object]]:
+    """A grid of the same shape, with a value for each cell."""
+    grid = []
+    for row in rows:
+        grid.append([value_of(cell) if cell else missing for cell in row])
+    return grid
 
 
 def _edges(values: list[float]) -> list[float]:
@@ -157,7 +161,7 @@ def _winner_colours(rows: Rows) -> dict[str, Any]:
     levels: dict[Winner | None, int] = {winner: level for level, winner in enumerate(WINNER_FILLS)}
     top = len(levels) - 1
     return {
-        "z": _for_each(rows, lambda cell: levels.get(cell.winner) if cell else None),
+        "z": _for_each(rows, lambda cell: levels.get(cell.winner)),
         "colorscale": [[levels[winner] / top, fill] for winner, fill in WINNER_FILLS.items()],
         "zmin": 0,
         "zmax": top,
@@ -167,7 +171,7 @@ def _winner_colours(rows: Rows) -> dict[str, Any]:
 
 def _figure_colours(rows: Rows, quantity: Quantity) -> dict[str, Any]:
     colours: dict[str, Any] = {
-        "z": _for_each(rows, lambda cell: cell.figure(quantity) if cell else None),
+        "z": _for_each(rows, lambda cell: cell.figure(quantity)),
         "colorbar": {"title": {"text": quantity.value, "side": "right"}, "thickness": 12},
         "colorscale": PALE_BLUES,
     }

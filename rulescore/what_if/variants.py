@@ -48,7 +48,9 @@ def rename(scenario: Scenario, old: str, text: str) -> Scenario:
     new = _checked_name(drop(scenario, old), text)
     renamed = []
     for name, variant in scenario.variants:
-        renamed.append((new if name == old else name, variant))
+        if name == old:
+            name = new
+        renamed.append((name, variant))
     return replace(scenario, variants=tuple(renamed))
 
 

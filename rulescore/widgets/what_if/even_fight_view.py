@@ -63,7 +63,7 @@ class EvenFight(QuestionView):
             f"How many {side}", self._slide, value=size, shown=str(size), low=scales.least, high=scales.most
         )
         enemies = survival.naming(scenario, sorted(scales.enemies))
-        asked += quiet(f"Against {enemies}. Any more are copies of {listing(scenario.sides[side], 'or')}, in turn.")
+        asked += quiet(f"Against {enemies}. Any more are copies of {listing(scenario.sides[side])}, in turn.")
         resize = None
         if size != scales.size:
             resize = partial(self.fight.edit, set_size, side, size)

@@ -185,7 +185,7 @@ def test_even_fight_opens_on_a_side_that_fights_and_says_whom_it_copies(drive):
     fight = live(rulescore.load(CASES / "questions" / "signal.yaml"))
     page = drive(EvenFight(fight))
     assert page.options("The side to size") == ["Police", "Robbers"]
-    assert "Against Police. Any more are copies of Rook or Finch, in turn." in page.text
+    assert "Against Police. Any more are copies of Rook and Finch, in turn." in page.text
 
 
 def test_even_fight_asks_for_an_enemy(drive):
