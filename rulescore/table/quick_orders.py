@@ -8,14 +8,14 @@ from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.acts import POSTURE_ROWS
 from rulescore.core.rules.pose import Cover
-from rulescore.core.rules.results.snapshot import Snapshot, enemies
+from rulescore.core.rules.results.snapshot import Snapshot, enemies_by_nearness
 from rulescore.core.rules.results.timeline import Timeline
 
 
 def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None) -> dict[str, Shot]:
     """The likely shots, by their labels, each modelled on the `last` that they began."""
     lane = state.lane
-    foes = enemies(timeline, lane.name, now)
+    foes = enemies_by_nearness(timeline, lane.name, now)
     unarmed = not lane.who.guns and last is None
     if unarmed or not foes or state.cartridges == 0:
         return {}

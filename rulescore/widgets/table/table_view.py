@@ -13,7 +13,7 @@ from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Event, EventKind, Scenario
 from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import capitalised, listing
-from rulescore.core.rules.results.snapshot import Snapshot, standing
+from rulescore.core.rules.results.snapshot import Snapshot, snapshot_of
 from rulescore.core.rules.results.timeline import Status, Timeline
 from rulescore.core.views.sentences import distance_words
 from rulescore.table import quick_orders
@@ -51,7 +51,7 @@ def coming(fight: Live) -> list[Fraction]:
 
 def snapshots(timeline: Timeline, now: Fraction) -> list[Snapshot]:
     """Everyone as they are at a moment."""
-    return [standing(timeline, lane, now) for lane in timeline.lanes]
+    return [snapshot_of(timeline, lane, now) for lane in timeline.lanes]
 
 
 def position_words(timeline: Timeline, state: Snapshot) -> str:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import given
 
 import rulescore
-from rulescore.core.rules.results.snapshot import standing
+from rulescore.core.rules.results.snapshot import snapshot_of
 from rulescore.core.views.account import account
 from rulescore.core.views.progress_charts import cartridge_chart, distance_chart, progress_chart
 from rulescore.core.views.timeline_chart import timeline_chart
@@ -62,7 +62,7 @@ def test_every_instant_of_fire_is_told_once_and_foreseen_at_the_table(fight):
         assert [line.at for line in lines if line.who == lane.name and line.words.startswith(said)] == fired
         planned = [shot.at for step in lane.steps[: len(lane.who.plan)] for shot in step.shots]
         if planned and lane.arrived == 0:
-            assert standing(timeline, lane, Fraction(0)).next_deed.at <= min(planned)
+            assert snapshot_of(timeline, lane, Fraction(0)).next_deed.at <= min(planned)
 
 
 def test_attacks_that_were_made_are_not_called_wasted():

@@ -8,7 +8,7 @@ from hypothesis import given
 import rulescore
 from rulescore.core.edits import plans, roster
 from rulescore.core.model.scenario import Event, EventKind
-from rulescore.core.rules.results.snapshot import standing
+from rulescore.core.rules.results.snapshot import snapshot_of
 from rulescore.table import quick_orders
 from rulescore.widgets.table import Now
 from tests.fights import fights
@@ -184,7 +184,7 @@ def test_every_likely_order_can_be_given(fight):
     timeline = rulescore.simulate(fight)
     now = timeline.moments[len(timeline.moments) // 2]
     for lane in timeline.lanes:
-        for step in quick_orders.likely_orders(timeline, standing(timeline, lane, now), now).values():
+        for step in quick_orders.likely_orders(timeline, snapshot_of(timeline, lane, now), now).values():
             order = Event("", EventKind.NEW_ORDERS, lane.name, steps=(step,))
             ordered = plans.at_the_clock(fight, [order])
             assert len(rulescore.simulate(ordered).lane(lane.name).steps) == len(lane.steps) + 1

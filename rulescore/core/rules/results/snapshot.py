@@ -57,7 +57,7 @@ class Snapshot(NamedTuple):
         return self.cover is not None
 
 
-def standing(timeline: Timeline, lane: Lane, now: Fraction) -> Snapshot:
+def snapshot_of(timeline: Timeline, lane: Lane, now: Fraction) -> Snapshot:
     present = lane.has_arrived(now)
     granted = lane.granted(timeline.clock.turn_at(now)) if present else 0
     out = lane.out_at(now)
@@ -168,7 +168,7 @@ def is_a_stop(timeline: Timeline, time: Fraction) -> bool:
     )
 
 
-def enemies(timeline: Timeline, name: str, now: Fraction) -> list[str]:
+def enemies_by_nearness(timeline: Timeline, name: str, now: Fraction) -> list[str]:
     """The names of their enemies who are in the fight: those in sight first and then the nearest, as S5 picks them."""
     own = timeline.lane(name)
 

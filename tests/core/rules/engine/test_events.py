@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from rulescore.core.rules.results.snapshot import standing
+from rulescore.core.rules.results.snapshot import snapshot_of
 from tests.story import complaint, crowe, ends, person, play, rounds, said, sentry, statuses
 
 
@@ -97,7 +97,7 @@ def test_a_newcomer_cannot_act_or_be_aimed_at_before_arriving():
 
 def test_going_back_takes_ammunition_aim_sight_and_progress_back():
     timeline = play(crowe("aim 7 at Sentry", weapon="M16"), sentry(), events=["Sentry out of sight at 3 s"])
-    later, earlier = ([standing(timeline, lane, Fraction(now)) for lane in timeline.lanes] for now in (4, 2))
+    later, earlier = ([snapshot_of(timeline, lane, Fraction(now)) for lane in timeline.lanes] for now in (4, 2))
     assert later[0].cartridges == 29
     assert later[0].aim == 0
     assert later[0].doing == ()

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.core.rules.results.snapshot import enemies, is_a_stop, need
+from rulescore.core.rules.results.snapshot import enemies_by_nearness, is_a_stop, need
 from rulescore.what_if.influence import Influence
 from rulescore.what_if.moments import choices, find_point, reach
 from tests.fights import scenes
@@ -112,7 +112,7 @@ def test_the_enemy_is_never_the_hostage():
     assert "it is not said which of Staff and Robbers Crowe is fighting" in complaint(scenario, *bank())
     timeline = play(*bank(), enemies={"robbers": "police"})
     assert {shot.target for shot in timeline.shots} == {"Rook"}
-    assert [enemies(timeline, name, Fraction(0)) for name in ("Crowe", "Rook", "Teller")] == [
+    assert [enemies_by_nearness(timeline, name, Fraction(0)) for name in ("Crowe", "Rook", "Teller")] == [
         ["Rook", "Finch"],
         ["Crowe"],
         [],

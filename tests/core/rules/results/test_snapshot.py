@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from rulescore.core.rules.results.snapshot import Need, is_a_stop, standing
+from rulescore.core.rules.results.snapshot import Need, is_a_stop, snapshot_of
 from tests.story import crowe, ends, play, sentry, statuses
 
 
@@ -9,7 +9,7 @@ def stops(timeline):
 
 
 def need_at(timeline, now, name="Crowe"):
-    return standing(timeline, timeline.lane(name), Fraction(now)).need
+    return snapshot_of(timeline, timeline.lane(name), Fraction(now)).need
 
 
 def test_play_stops_at_each_shot_and_when_someone_newly_needs_orders():
@@ -24,11 +24,9 @@ def test_each_need_of_orders_is_told_apart():
     assert need_at(play(crowe("duck", "aim 1 at Sentry", cover="yes"), sentry()), 1) is Need.BLOCKED
     assert need_at(play(crowe("wait for Sentry"), sentry("wait for Crowe")), 0) is Need.BLOCKED
     timeline = play(crowe("aim 9 at Sentry"), sentry(), events=["Sentry down at 1 s"])
-    assert (need_at(timeline, 1), need_at(timeline, 1, "Sentry"), 1 in stops(timeline)) == (
-        Need.TARGET_DOWN,
-        None,
-        True,
-    )
+    assert need_at(timeline, 1) == Need.TARGET_DOWN
+    assert need_at(timeline, 1, "Sentry") is None
+    assert 1 in stops(timeline)
 
 
 def test_the_gm_can_put_someone_back_in_the_fight_as_they_were():
@@ -37,7 +35,9 @@ def test_the_gm_can_put_someone_back_in_the_fight_as_they_were():
     timeline = play(*people, events=events, results={"Sentry step 1": "down"})
     lane = timeline.lane("Crowe")
     assert [(lane.is_down(now), lane.posture_at(now)) for now in (2, 5)] == [(True, "prone"), (False, "kneeling")]
-    assert (statuses(timeline), ends(timeline), lane.down) == (["stopped", "done"], [None, 5.2], None)
+    assert statuses(timeline) == ["stopped", "done"]
+    assert ends(timeline) == [None, 5.2]
+    assert lane.down is None
 
 
 def test_someone_can_be_stood_up_at_the_instant_that_they_fall():
