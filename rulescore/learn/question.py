@@ -45,7 +45,7 @@ class Find(StrEnum):
     GAIN = "gain"
 
 
-class Wording(NamedTuple):
+class Phrasing(NamedTuple):
     """A question, and its answer as a sentence."""
 
     prompt: str
@@ -53,32 +53,32 @@ class Wording(NamedTuple):
 
 
 WORDS = {
-    Find.TURN: Wording("In which {turn} does {who} finish {step}?", "That happens in {turn} {answer}."),
-    Find.LEFT: Wording(
+    Find.TURN: Phrasing("In which {turn} does {who} finish {step}?", "That happens in {turn} {answer}."),
+    Find.LEFT: Phrasing(
         "When {who} finishes {step}, how many Actions of that Phase are left?",
         "When it is done, {who} has {amount} left.",
     ),
-    Find.AIM: Wording("How many Actions of aim count when {who} fires in {step}?", "The shot has aim {answer}."),
-    Find.COST: Wording("How many {unit}s does {who} pay in all, to the end of {step}?", "{who} pays {amount} in all."),
-    Find.POOL: Wording("How many Actions can {who} spend in {during}?", "In {during}, {who} has {amount}."),
-    Find.PAID: Wording(
+    Find.AIM: Phrasing("How many Actions of aim count when {who} fires in {step}?", "The shot has aim {answer}."),
+    Find.COST: Phrasing("How many {unit}s does {who} pay in all, to the end of {step}?", "{who} pays {amount} in all."),
+    Find.POOL: Phrasing("How many Actions can {who} spend in {during}?", "In {during}, {who} has {amount}."),
+    Find.PAID: Phrasing(
         "How many Actions does {who} put into {step}, in {during}?",
         "In {during}, {who} puts {amount} into {step}.",
     ),
-    Find.FIRST: Wording("Who is first: {who} with {step}, or {rival}?"),
-    Find.STANDING: Wording(
+    Find.FIRST: Phrasing("Who is first: {who} with {step}, or {rival}?"),
+    Find.STANDING: Phrasing(
         "What is the chance, in percent, that {who} is left standing?",
         "{who} is left standing {answer}% of the time.",
     ),
-    Find.CHANCE: Wording(
+    Find.CHANCE: Phrasing(
         "{who} must roll {roll:02} or under. What is the chance to hit, in percent?",
         "The rolls from 00 to {roll:02} are {answer} of the 100, so it is {answer}%.",
     ),
-    Find.ROLL: Wording(
+    Find.ROLL: Phrasing(
         "Add up {terms}. What is the highest roll that hits?",
         "The accuracy level is {level}, so {who} must roll {roll:02} or under.",
     ),
-    Find.GAIN: Wording(
+    Find.GAIN: Phrasing(
         "{who}’s accuracy level is {level}. One more Action of aim makes it {next_level}. "
         "By how many points does the chance to hit go up?",
         "It goes from {chance}% to {next_chance}%: up by {answer}.",

@@ -54,7 +54,7 @@ class Study(NamedTuple):
     def chance(self, action: int, aim: int) -> float:
         """The chance, in percent, of a shot that goes off on this Action with so much aim."""
         odds = self.shots[action - 1].odds
-        return odds.with_aim(aim) if odds else 0
+        return odds.after_aiming(aim).chance if odds else 0
 
     @property
     def under_way(self) -> bool:

@@ -4,12 +4,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from rulescore.core.edits.play import in_its_place
-from rulescore.core.edits.roster import free_name
 from rulescore.core.files.scenario_reader import MAX_VARIANTS
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Play, Scenario
 from rulescore.core.model.words import name_key
-from rulescore.core.notation.fields import read_name
+from rulescore.core.notation.fields import free_name, read_name
 from rulescore.core.rules.limits import too_many
 
 ORIGINAL = "As it stands"

@@ -11,7 +11,7 @@ from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario,
 from rulescore.core.model.steps import Act, Effect, Load, Moment, Step
 from rulescore.core.model.words import listing, name_key
 from rulescore.core.notation import fields
-from rulescore.core.notation.fields import free_name as free_name
+from rulescore.core.notation.fields import free_name
 from rulescore.core.notation.spelling import spelled
 from rulescore.core.notation.step_reader import unlisted
 from rulescore.core.notation.vocabulary import Vocabulary

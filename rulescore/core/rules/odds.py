@@ -94,9 +94,6 @@ class Odds:
             aim = min(aim, MOVING_AIM)
         return table_odds(self.scene._replace(aim=aim))
 
-    def with_aim(self, aim: int) -> float:
-        return self.after_aiming(aim).chance
-
 
 def table_odds(scene: Scene) -> Odds:
     """The odds that the game's table gives. Raises Mistake, naming what is missing, rather than guess a figure."""

@@ -215,7 +215,7 @@ def test_a_character_has_their_own_chance_by_aim_and_range():
     odds = own_chance(who, 4, Measure(Fraction(132), "ft"))
     assert odds.chance == 68
     assert odds.roll == 67
-    assert odds.with_aim(2) == 34
+    assert odds.after_aiming(2).chance == 34
 
 
 def test_a_shot_that_goes_as_its_target_ducks_is_at_what_they_were_showing():
