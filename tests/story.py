@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 
 import rulescore
+from rulescore.core.edits.plans import append_event, insert_steps
 from rulescore.core.model.steps import Unread
+from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.spelling import respell
-from rulescore.core.notation.step_reader import read_step
+from rulescore.core.notation.step_reader import read_step, read_steps
+from rulescore.core.notation.vocabulary import Vocabulary
 
 CASES = Path(__file__).parent / "cases"
 AWKWARD_NAMES = ["No", "007", "1-2", "Zoë", "Guard 2", "<b>", "$a$", "=1+1", "1.10", "null", "A (left)", "Go to town"]
@@ -65,3 +68,11 @@ def complaint(action, *values, **named):
         action(*values, **named)
     assert all(problem.why and problem.fix for problem in raised.value.problems)
     return str(raised.value)
+
+
+def add_steps(fight, index, text, at=None):
+    return insert_steps(fight, index, read_steps(text, Vocabulary.of(fight)), at)
+
+
+def add_event(fight, text):
+    return append_event(fight, read_event(text, Vocabulary.of(fight)))

@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import rulescore
-from rulescore.core.edits import plans, roster
+from rulescore.core.edits import roster
 from rulescore.core.model import figures
 from rulescore.handouts import papers
 from rulescore.handouts.players_copy import given_out
 from tests.handouts.test_sharing import SECRETS, SQUAD, secretive
-from tests.story import CASES
+from tests.story import CASES, add_event
 
 from .harness import click
 
@@ -85,6 +85,6 @@ def test_the_trail_ambush_takes_two_pages_and_a_long_link_does_not_widen_them(pa
 def test_rifle_cards_print_four_to_a_page(page, paper):
     fight = rulescore.example("trail-ambush")
     busy = rulescore.vary(fight, {"Park": ["open a door", "move 18 ft", "kneel", "aim 3 at Raider 1", "reload"]})
-    busy = plans.add_event(busy, "Raider 8 arrives at 4 s")
+    busy = add_event(busy, "Raider 8 arrives at 4 s")
     pages = printed(page, papers.character_cards(rulescore.simulate(busy)), paper)
     assert [each.count("Combat Actions:") for each in pages] == [4, 4, 4]

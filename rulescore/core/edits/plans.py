@@ -15,7 +15,7 @@ from rulescore.core.model.steps import Gait, Load, Moment, Price, Shot, Step
 from rulescore.core.notation import fields
 from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.spelling import respell_event, spelled
-from rulescore.core.notation.step_reader import read_step, read_steps
+from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.allocation import open_turns
 from rulescore.core.rules.facts import is_played, present
@@ -94,10 +94,6 @@ def insert_steps(scenario: Scenario, index: int, steps: Iterable[Step], at: int 
         return give_orders(scenario, scenario.names[index], EventKind.MORE_ORDERS, added)
     plan[at:at] = [(None, step) for step in added]
     return _arranged(scenario, index, plan)
-
-
-def add_steps(scenario: Scenario, index: int, text: str, at: int | None = None) -> Scenario:
-    return insert_steps(scenario, index, read_steps(text, Vocabulary.of(scenario)), at)
 
 
 def put_step(scenario: Scenario, index: int, position: int, step: Step) -> Scenario:
@@ -193,10 +189,6 @@ def _spelled_event(scenario: Scenario, event: Event) -> Event:
 
 def append_event(scenario: Scenario, event: Event) -> Scenario:
     return replace(scenario, events=(*scenario.events, _spelled_event(scenario, event)))
-
-
-def add_event(scenario: Scenario, text: str) -> Scenario:
-    return replace(scenario, events=(*scenario.events, read_event(text, Vocabulary.of(scenario))))
 
 
 def _with_events(scenario: Scenario, events: Sequence[tuple[int, Event]]) -> Scenario:

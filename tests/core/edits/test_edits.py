@@ -5,7 +5,7 @@ from hypothesis import given
 import rulescore
 from rulescore.core.edits import merging, plans, roster
 from tests.fights import fights
-from tests.story import complaint, crowe, ends, person, scenario, sentry
+from tests.story import add_steps, complaint, crowe, ends, person, scenario, sentry
 
 BREACH = rulescore.example("breach")
 
@@ -36,7 +36,7 @@ def test_renaming_changes_no_result(fight):
 
 
 def test_inserting_a_step_moves_events_waits_and_allocations():
-    fight = plans.add_steps(plans.allocate(BREACH, 0, 1, [2, 1]), 0, "kick open a door", at=0)
+    fight = add_steps(plans.allocate(BREACH, 0, 1, [2, 1]), 0, "kick open a door", at=0)
     assert lines(fight)[0] == "wait for Crowe step 2"
     assert lines(fight)[-1] == "Guard down at Crowe step 4"
     assert fight.combatants[0].allocate == ((1, (0, 2, 1, 0)),)

@@ -10,7 +10,7 @@ from rulescore.core.files.scenario_reader import read_draft
 from rulescore.core.model.scenario import Roll, ShotName
 from rulescore.core.numbers import sides
 from rulescore.core.numbers.catalogue import find_number
-from tests.story import complaint, crowe, person, scenario, sentry
+from tests.story import add_steps, complaint, crowe, person, scenario, sentry
 
 ROLLED = scenario(
     crowe("kneel", "aim 2 at Sentry (40%)"),
@@ -29,7 +29,7 @@ def recorded(fight):
     ("edited", "first", "second"),
     [
         (roster.rename(ROLLED, 0, "Sgt: Crowe #1"), "Sgt: Crowe #1 step 2", "Sgt: Crowe #1 step 4 shot 2"),
-        (plans.add_steps(ROLLED, 0, "turn", at=0), "Crowe step 3", "Crowe step 5 shot 2"),
+        (add_steps(ROLLED, 0, "turn", at=0), "Crowe step 3", "Crowe step 5 shot 2"),
         (plans.move_step(ROLLED, 0, 1, 0), "Crowe step 1", "Crowe step 4 shot 2"),
         (plans.delete_step(ROLLED, 0, 1), "Crowe step ?", "Crowe step 3 shot 2"),
         (plans.set_step(ROLLED, 0, 1, "turn"), "Crowe step ?", "Crowe step 4 shot 2"),

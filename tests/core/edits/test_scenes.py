@@ -10,7 +10,7 @@ from rulescore.core.live.live import Live
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Combatant
 from rulescore.core.numbers import sides
-from tests.story import person, scenario
+from tests.story import add_event, add_steps, person, scenario
 
 RAID = rulescore.example("bank-raid")
 FIRE = "keep firing at the enemy with aim 2 (50%) until 8 s"
@@ -41,7 +41,7 @@ def with_side(fight, name, side):
 
 
 def test_a_side_is_renamed_everywhere_even_during_play():
-    live = in_play(plans.add_steps(RAID, 2, "keep firing at Robbers with aim 2"))
+    live = in_play(add_steps(RAID, 2, "keep firing at Robbers with aim 2"))
     shots = live.playable().shots
     live.edit(parties.rename_side, "Robbers", "Gang")
     assert live.scenario.enemies == (("Police", ("Gang",)),)
@@ -74,7 +74,7 @@ def test_a_new_side_keeps_its_founders_enemies_and_a_turncoat_takes_on_his_new_s
 
 def test_the_last_of_a_side_takes_its_events_along_and_none_passes_to_the_side_he_joins():
     fight = standoff(events=["Police surrender at 5 s"])
-    fight = plans.add_steps(fight, 2, "keep firing at Police with aim 2 until 4 s")
+    fight = add_steps(fight, 2, "keep firing at Police with aim 2 until 4 s")
     assert events(with_side(fight, "Crowe", "Law")) == ["Law surrenders at 5 s"]
     turned = with_side(fight, "Crowe", "Robbers")
     assert events(turned) == ["Crowe surrenders at 5 s"]
@@ -106,7 +106,7 @@ def test_a_newcomer_leaves_everyone_the_enemies_that_they_had(side, sided):
 
 def test_what_has_happened_to_a_side_does_not_happen_to_one_who_joins_it_later():
     idle = scenario(fighter("Crowe", "Police"), fighter("Rook", "Robbers"), fighter("Finch", "Robbers"))
-    live = in_play(plans.add_event(plans.add_event(idle, "Robbers surrender at 2 s"), "Robbers prone at 6 s"))
+    live = in_play(add_event(add_event(idle, "Robbers surrender at 2 s"), "Robbers prone at 6 s"))
     live.rule(roster.add, [Combatant("Boris", "Robbers", actions=4)])
     live.edit(with_side, "Rook", "Police")
     boris, rook = live.playable().lane("Boris"), live.playable().lane("Rook")
@@ -190,7 +190,7 @@ def test_the_alarm_can_be_given_a_time(alarm, way_out):
 
 
 def test_a_fuse_a_figure_to_hit_and_a_burst_are_numbers():
-    bursts = plans.add_steps(RAID, 0, "aim 2 at Boris (burst); aim 2 at Boris (burst of 3)", 2)
+    bursts = add_steps(RAID, 0, "aim 2 at Boris (burst); aim 2 at Boris (burst of 3)", 2)
     numbers = {"Grenade explodes delay": 1, "Boris to hit": -5, "Crowe burst": 4, "Crowe step 4 burst": 2}
     timeline = rulescore.simulate(rulescore.vary(bursts, numbers))
     assert timeline.lane("Boris").to_hit == ((Fraction("3.5"), -5),)

@@ -11,14 +11,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.core.edits import plans, roster
+from rulescore.core.edits import roster
 from rulescore.core.files.costs_file import read_action_table, write_action_table
 from rulescore.core.files.pinning import pinned
 from rulescore.core.files.scenario_reader import open_draft, read_draft, read_saved
 from rulescore.core.model.scenario import Weapon
 from rulescore.core.model.words import exact, tidy
 from rulescore.core.notation.terms import read_cost
-from tests.story import CASES, complaint, crowe, ends, person, play, said, scenario, sentry, statuses
+from tests.story import (
+    CASES,
+    add_event,
+    add_steps,
+    complaint,
+    crowe,
+    ends,
+    person,
+    play,
+    said,
+    scenario,
+    sentry,
+    statuses,
+)
 
 TEXT = st.text(max_size=20) | st.sampled_from(
     ["€20", "✓", "דוד", "Иван", "a\xa0b", " #3", "null", "a\r\nb\x85", "none"]
@@ -32,7 +45,7 @@ def test_saving_then_loading_gives_the_same_scenario(text, name, amount):
     fields = {"name": name, "side": text, "notes": text, "weapon": name, f"extra.{name}": text, "load": exact(amount)}
     for key, value in fields.items():
         fight = roster.set_field(fight, 0, key, value)
-    fight = plans.add_event(plans.add_steps(fight, 0, f"wait {exact(amount)} s\n{text}"), f"mark {name} at 1 s")
+    fight = add_event(add_steps(fight, 0, f"wait {exact(amount)} s\n{text}"), f"mark {name} at 1 s")
     fight = pinned(fight)  # as every edit on a page does, in case the text names a listed act
     fight = replace(fight, variants=((tidy(name), fight),))
     saved = rulescore.dumps(fight).encode()

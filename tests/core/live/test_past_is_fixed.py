@@ -23,6 +23,7 @@ from rulescore.sheets.roster_reader import find_roster, read_roster
 from rulescore.sheets.workbooks import read_sheets
 from rulescore.what_if import variants
 from tests.fights import fights, firefights
+from tests.story import add_event, add_steps
 
 FIELDS = {
     "actions": ["1", "6", ""],
@@ -99,11 +100,11 @@ def some_edit(fight, dice):
         (roster.add, [Combatant("Aaron", side="Raiders", actions=3, position=scenario.combatants[0].position)]),
         (roster.clone, index),
         (merging.merge, rulescore.example("breach")),
-        (plans.add_steps, index, step),
-        (plans.add_steps, index, step, place),
+        (add_steps, index, step),
+        (add_steps, index, step, place),
         (plans.set_plans, {index: [step, "kneel"]}),
         (plans.allocate, index, dice.randint(1, 4), dice.choice([[0], [1], None])),
-        (plans.add_event, event),
+        (add_event, event),
         (plans.set_conditions, ["dusk"]),
         (number.put, value),
         (lambda each: replace(each, system=dice.choice(list(SystemName)), clock=dice.choice(list(ClockName))),),

@@ -15,7 +15,7 @@ from rulescore.core.numbers.catalogue import numbers
 from rulescore.what_if import variants
 from rulescore.what_if.even_fight import Scales, balance
 from rulescore.what_if.lens import Lens
-from tests.story import CASES, complaint, crowe, ends, person, scenario, sentry
+from tests.story import CASES, add_event, add_steps, complaint, crowe, ends, person, scenario, sentry
 
 
 def case(name):
@@ -63,10 +63,10 @@ def test_a_new_name_does_not_move_a_kill_or_a_later_choice_of_target():
 
 def test_a_step_cannot_be_put_before_those_played_and_rewind_is_offered():
     fight = case("insert-moves-result")
-    fight.edit(plans.add_steps, 0, "aim 2 at Abel (50%)", 0)
+    fight.edit(add_steps, 0, "aim 2 at Abel (50%)", 0)
     assert shots(fight) == [(1, "Abel", "miss"), (2, "Abel", "down")]
     assert fight.current.lane("Abel").down == 2
-    notice = refusal(fight, plans.add_steps, 0, "kneel", 1)
+    notice = refusal(fight, add_steps, 0, "kneel", 1)
     assert "has been played" in notice.words
     assert "The result of 1 shot; Abel down at 2 s" in notice.items
     notice.answers["Rewind to 1 s"]()
@@ -93,7 +93,7 @@ def test_a_house_row_never_reaches_a_line_that_could_already_be_played(in_play):
 def test_a_house_cost_for_getting_up_reaches_a_new_move_but_not_a_saved_one():
     fight = Live(scenario(crowe(posture="prone")))
     fight.set_own_acts({act_key("stand up from prone"): read_cost("stand up from prone", "9")})
-    fight.edit(plans.add_steps, 0, "move 6 ft")
+    fight.edit(add_steps, 0, "move 6 ft")
     assert fight.current.steps[0].cost == 10
     fight.open(scenario(crowe("move 6 ft", posture="prone")))
     assert fight.current.steps[0].cost == 4
@@ -153,7 +153,7 @@ def test_a_gun_picked_up_is_a_sidearm_and_the_one_fired_keeps_its_cartridges():
     fight = ambush(2, ("Abel", "60 ft"))
     fired = shots(fight)
     fight.edit(roster.set_field, 0, "sidearm", "AKM")
-    fight.rule(plans.add_event, "Vega has new orders at 2 s: draw the AKM; aim 2 at Abel")
+    fight.rule(add_event, "Vega has new orders at 2 s: draw the AKM; aim 2 at Abel")
     assert shots(fight) == fired
     assert "the AKM with aim 2" in rulescore.simulate(fight.scenario).account()
     assert "has been played" in refusal(fight, roster.set_field, 0, "weapon.loaded", "10").words
@@ -172,7 +172,7 @@ def test_steps_not_yet_reached_can_change_and_a_finished_plan_gets_orders():
     assert ends(fight.current) == [2, 2.8]
     assert events(fight) == []
     fight.go_to(Fraction(4))
-    fight.edit(plans.add_steps, 0, "duck")
+    fight.edit(add_steps, 0, "duck")
     assert ends(fight.current) == [2, 2.8, 4.4]
     assert events(fight) == ["Crowe has more orders at 4 s: duck"]
 
@@ -183,7 +183,7 @@ def test_steps_not_yet_reached_can_change_and_a_finished_plan_gets_orders():
         (plans.set_step, 0, 0, "move 30 ft (uphill)"),
         (plans.set_step, 0, 0, "dig (5 actions)"),
         (plans.delete_step, 0, 0),
-        (plans.add_event, "Crowe is prone at 1 s"),
+        (add_event, "Crowe is prone at 1 s"),
         (plans.set_event, 0, "Sentry has 2 actions at 1 s"),
         (plans.delete_event, 0),
         (roster.remove, 1),
@@ -226,7 +226,7 @@ def test_a_kept_result_beyond_the_clock_waits_for_its_own_shot():
     fight.record({ShotName("Crowe", 1): Roll.MISS})
     assert fight.scenario.now == 2
     assert fight.current.lane("Sentry").down == 3
-    fight.edit(plans.add_event, "Crowe has new orders at 2 s: aim 2 at Sentry (5%)")
+    fight.edit(add_event, "Crowe has new orders at 2 s: aim 2 at Sentry (5%)")
     assert fight.current.shots[-1].at == 3
     assert fight.current.lane("Sentry").down is None
 
@@ -266,7 +266,7 @@ def test_looking_back_changes_nothing():
 def test_rewind_takes_back_what_was_entered_after_its_moment_and_keeps_names():
     fight = played(2, crowe("move 90 ft", "duck"), sentry(), events=["mark Bang at 9 s"])
     prepared = fight.past[0].scenario
-    fight.edit(plans.add_event, "Sentry is prone at 8 s")
+    fight.edit(add_event, "Sentry is prone at 8 s")
     fight.go_to(Fraction(4))
     fight.rule(roster.without_events, [0])
     fight.edit(plans.allocate, 0, 3, [1])

@@ -40,7 +40,7 @@ from rulescore.core.notation.hints import with_hints
 from rulescore.core.notation.spelling import respell, respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.check import check
-from tests.story import crowe, person, scenario
+from tests.story import add_event, crowe, person, scenario
 
 from .test_meaning import LABELS
 
@@ -230,7 +230,7 @@ PIECES = "aim 3 at|shoot|Vgea|Doc Vega|Crowe|Crow|move|12|ft|toward|him|wait for
 @given(st.lists(st.sampled_from([*PIECES.split("|"), "has new orders at 1 s:", "to duk"]), min_size=1, max_size=5))
 def test_every_suggestion_mends_its_line(pieces):
     typed = " ".join(pieces)
-    for put in (lambda line: plans.set_step(FIGHT, 0, 0, line), lambda line: plans.add_event(FIGHT, line)):
+    for put in (lambda line: plans.set_step(FIGHT, 0, 0, line), lambda line: add_event(FIGHT, line)):
         fight = put(typed)
         for problem in with_hints(fight, check(fight)):
             assert [(hint, check(put(hint))) for hint in problem.hints if check(put(hint))] == []

@@ -7,13 +7,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.core.edits import plans
 from rulescore.core.model.scenario import Roll
 from rulescore.core.model.steps import Moment
 from rulescore.core.rules import outcomes as counting
 from rulescore.core.rules.outcomes import estimates, outcomes
 from tests.fights import firefights
-from tests.story import CASES, complaint, crowe, play, scenario, sentry
+from tests.story import CASES, add_event, complaint, crowe, play, scenario, sentry
 
 
 def case(name):
@@ -90,7 +89,7 @@ def test_a_later_order_or_overrule_changes_no_shot_so_far(fight):
         return [shot for shot in timeline.shots if shot.at <= 3]
 
     events = ["Crowe is prone at 3 s", "Guard is placed at 90 m at 3 s", "Crowe has new orders at 3 s: kneel"]
-    changed = reduce(plans.add_event, events, fight)
+    changed = reduce(add_event, events, fight)
     assert so_far(rulescore.simulate(changed)) == so_far(rulescore.simulate(fight))
 
 

@@ -57,6 +57,12 @@ def test_someone_comes_out_of_the_fight_and_is_put_back(page, button, told):
     assert page.fight.playable().lane("Rook").is_fighting(page.fight.scenario.now)
 
 
+def test_the_row_of_someone_who_is_down_says_so(page):
+    page.click("Next ›", "Orders: Rook", "Down: Rook")
+    assert "Rook down" in page.text
+    assert "2 of 3 up" in page.text
+
+
 def test_one_tap_draws_the_other_gun_and_then_the_first(page):
     page.click("Orders: Vega", "Draw the Glock 17: Vega")
     assert "MP5, 30 left" in page.text

@@ -9,7 +9,7 @@ from rulescore.widgets import Slider, live
 from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.what_if import AimOrShoot, BreakEven, Compare, Race, Sweep
 from rulescore.widgets.what_if.question_view import QuestionView
-from tests.story import crowe, scenario, sentry
+from tests.story import add_steps, crowe, scenario, sentry
 
 MINE = scenario(crowe("move 18 ft", "aim 2 at Sentry"), sentry("draw", "snap shot at Crowe"), title="Mine")
 BREACH = rulescore.example("breach")
@@ -121,7 +121,7 @@ def test_a_picked_shot_stays_the_same_shot_through_edits(drive, question, label)
     fight.edit(plans.delete_step, 1, 0)
     assert page.value(label) == "Sentry step 2: aim 3 at Crowe (9%)"
     fight.edit(roster.rename, 1, "Ivo")
-    fight.edit(plans.add_steps, 1, "aim 1 at Crowe (9%); kneel", 0)
+    fight.edit(add_steps, 1, "aim 1 at Crowe (9%); kneel", 0)
     assert page.value(label) == "Ivo step 4: aim 3 at Crowe (9%)"
     fight.edit(plans.delete_step, 1, 3)
     assert question is AimOrShoot or "The step that you chose is gone" in page.text

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.core.edits import plans, roster
+from rulescore.core.edits import roster
 from rulescore.core.model.scenario import Combatant
 from rulescore.core.rules.results.working import working
 from tests.fights import TIMES, fights, happenings
-from tests.story import crowe, rounds, sentry
+from tests.story import add_event, crowe, rounds, sentry
 
 
 @given(fights())
@@ -62,7 +62,7 @@ def past(timeline, names, before):
 def test_an_event_or_a_new_order_changes_nothing_before_it(fight, time, data):
     event = data.draw(happenings({who.name: len(who.plan) for who in fight.combatants}, st.just(f"{time} s")))
     names = {name: len(fight.steps_of(name)) for name in fight.names}
-    before, after = rulescore.simulate(fight), rulescore.simulate(plans.add_event(fight, event))
+    before, after = rulescore.simulate(fight), rulescore.simulate(add_event(fight, event))
     assert past(after, names, Fraction(time)) == past(before, names, Fraction(time))
     # Nor does it undo what was done at that very moment, which the GM has already seen.
     for step in before.steps:
@@ -72,7 +72,7 @@ def test_an_event_or_a_new_order_changes_nothing_before_it(fight, time, data):
 
 @given(fights(), TIMES)
 def test_a_newcomer_changes_nobody_else(fight, time):
-    joined = plans.add_event(roster.add(fight, [Combatant("Late", actions=3)]), f"Late arrives at {time} s")
+    joined = add_event(roster.add(fight, [Combatant("Late", actions=3)]), f"Late arrives at {time} s")
     assert rulescore.simulate(joined).lanes[:-1] == rulescore.simulate(fight).lanes
 
 
