@@ -1,4 +1,4 @@
-"""The progress chart, which stands under the board: how much of each task is paid for, as the turns pass."""
+"""The progress chart, which shows how much of each task is paid for, and line charts of ground and cartridges."""
 
 from fractions import Fraction
 from itertools import groupby
