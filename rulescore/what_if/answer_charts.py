@@ -19,7 +19,8 @@ from rulescore.what_if.sweep_chart import WINNER_FILLS
 LABEL_WIDTH = 40  # pixels
 PATTERNS = {Winner.FIRST: "", Winner.SECOND: "/", Winner.TIE: ".", Winner.NEITHER: "x"}
 SIDE_FILLS = ("#7db6e8", "#f0a45d", "#8fcf8a", "#c5a3e6", "#f09a8f", "#7fd0d0")
-ROW_HEIGHT = 0.8  # of a chance of 100%, in rows
+ROW_HEIGHT = 0.8  # the share of its row that a chance of 100% fills
+AIM_TOP = 118  # per cent, which leaves room for captions above 100
 MOST_ROWS = 40
 
 Changes = list[tuple[float, float]]  # a time, and someone's chance of being up from then on
@@ -100,10 +101,10 @@ def aim_chart(study: Study, width: int) -> Chart:
     deadlines = [each for each in study.deadlines if each.actions <= study.most]
     for place, deadline in enumerate(deadlines):
         x = deadline.actions if deadline.just_in_time else deadline.actions + 0.5
-        limits.segment(x, 0, x, 118)
+        limits.segment(x, 0, x, AIM_TOP)
         position = "middle left" if x > study.most / 2 else "middle right"
         caption = drawing.labels(position=position)
-        caption.add(x, 114 - 7 * place, text=f"<b>\xa0{safe(deadline.words)} at {seconds(deadline.at)}\xa0</b>")
+        caption.add(x, AIM_TOP - 4 - 7 * place, text=f"<b>\xa0{safe(deadline.words)} at {seconds(deadline.at)}\xa0</b>")
         captions.append(caption)
     across = drawing.axis(
         "Actions of aim, and when the shot goes off",
@@ -112,8 +113,8 @@ def aim_chart(study: Study, width: int) -> Chart:
         tickvals=labelled,
         ticktext=[f"{aim}<br>{seconds(study.shots[aim - 1].at)}" for aim in labelled],
     )
-    up = drawing.axis("chance to hit (%)", range=[0, 118], tickvals=[0, 20, 40, 60, 80, 100])
-    chart = drawing.chart([line, *drawing.traces(limits, *captions)], 380, xaxis=across, yaxis=up)
+    vertical = drawing.axis("chance to hit (%)", range=[0, AIM_TOP], tickvals=[0, 20, 40, 60, 80, 100])
+    chart = drawing.chart([line, *drawing.traces(limits, *captions)], 380, xaxis=across, yaxis=vertical)
     chart["layout"]["margin"]["b"] = 62
     return chart
 
@@ -134,7 +135,7 @@ def _strip(name: str, changes: Changes, row: int, end: float, fill: str) -> draw
 
 
 def _settled(changes: Changes) -> float:
-    """When a chance has come, for good, to within a point of where it ends."""
+    """The time from which a chance stays within one percentage point of its final value."""
     _, final = changes[-1]
     times = [until for (_, chance), (until, _) in pairwise(changes) if abs(chance - final) > 0.01]
     return max(times, default=0)
@@ -160,10 +161,10 @@ def up_chart(outcomes: Outcomes, width: int) -> Chart:
     unit = 1 if end < 20 else 5
     ticks = list(range(0, ceil(end), drawing.stride(end, unit, (width - margin) / 60)))
     across = drawing.axis("chance of being up, as the seconds pass", range=[0, end], tickvals=ticks, fixedrange=True)
-    up = drawing.row_axis(titles, -0.6, len(names) - 0.5)
+    vertical = drawing.row_axis(titles, -0.6, len(names) - 0.5)
     row_pixels = 56 if len(names) <= 4 else 28
     height = 84 + len(names) * row_pixels
-    chart = drawing.chart(drawing.traces(*strips, finals), height, margin, xaxis=across, yaxis=up)
+    chart = drawing.chart(drawing.traces(*strips, finals), height, margin, xaxis=across, yaxis=vertical)
     chart["layout"]["margin"]["r"] = 72
     return chart
 
@@ -180,5 +181,5 @@ def chances_chart(lines: Mapping[str, Mapping[int, float]], title: str, marked: 
     mark.segment(marked, 0, marked, 100)
     most = max(max(chances) for chances in lines.values())
     across = drawing.axis(title, dtick=drawing.stride(most, 1, 14), range=[0.5, most + 0.5], fixedrange=True)
-    up = drawing.axis("chance (%)", range=[0, 104], fixedrange=True)
-    return drawing.chart([*traces, mark.trace], 300, xaxis=across, yaxis=up, showlegend=True)
+    vertical = drawing.axis("chance (%)", range=[0, 104], fixedrange=True)
+    return drawing.chart([*traces, mark.trace], 300, xaxis=across, yaxis=vertical, showlegend=True)

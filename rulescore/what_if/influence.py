@@ -1,4 +1,4 @@
-"""Cuts a fight down to the part that can change when some moments come, so that Break-even can run it many times.
+"""Cuts a fight down to the part that affects the times of some moments, so that Break-even can run it many times.
 
 A rule that lets one combatant change another's times must be followed here too.
 """
@@ -17,7 +17,7 @@ NO_EVENT = Event("")
 
 
 class Influence:
-    """The steps that can change when some points come, found from who waits on, aims at and heads for whom.
+    """The steps that affect the times of some points, found from who waits on, aims at and heads for whom.
 
     What an event or a result touches is always kept.
     """
@@ -119,7 +119,7 @@ class Influence:
     def _cut_down(self, who: Combatant) -> Combatant:
         """Them with only the steps that matter, and without the figures that bear only on the odds."""
         steps = self._kept[who.name]
-        who = replace(who, plan=who.plan[:steps], falls=Fraction(1))
+        who = replace(who, plan=who.plan[:steps], falls=Fraction(1))  # the default chance
         if not steps:
             who = replace(who, allocate=())
         if not self._ground_matters:

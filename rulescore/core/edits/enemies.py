@@ -57,10 +57,10 @@ def carried(before: Scenario, after: Scenario, origins: Mapping[str, str]) -> Sc
     if not (gone or new):
         return after
     if not before.enemies:
-        # What goes without saying is written in only during play. Until then, the first two sides may be anyone.
+        # Enemies are implied. Write them out only if the change would alter them during play.
         fighting = before.in_play and any(before.enemy_parties(party) for party in before.parties)
-        still_plain = len(after.sides) == len(before.sides) and not (gone and after.sides)
-        if still_plain or not fighting:
+        still_implied = len(after.sides) == len(before.sides) and not (gone and after.sides)
+        if still_implied or not fighting:
             return after
 
     def heirs(party: str) -> list[str]:

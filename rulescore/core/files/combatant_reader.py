@@ -12,7 +12,7 @@ from rulescore.core.model.scenario import Allocations, Combatant, Weapon
 from rulescore.core.notation import fields
 
 KEYS = (*fields.COMBATANT, *fields.GUNS, "extra", "plan", "allocate")
-IN_WORDS = ("side", "notes")  # these may hold a #
+FREE_TEXT = ("side", "notes")  # in these, a # need not start a YAML comment
 
 
 def read_combatant(
@@ -28,18 +28,18 @@ def read_combatant(
     values: dict[str, Any] = {}
     for key, value in entries.items():
         place = f"{name}, {key}"
-        where = (*field, key)
-        document.locate(where, value)
-        if key in IN_WORDS and not document.is_blank(value):
-            values[key] = document.text(value, place, fields.COMBATANT[key].value, where)
+        subfield = (*field, key)
+        document.locate(subfield, value)
+        if key in FREE_TEXT and not document.is_blank(value):
+            values[key] = document.text(value, place, fields.COMBATANT[key].value, subfield)
         elif key == "name" or is_empty(value):
             continue
         elif key in fields.COMBATANT:
-            values[key] = document.scalar(value, place, fields.COMBATANT[key].value, where)
+            values[key] = document.scalar(value, place, fields.COMBATANT[key].value, subfield)
         elif key in fields.GUNS:
-            values[key] = _weapon(document, value, place, where, weapon_named)
+            values[key] = _weapon(document, value, place, subfield, weapon_named)
         elif key == "allocate":
-            values[key] = _allocations(document, value, name, where)
+            values[key] = _allocations(document, value, name, subfield)
         elif key == "extra":
             columns = document.mapping(value, place).items()
             values[key] = tuple((column, document.text(cell, place, str) or "") for column, cell in columns)
@@ -54,7 +54,8 @@ def _name(document: Document, node: Node, unnamed: str, field: Field) -> str:
     if named is None:
         document.report(node, unnamed, Mistake("it has no name", 'Start it with "- name: Crowe", say.'), field)
         return unnamed
-    if isinstance(named, ScalarNode) and not named.style and named.end_mark.line > named.start_mark.line:
+    unquoted = isinstance(named, ScalarNode) and not named.style
+    if unquoted and named.end_mark.line > named.start_mark.line:
         runs_on = Mistake("the name runs on to the next line", 'Line that line up under "name", and give it a colon.')
         document.report(named, unnamed, runs_on, (*field, "name"))
     return document.text(named, unnamed, fields.read_name, (*field, "name")) or unnamed

@@ -174,10 +174,10 @@ class Play:
 
     setups: tuple[tuple[Fraction, Scenario], ...] = ()  # as prepared, then as changed at each time on the clock
     steps: tuple[PlayedStep, ...] = ()
-    shots: tuple[PlayedShot, ...] = ()  # one beyond the clock has outlasted a correction, and waits for its shot
+    shots: tuple[PlayedShot, ...] = ()  # if a correction puts the clock back, later results are kept for reuse
     events: tuple[tuple[Fraction, Event], ...] = ()
-    first_names: tuple[tuple[str, str], ...] = ()  # of those renamed since, which still break ties (S5)
-    format_2_until: Fraction = Fraction(0)  # steps begun before this were played by the rules of that format
+    first_names: tuple[tuple[str, str], ...] = ()  # (name now, original name): the original breaks ties (S5)
+    format_2_until: Fraction = Fraction(0)  # steps begun before this were played by file format 2's rules
 
     @property
     def happened(self) -> list[Event]:
@@ -289,7 +289,7 @@ class Scenario:
         key = name_key(event.subject)
         if key in self._indexes:
             return (self.names[self._indexes[key]],)
-        return self._parties.get(key, ())
+        return self._parties_by_key.get(key, ())
 
     def reached_by(self, event: Event) -> list[str]:
         """Whom an event acts on, in order of name, so that the order of the roster cannot matter (M4).
@@ -309,15 +309,15 @@ class Scenario:
         return self.sides | loners
 
     @cached_property
-    def _parties(self) -> dict[str, tuple[str, ...]]:
-        """The same by `name_key`. Of two with one name, it is the first."""
+    def _parties_by_key(self) -> dict[str, tuple[str, ...]]:
+        """`parties` by `name_key`. Of two with one name, it is the first."""
         return {name_key(party): names for party, names in reversed(self.parties.items())}
 
     def party(self, name: str) -> tuple[str, ...]:
         """The members of a party. Raises Mistake for an unknown one."""
-        if name_key(name) not in self._parties:
+        if name_key(name) not in self._parties_by_key:
             raise Mistake(f'no side called "{name}"', suggest(name, self.parties))
-        return self._parties[name_key(name)]
+        return self._parties_by_key[name_key(name)]
 
     def enemy_parties(self, party: str) -> list[str]:
         """The parties that a party fights (M2).
@@ -367,12 +367,12 @@ class Scenario:
             raise Mistake(f'no mark or combatant called "{label}"', fix)
         return self.marks[name_key(label)]
 
-    def steps_of(self, name: str, events: int | None = None) -> tuple[Step, ...]:
-        """Their plan, then the orders given to them in the first `events` events (default all)."""
+    def steps_of(self, name: str, earlier_events: int | None = None) -> tuple[Step, ...]:
+        """Their plan, then the orders given to them in the first `earlier_events` events (default all)."""
         combatant = self.combatant(name)
         steps = list(combatant.plan)
         for index in self._orders.get(combatant.name, ()):
-            if events is None or index < events:
+            if earlier_events is None or index < earlier_events:
                 steps += self.events[index].steps
         return tuple(steps)
 
@@ -400,21 +400,21 @@ class Scenario:
         for event in self.events:
             yield from event.steps
 
-    def awaited_step(self, moment: Moment, events: int = 0) -> int:
+    def awaited_step(self, moment: Moment, earlier_events: int = 0) -> int:
         """The first of `awaited_steps`."""
-        return self.awaited_steps(moment, events)[0]
+        return self.awaited_steps(moment, earlier_events)[0]
 
-    def awaited_steps(self, moment: Moment, events: int = 0) -> tuple[int, ...]:
+    def awaited_steps(self, moment: Moment, earlier_events: int = 0) -> tuple[int, ...]:
         """The numbers of the steps that a moment is tied to: it comes with the first of them to be done.
 
-        "Their last step" counts only the orders in the first `events` events, so that a later order
+        "Their last step" counts only the orders in the first `earlier_events` events, so that a later order
         never changes what an earlier wait meant.
         """
         who = moment.who or ""
         if moment.like:
             return self._steps_like(who, moment.like)
         if moment.step is None:
-            number = total = len(self.steps_of(who, events))
+            number = total = len(self.steps_of(who, earlier_events))
         else:
             number, total = moment.step, len(self.steps_of(who))
         if total == 0:

@@ -28,7 +28,7 @@ class Newcomer(TableView):
     def _choose(self, name: str) -> None:
         self._like = name
 
-    def _model(self) -> Combatant:
+    def _template(self) -> Combatant:
         """The newcomer before the form is filled in."""
         scenario = self.fight.scenario
         if self._like not in scenario.names:
@@ -43,18 +43,18 @@ class Newcomer(TableView):
         return ["side", *figures, "weapon"]
 
     def _arrive(self, answers: dict[str, str]) -> None:
-        model = self._model()
-        name = fields.read_name(answers[NAME] or model.name)
+        template = self._template()
+        name = fields.read_name(answers[NAME] or template.name)
         # They are filled in apart from the fight, so that a bad answer changes nothing.
-        alone = Scenario(combatants=(replace(model, name=name),))
+        alone = Scenario(combatants=(replace(template, name=name),))
         for key in self._asked():
             alone = roster.set_field(alone, 0, key, answers[LABELS[key]])
         self.fight.rule(roster.add, alone.combatants)
         self.say(f"{self.fight.scenario.names[-1]} is in the fight.")
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
-        model = self._model()
-        questions = {NAME: ""} | {LABELS[key]: roster.field_text(model, key) for key in self._asked()}
+        template = self._template()
+        questions = {NAME: ""} | {LABELS[key]: roster.field_text(template, key) for key in self._asked()}
         options = [("nobody here", ""), *same(timeline.scenario.names)]
         like = self._like if self._like in timeline.scenario.names else ""
         chooser = ui.select("Like", options, like, self._choose)

@@ -116,7 +116,10 @@ def put_out(fight: Fight, fighter: Fighter, out: Out) -> bool:
 
 
 def _turn_hunters_away(fight: Fight, target: Fighter) -> None:
-    """Standing orders lose any aim at someone who has just gone out, and look for another target (S5)."""
+    """Standing orders lose any aim at someone who has just gone out, and look for another target (S5).
+
+    A standing order is a step with a `pool` of targets to pick from.
+    """
     for name in fight.script.hunters[target.name]:
         hunter = fight.fighters[name]
         aiming = hunter.aiming

@@ -26,7 +26,7 @@ class Spending(NamedTuple):
     """The part of playing that differs between the systems."""
 
     spend: Callable[[Fight, Fighter, Slot], None]  # gives an Action, or a round, to their steps
-    needs_sight: Callable[[Shooting], bool]  # whether a shot's next one needs the target in sight
+    needs_sight: Callable[[Shooting], bool]  # whether a shot's next Action or round needs the target in sight
     reach: Callable[[Fight, Task], None]  # cuts short a move that has reached someone
     judge: Callable[[Fight, Attack], None]  # finds a shot's odds and its recorded result
 
@@ -114,7 +114,7 @@ class Loop:
         for fighter in instant.acting:
             slots = fighter.upcoming or ()
             fighter.upcoming = None
-            fight.to_schedule[fighter] = None
+            fight.to_schedule[fighter] = None  # a dict used as an ordered set
             queue = fighter.queue
             for slot in slots:
                 self.played += 1
@@ -187,7 +187,7 @@ class Loop:
         fight, ticks = self.fight, self.fight.ticks
         turn = fight.now // ticks.turn + 1
         if not fighter.aiming and self._held_up(fighter.queue[0]) and fighter.last_allocated < turn:
-            return  # and no allocation is left that could give an Action to a later step
+            return  # their next step is held up, and no allocation is left to give a later one an Action
         slots = ticks.next_slots(fight.now, granted_in(fighter.grants, turn))
         if slots or fighter.actions:
             fighter.upcoming = slots
