@@ -38,11 +38,12 @@ CODE_PAGES = {
 TOTAL = re.compile(r"(?i)(?:\w+ |sub)?totals?:?|(?:(?P<whose>\w+) )?(?:sum|average):?")
 GROUPS = frozenset({"grand", "overall", "group", "party", "side", "squad", "team"})
 # Spreadsheets translate their errors, which keep their shape: #NAME? is #NOM?, #¿NOMBRE? or #ИМЯ?.
-CAPITAL = r"[^\W\da-z]"
+CAPITAL = r"[^\W\da-z]"  # a letter of any alphabet, but not a to z
 ERROR = re.compile(
     rf"#[¡¿]?{CAPITAL}({CAPITAL}|[/0.]){{1,20}}[!?]|#({CAPITAL}/{CAPITAL}|NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)"
     r"|(Err\w*|Fehler|Fout|Ошибка)\s?:[57]\d\d"
 )
+# A lone g, m or s is a unit only at the start, or after a space or an opening bracket.
 UNIT = re.compile(
     r"(?i)(?<![a-z])(?:in )?(lbs?|pounds|kgs?|kilo(?:gram(?:me)?)?s?|grams|oz|stone|secs?|seconds"
     r"|ft|feet|yds?|yards|met(?:er|re)s|hexes|(?<![^(\[ ])[gms]|%)(?![a-z])"
@@ -139,6 +140,7 @@ def as_shown(value: float, number_format: str) -> float | str:
         return f"{_text(value * 100.0)}%"
     if SCALED.search(number_format):
         return value
+    # Without the format's own codes, only the words that it prints are left.
     words = re.sub(r'General|[_*].|[\d#?$"]', " ", number_format.replace("\\", ""))
     if shown := unit(words):
         return f"{_text(value)} {shown}".replace(" %", "%")
@@ -186,7 +188,7 @@ def _quoting_nicknames(text: str, delimiter: str) -> str:
     """The text with a cell such as `"Doc" Holliday` quoted as CSV needs. Spreadsheets copy it bare."""
     if '"' not in text:
         return text
-    edge = rf"{re.escape(delimiter)}\r\n"
+    edge = rf"{re.escape(delimiter)}\r\n"  # the characters that end a cell
     well_quoted = rf'(?P<whole>"(?:[^"]|"")*+") *(?![^{edge}])'
     nickname = rf'(?P<bare>"[^"{edge}]*"[^{edge}]+)'
 
@@ -229,9 +231,9 @@ def is_total(line: Line, sheet: Sheet) -> bool:
     return any(whose in row.values() for row in sheet.rows.values())
 
 
-def is_caption(words: str, capitals: bool = False) -> bool:
-    """Whether a lone cell reads as a section's title. With `capitals`, everything else is written in them too."""
-    return bool(SECTION.fullmatch(words)) or (words.isupper() and not capitals)
+def is_caption(words: str, all_capitals: bool = False) -> bool:
+    """Whether a lone cell reads as a section's title. Capitals make it one, unless the sheet is `all_capitals`."""
+    return bool(SECTION.fullmatch(words)) or (words.isupper() and not all_capitals)
 
 
 def readable(cell: str) -> str:

@@ -23,8 +23,8 @@ def _scripts(work: Path) -> Iterator[tuple[str, list[bytes]]]:
         package = json.loads((work / folder / "package.json").read_bytes())
         own = [path for path in sorted((work / folder).iterdir()) if LICENCE_FILE.match(path.name)]
         # Some packages are published without their licence. We keep a copy, under their name or their scope's.
-        kept = (work / "licences").glob(package["name"].partition("/")[0] + ".txt")
-        yield f"{package['name']} {package['version']}", [path.read_bytes() for path in own or kept]
+        ours = (work / "licences").glob(package["name"].partition("/")[0] + ".txt")
+        yield f"{package['name']} {package['version']}", [path.read_bytes() for path in own or ours]
 
 
 def _library(path: Path) -> tuple[str, list[bytes]]:
@@ -35,10 +35,11 @@ def _library(path: Path) -> tuple[str, list[bytes]]:
 
 
 def notices(work: Path, wheels: list[Path]) -> bytes:
+    """The text of notices.txt. `work` is the folder in which the scripts were bundled."""
     parts = ["This site carries the software below. Each belongs to its authors, and is under its own licence."]
     for name, texts in chain(_scripts(work), map(_library, wheels)):
         if not any(texts):
             raise Mistake(f"{name} comes without its licence", "Put a copy in rulescore/site/web/licences.")
         parts += [f"{RULE}\n{name}\n{RULE}", *(text.decode().strip() for text in texts if text)]
-    # The mark tells a browser the encoding, which not every host does.
+    # The byte order mark tells a browser the encoding, which not every host does.
     return "\n\n".join(parts).encode("utf-8-sig")

@@ -11,21 +11,21 @@ from rulescore.what_if.aiming import Study, with_shot
 from rulescore.what_if.survival import how_often
 
 
-def under_fire(found: Study) -> bool:
+def under_fire(study: Study) -> bool:
     """Whether anyone's plan could be to shoot at the shooter."""
-    shooter = found.planned.combatant
-    for step in found.timeline.steps:
+    shooter = study.planned.combatant
+    for step in study.timeline.steps:
         at_anyone = step.source.kind is StepKind.SHOT and step.source.target is None
         if step.combatant != shooter and (at_anyone or step.source.target == shooter):
             return True
     return False
 
 
-def for_each_aim(found: Study) -> dict[int, Scenario]:
+def for_each_aim(study: Study) -> dict[int, Scenario]:
     """The scenario with each length of aim. A standing order still goes on, with that aim for every shot."""
-    scenario, shot = found.timeline.scenario, found.shot
-    aims = sorted({*range(1, found.most + 1), shot.aim})
-    return {aim: with_shot(scenario, found.planned, replace(shot, verb=Verb.AIM, aim=aim)) for aim in aims}
+    scenario, shot = study.timeline.scenario, study.shot
+    aims = sorted({*range(1, study.most + 1), shot.aim})
+    return {aim: with_shot(scenario, study.planned, replace(shot, verb=Verb.AIM, aim=aim)) for aim in aims}
 
 
 def chances(outcomes: Mapping[int, Outcomes], who: str) -> dict[int, float]:
@@ -33,21 +33,21 @@ def chances(outcomes: Mapping[int, Outcomes], who: str) -> dict[int, float]:
     return {aim: each.up[who] for aim, each in outcomes.items()}
 
 
-def best(found: Study, outcomes: Mapping[int, Outcomes]) -> int:
+def best(study: Study, outcomes: Mapping[int, Outcomes]) -> int:
     """The safest aim. Of equals, it is the likeliest to put the target down, and then the shortest."""
 
     def merit(aim: int) -> tuple[float, float, int]:
         # Rounded, so that equal chances that were added up in another order stay equal.
         up = outcomes[aim].up
-        return round(up[found.planned.combatant], 9), -round(up[found.target], 9), -aim
+        return round(up[study.planned.combatant], 9), -round(up[study.target], 9), -aim
 
     return max(outcomes, key=merit)
 
 
-def answer(found: Study, outcomes: Mapping[int, Outcomes]) -> str:
+def answer(study: Study, outcomes: Mapping[int, Outcomes]) -> str:
     """The best aim against the planned one, and any others that may be as good."""
-    who, planned = found.planned.combatant, found.shot.aim
-    aim = best(found, outcomes)
+    who, planned = study.planned.combatant, study.shot.aim
+    aim = best(study, outcomes)
     up = chances(outcomes, who)
     if max(up.values()) - min(up.values()) < 1e-9:
         return f"Whatever the aim, {who} is left standing {how_often(up[aim])} of the time."

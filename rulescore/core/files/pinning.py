@@ -15,7 +15,7 @@ POSTURE_KEYS = frozenset(act.key for act in POSTURE_ROWS.values())
 
 def _named_rows(steps: Sequence[Step]) -> set[str]:
     """The keys of the rows that these steps may take their costs from."""
-    # A GM's act may read like something else until its row is carried: "dig (deep)", "reload".
+    # The whole text counts too: a GM's own "dig (deep)" or "reload" is misread until its row is carried.
     keys = {act_key(step.text) for step in steps} | {step.act.key for step in steps if isinstance(step.act, Act)}
     if any(isinstance(step.act, Load) and step.act.into_magazine for step in steps):
         keys.add(FILL_A_MAGAZINE.key)
@@ -23,7 +23,7 @@ def _named_rows(steps: Sequence[Step]) -> set[str]:
 
 
 def _posture_rows(steps: Sequence[Step]) -> frozenset[str]:
-    """All the rows for changing posture, if any step moves or changes it: the cost hangs on the posture then (S1)."""
+    """All the rows for changing posture, if any step moves or changes it: which it needs is known only in play (S1)."""
     for step in steps:
         _, act = step.gist
         if step.move or act in POSTURE_KEYS:
@@ -43,8 +43,8 @@ def _lacks_a_row(scenario: Scenario, step: Step) -> bool:
 def pinned(scenario: Scenario, action_table: ActionTable | None = None, settled: Scenario | None = None) -> Scenario:
     """The scenario, carrying just the rows that it uses.
 
-    Rows already carried stay as they are, and newly used ones come from `action_table`. But a line that could be
-    played in `settled` keeps the shipped cost that it had there.
+    Rows already carried stay as they are, and newly used ones come from `action_table`. `settled` is the scenario
+    before an edit: a step that it could play at a shipped cost keeps that cost, whatever `action_table` says.
     """
     shipped = figures.actions()
     offered = shipped if action_table is None else action_table

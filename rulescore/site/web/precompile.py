@@ -11,8 +11,8 @@ UNUSED = (
 )
 # These read their own docstrings, or rely on their assertions.
 KEPT_WHOLE = ("pyodide/", "_pyodide/", "ipywidgets/", "rulescore/", "xlrd/")
-WITHOUT_DOCSTRINGS = 2
-BYTECODE_HEADER = MAGIC_NUMBER + bytes(12)
+WITHOUT_DOCSTRINGS = 2  # as python -OO, which drops assertions too
+BYTECODE_HEADER = MAGIC_NUMBER + bytes(12)  # a .pyc's flags, date and size, left blank
 
 
 def precompile(source: str, target: str, is_stdlib: bool) -> None:

@@ -50,19 +50,19 @@ class CampaignFile(FightView):
             "Keep mine, and add the rest": partial(self._take_in, delivery, replacing=False),
             "Cancel": lambda: None,
         }
-        names = [FILES_IN_WORDS.get(name, name) for name in delivery.different]
+        names = [FILES_IN_WORDS.get(file, file) for file in delivery.different]
         words = "The file has other versions of these. If you use them, Put back restores yours."
         self.say(Notice(words, names, answers))
 
     def _take_in(self, delivery: archive.Delivery, replacing: bool) -> None:
-        kept = archive.take_in(delivery, self.fight, replacing)
+        shelved = archive.take_in(delivery, self.fight, replacing)
         library = self.fight.library
         remarks = []
         if notice := self.fight.take_notice():
             remarks.append(notice.words)
-        if kept:
-            where = "the library’s bin" if kept.parent == library.bin else "your library"
-            remarks.append(f"The fight that was open in the file is in {where}, as “{library.title(kept)}”.")
+        if shelved:
+            where = "the library’s bin" if shelved.parent == library.bin else "your library"
+            remarks.append(f"The fight that was open in the file is in {where}, as “{library.title(shelved)}”.")
         if aside := delivery.set_aside:
             remarks.append(f"Files that could run, or lay outside the campaign, are set aside: {', '.join(aside[:5])}.")
         self.say(Notice("The campaign is open, and its encounters are in your library.", remarks))

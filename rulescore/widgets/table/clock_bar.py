@@ -43,15 +43,15 @@ class Clock(TableView):
         stops = (time for time in on_the_way if time == timeline.scenario.now or is_a_stop(timeline, time))
         self._go_to(next(stops, start))
 
-    def _looking_back(self, ui: Controls, now: Fraction) -> Markup:
+    def _looking_back(self, ui: Controls, shown: Fraction) -> Markup:
         """A banner with the ways back to play, if an earlier time is on show."""
-        clock = self.fight.scenario.now
-        if now == clock:
+        played_to = self.fight.scenario.now
+        if shown == played_to:
             return Markup()
         return row(
             tag("p", "You are looking back. Results can be corrected here.", css="rs-grow"),
-            ui.button(f"Return to {seconds(clock)}", partial(self._go_to, clock)),
-            ui.button("Rewind to here…", partial(self.fight.offer_rewind, now)),
+            ui.button(f"Return to {seconds(played_to)}", partial(self._go_to, played_to)),
+            ui.button("Rewind to here…", partial(self.fight.offer_rewind, shown)),
             css="rs-looking rs-middle",
         )
 
@@ -62,7 +62,7 @@ class Clock(TableView):
         clock, turn = timeline.clock, timeline.system.turn
         number = clock.turn_ending(now)
         back = back_a_turn = start_again = None
-        if now:
+        if now > 0:
             back = self._back
             back_a_turn = partial(self.fight.go_to, Fraction(clock.start(number)))
         if timeline.scenario.in_play:

@@ -25,7 +25,7 @@ class Trials:
         except Mistake as mistake:
             raise ScenarioError([mistake.at("until")]) from None
         self.played_to = ceil(scenario.now * script.ticks.second)  # earlier shots belong to the past
-        self.falls = {who.name: float(who.falls) for who in scenario.combatants}
+        self.falls = {who.name: float(who.falls) for who in scenario.combatants}  # the chance that a hit downs each
         self.work = 0  # roughly, the Actions played in all the runs so far
 
     def following(self, choices: bytes) -> "Trial":
@@ -45,7 +45,7 @@ class Trial:
         self._first_choices = first_choices
         self._dice = dice
         self._decided: list[tuple[Attack, bool]] = []  # with whether the target went down
-        self._lacking: dict[Task, Problem] = {}  # the steps whose shots have no chance to go by
+        self._lacking: dict[Task, Problem] = {}  # the steps whose shots have unknown odds
         self._chances: list[float] = []  # of each choice, going the way that it did
         self.choices = bytearray()
         self.outs: list[tuple[str, int, Out | None]] = []  # who, when, and how they went out; None is back up
@@ -94,7 +94,7 @@ class Trial:
         return down
 
     def _problem(self, task: Task, lacking: Mistake) -> Problem:
-        """A shot's lack of a chance, placed at the plan or the orders that it is written in."""
+        """The problem that a shot's odds are unknown, placed at the plan or the orders that it is written in."""
         mistake = Mistake(f"this shot has no chance: {lacking.why}", lacking.fix)
         if task.planned.event is not None:
             return mistake.at(task.place, ("events", task.planned.event))

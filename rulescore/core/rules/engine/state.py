@@ -59,9 +59,9 @@ class End(NamedTuple):
 
     status: Status
     at: int
-    after_events: int
+    after_events: int  # as in Attack
     why: Note | None = None  # why it was not done
-    behind: bool = False  # whether it only fell with an earlier step
+    behind: bool = False  # whether it was ended along with an earlier step
 
 
 @dataclass(slots=True, eq=False)
@@ -223,7 +223,7 @@ class Fighter:
     def __init__(self, role: Role) -> None:
         self.who = who = role.who
         self.name = who.name
-        self.tie_name = role.tie_name
+        self.tie_name = role.tie_name  # the name that breaks ties
         self.actions = role.actions
         self.allocation = role.allocation
         self.last_allocated = max(self.allocation, default=0)  # the last Phase that they allocate
@@ -232,11 +232,11 @@ class Fighter:
         self.guns = [Gun(weapon, acts.starts_with(weapon)) for weapon in who.guns]
         self.gun = self.guns[role.in_hand or 0] if self.guns else None  # the one last taken up
         self.drawn = role.in_hand is not None
-        self.to_hit = 0
+        self.to_hit = 0  # the GM's modifier
         self.pose = self.pose_when_up = starting_pose(who)
         self.position = who.position.metric if who.position else None
         self.spot = role.spot  # the same as a float, which is far quicker to compare
-        self.arrived: int | None = None
+        self.arrived: int | None = None  # when they joined the fight
         self.out: Out | None = None
         self.has_left = False  # even if a parting shot then put them down
         self.seen_from: float = inf  # since when they have been in sight; inf while they are not
