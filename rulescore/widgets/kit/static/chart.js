@@ -8,37 +8,48 @@ function loadPlotly(shared) {
   return window.rulescorePlotly;
 }
 
-// Returns what to call whenever its source, its width or the theme may have changed.
+const isDark = () => document.body.dataset.jpThemeLight === "false";
+
+// Returns a function that draws the chart at a width, if that, its source or the theme has changed.
 function makeChart(el, Plotly, clicked) {
   el.source ??= el.textContent;
   el.innerHTML = "<div class='rs-key-line'></div><div class='rs-plot'><div></div><svg class='rs-labels'></svg></div>";
-  const keyLine = el.firstChild, [plot, overlay] = el.lastChild.children;
-  let labels = null, drawn = [];
-  const label = () => drawOverlay(overlay, labels, plot._fullLayout);
+  const keyLine = el.firstChild;
+  const [plot, overlay] = el.lastChild.children;
+  let drawn = null;
+  const layOver = () => drawOverlay(overlay, drawn.items, plot._fullLayout);
 
-  // Where the pointer is, rather than plotly's nearest point, which may be a neighbour's.
+  // Reports where the pointer is, rather than plotly's nearest point, which may be a neighbour's.
   function click({ event }) {
-    const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
+    if (!("click" in el.dataset)) return;
+    const { xaxis, yaxis } = plot._fullLayout;
+    const box = plot.getBoundingClientRect();
     const pointer = event.changedTouches?.[0] ?? event;
-    const x = xaxis.p2l(pointer.clientX - box.left - xaxis._offset), y = yaxis.p2l(pointer.clientY - box.top - yaxis._offset);
-    if ("click" in el.dataset) clicked({ x, y });
+    clicked({
+      x: xaxis.p2l(pointer.clientX - box.left - xaxis._offset),
+      y: yaxis.p2l(pointer.clientY - box.top - yaxis._offset),
+    });
   }
 
-  return (width) => {
-    const wanted = [el.source, width, document.body.dataset.jpThemeLight];
-    if (!width || wanted.every((each, n) => each === drawn[n])) return;
-    drawn = wanted;
-    const chart = JSON.parse(el.source), { layout } = chart, first = !labels;
-    const [data, words, key] = takeOverlay(chart);
-    labels = words;
-    layout.width = width;
-    layout.font = { ...layout.font, color: document.body.dataset.jpThemeLight === "false" ? "#e6e6e6" : "#1c1c1c" };
-    layout.paper_bgcolor = layout.plot_bgcolor = "rgba(0,0,0,0)";
-    Plotly.react(plot, data, layout, CONFIG);
-    if (keyLine.shown !== key) keyLine.innerHTML = keyLine.shown = key;
-    if (!first) return;
-    label();
-    plot.on("plotly_afterplot", label);
+  return function draw(width) {
+    const before = drawn;
+    const unchanged = before?.source === el.source && before.width === width && before.dark === isDark();
+    if (!width || unchanged) return;
+    const chart = JSON.parse(el.source);
+    const { traces, items, key } = takeOverlay(chart);
+    drawn = { source: el.source, width, dark: isDark(), items, key };
+    const layout = {
+      ...chart.layout,
+      width,
+      font: { ...chart.layout.font, color: isDark() ? "#e6e6e6" : "#1c1c1c" },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+    };
+    Plotly.react(plot, traces, layout, CONFIG);
+    if (key !== before?.key) keyLine.innerHTML = key;
+    if (before) return;
+    layOver();
+    plot.on("plotly_afterplot", layOver);
     plot.on("plotly_click", click);
   };
 }

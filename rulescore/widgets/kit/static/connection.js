@@ -1,9 +1,12 @@
 // Notices when the kernel stops answering. In the app, it starts the page afresh as soon as that can work.
-const WARN_AFTER = 3, RELOAD_AFTER = 8;  // seconds, counted in ticks so that a laptop's sleep is not one of them
+// These are seconds of silence, counted in ticks so that a laptop's sleep is not one of them.
+const CHECK_AFTER = 2;
+const WARN_AFTER = 3;
+const RELOAD_AFTER = 8;
 const kernelId = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}").kernelId;
-const served = Boolean(kernelId && document.body.dataset.voila && location.pathname.startsWith("/voila/"));
+const servedByVoila = Boolean(kernelId && document.body.dataset.voila && location.pathname.startsWith("/voila/"));
 const warning = Object.assign(document.createElement("div"), { className: "rs rs-notice rs-bad rs-silence", role: "alert" });
-let silence = null;
+let silence = null; // seconds since the oldest unanswered message, or null if there is none
 
 function asked() {
   silence ??= 0;
@@ -24,7 +27,9 @@ async function checkOnTheKernel() {
   const reply = await fetch(`/api/kernels/${kernelId}`).catch(() => null);
   const state = reply?.ok ? (await reply.json()).execution_state : null;
   if (silence === null) return;
-  if (reply?.status === 404 || (state && state !== "busy" && silence >= RELOAD_AFTER)) {
+  const gone = reply?.status === 404;
+  const outOfTouch = state && state !== "busy" && silence >= RELOAD_AFTER;
+  if (gone || outOfTouch) {
     silence = null;
     location.reload();
   } else if (!state) {
@@ -35,8 +40,10 @@ async function checkOnTheKernel() {
 }
 
 setInterval(() => {
-  if (silence === null || ++silence < 2) return;
-  if (served) checkOnTheKernel();
+  if (silence === null) return;
+  silence += 1;
+  if (silence < CHECK_AFTER) return;
+  if (servedByVoila) checkOnTheKernel();
   else if (silence >= WARN_AFTER) {
     const cure = document.querySelector(".rs-app") ? "reload the page" : "open the notebook, and choose Run > Run All Cells";
     warn(`Rulescore is not answering, so changes made now are not saved. Earlier work is safe. If this lasts, ${cure}.`);

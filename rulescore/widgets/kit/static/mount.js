@@ -1,4 +1,6 @@
-// All that each widget carries. The rest is sent once, and may arrive after this.
+// The only script that each widget carries. The rest is sent once (see assets.py), and may arrive after this.
+
+// Returns what has been shared under that name, or a promise of it.
 function shared(name) {
   return window[name] ?? new Promise((done) => addEventListener(name, () => done(window[name]), { once: true }));
 }
@@ -20,15 +22,17 @@ function initialize({ model }) {
   model.set("started", true);
 }
 
-// Some front ends make a widget only when it is asked for.
+// Loads the widgets that carry our scripts. Some front ends make a widget only when it is asked for.
 function carriers(model) {
-  return Promise.all(model.get("carriers").map((name) => model.widget_manager.get_model(name.replace("IPY_MODEL_", ""))));
+  const ids = model.get("carriers").map((name) => name.replace("IPY_MODEL_", ""));
+  return Promise.all(ids.map((id) => model.widget_manager.get_model(id)));
 }
 
 async function render({ model, el }) {
   model.on("change:carriers", () => carriers(model));
   const [code] = await carriers(model);
-  return (await shared("rulescoreRender"))({ model, el, running: Boolean(code.comm) }, shared);
+  const renderView = await shared("rulescoreRender");
+  return renderView({ model, el, running: Boolean(code.comm) }, shared);
 }
 
 export default { initialize, render };

@@ -1,9 +1,11 @@
 // One widget in the browser: shows the HTML that the kernel draws, and tells the kernel what is done to it.
-const HEARTBEAT = 2000, LONGEST_PRESS = 1500;
+const HEARTBEAT = 2000; // milliseconds
+const LONGEST_PRESS = 1500;
+const WIDTH_SLACK = 40; // pixels by which a chart's width may change without the kernel being told
 
 // Nothing moves between pressing the pointer and letting go, so a click lands on what was seen.
-let pressing = null;
-const waiting = new Set();
+let pressing = null; // the timer that ends a press which goes on too long
+const waiting = new Set(); // the drawings that are put off until then
 function letGo() {
   clearTimeout(pressing);
   pressing = null;
@@ -15,10 +17,11 @@ addEventListener("pointerdown", ({ target }) => {
 }, true);
 for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(letGo), true);
 
-// A More shuts once anything but itself is pressed, or on Escape.
+// The tabs' More menu shuts once anything but its opener is clicked, or on Escape.
 function shutMore({ target, type, key }) {
+  if (type === "keydown" && key !== "Escape") return;
   for (const more of document.querySelectorAll(".rs-more[open]")) {
-    if (type === "click" ? target === more.firstChild : key !== "Escape") continue;
+    if (type === "click" && target === more.firstChild) continue;
     if (more.contains(target)) more.firstChild.focus();
     more.open = false;
   }
@@ -41,7 +44,7 @@ function nameSliders() {
 }
 addEventListener("focusin", nameSliders);
 
-// In the app, a heading's address is #page?Heading.
+// Returns the heading that the address leads to, if any. In the app, such an address is #page?Heading.
 function linkedHeading() {
   try {
     return document.getElementById(decodeURIComponent(location.hash.slice(1)));
@@ -56,35 +59,93 @@ function download(name, buffers) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-// The app's links: they follow the address, name the tab, keep the kernel in touch, and switch the theme.
-function followAddress(nav, send, signal) {
-  const setTheme = (dark) => { document.body.dataset.jpThemeLight = String(!dark); };
-  const tell = () => send({ key: nav.dataset.key, value: location.hash.slice(1) });
-  document.documentElement.lang = "en";
-  const theme = stored("localStorage").getItem("rulescore-theme");
-  if (theme) setTheme(theme === "dark");
+// Puts on the theme that was last chosen, and lets the app's button switch it.
+function keepTheme(nav) {
+  const setTheme = (theme) => { document.body.dataset.jpThemeLight = String(theme !== "dark"); };
+  const chosen = stored("localStorage").getItem("rulescore-theme");
+  if (chosen) setTheme(chosen);
   nav.addEventListener("click", ({ target }) => {
     if (!target.matches(".rs-theme")) return;
-    const dark = document.body.dataset.jpThemeLight !== "false";
-    setTheme(dark);
-    stored("localStorage").setItem("rulescore-theme", dark ? "dark" : "light");
+    const theme = isDark() ? "light" : "dark";
+    setTheme(theme);
+    stored("localStorage").setItem("rulescore-theme", theme);
   });
-  addEventListener("hashchange", () => tell().then(() => (linkedHeading() ? linkedHeading().scrollIntoView() : scrollTo(0, 0))), { signal });
+}
+
+// Sends an empty message now and then, so that a lost kernel is noticed before any work is.
+function keepInTouch(send, signal) {
+  let leaving = false;
   // Voilà lets go of its kernel as soon as the page is asked to leave, and then nothing can be sent.
-  let beat = () => send({});
-  addEventListener("beforeunload", () => { beat = asked; }, { signal });
-  const heartbeat = served ? setInterval(() => beat(), HEARTBEAT) : null;
+  addEventListener("beforeunload", () => { leaving = true; }, { signal });
+  const heartbeat = setInterval(() => (leaving ? asked() : send({})), HEARTBEAT);
   signal.addEventListener("abort", () => clearInterval(heartbeat));
+}
+
+// Tells the kernel the app's address, now and whenever it changes. Returns a promise of the first answer.
+function followAddress(nav, send, signal) {
+  const tell = () => send({ key: nav.dataset.key, value: location.hash.slice(1) });
+  addEventListener("hashchange", async () => {
+    await tell();
+    if (linkedHeading()) linkedHeading().scrollIntoView();
+    else scrollTo(0, 0);
+  }, { signal });
   return tell();
 }
 
-// A page saved as HTML has no kernel `running` behind it.
+// Starts what belongs to the whole app, from the widget that draws its links.
+async function startApp(nav, send, signal, shared) {
+  document.documentElement.lang = "en";
+  keepTheme(nav);
+  if (servedByVoila) keepInTouch(send, signal);
+  await followAddress(nav, send, signal);
+  // Once the first page is up, get ready for any that has a chart.
+  setTimeout(loadPlotly, 1000, shared);
+}
+
+// Shows a widget's notice over the page, if it is new.
+function raiseToast(el) {
+  const toast = el.querySelector(".rs-toast");
+  if (!toast?.isConnected || toast.told) return;
+  toast.told = true;
+  toast.showPopover?.();
+  toast.querySelector(".rs-primary")?.focus({ preventScroll: true });
+}
+
+// Scrolls to where the user left off, or to the heading in the address, if the widget holds it.
+function scrollToPlace(el) {
+  const resume = el.querySelector("[data-resume]");
+  if (resume) setTimeout(() => resume.scrollIntoView({ block: "center" }), 300);
+  if (el.contains(linkedHeading())) linkedHeading().scrollIntoView();
+}
+
+// Does what View.focus_on or View.bring_into_view asked for.
+function carryOut(el, { focus, show }) {
+  if (focus) {
+    const controls = [...el.querySelectorAll("button, input, select, textarea")];
+    controls.find((node) => (node.ariaLabel ?? node.textContent) === focus && isShown(node))?.focus();
+  }
+  if (show) {
+    let wanted = el.querySelector(show);
+    if (el.closest(".rs-app")) wanted ??= [...document.querySelectorAll(show)].find(isShown);
+    wanted?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+// Shows one widget in `el`, and returns what takes it down. A page saved as HTML has no kernel `running` behind it.
 function render({ model, el, running }, shared) {
   el.classList.add("rs", "rs-view", "tex2jax_ignore", "mathjax_ignore");
-  const stop = new AbortController(), replies = new Map(), afterwards = [];
-  const set = (name, value) => { model.set(name, value); model.save_changes(); };
-  let inSight = false, told = 0;
+  const stop = new AbortController();
+  const replies = new Map(); // what waits for the answer to each message, by its number
+  const afterwards = []; // what the kernel has asked to be done once its answer is drawn
+  let inSight = false;
+  let toldWidth = 0;
 
+  function set(name, value) {
+    model.set(name, value);
+    model.save_changes();
+  }
+
+  // Returns a promise of the kernel's answer.
   function send(message, buffers) {
     if (!running && !message.key) return;
     const number = Math.random();
@@ -93,7 +154,8 @@ function render({ model, el, running }, shared) {
     model.send({ ...message, number }, undefined, buffers);
     return new Promise((done) => replies.set(number, done));
   }
-  const showValues = listen(el, send), showEntries = listenToEntry(el, send);
+  const showValues = listen(el, send);
+  const startEntryBoxes = listenToEntry(el, send);
 
   // A chart waits until it is near the screen: a page may have dozens.
   async function drawCharts() {
@@ -104,44 +166,32 @@ function render({ model, el, running }, shared) {
       chart.draw ??= makeChart(chart, Plotly, (value) => send({ key: chart.dataset.key, value }));
       chart.draw(chart.room);
     }
-    // The kernel spaces ticks and labels by the width, which is worth a redraw only for a real change.
+    // The kernel spaces ticks and labels by the width.
     // Each width is told once, or two views of one widget would take turns for ever.
     const { room } = charts[0];
-    if (room && room !== told && Math.abs(room - model.get("width")) > 40) set("width", room);
-    told = room;
+    if (room && room !== toldWidth && Math.abs(room - model.get("width")) > WIDTH_SLACK) set("width", room);
+    toldWidth = room;
   }
 
   function draw() {
     if (pressing) return waiting.add(draw);
     const template = document.createElement("template");
     template.innerHTML = new TextDecoder().decode(model.get("content"));
-    el.morphing = true;
+    el.morphing = true; // so that the events which this causes are not taken for the user's
     morph(el, template.content);
     el.morphing = false;
     showValues();
-    showEntries();
+    startEntryBoxes();
     if (document.querySelector(".rs-app")) el.querySelectorAll("[data-place]").forEach((node) => keepPlace(node, send));
-    for (const chart of el.querySelectorAll(".rs-chart")) if (!("room" in chart)) resized.observe(chart);
-    drawCharts();
-    const toast = el.querySelector(".rs-toast"), nav = el.querySelector("[data-address]");
-    if (toast?.isConnected && !toast.told) {
-      toast.told = true;
-      toast.showPopover?.();
-      toast.querySelector(".rs-primary")?.focus({ preventScroll: true });
+    for (const chart of el.querySelectorAll(".rs-chart")) {
+      if (!("room" in chart)) resized.observe(chart);
     }
-    const resume = el.querySelector("[data-resume]");
-    if (resume && !el.drawn) setTimeout(() => resume.scrollIntoView({ block: "center" }), 300);
-    if (!el.drawn && el.contains(linkedHeading())) linkedHeading().scrollIntoView();
+    drawCharts();
+    raiseToast(el);
+    if (!el.drawn) scrollToPlace(el);
     el.drawn = true;
+    const nav = el.querySelector("[data-address]");
     if (nav) document.title = nav.dataset.address;
-  }
-
-  function carryOut({ focus, show }) {
-    const named = (node) => (node.ariaLabel ?? node.textContent) === focus && isShown(node);
-    if (focus) [...el.querySelectorAll("button, input, select, textarea")].find(named)?.focus();
-    if (!show) return;
-    const elsewhere = () => [...document.querySelectorAll(show)].find(isShown);
-    (el.querySelector(show) ?? (el.closest(".rs-app") && elsewhere()))?.scrollIntoView({ block: "nearest" });
   }
 
   async function hear(message, buffers) {
@@ -153,8 +203,13 @@ function render({ model, el, running }, shared) {
       await new Promise((done) => setTimeout(done));
       replies.get(message.answered)(message);
       replies.delete(message.answered);
-      afterwards.splice(0).forEach(carryOut);
+      for (const request of afterwards.splice(0)) carryOut(el, request);
     }
+  }
+
+  // Closing another view of the same widget tells the kernel that it is not mounted.
+  function stayMounted() {
+    if (!stop.signal.aborted && !model.get("mounted")) set("mounted", true);
   }
 
   // A hidden chart has no room, and is measured again when it is shown.
@@ -172,18 +227,18 @@ function render({ model, el, running }, shared) {
   }, { rootMargin: "400px", scrollMargin: "400px" });
   seen.observe(el);
   themed.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-  addEventListener("focus", () => inSight && send({ returned: true }), { signal: stop.signal });
+  addEventListener("focus", () => {
+    if (inSight) send({ returned: true });
+  }, { signal: stop.signal });
   model.on("change:content", draw);
   model.on("msg:custom", hear);
-  // Also brings it back if another view of the same widget is closed.
-  model.on("change:mounted", () => stop.signal.aborted || model.get("mounted") || set("mounted", true));
-  if (!model.get("mounted")) set("mounted", true);
+  model.on("change:mounted", stayMounted);
+  stayMounted();
   draw();
   const nav = el.querySelector("[data-address]");
-  // Once the first page is up, get ready for any that has a chart.
-  if (nav) followAddress(nav, send, stop.signal).then(() => setTimeout(loadPlotly, 1000, shared));
+  if (nav) startApp(nav, send, stop.signal, shared);
 
-  return () => {
+  return function takeDown() {
     stop.abort();
     for (const observer of [resized, themed, seen]) observer.disconnect();
     set("mounted", false);
