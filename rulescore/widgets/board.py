@@ -1,4 +1,7 @@
-"""The allocation board: a row for each step, and a column for each turn."""
+"""The allocation board: a row for each step, and a column for each turn.
+
+A cell that slides holds an unseen range input, which static/board.js moves, since it can be narrower than a finger.
+"""
 
 from collections.abc import Mapping
 from functools import partial
@@ -24,48 +27,63 @@ from rulescore.widgets.kit.controls import Control, Controls, row
 
 HOW_TO_SLIDE = "Drag a cell, or use the arrow keys. Raising one takes unspent Actions, then the last other step’s."
 HOW_TO_READ = "Point at a cell to see how far its step has got."
-Rows = dict[int, list[int]]
+Allocation = dict[int, list[int]]  # for each fixed Phase, the Actions allowed to each step
 
 
-def _slid(scenario: Scenario, lane: Lane, offer: Offer, wanted: int) -> Scenario:
-    return plans.allocate(scenario, scenario.index_of(lane.name), offer.turn, slid(scenario, lane, offer, wanted))
+def _with_cell(scenario: Scenario, lane: Lane, offer: Offer, wanted: int) -> Scenario:
+    """The scenario with one cell slid to `wanted`."""
+    allowances = slid(scenario, lane, offer, wanted)
+    return plans.allocate(scenario, scenario.index_of(lane.name), offer.turn, allowances)
 
 
-def _allocated(scenario: Scenario, index: int, rows: Rows) -> Scenario:
-    before = _rows(scenario.combatants[index])
-    for turn in before | rows:
-        if before.get(turn) != rows.get(turn):
-            scenario = plans.allocate(scenario, index, turn, rows.get(turn))
+def _changed_phases(before: Allocation, after: Allocation) -> list[int]:
+    return [turn for turn in before | after if before.get(turn) != after.get(turn)]
+
+
+def _with_allocation(scenario: Scenario, index: int, allocation: Allocation) -> Scenario:
+    """The scenario with one combatant's whole allocation replaced."""
+    for turn in _changed_phases(_allocation_of(scenario.combatants[index]), allocation):
+        scenario = plans.allocate(scenario, index, turn, allocation.get(turn))
     return scenario
 
 
-def _rows(who: Combatant | None) -> Rows:
-    return {turn: list(allowances) for turn, allowances in who.allocate} if who else {}
+def _allocation_of(who: Combatant) -> Allocation:
+    return {turn: list(allowances) for turn, allowances in who.allocate}
 
 
-def _read_rows(given: object, steps: int) -> Rows:
+def _read_allocation(given: object, steps: int) -> Allocation:
+    """The allocation that was given from Python, checked as a file's would be."""
     example = "Give one number for each step, as in {1: [3, 2]}."
     if not (isinstance(given, Mapping) and all(isinstance(each, list | tuple) for each in given.values())):
         raise Mistake("an allocation is a list of numbers for each Phase", example)
-    rows: Rows = {}
+    allocation: Allocation = {}
     for phase, allowances in given.items():
         if len(allowances) > steps:
             raise Mistake(f"Phase {phase} has {count(len(allowances), 'number')} for {count(steps, 'step')}", example)
-        rows[fields.read_phase(str(phase), rows)] = [fields.read_allowance(str(each)) for each in allowances]
-    return rows
+        numbers = [fields.read_allowance(str(each)) for each in allowances]
+        allocation[fields.read_phase(str(phase), allocation)] = numbers
+    return allocation
 
 
-def _cell_html(cell: BoardCell, css: str, slider: Markup | None = None) -> Markup:
+def _cell_html(cell: BoardCell, slider: Markup | None = None, slides: bool = False) -> Markup:
     if not cell.says:
-        return Markup("<td></td>")
-    face = tag("div", slider, tag("b", cell.shown), tag("i", cell.rule) if cell.rule else None, css="rs-face")
+        return tag("td")
+    css = "rs-share rs-slides" if slides else "rs-share"
+    if cell.unused:
+        css += " rs-unused"
+    elif not cell.shown:
+        css += " rs-barred"
+    figure = tag("b", cell.shown)
+    if cell.rule:
+        figure += tag("i", cell.rule)
+    face = tag("div", slider, figure, css="rs-face")
     shares = f"--filled:{cell.filled:.3f};--unused:{cell.unused:.3f}"
-    css += " rs-unused" if cell.unused else "" if cell.shown else " rs-barred"
-    return tag("td", face, css=css, style=shares, data_says=cell.says, tabindex=None if slider else 0)
+    tabindex = None if slider else 0  # the keyboard reaches a cell by its slider, if it has one
+    return tag("td", face, css=css, style=shares, data_says=cell.says, tabindex=tabindex)
 
 
 class _Refused(ScenarioError, traitlets.TraitError):
-    """Only after a TraitError does `hold_trait_notifications` put the old value back."""
+    """A `value` that is not taken. Only after a TraitError does `hold_trait_notifications` put the old value back."""
 
 
 class Allocations(Editor, ipywidgets.ValueWidget):
@@ -78,145 +96,168 @@ class Allocations(Editor, ipywidgets.ValueWidget):
 
     def __init__(self, fight: Live, name: str | None = None) -> None:
         super().__init__(fight, name)
-        self._keep_value()
+        self._follow_value()
         # Apart from drawing, which stops while the board is out of sight.
-        self.watch(fight, self._keep_value)
+        self.watch(fight, self._follow_value)
 
     @property
-    def _who(self) -> Combatant | None:
+    def _who(self) -> Combatant:
+        """The one whose board it is or, if they have gone, someone with no plan."""
         people = self.fight.scenario.combatants
-        return people[self.index] if self.index < len(people) else None
+        if self.index < len(people):
+            return people[self.index]
+        return Combatant("")
 
-    @property
-    def _open(self) -> range:
-        return open_turns(self.fight.scenario)
-
-    def _keep_value(self) -> None:
-        self.value = _rows(self._who)
+    def _follow_value(self) -> None:
+        self.value = _allocation_of(self._who)
 
     @traitlets.validate("value")
-    def _validate_value(self, proposal: Any) -> Rows:
-        if proposal.value != _rows(self._who):
+    def _validate_value(self, proposal: Any) -> Allocation:
+        """Offer a new value to the fight, and return the fight's allocation."""
+        if proposal.value != _allocation_of(self._who):
             try:
-                self._put(proposal.value)
+                self._put(_read_allocation(proposal.value, len(self._who.plan)))
             except ScenarioError as error:
                 raise _Refused(error.problems) from None
-        return _rows(self._who)
+        return _allocation_of(self._who)
 
-    def _put(self, value: object) -> None:
-        who = self._who
-        rows = _read_rows(value, len(who.plan) if who else 0)
-        changed = [turn for turn in rows | _rows(who) if rows.get(turn) != _rows(who).get(turn)]
-        if begun := [turn for turn in changed if turn not in self._open]:
-            raise Mistake(f"Phase {min(begun)} has begun", "Keep its numbers as they are, or Rewind at the Table.")
-        self.fight.edit(_allocated, self.index, rows)
-
-    def _turn_to(self, name: str, page: int) -> None:
-        self.fight.pages[name] = page
-        self.fight.announce()
+    def _put(self, allocation: Allocation) -> None:
+        for turn in sorted(_changed_phases(_allocation_of(self._who), allocation)):
+            if turn not in open_turns(self.fight.scenario):
+                raise Mistake(f"Phase {turn} has begun", "Keep its numbers as they are, or Rewind at the Table.")
+        self.fight.edit(_with_allocation, self.index, allocation)
 
     def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
         timeline = self.fight.timeline
         if timeline is None or who.name not in timeline.scenario.names:
             return self._reset_all(ui)
-        lane, last = timeline.lane(who.name), turns_shown(timeline, who.name)
+        lane = timeline.lane(who.name)
         if not lane.steps:
             return Markup()
-        turns = page_of_turns(timeline, who.name, self.fight.pages.get(who.name))
-        pager = None
-        if last > PAGE:
-            page, turn_to = turns[0] // PAGE, partial(self._turn_to, who.name)
-            pager = ui.button("‹ Earlier", partial(turn_to, page - 1) if page else None, repeats=True)
-            pager += ui.button("Later ›", partial(turn_to, page + 1) if turns[-1] < last else None, repeats=True)
+        grid = _Grid(ui, self.fight, timeline, lane)
+        pager = grid.pager()
         hint = HOW_TO_SLIDE if timeline.system.has_allocation else HOW_TO_READ
         stale = bool(self.fight.problems)
-        grid = _Grid(ui, self.fight, timeline, lane, turns).table(last)
-        board = tag(
-            "div", grid, tag("p", hint, css="rs-hint"), css="rs-allot rs-stale" if stale else "rs-allot", inert=stale
-        )
+        css = "rs-allot rs-stale" if stale else "rs-allot"
+        board = tag("div", grid.table(), tag("p", hint, css="rs-hint"), css=css, inert=stale)
         tools = row(pager, self._reset_all(ui), css="rs-allot-tools")
         return tag("div", board, tools, css="rs-allocations")
 
     def _reset_all(self, ui: Controls) -> Markup:
-        """Also the way out when an allocation is itself the mistake."""
-        kept = {turn: allowances for turn, allowances in _rows(self._who).items() if turn not in self._open}
-        if kept == _rows(self._who) or not self.fight.system.has_allocation:
+        """The button that frees every Phase not yet played. It is also the way out when an allocation is a mistake."""
+        allocation = _allocation_of(self._who)
+        unplayed = open_turns(self.fight.scenario)
+        played = {turn: allowances for turn, allowances in allocation.items() if turn not in unplayed}
+        if played == allocation or not self.fight.system.has_allocation:
             return Markup()
-        return ui.button("Reset all", partial(self.fight.edit, _allocated, self.index, kept), name="Reset all Phases")
+        reset = partial(self.fight.edit, _with_allocation, self.index, played)
+        return ui.button("Reset all", reset, name="Reset all Phases")
 
 
 class _Grid:
-    """One drawing of the table."""
+    """One drawing of the board's table, which shows one page of turns."""
 
-    def __init__(self, ui: Controls, fight: Live, timeline: Timeline, lane: Lane, turns: range) -> None:
-        self.ui, self.fight, self.timeline, self.lane, self.turns = ui, fight, timeline, lane, turns
-        self.index, self.open = timeline.scenario.index_of(lane.name), open_turns(fight.scenario)
-        self.offers: dict[int, list[Offer]] = {}
+    def __init__(self, ui: Controls, fight: Live, timeline: Timeline, lane: Lane) -> None:
+        self.ui = ui
+        self.fight = fight
+        self.timeline = timeline
+        self.lane = lane
+        self.turns = page_of_turns(timeline, lane.name, fight.pages.get(lane.name))
+        self.last_turn = turns_shown(timeline, lane.name)  # of the last page
+        self.unplayed = open_turns(fight.scenario)
+        self.offers: dict[int, list[Offer]] = {}  # in each turn, how far each step's cell can slide
         if timeline.system.has_allocation and not fight.problems:
-            self.offers = offers(timeline, lane.name, turns)
+            self.offers = offers(timeline, lane.name, self.turns)
 
-    def table(self, last: int) -> Markup:
+    def pager(self) -> Markup:
+        """Earlier and Later, if there is more than one page."""
+        if self.last_turn <= PAGE:
+            return Markup()
+        page = self.turns[0] // PAGE
+        earlier = later = None
+        if page > 0:
+            earlier = partial(self._turn_to, page - 1)
+        if self.turns[-1] < self.last_turn:
+            later = partial(self._turn_to, page + 1)
+        return self.ui.button("‹ Earlier", earlier, repeats=True) + self.ui.button("Later ›", later, repeats=True)
+
+    def _turn_to(self, page: int) -> None:
+        self.fight.pages[self.lane.name] = page
+        self.fight.announce()
+
+    def table(self) -> Markup:
         lane, system = self.lane, self.timeline.system
         corner = tag("th", tag("b", lane.name), tag("small", f"{capitalised(system.turn)}s →"), scope="col")
-        head = tag("tr", corner, *map(self._heading, self.turns), tag("td"))
-        rows = self.ui.each("steps", [step.source for step in lane.steps], lambda n, _: self._row(lane.steps[n], last))
-        foot = None
+        html = tag("thead", tag("tr", corner, *map(self._heading, self.turns), tag("td")))
+        written = [step.source for step in lane.steps]
+        rows = self.ui.each("steps", written, lambda place, _: self._row(lane.steps[place]))
+        html += tag("tbody", *rows)
         if system.has_allocation:
-            foot = tag(
-                "tfoot", tag("tr", tag("th", "Actions spent", scope="row"), *map(self._total, self.turns), tag("td"))
-            )
+            title = tag("th", "Actions spent", scope="row")
+            html += tag("tfoot", tag("tr", title, *map(self._total, self.turns), tag("td")))
         css = "rs-crowded" if len(self.turns) > PAGE / 2 else ""
         label = f"{lane.name}’s steps, {system.turn} by {system.turn}"
-        body = tag("thead", head), tag("tbody", *rows), foot
-        return tag("table", *body, css=css, style=f"--turns:{len(self.turns)}", aria_label=label)
+        return tag("table", html, css=css, style=f"--turns:{len(self.turns)}", aria_label=label)
 
     def _heading(self, turn: int) -> Markup:
-        name = tag("span", f"{capitalised(self.timeline.system.turn)} ", css="rs-roomy") + str(turn)
+        """A turn's number, and whether it is played or fixed."""
+        name = tag("span", f"{capitalised(self.timeline.system.turn)} ", css="rs-roomy")
         state = None
-        if turn not in self.open:
+        if turn not in self.unplayed:
             state = tag("small", "played")
         elif turn in self.lane.fixed:
-            reset = partial(self.fight.edit, plans.allocate, self.index, turn, None)
+            index = self.timeline.scenario.index_of(self.lane.name)
+            reset = partial(self.fight.edit, plans.allocate, index, turn, None)
             state = self.ui.about(str(turn), lambda: self.ui.button("fixed", reset, name=f"Reset Phase {turn}"))
-        return tag("th", tag("span", name), state, scope="col")
+        return tag("th", tag("span", name, turn), state, scope="col")
 
     def _total(self, turn: int) -> Markup:
+        """How many of a Phase's Actions are spent, and how many lost."""
         if turn > self.timeline.turns:
             return tag("td")
         ledger = self.lane.row(turn)
-        spent = tag("span", ledger.spent, tag("span", f" of {ledger.granted}", css="rs-roomy"))
-        lost = tag("span", f"{ledger.lost} lost", css="rs-lost") if ledger.lost else None
-        return tag("td", spent, lost)
+        html = tag("span", ledger.spent, tag("span", f" of {ledger.granted}", css="rs-roomy"))
+        if ledger.lost:
+            html += tag("span", f"{ledger.lost} lost", css="rs-lost")
+        return tag("td", html)
 
-    def _row(self, step: StepResult, last: int) -> Markup:
-        if self.turns[0] > 1 and step.over_by(self.timeline.clock.start(self.turns[0])):
+    def _row(self, step: StepResult) -> Markup:
+        """A step's words, its cells and how it ends. A step that was over before this page has no row."""
+        first_turn = self.turns[0]
+        if first_turn > 1 and step.over_by(self.timeline.clock.start(first_turn)):
             return Markup()
         title = f"{step.step}. {step.text}"
-        paid, ending = fate(self.timeline, step, last)
-        summary = tag(
-            "td", tag("span", paid) if step.cost else None, tag("b", ending), title=step.why and str(step.why)
-        )
-        cells = (self._cell(step, turn) for turn in self.turns)
+        paid, ending = fate(self.timeline, step, self.last_turn)
+        outcome = tag("b", ending)
+        if step.cost:
+            outcome = tag("span", paid) + outcome
         return self.ui.keyed(
-            "tr", tag("th", title, scope="row", title=title), *cells, summary, css=f"rs-{step.source.kind}-step"
+            "tr",
+            tag("th", title, scope="row", title=title),
+            *(self._cell(step, turn) for turn in self.turns),
+            tag("td", outcome, title=step.why),
+            css=f"rs-{step.source.kind}-step",
         )
 
     def _cell(self, step: StepResult, turn: int) -> Markup:
+        """What a step is paid in a turn, as a slider if that can still be changed."""
         offered = self.offers.get(turn, [])
-        if turn not in self.open or step.step > len(offered):
-            return _cell_html(paid_cell(self.timeline, step, turn, played=turn not in self.open), "rs-share")
+        played = turn not in self.unplayed
+        if played or step.step > len(offered):
+            return _cell_html(paid_cell(self.timeline, step, turn, played=played))
         offer = offered[step.step - 1]
         cell = offered_cell(self.timeline, offer)
         if not cell.says:
-            return _cell_html(cell, "")
+            return tag("td")
         name = f"{step.step}. {step.text}, Phase {turn}"
 
         def slide(sent: dict[str, float]) -> None:
-            wanted, gesture = max(0, min(int(sent["amount"]), offer.limit)), (name, sent["gesture"])
+            wanted = max(0, min(int(sent["amount"]), offer.limit))
+            gesture = (name, sent["gesture"])
             if sent.get("cancelled"):
-                self.fight.edit(lambda start: start, gesture=gesture)
+                self.fight.edit(lambda start: start, gesture=gesture)  # back to where the drag began
             elif wanted != offer.value:
-                self.fight.edit(_slid, self.lane, offer, wanted, gesture=gesture)
+                self.fight.edit(_with_cell, self.lane, offer, wanted, gesture=gesture)
 
         slider = tag(
             "input",
@@ -229,4 +270,4 @@ class _Grid:
             data_value=offer.value,
             data_limit=offer.limit,
         )
-        return _cell_html(cell, "rs-share rs-slides" if offer.limit else "rs-share", slider)
+        return _cell_html(cell, slider, slides=offer.limit > 0)

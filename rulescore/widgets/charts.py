@@ -1,5 +1,7 @@
 """Charts of a live scenario."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
@@ -29,19 +31,24 @@ class Progress(ResultView):
     head_start = 0.012
 
     def __init__(self, fight: Live, everyone: bool = True) -> None:
-        self._everyone, self._optional = everyone, not everyone
+        self._everyone = everyone
+        self._under_board = not everyone
         super().__init__(fight)
 
-    def _show_everyone(self, everyone: bool) -> None:
-        self._everyone = everyone
-
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
-        name = None if self._everyone else self.chosen_in(timeline)
-        if self._optional and not (timeline.lane(name).steps if name else timeline.steps):
+        name = turns = None
+        steps = timeline.steps
+        if not self._everyone:
+            name = self.chosen_in(timeline)
+        if name:
+            steps = timeline.lane(name).steps
+            turns = page_of_turns(timeline, name, self.fight.pages.get(name))
+        if self._under_board and not steps:
             return Markup()
-        turns = page_of_turns(timeline, name, self.fight.pages.get(name)) if name else None
-        chart = ui.chart(progress_chart(timeline, self.width, name, turns), "Progress chart")
-        return chart + ui.checkbox("Everyone’s tasks", self._everyone, self._show_everyone) if self._optional else chart
+        html = ui.chart(progress_chart(timeline, self.width, name, turns), "Progress chart")
+        if self._under_board:
+            html += ui.checkbox("Everyone’s tasks", self._everyone, partial(setattr, self, "_everyone"))
+        return html
 
 
 class Positions(ResultView):

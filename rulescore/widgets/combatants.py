@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from markupsafe import Markup
 
@@ -38,15 +39,20 @@ CLOCKS = {ClockName.EVEN: "Actions evenly spaced", ClockName.IMPULSES: "Four imp
 
 
 def put_field(fight: Live, index: int, key: str, text: str) -> None:
-    """An unlisted name typed over a listed weapon may be its nickname, or another weapon. Only the user knows."""
+    """Set one of a combatant's fields from typed text.
+
+    An unlisted name typed over a listed weapon may be its nickname, or another weapon, so the user is asked which.
+    """
     keep = partial(fight.edit, roster.set_field, index, key, text)
     old = roster.field_text(fight.scenario.combatants[index], key)
-    if key not in fields.GUNS or not text.strip() or not figures.weapon_called(old) or figures.weapon_called(text):
+    was_listed = key in fields.GUNS and figures.weapon_called(old)
+    if not was_listed or not text.strip() or figures.weapon_called(text):
         keep()
         return
 
     def anew(scenario: Scenario) -> Scenario:
-        return roster.set_field(roster.set_field(scenario, index, key, ""), index, key, text)
+        unarmed = roster.set_field(scenario, index, key, "")
+        return roster.set_field(unarmed, index, key, text)
 
     words = f"“{fields.read_name(text)}” is not in the table. Is it a new weapon, with figures for you to give?"
     answers: dict[str, Callable[[], object]] = {
@@ -67,7 +73,7 @@ def remove_combatant(view: FightView, index: int) -> None:
 
 
 def enemy_ticks(ui: Controls, fight: Live, party: str) -> Markup:
-    """Whom a side fights, or someone with no side."""
+    """Tick boxes for whom a party fights. A party is a side, or someone who has no side."""
     fought = fight.scenario.enemy_parties(party)
     ticks = (
         ui.checkbox(other, other in fought, partial(fight.edit, enemies.rewritten, (party, other)))
@@ -82,9 +88,10 @@ class Sides(FightView):
     """Who fights whom, and what each side is called."""
 
     def _party(self, ui: Controls, party: str) -> Markup:
-        rename = partial(self.fight.edit, parties.rename_side, party)
-        named = party in self.fight.scenario.sides
-        title = ui.field("Side", party, rename, name=f"Name of {party}") if named else None
+        title = None
+        if party in self.fight.scenario.sides:
+            rename = partial(self.fight.edit, parties.rename_side, party)
+            title = ui.field("Side", party, rename, name=f"Name of {party}")
         return stack(title, enemy_ticks(ui, self.fight, party), css="rs-card")
 
     def draw(self, ui: Controls) -> Markup:
@@ -98,27 +105,31 @@ class Sides(FightView):
 class Combatants(FightView):
     """Add, copy and remove combatants, and choose the one that the other widgets show."""
 
-    def _gain(self, change: Change, value: object, tab: str = "") -> None:
+    def _add(self, change: Change, value: object, tab: str = "") -> None:
+        """Make a change that adds someone, and choose them."""
         before = self.fight.scenario.names
         self.fight.edit(change, value)
         if self.fight.scenario.names != before:
             self.fight.choose(self.fight.scenario.names[-1], tab)
 
-    def _add(self) -> None:
-        self._gain(roster.add, [Combatant("New combatant")], "Details")
-
     def draw(self, ui: Controls) -> Markup:
-        fight, who = self.fight, self.fight.chosen
-        chooser = ui.select(
-            "Combatant", same(fight.scenario.names), who.name if who else "", fight.choose, css="rs-grow"
-        )
-        buttons = row(
+        fight = self.fight
+        name = ""
+        clone = remove = None
+        if fight.chosen:
+            name = fight.chosen.name
+            clone = partial(self._add, roster.clone, fight.index)
+            remove = partial(remove_combatant, self, fight.index)
+        chooser = ui.select("Combatant", same(fight.scenario.names), name, fight.choose, css="rs-grow")
+        html = row(
             kept_place("Combatant", chooser),
-            ui.button("Add", self._add),
-            ui.button("Clone", partial(self._gain, roster.clone, fight.index) if who else None),
-            ui.button("Remove", partial(remove_combatant, self, self.fight.index) if who else None),
+            ui.button("Add", partial(self._add, roster.add, [Combatant("New combatant")], "Details")),
+            ui.button("Clone", clone),
+            ui.button("Remove", remove),
         )
-        return buttons if who else buttons + markup.quiet("Nobody is here yet. Press Add, or open an example.")
+        if not fight.chosen:
+            html += markup.quiet("Nobody is here yet. Press Add, or open an example.")
+        return html
 
 
 class Details(Editor):
@@ -128,17 +139,14 @@ class Details(Editor):
         reads = self.fight.system.reads
         put = partial(put_field, self.fight, index)
 
-        def field(key: str, css: str = "", lines: int = 1) -> Markup:
+        def field(key: str, **settings: Any) -> Markup:
             return ui.field(
                 LABELS[key],
                 roster.field_text(who, key),
                 partial(put, key),
                 problem=self.fight.problem("combatants", index, *key.split(".")),
                 placeholder=PLACEHOLDERS.get(key, ""),
-                suggestions=figures.weapon_names() if key in fields.GUNS else (),
-                lines=lines,
-                as_typed=lines > 1,
-                css=css,
+                **settings,
             )
 
         def choice(label: str, key: str, options: list[tuple[str, str]]) -> Markup:
@@ -147,49 +155,51 @@ class Details(Editor):
         def tick(label: str, key: str) -> Markup:
             return ui.checkbox(label, getattr(who, key), lambda on: put(key, fields.as_text(on)))
 
-        def gun(key: str) -> Markup:
-            boxes = [field(key, "rs-wide")]
+        def gun(key: str, starts: str) -> Markup:
+            boxes = [field(key, suggestions=figures.weapon_names(), css="rs-wide")]
             if getattr(who, key):
                 boxes += [field(f"{key}.{figure}") for figure in WEAPON_FIGURES if figure in reads]
                 boxes.append(choice(LABELS[f"{key}.feed"], f"{key}.feed", same(Feed)))
-                boxes.append(choice("Starts" if key == "weapon" else "Sidearm starts", f"{key}.drawn", STARTS))
+                boxes.append(choice(starts, f"{key}.drawn", STARTS))
             return row(*boxes, css="rs-fields")
 
-        parts = [
-            _at_the_clock(self.fight.scenario, who.name),
-            row(field("name"), field("side"), css="rs-fields"),
-            row(*(field(key) for key in FIGURES if key in reads), css="rs-fields"),
-            tick("Quickdraw", "quickdraw") if "quickdraw" in reads else Markup(),
-            row(field("position"), choice("Posture", "posture", same(Posture)), field("falls"), css="rs-fields"),
-            tick("Behind cover", "cover"),
-            gun("weapon"),
-            gun("sidearm") if who.guns else Markup(),
-            field("notes", lines=2),
-            tick("Hidden from the players", "hidden"),
-        ]
-        return Markup().join(parts)
-
-
-def _at_the_clock(scenario: Scenario, name: str) -> Markup:
-    words = f"These are the figures at the Table’s clock, {seconds(scenario.now)}. A change applies from then."
-    return markup.quiet(words) if name in present(scenario) else Markup()
+        html = Markup()
+        if who.name in present(self.fight.scenario):
+            clock = seconds(self.fight.scenario.now)
+            html += markup.quiet(f"These are the figures at the Table’s clock, {clock}. A change applies from then.")
+        html += row(field("name"), field("side"), css="rs-fields")
+        html += row(*(field(key) for key in FIGURES if key in reads), css="rs-fields")
+        if "quickdraw" in reads:
+            html += tick("Quickdraw", "quickdraw")
+        html += row(field("position"), choice("Posture", "posture", same(Posture)), field("falls"), css="rs-fields")
+        html += tick("Behind cover", "cover")
+        html += gun("weapon", "Starts")
+        if who.guns:
+            html += gun("sidearm", "Sidearm starts")
+        html += field("notes", lines=2, as_typed=True)
+        return html + tick("Hidden from the players", "hidden")
 
 
 class Setting(FightView):
     """What holds for the whole scenario: its clock, the light, and the GM's notes."""
 
     def _conditions(self, ui: Controls, label: str, group: str) -> Markup:
-        table = [each for each in figures.shot_conditions().values() if each.group == group]
-        options = [("none", ""), *((f"{each.name} ({each.figure:+})", each.name) for each in table)]
-        default = next((each.name for each in table if each.default), "")
+        """A list to choose one of a group of shot conditions, such as the light. Its default is never written in."""
+        table = {each.name: each for each in figures.shot_conditions().values() if each.group == group}
+        options = [(f"{name} ({each.figure:+})", name) for name, each in table.items()]
+        default = next((name for name, each in table.items() if each.default), "")
+        if not default:
+            options.insert(0, ("none", ""))
         named = self.fight.scenario.conditions
-        others = [name for name in named if name not in (each.name for each in table)]
-        chosen = next((name for name in named if name not in others), default)
+        chosen = next((name for name in named if name in table), default)
 
-        def choose(name: str) -> None:
-            self.fight.edit(plans.set_conditions, others if name == default else [*others, name])
+        def choose(picked: str) -> None:
+            conditions = [name for name in named if name not in table]
+            if picked != default:
+                conditions.append(picked)
+            self.fight.edit(plans.set_conditions, conditions)
 
-        return ui.select(label, options[1:] if default else options, chosen, choose)
+        return ui.select(label, options, chosen, choose)
 
     def _set_clock(self, clock: ClockName) -> None:
         self.fight.edit(lambda scenario: replace(scenario, clock=clock))
@@ -201,7 +211,7 @@ class Setting(FightView):
         scenario, clocks = self.fight.scenario, self.fight.system.clocks
         notes = ui.field("GM notes on the scenario", scenario.notes, self._set_notes, lines=3, as_typed=True)
         choices = []
-        if clocks[1:]:
+        if len(clocks) > 1:
             options = [(CLOCKS[clock], clock) for clock in clocks]
             choices.append(ui.select("Clock", options, scenario.clock, self._set_clock, css="rs-wide"))
         if self.fight.system.has_odds:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from rulescore.core.edits import enemies, plans, roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.problems import Problem
-from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.scenario import Combatant, Scenario
 from rulescore.core.model.words import capitalised
 from rulescore.core.notation import quantities
 from rulescore.core.notation.fields import LABELS
@@ -23,59 +23,85 @@ MOST_SHOWN = 20
 
 
 class Item(NamedTuple):
+    """One line of the list of mistakes."""
+
     name: str
     problem: Problem
     answer: Callable[[str], object] | None = None  # takes the figure that is missing
+    party: str = ""  # the side, or the one with no side, whose enemies are not known
 
 
 def _owner(scenario: Scenario, problem: Problem) -> int | None:
     """The place in the roster of the one whose figure, step or order is at fault."""
-    if problem.order is not None:
-        return scenario.index_of(scenario.subjects(scenario.events[int(problem.field[1])])[0])
-    return int(problem.field[1]) if problem.field[:1] == ("combatants",) else None
+    match problem.field:
+        case ("events", int(position), *_) if problem.order is not None:
+            return scenario.index_of(scenario.subjects(scenario.events[position])[0])
+        case ("combatants", int(index), *_):
+            return index
+    return None
+
+
+def _missing_time(fight: Live, who: Combatant, problem: Problem) -> Item:
+    """The line that asks how long an act takes, whether it is in a plan or an order."""
+    if problem.order is None:
+        _, index, _, position = problem.field
+        step = who.plan[int(position)]
+        give = partial(fight.edit, plans.give_time, index, position)
+    else:
+        position = problem.field[1]
+        step = fight.scenario.events[int(position)].steps[problem.order]
+        give = partial(fight.edit, plans.give_order_time, position, problem.order)
+
+    def answer(text: str) -> None:
+        give(quantities.price(quantities.with_unit(text, "s")))
+
+    return Item(f"Seconds for {who.name}’s “{step.text}”", problem, answer)
 
 
 def missing_figures(scenario: Scenario, problem: Problem) -> list[tuple[int, str]]:
-    """Whose field, and which, would mend it."""
-    if problem.need in ((), ("load",), ("time",), ("enemies",)) or (index := _owner(scenario, problem)) is None:
+    """The fields that would mend it, each as a place in the roster and a key."""
+    index = _owner(scenario, problem)
+    if index is None or problem.need in ((), ("load",), ("time",), ("enemies",)):
         return []
+    # Whoever lacks one of these is asked for both at once.
     skills = [key for key in ("athletics", "running") if getattr(scenario.combatants[index], key) is None]
-    return [(index, key) for key in (skills if problem.need[0] in skills else [".".join(map(str, problem.need))])]
+    if problem.need[0] in skills:
+        return [(index, key) for key in skills]
+    return [(index, ".".join(map(str, problem.need)))]
 
 
 def figure_label(scenario: Scenario, index: int, key: str) -> str:
-    return f"{LABELS[key]}{' in Actions' if key.endswith('.reload') else ''} for {scenario.names[index]}"
+    """The words that ask for one of someone's figures."""
+    unit = " in Actions" if key.endswith(".reload") else ""
+    return f"{LABELS[key]}{unit} for {scenario.names[index]}"
 
 
 def asking_party(scenario: Scenario, problem: Problem) -> str | None:
-    """The side, or the one with no side, whose enemies must be told to mend it."""
-    if problem.need != ("enemies",) or (index := _owner(scenario, problem)) is None:
+    """The side, or the one with no side, whose enemies must be named to mend it."""
+    index = _owner(scenario, problem)
+    if index is None or problem.need != ("enemies",):
         return None
-    return scenario.side_of(scenario.names[index]) or scenario.names[index]
+    name = scenario.names[index]
+    return scenario.side_of(name) or name
 
 
 def _items(fight: Live, problem: Problem) -> Iterator[Item]:
+    """The lines for one problem: questions if an answer would mend it, or else its own words."""
     scenario = fight.scenario
-    if problem.need == ("time",) and (index := _owner(scenario, problem)) is not None:
-        who, owner = scenario.combatants[index], int(problem.field[1])
-        if problem.order is None:
-            position = int(problem.field[3])
-            step, give = who.plan[position], partial(fight.edit, plans.give_time, owner, position)
-        else:
-            step = scenario.events[owner].steps[problem.order]
-            give = partial(fight.edit, plans.give_order_time, owner, problem.order)
-        label = f"Seconds for {who.name}’s “{step.text}”"
-        yield Item(label, problem, lambda text: give(quantities.price(quantities.with_unit(text, "s"))))
+    owner = _owner(scenario, problem)
+    if problem.need == ("time",) and owner is not None:
+        yield _missing_time(fight, scenario.combatants[owner], problem)
     elif missing := missing_figures(scenario, problem):
-        for each in missing:
-            yield Item(figure_label(scenario, *each), problem, partial(fight.edit, roster.set_field, *each))
+        for index, key in missing:
+            yield Item(figure_label(scenario, index, key), problem, partial(fight.edit, roster.set_field, index, key))
     elif party := asking_party(scenario, problem):
-        yield Item(f"Enemies of {party}", problem)
+        yield Item(f"Enemies of {party}", problem, party=party)
     else:
         yield Item(str(problem), problem)
 
 
 def _hints(ui: Controls, fight: Live, problem: Problem) -> list[Markup]:
+    """Buttons that mend the problem at a press."""
     match problem.field:
         case ("combatants", int(index), "plan", int(position)):
             accept = partial(fight.edit, plans.set_step, index, position)
@@ -85,11 +111,11 @@ def _hints(ui: Controls, fight: Live, problem: Problem) -> list[Markup]:
             return [ui.button("Forget it", partial(fight.edit, enemies.rewritten))]
         case _:
             return []
-    return [ui.button(f"Use “{hint}”", partial(accept, hint)) for hint in problem.hints]
+    return ui.hint_buttons(problem, accept)
 
 
 def _editor(fight: Live, problem: Problem) -> Callable[[], None] | None:
-    """What turns to the editor that explains it beside its field, if one does."""
+    """An action that turns to the tab where the problem is explained beside its field. None if there is no such tab."""
     match problem.field:
         case ("combatants", int(index), "plan", int()):
             return partial(fight.choose, fight.scenario.names[index], "Plan")
@@ -101,6 +127,7 @@ def _editor(fight: Live, problem: Problem) -> Callable[[], None] | None:
 
 
 def mistakes(ui: Controls, fight: Live, heading: str, problems: Sequence[Problem], with_editors: bool = True) -> Markup:
+    """The problems as a list under a heading. `with_editors` only points to those that another tab explains."""
     if not problems:
         return Markup()
     if len(problems) > MOST_SHOWN:
@@ -109,29 +136,38 @@ def mistakes(ui: Controls, fight: Live, heading: str, problems: Sequence[Problem
 
     def draw(_: int, item: Item) -> Markup:
         problem = item.problem
-        show = _editor(fight, problem) if with_editors else None
+        show = None
+        if with_editors:
+            show = _editor(fight, problem)
         if item.answer:
-            why = None if show else tag("small", f"{capitalised(problem.why)}.")
+            why = None
+            if not show:
+                why = tag("small", f"{capitalised(problem.why)}.")
             words = tag("div", item.name, why, css="rs-grow")
             return ui.keyed("li", row(words, ui.field(item.name, "", item.answer, name=item.name)))
-        if party := asking_party(fight.scenario, problem):
-            return ui.keyed("li", f"Whom do you mean by “the enemy” of {party}?", enemy_ticks(ui, fight, party))
+        if item.party:
+            question = f"Whom do you mean by “the enemy” of {item.party}?"
+            return ui.keyed("li", question, enemy_ticks(ui, fight, item.party))
         if show:
             return ui.keyed("li", row(ui.button(f"Show {problem.place}", show)))
         return ui.keyed("li", row(tag("div", item.name, css="rs-grow"), *_hints(ui, fight, problem)))
 
     listed = tag("ul", *ui.each("mistakes", list(items.values()), draw), css="rs-mistakes")
-    tone = "" if all(problem.need for problem in problems) else "rs-bad"  # a figure yet to be given is no fault
+    tone = "rs-bad"
+    if all(problem.need for problem in problems):
+        tone = ""  # a figure yet to be given is no fault
     return tag("div", markup.para(heading, "rs-event"), listed, css=f"rs-notice {tone}")
 
 
 class Mistakes(FightView):
-    """`with_editors` leaves each mistake to be explained in the tab that edits it, and only points there."""
+    """What stops the scenario from being played. `with_editors` points to the tab that explains each mistake."""
 
     def __init__(self, fight: Live, with_editors: bool = False) -> None:
         self._with_editors = with_editors
         super().__init__(fight)
 
     def draw(self, ui: Controls) -> Markup:
-        heading = "The results are out of date until this is settled." if self.fight.timeline else "Settle this first."
+        heading = "Settle this first."
+        if self.fight.timeline:
+            heading = "The results are out of date until this is settled."
         return mistakes(ui, self.fight, heading, self.fight.problems, self._with_editors)

@@ -23,30 +23,48 @@ from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.kit.view import FightView
 
 
-def _ordering(
-    ui: Controls, what: str, position: int, total: int, move: Callable[[int], None], delete: Callable[[], None]
-) -> list[Markup]:
-    up = partial(move, position - 1) if position else None
-    down = partial(move, position + 1) if position < total - 1 else None
+def _played_row(position: int, text: str, reading: str) -> list[object]:
+    """The cells of a step or an event that can no longer be changed."""
+    words = tag("div", text, " ", tag("span", "played", css="rs-mark"), tag("small", reading))
+    return [position + 1, words, None, None, None]
+
+
+def _open_row(
+    ui: Controls,
+    kind: str,
+    position: int,
+    total: int,
+    box: Markup,
+    move: Callable[[int], None],
+    delete: Callable[[], None],
+) -> list[object]:
+    """The cells of a step or an event that can be changed: its number, its box, and buttons to move and delete it."""
+    what = f"{kind} {position + 1}"
+    up = down = None
+    if position > 0:
+        up = partial(move, position - 1)
+    if position < total - 1:
+        down = partial(move, position + 1)
     return [
+        position + 1,
+        box,
         ui.button("↑", up, name=f"Move {what} up"),
         ui.button("↓", down, name=f"Move {what} down"),
         ui.button("✕", delete, name=f"Delete {what}"),
     ]
 
 
-def _played(position: int, text: str, reading: str) -> list[object]:
-    words = tag("div", text, " ", tag("span", "played", css="rs-mark"), tag("small", reading))
-    return [position + 1, words, None, None, None]
-
-
 def _total(timeline: Timeline, steps: tuple[StepResult, ...]) -> str:
+    """A sentence on what a plan costs, and when it is over."""
     ends = [step.end for step in steps if step.end is not None]
-    over = f"over at {seconds(max(ends))}" if len(ends) == len(steps) else "never finished"
+    over = "never finished"
+    if len(ends) == len(steps):
+        over = f"over at {seconds(max(ends))}"
     if not timeline.system.splits_turns:
         return f"The whole plan: {over}."
-    cost = sum(step.spent if step.end else step.cost for step in steps)
-    return f"The whole plan: {timeline.system.amount(cost)}, {over}."
+    spent = sum(step.spent for step in steps if step.end)
+    unfinished = sum(step.cost for step in steps if not step.end)
+    return f"The whole plan: {timeline.system.amount(spent + unfinished)}, {over}."
 
 
 class Plan(Editor):
@@ -58,27 +76,29 @@ class Plan(Editor):
 
     def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
         fight, timeline = self.fight, self.fight.current
-        results = timeline.lanes[index].steps[: len(who.plan)] if timeline else ()
 
         def cells(position: int, step: Step) -> list[object]:
-            what = f"step {position + 1}"
-            reading = step_reading(timeline, results[position]) if timeline else ""
-            if timeline and is_played(timeline, results[position], fight.scenario.now):
-                return _played(position, step.text, reading)
+            reading = ""
+            if timeline:
+                result = timeline.lanes[index].steps[position]
+                reading = step_reading(timeline, result)
+                if is_played(timeline, result, fight.scenario.now):
+                    return _played_row(position, step.text, reading)
             box = ui.field(
                 "Step",
                 step.text,
                 partial(fight.edit, plans.set_step, index, position),
-                name=what.capitalize(),
+                name=f"Step {position + 1}",
                 problem=fight.problem("combatants", index, "plan", position) or step.caution,
                 note=reading,
             )
             move = partial(fight.edit, plans.move_step, index, position)
             delete = partial(fight.edit, plans.delete_step, index, position)
-            return [position + 1, box, *_ordering(ui, what, position, len(who.plan), move, delete)]
+            return _open_row(ui, "step", position, len(who.plan), box, move, delete)
 
         html = ui.grid("steps", who.plan, cells, css="rs-numbered")
         if who.plan and timeline:
+            results = timeline.lanes[index].steps[: len(who.plan)]  # without the orders that follow
             html += markup.para(_total(timeline, results), "rs-event")
         if len(fight.scenario.steps_of(who.name)) > len(who.plan):
             html += markup.quiet("Orders given during the fight also apply. They are under Events.")
@@ -86,7 +106,9 @@ class Plan(Editor):
         def add(scenario: Scenario, steps: list[Step]) -> Scenario:
             return plans.insert_steps(scenario, index, steps)
 
-        example = "go prone; move 18 ft; aim 3 at…" if fight.system.has_aim else "walk 10 m; attack…"
+        example = "walk 10 m; attack…"
+        if fight.system.has_aim:
+            example = "go prone; move 18 ft; aim 3 at…"
         purpose = Purpose("Add a step", example, ("step",), read_steps, add)
         return html + self._box.draw(ui, purpose, who.name)
 
@@ -99,19 +121,21 @@ class Events(FightView):
         super().__init__(fight)
 
     def draw(self, ui: Controls) -> Markup:
-        fight, events, timeline = self.fight, self.fight.scenario.events, self.fight.current
-        played = {each.index for each in timeline.happenings if each.at < fight.scenario.now} if timeline else ()
+        fight, timeline = self.fight, self.fight.current
+        events = fight.scenario.events
+        played = set()
+        if timeline:
+            played = {each.index for each in timeline.happenings if each.at < fight.scenario.now}
 
         def cells(position: int, event: Event) -> list[object]:
-            what = f"event {position + 1}"
             reading = event_reading(timeline, position) if timeline else ""
             if position in played:
-                return _played(position, event.text, reading)
+                return _played_row(position, event.text, reading)
             box = ui.field(
                 "Event",
                 event.text,
                 partial(fight.edit, plans.set_event, position),
-                name=what.capitalize(),
+                name=f"Event {position + 1}",
                 problem=fight.problem("events", position),
                 note=reading,
             )
@@ -119,7 +143,7 @@ class Events(FightView):
             delete = partial(fight.edit, plans.delete_event, position)
             if fight.scenario.now:
                 delete = partial(fight.edit, roster.without_events, [position])
-            return [position + 1, box, *_ordering(ui, what, position, len(events), move, delete)]
+            return _open_row(ui, "event", position, len(events), box, move, delete)
 
         purpose = Purpose("Add an event", "Guard down at Crowe step 3", ("event",), read_event, plans.append_event)
         return ui.grid("events", events, cells, css="rs-numbered") + self._box.draw(ui, purpose)

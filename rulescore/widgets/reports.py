@@ -19,7 +19,9 @@ class Headline(ResultView):
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
         name = self.chosen_in(timeline)
-        return markup.para(last_word(timeline, name), "rs-headline") if name else Markup()
+        if not name:
+            return Markup()
+        return markup.para(last_word(timeline, name), "rs-headline")
 
 
 class Account(ResultView):
@@ -34,35 +36,43 @@ class Working(ResultView):
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
         name = self.chosen_in(timeline)
-        return markup.scrolling("Working", telling.working_html(timeline, timeline.lane(name).steps if name else ()))
+        steps = timeline.lane(name).steps if name else ()
+        return markup.scrolling("Working", telling.working_html(timeline, steps))
 
 
 class Shots(ResultView):
     """Each shot's range and chance, and its result if the dice have been rolled."""
 
     def _result(self, ui: Controls, name: ShotName, result: Roll | None) -> Markup:
+        """The list that shows and sets a shot's result."""
+
         def record(roll: Roll | None) -> None:
             self.fight.record({name: roll})
 
         return ui.about(str(name), lambda: ui.select("Result", RESULTS, result, record, name=f"Result of {name}"))
 
     def show(self, ui: Controls, timeline: Timeline) -> Markup:
-        rows = []
         opening = [shot for shot in timeline.shots if timeline.clock.turn_ending(shot.at) <= timeline.opening_turns]
-        for shot in opening[:MOST_SHOTS]:
-            chance = f"{shot.odds.chance}%" if shot.odds else shot.lacking and shot.lacking.advice
-            result = "target already down" if shot.target_down else self._result(ui, shot.name, shot.result)
-            rows.append(
-                (seconds(shot.at), shot.shooter, shot.target, shot.aim, range_words(timeline, shot), chance, result)
-            )
+        listed = opening[:MOST_SHOTS]
+        rows = []
+        for shot in listed:
+            chance = ""
+            if shot.odds:
+                chance = f"{shot.odds.chance}%"
+            elif shot.lacking:
+                chance = shot.lacking.advice
+            result = "target already down"
+            if not shot.target_down:
+                result = self._result(ui, shot.name, shot.result)
+            distance = range_words(timeline, shot)
+            rows.append((seconds(shot.at), shot.shooter, shot.target, shot.aim, distance, chance, result))
         for name, unused in timeline.unused_results:
             rows.append(("never", str(name), "", None, "", "", self._result(ui, name, unused)))
         if not rows:
             return markup.quiet("Nobody fires.")
         table = markup.table(["At", "Who", "At whom", "Aim", "Range", "To hit", "Result"], rows)
-        listed = min(len(opening), MOST_SHOTS)
-        if listed < len(timeline.shots):
-            words = f"These are the first {listed} of {len(timeline.shots)} shots. {going_on(timeline)}"
+        if len(listed) < len(timeline.shots):
+            words = f"These are the first {len(listed)} of {len(timeline.shots)} shots. {going_on(timeline)}"
             table += markup.quiet(words)
         return markup.scrolling("Shots", table)
 

@@ -29,21 +29,29 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
     # An embedded page finds the styles through this.
     carriers = traitlets.List[Scripted]().tag(sync=True, **ipywidgets.widget_serialization)
     description: str
-    _leader: ClassVar["Slider | None"] = None
+    _leader: ClassVar["Slider | None"] = None  # the one whose observers are being called
     _linked = False  # whether it has moved another Slider, or been moved by one
 
     def __init__(
         self, fight: Live, name: str, low: float | None = None, high: float | None = None, label: str = ""
     ) -> None:
         number = find_number(fight.scenario, name)
-        self.fight, self._number, self._remark = fight, number, ""
-        unit = f" ({number.unit})" if number.unit.lower() not in number.title.lower() else ""
+        self.fight = fight
+        self._number = number
+        self._remark = ""  # what has been added to the label
+        title = number.title
+        if number.unit.lower() not in title.lower():
+            title += f" ({number.unit})"
+        if low is None:
+            low = float(number.low)
+        if high is None:
+            high = float(number.high)
         super().__init__(
             value=float(number.value),
-            min=float(min(number.value, number.low if low is None else low)),
-            max=float(max(number.value, number.high if high is None else high)),
+            min=min(float(number.value), low),
+            max=max(float(number.value), high),
             step=float(number.step),
-            description=label or number.title + unit,
+            description=label or title,
             readout_format="",
             carriers=load_code(),
             _dom_classes=("rs", "rs-number"),
@@ -51,11 +59,13 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
         self.watch(fight, self._follow)
 
     def _say(self, words: str) -> None:
+        """Put these words under the label, in place of the last."""
         label = self.description.removesuffix(self._remark)
         self._remark = f"\n{words}" if words else ""
         self.description = label + self._remark
 
     def _follow(self) -> None:
+        """Show the fight's number, widening the range to hold it, or say why there is no such number now."""
         try:
             self._number = find_number(self.fight.scenario, self._number.name)
         except ScenarioError as error:
@@ -71,7 +81,7 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
 
     @traitlets.validate("value")
     def _validate_value(self, proposal: Any) -> float:
-        """The fight has the last word, so an observer never hears of a value that it refused."""
+        """Offer a new value to the fight, and return the fight's number. So no observer hears of a refused value."""
         wanted = super()._validate_value(proposal)
         if wanted != float(self._number.value) and self.comm is not None:
             self._put(Fraction(wanted).limit_denominator(1000))
@@ -119,8 +129,9 @@ class Figures(Editor):
     def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
         slides = self.fight.system.slides
         slid = [each for each in numbers_of(self.fight.scenario, index) if each.kind in slides and each.matters]
-        sliders = Markup().join(self._slider(ui, each) for each in slid)
-        return markup.heading("Figures") + sliders if slid else markup.para("")
+        if not slid:
+            return markup.para("")
+        return markup.heading("Figures") + Markup().join(self._slider(ui, each) for each in slid)
 
     def _slider(self, ui: Controls, number: Number) -> Markup:
         return ui.slider(

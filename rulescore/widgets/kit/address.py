@@ -4,6 +4,8 @@ import traitlets
 
 
 class Address(traitlets.HasTraits):
+    """The app sets `payload` whenever its address changes, and a page observes it."""
+
     payload = traitlets.Unicode()
 
 

@@ -1,4 +1,8 @@
-"""The browser code and styles that every widget shares. They are sent once, rather than with each."""
+"""The browser code and styles that every widget shares.
+
+Each is sent once, by an unseen widget that carries it. Every other widget names those in its `carriers` trait, since
+Colab and an embedded page load only the widgets that a trait refers to.
+"""
 
 import os
 from pathlib import Path
@@ -12,6 +16,7 @@ from rulescore.core.views import markup
 STATIC = Path(__file__).parent / "static"
 SCRIPTS = ("morph.js", "chart-overlay.js", "chart.js", "connection.js", "inputs.js", "entry.js", "board.js", "view.js")
 STYLES = ("page.css", "entry.css", "board.css", "learn.css", "prep.css", "table.css", "what_if.css")
+# Leaves a value on the window, where `shared` in mount.js waits for it.
 SHARE = """
 function share(name, value) {
   window[name] = value;
@@ -25,18 +30,22 @@ def source(name: str) -> str:
 
 
 class Scripted(anywidget.AnyWidget):
+    """An anywidget whose script is kept when it is embedded in a page."""
+
     def get_state(self, key: Any = None, drop_defaults: bool = False) -> Any:
-        """An embedded page leaves out defaults, and anywidget counts a widget's script as one."""
+        """Its whole state, whatever `drop_defaults` says, since anywidget counts the script as a default."""
         return super().get_state(key)
 
 
 class _Code(Scripted):
+    """Carries our own scripts and styles."""
+
     _esm = "\n".join(map(source, SCRIPTS)) + SHARE + 'share("rulescoreRender", render); export default {};'
     _css = markup.static("content.css") + "".join(map(source, STYLES))
 
 
 class _Plotly(Scripted):
-    """Sent as data. Run on arrival, it would hold up other widgets past the two seconds that anywidget gives them."""
+    """Carries plotly.js as data. Run on arrival, it would make other widgets miss their two seconds to start."""
 
     _esm = SHARE + 'export default { initialize: ({ model }) => share("rulescorePlotlySource", model.get("script")) };'
     script = traitlets.Bytes().tag(sync=True)
@@ -56,10 +65,12 @@ def _sent_once(kind: type[Scripted]) -> Scripted:
 
 
 def load_code() -> list[Scripted]:
+    """The carriers that every widget needs."""
     return [_sent_once(_Code)]
 
 
 def load_plotly() -> list[Scripted]:
+    """The carriers that a chart needs as well: none on the site, whose page loads plotly.js by itself."""
     if "RULESCORE_PLOTLY_PRELOADED" in os.environ:
         return []
     return [_sent_once(_Plotly)]

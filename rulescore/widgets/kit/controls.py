@@ -1,11 +1,14 @@
-"""Buttons, fields and sliders as HTML. Each knows what it acts on, so input can never land on something else."""
+"""Buttons, fields and sliders as HTML.
+
+Each control has a key, which names the thing that it acts on. So input for something that has moved follows it, and
+input for something that has gone is dropped. The browser's half is static/inputs.js.
+"""
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import Markup
 
@@ -17,21 +20,28 @@ from rulescore.widgets.kit.identities import Identities
 
 T = TypeVar("T")
 Name = TypeVar("Name", bound=str)
-Options = Sequence[tuple[str, T]]
+Options = Sequence[tuple[str, T]]  # each a label, and the value that it stands for
 UPLOAD_MEGABYTES = 20
+ARIA_PRESSED = {True: "true", False: "false", None: None}
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(NamedTuple):
+    """What the kernel keeps of a control that it has drawn."""
+
     kind: str
     name: str  # what a screen reader calls it
-    act: Callable[..., object]
+    act: Callable[..., object]  # is given what the browser sends
     value: str = ""  # what it showed
-    explains: bool = False  # whether it has room for a refusal beside it
+
+    @property
+    def explains(self) -> bool:
+        """Whether it has room for a refusal beside it."""
+        return self.kind in ("field", "form", "entry")
 
 
-@dataclass(frozen=True)
-class Refusal:
+class Refusal(NamedTuple):
+    """Text that a control did not take, and why."""
+
     typed: Any
     problem: Problem
     value: str  # the refusal lasts while the control would show this
@@ -60,7 +70,7 @@ def _options(labels: Iterable[str]) -> list[Markup]:
 
 
 def _input(element: str, key: str, name: str, on: str, value: object, *content: object, **more: Any) -> Markup:
-    """As inputs.js expects one: `on` is when it hands over its value."""
+    """An element that inputs.js looks after. `on` says when it hands over its value."""
     return tag(element, *content, aria_label=name, data_key=key, data_on=on, data_value=value, **more)
 
 
@@ -68,16 +78,26 @@ def _label_of(options: Options[T], value: T) -> str:
     return next((label for label, each in options if each == value), "")
 
 
+def _caption(label: str, name: str = "") -> Markup:
+    """The words beside a control: its label, unless it has a name in place of one."""
+    if name:
+        return Markup()
+    return tag("span", label)
+
+
 class Controls:
     """Makes the controls of one drawing. Given a `name`, a control is called that, and its `label` is not shown."""
 
     def __init__(self, identities: Identities, refusals: Mapping[str, Refusal]) -> None:
-        self.made: dict[str, Control] = {}
+        self.made: dict[str, Control] = {}  # by key
         self.charts: list[Chart] = []
-        self._identities, self._refusals = identities, refusals
-        self._scope = self._subject = ""
+        self._identities = identities
+        self._refusals = refusals
+        self._scope = ""  # how the keys of the controls now being drawn begin
+        self._subject = ""  # what those controls are about, in names that outlast a reload
 
     def add(self, label: str, control: Control) -> str:
+        """Keep a control, and return its key."""
         key = f"{self._scope}/{label}"
         while key in self.made:
             key += "+"
@@ -86,22 +106,24 @@ class Controls:
 
     def each(self, name: str, items: Sequence[T], draw: Callable[[int, T], Markup]) -> list[Markup]:
         """Draw a list. An item's controls stay its own when it is moved, changed, or others go."""
-        keys = self._identities.of(f"{self._scope}/{name}", items)
-        return [
-            self.about(str(getattr(item, "name", place)), partial(draw, place, item), key=f"{name}#{keys[place]}")
-            for place, item in enumerate(items)
-        ]
+        numbers = self._identities.of(f"{self._scope}/{name}", items)
+        drawn = []
+        for place, item in enumerate(items):
+            subject = str(getattr(item, "name", place))
+            drawn.append(self.about(subject, partial(draw, place, item), key=f"{name}#{numbers[place]}"))
+        return drawn
 
     def about(self, subject: str, draw: Callable[[], Markup], key: str = "") -> Markup:
-        """Draw controls that belong to one thing, and are told from others by its name."""
+        """Draw controls that belong to one thing, and are told from others by its name, or by `key`."""
         outer = self._scope, self._subject
-        self._scope, self._subject = f"{self._scope}/{key or subject}", f"{self._subject}/{subject}"
+        self._scope += f"/{key or subject}"
+        self._subject += f"/{subject}"
         drawn = draw()
         self._scope, self._subject = outer
         return drawn
 
     def keyed(self, element: str, *parts: object, css: str = "") -> Markup:
-        """Within `each`: the element that holds one item."""
+        """The element that holds one item of `each`."""
         return tag(element, *parts, css=css, data_key=self._scope)
 
     def grid(
@@ -112,11 +134,20 @@ class Controls:
         header: Sequence[str] = (),
         css: str = "",
     ) -> Markup:
+        """A table with a row for each item. `cells` is given the item's place and the item."""
+
         def draw(place: int, item: T) -> Markup:
             return self.keyed("tr", *(tag("td", cell) for cell in cells(place, item)))
 
-        head = tag("thead", tag("tr", *(tag("th" if text else "td", text) for text in header))) if header else None
-        return tag("div", tag("table", head, tag("tbody", *self.each(name, items, draw))), css=f"rs-grid {css}")
+        def heading(text: str) -> Markup:
+            element = "th" if text else "td"  # screen readers object to an empty heading
+            return tag(element, text)
+
+        head = None
+        if header:
+            head = tag("thead", tag("tr", *map(heading, header)))
+        body = tag("tbody", *self.each(name, items, draw))
+        return tag("div", tag("table", head, body), css=f"rs-grid {css}")
 
     def button(
         self,
@@ -129,52 +160,52 @@ class Controls:
         repeats: bool = False,
         css: str = "",
     ) -> Markup:
-        """With no `action` it is disabled. Unless it `repeats`, a double-click is one click."""
+        """A button, which is disabled if it has no `action`. Unless it `repeats`, a double-click is one click."""
+        button = partial(tag, "button", label, type="button", aria_label=name or None)
         if action is None:
-            return tag("button", label, type="button", disabled=True, aria_label=name or None, css=css)
-        return tag(
-            "button",
-            label,
-            type="button",
-            css=f"rs-primary {css}" if primary else css,
-            aria_label=name or None,
-            aria_pressed=None if pressed is None else str(pressed).lower(),
-            data_key=self.add(label, Control("button", name or label, action)),
-            data_on="repeat" if repeats else "click",
-        )
+            return button(disabled=True, css=css)
+        if primary:
+            css = f"rs-primary {css}"
+        key = self.add(label, Control("button", name or label, action))
+        on = "repeat" if repeats else "click"
+        return button(css=css, aria_pressed=ARIA_PRESSED[pressed], data_key=key, data_on=on)
 
     def toggles(
         self, label: str, options: Options[T], value: T, change: Callable[[T], object], css: str = "", most: int = 99
     ) -> Markup:
-        """Those past the first `most` are put under More."""
+        """A button for each option, with the one for `value` pressed. Those past the first `most` go under More."""
 
         def toggle(words: str, each: T) -> Markup:
             return self.about(label, lambda: self.button(words, partial(change, each), pressed=each == value))
 
         buttons = [toggle(*option) for option in options]
+        more = None
         if buttons[most:]:
             chosen = _label_of(options[most:], value)
-            opener = tag("summary", f"More: {chosen}" if chosen else "More")
-            buttons[most:] = [tag("details", opener, tag("div", *buttons[most:]), css="rs-more")]
-        return tag("div", *buttons, css=f"rs-toggles {css}", role="group", aria_label=label)
+            opener = f"More: {chosen}" if chosen else "More"
+            more = tag("details", tag("summary", opener), tag("div", *buttons[most:]), css="rs-more")
+        return tag("div", *buttons[:most], more, css=f"rs-toggles {css}", role="group", aria_label=label)
 
     def checkbox(self, label: str, value: bool, change: Callable[[bool], object], *, name: str = "") -> Markup:
         key = self.add(label, Control("checkbox", name or label, change, str(value)))
         box = _input("input", key, name or label, "change", str(value), type="checkbox")
-        return tag("label", box, None if name else label, css="rs-check")
+        caption = None if name else label
+        return tag("label", box, caption, css="rs-check")
 
     def select(
         self, label: str, options: Options[T], value: T, change: Callable[[T], object], *, name: str = "", css: str = ""
     ) -> Markup:
-        choices, shown = dict(options), _label_of(options, value)
+        """A drop-down list."""
+        choices = dict(options)
+        shown = _label_of(options, value)
 
         def choose(picked: str) -> None:
-            if picked in choices:
+            if picked in choices:  # the list may have changed while the message was on its way
                 change(choices[picked])
 
         key = self.add(label, Control("select", name or label, choose, shown))
         chooser = _input("select", key, name or label, "change", shown, *_options(choices))
-        return tag("label", None if name else tag("span", label), chooser, css=f"rs-field {css}")
+        return tag("label", _caption(label, name), chooser, css=f"rs-field {css}")
 
     def field(
         self,
@@ -192,29 +223,45 @@ class Controls:
         numeric: bool = False,
         css: str = "",
     ) -> Markup:
-        """Text handed over on Enter or on leaving it or, with `as_typed`, at each pause. Refused text stays.
+        """A text box, handed over on Enter or on leaving it or, with `as_typed`, at each pause. Refused text stays.
 
         For a `numeric` one, a phone shows its number keyboard, which has no letters and no minus.
         """
-        key = self.add(label, Control("field", name or label, change, value, explains=True))
-        if (refusal := self._refusals.get(key)) and refusal.value == value:
-            value, problem = refusal.typed, refusal.problem
-        box = self._box(key, name or label, "typing" if as_typed else "leave", value, numeric, lines, placeholder)
-        listed = tag("datalist", *_options(suggestions)) if suggestions else None
-        caption = None if name else tag("span", label)
-        below = self.explain(problem, change) if problem else tag("small", note) if note else None
-        wrong = "rs-wrong" if problem else ""
-        return tag("div", tag("label", caption, box, listed), below, css=f"rs-field {css} {wrong}")
+        key = self.add(label, Control("field", name or label, change, value))
+        refusal = self._refusals.get(key)
+        if refusal and refusal.value == value:
+            value = refusal.typed
+            problem = refusal.problem
+        on = "typing" if as_typed else "leave"
+        box = self._text_box(key, name or label, on, value, numeric, lines, placeholder=placeholder or None)
+        if suggestions:
+            box += tag("datalist", *_options(suggestions))
+        html = tag("label", _caption(label, name), box)
+        if problem:
+            html += self.explain(problem, change)
+            css += " rs-wrong"
+        elif note:
+            html += tag("small", note)
+        return tag("div", html, css=f"rs-field {css}")
 
-    def _box(self, key: str, name: str, on: str, value: str, numeric: bool, lines: int = 1, hint: str = "") -> Markup:
-        element, rows = ("textarea", lines) if lines > 1 else ("input", None)
-        typing = {"autocomplete": "off", "inputmode": "decimal" if numeric else None, "placeholder": hint or None}
-        return _input(element, key, name, on, value, rows=rows, data_subject=self._subject, **typing)
+    def _text_box(self, key: str, name: str, on: str, value: str, numeric: bool, lines: int = 1, **more: Any) -> Markup:
+        element = "input"
+        if lines > 1:
+            element = "textarea"
+            more["rows"] = lines
+        if numeric:
+            more["inputmode"] = "decimal"
+        return _input(element, key, name, on, value, data_subject=self._subject, autocomplete="off", **more)
 
     def explain(self, problem: Problem, accept: Callable[[str], object] | None = None) -> Markup:
-        """Why, what to do and, if there is somewhere to put them, a button for each hint."""
-        hints = [self.button(f"Use “{hint}”", partial(accept, hint)) for hint in problem.hints] if accept else []
-        return tag("div", tag("p", problem.advice, role="alert"), row(*hints) if hints else None, css="rs-error")
+        """Why a value is wrong and what to do. With `accept`, each of the problem's hints is a button that calls it."""
+        html = tag("p", problem.advice, role="alert")
+        if accept and problem.hints:
+            html += row(*self.hint_buttons(problem, accept))
+        return tag("div", html, css="rs-error")
+
+    def hint_buttons(self, problem: Problem, accept: Callable[[str], object]) -> list[Markup]:
+        return [self.button(f"Use “{hint}”", partial(accept, hint)) for hint in problem.hints]
 
     def form(
         self,
@@ -225,28 +272,35 @@ class Controls:
         css: str = "",
         numeric: bool = False,
     ) -> Markup:
-        """Each question is a text box's starting value, or options. Only Enter or the button hands them over."""
+        """Several questions, handed over together by Enter or the button.
+
+        Under its label, each question is a text box's starting value, or a list's options.
+        """
 
         def take(sent: dict[str, str]) -> None:
             answers = {}
             for label, asked in questions.items():
-                given = sent.get(label, "").strip()
-                answers[label] = given if isinstance(asked, str) else dict(asked).get(given, asked[0][1])
+                answer = sent.get(label, "").strip()
+                if not isinstance(asked, str):
+                    _, first_value = asked[0]
+                    answer = dict(asked).get(answer, first_value)
+                answers[label] = answer
             submit(answers)
 
-        key = self.add(name, Control("form", button, take, explains=True))
-        asked = [self._question(f"{key}/{label}", label, each, numeric) for label, each in questions.items()]
-        send = tag("button", button, type="submit", css="rs-primary")
-        refusal = self._refusals.get(key)
-        below = refusal and self.explain(refusal.problem)
-        return tag("form", row(*asked, send, css="rs-questions"), below, css=css, data_key=key)
+        key = self.add(name, Control("form", button, take))
+        boxes = [self._question(f"{key}/{label}", label, asked, numeric) for label, asked in questions.items()]
+        html = row(*boxes, tag("button", button, type="submit", css="rs-primary"), css="rs-questions")
+        if key in self._refusals:
+            html += self.explain(self._refusals[key].problem)
+        return tag("form", html, css=css, data_key=key)
 
     def _question(self, key: str, label: str, asked: str | Options[Any], numeric: bool) -> Markup:
         if isinstance(asked, str):
-            box = self._box(key, label, "submit", asked, numeric)
+            box = self._text_box(key, label, "submit", asked, numeric)
         else:
-            box = _input("select", key, label, "submit", asked[0][0], *_options(words for words, _ in asked))
-        return tag("label", tag("span", label), box, css="rs-field")
+            labels = [words for words, _ in asked]
+            box = _input("select", key, label, "submit", labels[0], *_options(labels))
+        return tag("label", _caption(label), box, css="rs-field")
 
     def slider(
         self,
@@ -260,19 +314,23 @@ class Controls:
         step: Fraction | int = 1,
         key: str = "",
     ) -> Markup:
-        """`move` is given the value and the drag that it is part of."""
+        """A slider, with its value in words as `shown`. `move` is given a new value and the drag that it is part of."""
+        key = key or label
 
         def slide(sent: dict[str, float]) -> None:
             amount = Fraction(sent["amount"]).limit_denominator(1000)
-            move(min(amount, Fraction(high)), (key or label, sent["gesture"]))
+            move(min(amount, Fraction(high)), (key, sent["gesture"]))
 
-        added = self.add(key or label, Control("slider", label, slide, str(value)))
+        added = self.add(key, Control("slider", label, slide, str(value)))
         track = {"min": float(low), "max": float(high), "step": float(step), "disabled": high == low}
         handle = _input("input", added, label, "slide", float(value), type="range", aria_valuetext=shown, **track)
         return tag("div", tag("label", label, handle), tag("b", shown), css="rs-slider")
 
     def upload(self, label: str, accept: str, take: Callable[[bytes, str], object]) -> Markup:
-        """A file past the limit is never sent: so large a message would drop the connection."""
+        """A button that asks for a file. `take` is given its bytes and its name.
+
+        The browser sends only the name and size of a file past the limit, which would drop the connection.
+        """
 
         def receive(file: dict[str, Any], data: bytes = b"") -> None:
             disk.within(file["size"], UPLOAD_MEGABYTES, "an upload", file["name"])
@@ -284,9 +342,14 @@ class Controls:
         return tag("span", tag("button", label, type="button", data_on="browse"), chooser)
 
     def chart(self, chart: Chart, label: str, click: Callable[[float, float], object] | None = None) -> Markup:
-        """`click` is given where on the axes the pointer was."""
-        key = self.add("chart", Control("chart", label, lambda point: click and click(point["x"], point["y"])))
+        """A chart, for chart.js to draw. `click` is given where on the axes the pointer was."""
+
+        def clicked(point: dict[str, float]) -> None:
+            if click:
+                click(point["x"], point["y"])
+
+        key = self.add("chart", Control("chart", label, clicked))
         self.charts.append(chart)
-        data = Markup(json.dumps(chart, separators=(",", ":")).replace("<", "\\u003c"))
+        data = Markup(json.dumps(chart, separators=(",", ":")).replace("<", "\\u003c"))  # so no text ends the script
         content = tag("script", data, type="application/json")
         return tag("div", content, css="rs-chart", role="img", aria_label=label, data_key=key, data_click=bool(click))

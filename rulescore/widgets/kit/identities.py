@@ -1,7 +1,7 @@
 """Which item of a list is which, from one drawing to the next."""
 
-from collections.abc import Callable, Sequence
-from itertools import count
+from collections.abc import Sequence
+from itertools import count, product
 from operator import eq, is_
 
 
@@ -10,28 +10,32 @@ def _same_name(one: object, other: object) -> bool:
 
 
 class Identities:
-    """Scenarios are values, and their parts have no ids. So each part is recognised from the list as it last was."""
+    """Numbers for the items of lists, which stay with an item when it is moved or changed.
+
+    Scenarios are values, and their parts have no ids. So each part is recognised from the list as it last was.
+    """
 
     def __init__(self) -> None:
-        self._lists: dict[str, dict[int, object]] = {}
+        self._lists: dict[str, dict[int, object]] = {}  # each list's items, by their numbers
         self._fresh = count()
 
     def of(self, name: str, items: Sequence[object]) -> list[int]:
+        """The number of each item, in the list of that name."""
         unclaimed = self._lists.get(name, {})
-        same_length = len(unclaimed) == len(items)
-        tests: list[Callable[[object, object], bool]] = [is_, _same_name, eq]
-        if same_length:
-            # What is left over was edited where it stood.
-            tests.append(lambda _old, _new: True)
-        keys: dict[int, int] = {}
-        for matches in tests:
-            for place, item in enumerate(items):
-                if place in keys:
-                    continue
-                key = next((key for key, old in unclaimed.items() if matches(old, item)), None)
-                if key is not None:
-                    keys[place] = key
-                    del unclaimed[key]
-        found = [keys[place] if place in keys else next(self._fresh) for place in range(len(items))]
-        self._lists[name] = dict(zip(found, items, strict=True))
-        return found
+        tests = [is_, _same_name, eq]  # the surest first
+        if len(unclaimed) == len(items):
+            tests.append(lambda _old, _new: True)  # what is left over was edited where it stood
+        numbers: dict[int, int] = {}  # by place in the list
+        for matches, (place, item) in product(tests, enumerate(items)):
+            if place in numbers:
+                continue
+            for number, old in unclaimed.items():
+                if matches(old, item):
+                    numbers[place] = number
+                    del unclaimed[number]
+                    break
+        for place in range(len(items)):
+            if place not in numbers:
+                numbers[place] = next(self._fresh)
+        self._lists[name] = {numbers[place]: item for place, item in enumerate(items)}
+        return list(self._lists[name])

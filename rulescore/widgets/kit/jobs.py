@@ -16,11 +16,11 @@ T = TypeVar("T")
 
 
 class Pace(NamedTuple):
-    """In seconds."""
+    """How a job shares its time with the page, in seconds."""
 
-    at_once: float = 0.25  # of work before the first drawing, if any
-    lull: float = 0.01  # before the work goes on
-    slice: float = 0.04
+    at_once: float = 0.25  # of work before the first drawing
+    lull: float = 0.01  # of waiting after a drawing, before the work goes on
+    slice: float = 0.04  # of work at a stretch
     rest: float = 0.002  # between slices, for the user's messages
     report: float = 0.4  # between drawings
 
@@ -44,7 +44,10 @@ class Job:
         return not (self.finished or self.stopped)
 
     def follow(self, question: object, begin: Callable[[], Iterator[T]]) -> T | None:
-        """For each drawing: what the work last yielded, or raised. Work on any other question is dropped."""
+        """What the work on a question last yielded. It raises what the work raised.
+
+        Call it in each drawing. A new question drops the old work, and calls `begin` for the new.
+        """
         if question != self._question:
             self.drop()
             self._work = begin()
@@ -59,15 +62,20 @@ class Job:
         return latest
 
     def drop(self) -> None:
+        """Forget the question and its work."""
         self._cancel()
         self._latest = self._question = self._error = None
         self.finished = self.stopped = False
 
     def progress(self, ui: Controls, share: float | None, words: str) -> Markup:
+        """A bar with Stop or Carry on, until the work is finished. `share` is how much is done, if that is known."""
         if self.finished:
             return Markup()
         bar = tag("progress", value=share and round(share, 3), aria_label="Progress")
-        button = ui.button("Carry on", self._resume) if self.stopped else ui.button("Stop", self._stop)
+        if self.stopped:
+            button = ui.button("Carry on", self._resume)
+        else:
+            button = ui.button("Stop", self._stop)
         return row(bar, tag("span", words), button, css="rs-working")
 
     def _stop(self) -> None:
@@ -82,6 +90,7 @@ class Job:
             self._timer.cancel()
 
     def _book(self, delay: float) -> None:
+        """Have the next slice run after that many seconds."""
         self._cancel()
         try:
             loop = asyncio.get_running_loop()
@@ -93,6 +102,7 @@ class Job:
             self._timer = loop.call_later(delay, self._slice)
 
     def _advance(self, seconds: float) -> None:
+        """Work for about that long, or to the end."""
         deadline = time.monotonic() + seconds
         try:
             for result in self._work:
@@ -105,12 +115,15 @@ class Job:
             self.finished, self._error = True, error
 
     def _slice(self) -> None:
-        if self._view.awake:
-            self._advance(self.pace.slice)
-        if self.finished or not self._view.awake or time.monotonic() > self._reported + self.pace.report:
+        """Work for one slice, redraw if it is time to, and book the next."""
+        if not self._view.awake:
+            self._view.redraw()  # which is put off until it is in sight, and then takes up the work again
+            return
+        self._advance(self.pace.slice)
+        if self.finished or time.monotonic() > self._reported + self.pace.report:
             self._view.redraw()
             self._reported = time.monotonic()
-        if self.running and self._view.awake:
+        if self.running:
             self._book(self.pace.rest)
 
 

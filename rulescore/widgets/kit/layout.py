@@ -18,6 +18,7 @@ Pane: TypeAlias = ipywidgets.Widget | Callable[[], ipywidgets.Widget]
 
 
 def wake(widget: ipywidgets.Widget, awake: bool) -> None:
+    """Tell a widget, or all that a box holds, whether it is in sight."""
     if isinstance(widget, View | Deck):
         widget.wake(awake)
     else:
@@ -55,9 +56,12 @@ class Deck(Stack):
         super().__init__(css="rs-deck")
 
     def show(self, name: str, pane: Pane | None) -> None:
+        """Turn to the pane of that name, adding it if it is new."""
         self.shown = name
         if pane is not None and name not in self.panes:
-            self.panes[name] = Stack(pane if isinstance(pane, ipywidgets.Widget) else self.own(pane()))
+            if not isinstance(pane, ipywidgets.Widget):
+                pane = self.own(pane())
+            self.panes[name] = Stack(pane)
             self.closing.callback(self.panes[name].close)
             self.children = tuple(self.panes.values())
         self.wake(self._awake)
@@ -73,35 +77,39 @@ class Deck(Stack):
 
 
 class _TabBar(View):
-    def __init__(self, tabs: "Tabs", css: str, most: int) -> None:
-        self._tabs, self._css_class, self._most = tabs, css, most
+    """The row of buttons that turns a Tabs."""
+
+    def __init__(self, tabs: "Tabs", most: int) -> None:
+        self._tabs = tabs
+        self._most = most
         super().__init__()
 
     def draw(self, ui: Controls) -> Markup:
         tabs = self._tabs
-        bar = ui.toggles("Tabs", same(tabs.titles), tabs.deck.shown, tabs.show, self._css_class, self._most)
+        bar = ui.toggles("Tabs", same(tabs.titles), tabs.deck.shown, tabs.show, "rs-tabs", self._most)
         return kept_place(", ".join(tabs.titles), bar)
 
 
 class Tabs(Stack):
-    """A pane is a widget, or a function that makes one when first opened. Tabs past `most` are put under More.
+    """Titled panes, one on show at a time. Tabs past the first `most` are put under More.
 
+    A pane is a widget, or a function that makes one when first opened.
     Given a `fight`, the tabs turn to where the user is sent: to Details on adding someone, say.
     """
 
     selected_index = traitlets.Int(0).tag(sync=True)
 
-    def __init__(
-        self, panes: Mapping[str, Pane], fight: Live | None = None, buttons: bool = False, most: int = 6
-    ) -> None:
+    def __init__(self, panes: Mapping[str, Pane], fight: Live | None = None, *, most: int = 6) -> None:
         if not isinstance(panes, Mapping) or not panes:
             raise Mistake("Tabs needs a title for each pane", 'Write it like Tabs({"Plan": Plan(fight)}).')
-        self.panes, self.titles, self.deck = dict(panes), tuple(panes), self.own(Deck())
+        self.panes = dict(panes)
+        self.titles = tuple(panes)
+        self.deck = self.own(Deck())
         for name, pane in self.panes.items():
             if isinstance(pane, ipywidgets.Widget):
-                self.deck.show(name, pane)
+                self.deck.show(name, pane)  # so that it sleeps once another is shown
         self.deck.show(self.titles[0], self.panes[self.titles[0]])
-        self._bar = self.own(_TabBar(self, "" if buttons else "rs-tabs", most))
+        self._bar = self.own(_TabBar(self, most))
         super().__init__(self._bar, self.deck)
         if fight is not None:
             expect_live("Tabs", fight)

@@ -1,4 +1,8 @@
-"""The one widget that all of ours are made from: a method that draws HTML, and is called again after any change."""
+"""The one widget that nearly all of ours are made from: a method that draws HTML, called again after any change.
+
+A stock widget for each field would be too slow to open, and could not tie input to what was seen.
+The browser's half is static/view.js.
+"""
 
 import logging
 import time
@@ -22,16 +26,26 @@ log = logging.getLogger("rulescore")
 
 
 def notice_html(ui: Controls, notice: Notice) -> Markup:
+    """A notice's words, with its boxes to fill in and its buttons."""
     # Only a question, which can be cancelled, has a usual answer for Enter to give.
-    usual = next(iter(notice.answers)) if "Cancel" in notice.answers else None
+    usual = None
+    if "Cancel" in notice.answers:
+        usual = next(iter(notice.answers))
     buttons = [ui.button(label, answer, primary=label == usual) for label, answer in notice.answers.items()]
-    words = markup.notice(notice.words, notice.items, Tone.BAD if notice.bad else Tone.GOOD)
-    words += Markup().join(ui.field(label, "", take, numeric=True) for label, take in notice.asks.items())
-    return words + row(*buttons) if buttons else words
+    tone = Tone.BAD if notice.bad else Tone.GOOD
+    html = markup.notice(notice.words, notice.items, tone)
+    for label, take in notice.asks.items():
+        html += ui.field(label, "", take, numeric=True)
+    if buttons:
+        html += row(*buttons)
+    return html
 
 
 class View(WidgetBase, Scripted):
-    """Subclasses set what `draw` needs, then call this `__init__`, which draws. A fault there reaches the notebook."""
+    """A widget that shows the HTML from its `draw`, and is drawn again when the live scenario that it follows changes.
+
+    A subclass sets what `draw` needs and then calls this `__init__`, which draws. A fault there reaches the notebook.
+    """
 
     _esm = source("mount.js")
     # Some front ends load only the widgets that a trait refers to.
@@ -39,16 +53,18 @@ class View(WidgetBase, Scripted):
     content = traitlets.Bytes().tag(sync=True)
     width = traitlets.Int(drawing.WIDTH).tag(sync=True)  # in pixels, for charts
     mounted = traitlets.Bool(True).tag(sync=True)  # false once its cell has been cleared or run again
-    # What the eye is on is redrawn first, and has the machine to itself for this many seconds before the others are.
+    # A view with a head start is redrawn first. The others wait this many seconds, so that the browser shows it sooner.
     head_start = 0.0
 
     def __init__(self, follows: Live | None = None) -> None:
         self.notice: Notice | None = None
         self.faults: list[Exception] = []
-        self._follows, self._identities = follows, Identities()
-        self._refusals: dict[str, Refusal] = {}
-        self._awake, self._stale = True, False
-        self._notices = 0
+        self._follows = follows
+        self._identities = Identities()
+        self._refusals: dict[str, Refusal] = {}  # by the key of the control that refused
+        self._awake = True
+        self._stale = False  # whether a drawing has been put off
+        self._notices = 0  # counted, so that the browser can tell a new notice from the last
         super().__init__(content=self._drawn())
         if follows:
             self.watch(follows, self._follow, first=bool(self.head_start))
@@ -59,9 +75,11 @@ class View(WidgetBase, Scripted):
         raise NotImplementedError
 
     def _drawn(self) -> bytes:
+        """A new drawing's HTML. Its controls and charts take the place of the last one's."""
         ui = Controls(self._identities, self._refusals)
         html = self.draw(ui)
         if self.notice:
+            # Any action takes the notice away, so this one has nothing more to do.
             close = ui.button("✕", lambda: None, name="Close this message", css="rs-close")
             content = notice_html(ui, self.notice)
             html += tag("div", close, content, css="rs-toast", popover="manual", data_key=f"notice {self._notices}")
@@ -73,7 +91,10 @@ class View(WidgetBase, Scripted):
         }
         self._stale = False
         self._charts = ui.charts
-        self.carriers = load_code() + load_plotly() if ui.charts else load_code()
+        carriers = load_code()
+        if ui.charts:
+            carriers += load_plotly()
+        self.carriers = carriers
         return html.encode()
 
     @property
@@ -81,14 +102,17 @@ class View(WidgetBase, Scripted):
         """Its chart as it stands, as a plotly Figure. None while it shows no chart."""
         if self._stale:
             self.content = self._drawn()
-        return drawing.plotly_figure(self._charts[0]) if self._charts else None
+        if not self._charts:
+            return None
+        return drawing.plotly_figure(self._charts[0])
 
     @property
     def awake(self) -> bool:
+        """Whether it can be seen: not in a hidden tab, a cleared cell or a closed widget."""
         return self._awake and self.mounted and self.comm is not None
 
     def wake(self, awake: bool) -> None:
-        """While it is out of sight, it is not drawn."""
+        """Tell it whether it is in sight. While it is not, drawing is put off."""
         self._awake = awake
         if self._stale:
             self.redraw()
@@ -109,11 +133,16 @@ class View(WidgetBase, Scripted):
             time.sleep(self.head_start)
 
     def say(self, notice: Notice | str) -> None:
-        self.notice = Notice(notice) if isinstance(notice, str) else notice
+        """Show a notice over the page, until the user's next action."""
+        if isinstance(notice, str):
+            notice = Notice(notice)
+        self.notice = notice
         self._notices += 1
 
     def download(self, name: str, data: bytes | str) -> None:
-        self.send({"file": name}, [data.encode() if isinstance(data, str) else data])
+        if isinstance(data, str):
+            data = data.encode()
+        self.send({"file": name}, [data])
 
     def focus_on(self, name: str) -> None:
         """Move the keyboard to the control of that name, once the action under way has been drawn."""
@@ -123,10 +152,11 @@ class View(WidgetBase, Scripted):
         self.send({"show": selector})
 
     def receive(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        """Answer the browser, which says that a control was used, or that the user has returned from another tab."""
         key = message.get("key", "")
         if message.get("returned") and self._follows:
             notices = self._notices
-            self._attend(self._follows.catch_up)
+            self._try_action(self._follows.catch_up)
             if notices != self._notices:
                 self.redraw()
         elif key in self.controls:
@@ -135,7 +165,9 @@ class View(WidgetBase, Scripted):
         self.send({"answered": message.get("number"), "refused": key in self._refusals})
 
     def _use(self, key: str, *values: Any) -> None:
+        """Hand the values to a control. If it refuses them, and has room to say why, keep that to be drawn."""
         control = self.controls[key]
+        # Only a field keeps its refusal while another control is used.
         self._refusals = {other: each for other, each in self._refusals.items() if self.controls[other].kind == "field"}
         self._refusals.pop(key, None)
         try:
@@ -148,11 +180,12 @@ class View(WidgetBase, Scripted):
     def act(self, action: Callable[..., object], *values: Any) -> None:
         """Do something for the user and redraw. What goes wrong is shown, since ipywidgets would swallow it."""
         self.notice = None
-        self._attend(action, *values)
+        self._try_action(action, *values)
         # Even if an edit has just drawn it, since the action may have gone on to change the widget itself.
         self.redraw()
 
-    def _attend(self, action: Callable[..., object], *values: Any) -> None:
+    def _try_action(self, action: Callable[..., object], *values: Any) -> None:
+        """Call the action, and say what went wrong or what the live scenario has to tell."""
         try:
             action(*values)
         except Exception as error:
@@ -161,6 +194,7 @@ class View(WidgetBase, Scripted):
             self.say(notice)
 
     def _failure(self, error: Exception, lead: str) -> Notice:
+        """An error as a notice. One that is our own fault is also kept in `faults`."""
         if isinstance(error, ScenarioError):
             return Notice(lead, error.problems, bad=True)
         if isinstance(error, OSError):
@@ -191,4 +225,6 @@ class Html(View):
         super().__init__()
 
     def draw(self, ui: Controls) -> Markup:
-        return self._shown if isinstance(self._shown, Markup) else ui.chart(self._shown, "Chart")
+        if isinstance(self._shown, Markup):
+            return self._shown
+        return ui.chart(self._shown, "Chart")

@@ -15,20 +15,22 @@ W = TypeVar("W", bound=ipywidgets.Widget)
 
 
 def expect_live(widget: str, fight: object) -> None:
+    """Refuse a `fight` that is not a live scenario, in words that name the widget."""
     if not isinstance(fight, Live):
         why = f"{widget} follows a live scenario, and was given a {type(fight).__name__}"
         raise Mistake(why, "Make one with fight = live(scenario), and give each widget that.")
 
 
 def _taking_traits(init: Callable[..., None]) -> Callable[..., None]:
-    signature = inspect.signature(init)
-    needs_fight = "fight" in signature.parameters and signature.parameters["fight"].default is not None
+    """A constructor like `init`, which also takes any trait as a keyword, and checks its `fight`."""
+    parameters = inspect.signature(init).parameters
+    needs_fight = "fight" in parameters and parameters["fight"].default is not None
 
     @wraps(init)
     def construct(self: ipywidgets.Widget, *values: Any, **named: Any) -> None:
-        others = [name for name in named if name not in signature.parameters]
+        others = [name for name in named if name not in parameters]
         traits = {name: named.pop(name) for name in others if self.has_trait(name)}
-        given = dict(zip(signature.parameters, (self, *values), strict=False)) | named
+        given = dict(zip(parameters, (self, *values), strict=False)) | named
         if needs_fight and "fight" in given:
             expect_live(type(self).__name__, given["fight"])
         init(self, *values, **named)
@@ -40,7 +42,11 @@ def _taking_traits(init: Callable[..., None]) -> Callable[..., None]:
 
 
 class WidgetBase(ipywidgets.DOMWidget):
-    """A subclass's constructor also takes `layout=` or any other trait, and refuses a `fight` that is not live."""
+    """The base of all our widgets.
+
+    A subclass's constructor also takes `layout=` or any other trait, and refuses a `fight` that is not live.
+    Follow a fight with `watch`, and mark a part with `own`, so that `close` lets go of both.
+    """
 
     def __init_subclass__(cls, **settings: Any) -> None:
         super().__init_subclass__(**settings)
@@ -54,11 +60,14 @@ class WidgetBase(ipywidgets.DOMWidget):
 
     def watch(self, fight: Live, watcher: Callable[[], None], first: bool = False) -> None:
         """Call `watcher` after each change, until this is closed."""
-        fight.watchers.insert(0 if first else len(fight.watchers), watcher)
+        if first:
+            fight.watchers.insert(0, watcher)
+        else:
+            fight.watchers.append(watcher)
         self.closing.callback(fight.watchers.remove, watcher)
 
     def own(self, part: W) -> W:
-        """A part made for this widget is closed with it, as is all that the part holds."""
+        """Have the part, and all that it holds, closed with this widget. Returns the part."""
         self.closing.callback(part.close)
         for child in getattr(part, "children", ()):
             self.own(child)
