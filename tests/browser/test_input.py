@@ -87,7 +87,8 @@ def test_typed_text_outlives_a_reload_without_leaving_its_box(start, page, tmp_p
     click(page, "Plan")
     expect(page.get_by_label("Add a step")).to_have_value("move 1")
     saved = open_draft(tmp_path / ".rulescore/autosave.yaml")
-    assert (saved.notes, saved.combatants[0].plan) == ("€20 ✓ דוד\nsecond line", ())
+    assert saved.notes == "€20 ✓ דוד\nsecond line"
+    assert saved.combatants[0].plan == ()
 
 
 def test_a_reload_comes_back_to_the_same_combatant_and_tabs(start, page):

@@ -40,9 +40,11 @@ def test_a_cell_fixes_its_phase_and_one_click_resets_it(board):
     assert "Phase 1 fixed" in page.text
     assert "Actions spent 2 of 5 3 lost" in page.text
     assert "done at 3.6 s" in page.text
-    assert (page.grid.value, len(page.fight.past)) == ({1: [2]}, 1)
+    assert page.grid.value == {1: [2]}
+    assert len(page.fight.past) == 1
     page.click("Reset Phase 1")
-    assert (page.charts, page.grid.value) == (chart, {})
+    assert page.charts == chart
+    assert page.grid.value == {}
 
 
 def test_progress_labels_each_finish_and_shows_the_default_once_anything_is_fixed(board):
@@ -130,7 +132,8 @@ def test_two_fights_boards_can_be_linked(board):
 def test_a_wrong_value_gets_a_sentence_and_changes_nothing(board, wrong):
     page = board(*MIXING, allocate={1: [3, 2]})
     assert complaint(setattr, page.grid, "value", wrong)
-    assert (page.grid.value, len(page.fight.past)) == ({1: [3, 2]}, 0)
+    assert page.grid.value == {1: [3, 2]}
+    assert len(page.fight.past) == 0
 
 
 def test_a_phase_that_has_begun_is_shown_as_played(drive):
@@ -156,13 +159,15 @@ def test_an_allocation_larger_than_the_phase_is_kept_as_written(board):
 
 def test_a_long_plan_is_shown_twelve_phases_at_a_time(board):
     page = board("open a door", "move 600 ft")
-    assert ("Phase 12" in page.text, "Phase 13" in page.text) == (True, False)
+    assert "Phase 12" in page.text
+    assert "Phase 13" not in page.text
     assert page.charts[0]["layout"]["xaxis"]["range"] == [0, 24]
     page.click("Later ›")
     assert "open a door" not in page.grid.content.decode() + str(page.charts)
     assert page.charts[0]["layout"]["xaxis"]["range"] == [24, 44]
     page.drag("2. move 600 ft, Phase 13", 1)
-    assert (page.grid.value, ends(page.fight.timeline)[1]) == ({13: [0, 1]}, 42.8)
+    assert page.grid.value == {13: [0, 1]}
+    assert ends(page.fight.timeline)[1] == 42.8
 
 
 def test_orders_are_shown_but_cannot_be_slid(board):
@@ -175,10 +180,8 @@ def test_while_there_is_a_mistake_the_last_board_is_dimmed(board):
     page = board(*MIXING, allocate={1: [3, 2]})
     page.fight.edit(lambda fight: replace(fight, combatants=fight.combatants[:1]))
     assert page.fight.problems
-    assert ("rs-allot rs-stale" in page.html, [name for name in page.names if "Phase 1" in name]) == (
-        True,
-        ["Reset Phase 1"],
-    )
+    assert "rs-allot rs-stale" in page.html
+    assert [name for name in page.names if "Phase 1" in name] == ["Reset Phase 1"]
 
 
 def test_a_round_shows_what_fills_it_and_what_did_not_fit(board):
@@ -199,4 +202,5 @@ def test_the_dimmed_result_is_of_whoever_is_chosen_after_a_removal(drive):
     fight = w.live(scenario(crowe("kneel"), sentry("aim 2 at Crowe")))
     page = drive(w.Combatants(fight), w.Headline(fight), w.Progress(fight, everyone=False))
     page.click("Remove")
-    assert ("Sentry fires at Crowe" in page.text, "kneel" in page.text + str(page.charts)) == (True, False)
+    assert "Sentry fires at Crowe" in page.text
+    assert "kneel" not in page.text + str(page.charts)

@@ -54,9 +54,12 @@ def events(page):
 def test_a_line_shows_how_it_reads_before_enter_and_its_step_shows_the_same(box, line, reading):
     page = box(w.Plan)
     page.type(STEP, line)
-    assert (reading in page.text, plan(page)) == (True, [])
+    assert reading in page.text
+    assert plan(page) == []
     page.enter(STEP, line)
-    assert (page.text.count(reading), plan(page), page.line) == (1, [line], "")
+    assert page.text.count(reading) == 1
+    assert plan(page) == [line]
+    assert page.line == ""
 
 
 def test_a_step_and_an_event_are_built_by_taps_alone(box):
@@ -69,10 +72,8 @@ def test_a_step_and_an_event_are_built_by_taps_alone(box):
     happenings.tap(EVENT, "Sentry", "down at", "Crowe", "step", "2")
     assert "Sentry goes down at 2 s" in happenings.text
     happenings.enter(EVENT, happenings.line)
-    assert (plan(page), events(page)) == (
-        ["kick open a door", "aim 3 at Sentry (50%)"],
-        ["Sentry down at Crowe step 2"],
-    )
+    assert plan(page) == ["kick open a door", "aim 3 at Sentry (50%)"]
+    assert events(page) == ["Sentry down at Crowe step 2"]
 
 
 @pytest.mark.parametrize("system", ["phases", "rounds"])
@@ -93,9 +94,12 @@ def test_tapping_at_random_never_comes_to_a_dead_end(box, widget, label, system)
 def test_a_half_typed_word_is_completed_and_is_not_yet_wrong(box):
     page = box(w.Plan)
     page.type(STEP, "kneel; aim 3 at Se")
-    assert (page.offers["Sentry"], "No combatant" in page.text) == ("kneel; aim 3 at Sentry", False)
+    assert page.offers["Sentry"] == "kneel; aim 3 at Sentry"
+    assert "No combatant" not in page.text
     page.enter(STEP, page.line)
-    assert ('No combatant called "Se"' in page.text, plan(page), page.line) == (True, [], "kneel; aim 3 at Se")
+    assert 'No combatant called "Se"' in page.text
+    assert plan(page) == []
+    assert page.line == "kneel; aim 3 at Se"
 
 
 def test_a_refused_act_is_quoted_in_one_click(box):
@@ -114,7 +118,9 @@ def test_words_that_fit_nothing_become_an_act_once_they_have_a_time(box, words):
     assert "How long does it take?" in page.text
     page.enter(STEP, page.offers["3 s"])
     (step,) = page.fight.scenario.combatants[0].plan
-    assert (type(step.act), step.act.name, step.act.price.seconds) == (Act, words, 3)
+    assert type(step.act) is Act
+    assert step.act.name == words
+    assert step.act.price.seconds == 3
 
 
 def test_a_line_about_something_not_yet_written_can_be_kept_for_later(box):
@@ -178,7 +184,8 @@ def test_the_line_that_was_probably_meant_is_one_tap_away(drive, line, offer):
 
 def test_rounds_offer_an_attack_and_no_aim(box):
     page = box(w.Plan, system="rounds")
-    assert ("attack" in page.offers, "aim" in page.offers) == (True, False)
+    assert "attack" in page.offers
+    assert "aim" not in page.offers
 
 
 @pytest.mark.parametrize(
@@ -200,4 +207,5 @@ def test_a_reload_that_names_the_other_gun_is_blocked(steps, in_hand):
 def test_having_no_plan_is_said_once(drive):
     fight = w.live(scenario(crowe()))
     page = drive(w.Plan(fight), w.Headline(fight), w.Allocations(fight), w.Progress(fight, everyone=False))
-    assert (page.text.count("plan"), page.charts) == (1, [])
+    assert page.text.count("plan") == 1
+    assert page.charts == []

@@ -48,9 +48,11 @@ def test_widgets_on_one_scenario_follow_each_other_and_python(drive, tmp_path):
     fight = w.live(rulescore.example("window"))
     page = drive(w.Slider(fight, "Crowe actions"), w.Account(fight), w.Progress(fight))
     page.drag("Crowe: Combat Actions", 6)
-    assert (fight.scenario.combatants[0].actions, "✓ 2 s" in str(page.charts)) == (6, True)
+    assert fight.scenario.combatants[0].actions == 6
+    assert "✓ 2 s" in str(page.charts)
     fight.scenario = rulescore.vary(fight.scenario, {"Crowe actions": 2})
-    assert (page.value("Crowe: Combat Actions"), "at 6 s" in page.text) == ("2", True)
+    assert page.value("Crowe: Combat Actions") == "2"
+    assert "at 6 s" in page.text
     assert list(tmp_path.iterdir()) == []
 
 
@@ -111,16 +113,19 @@ def test_a_mistake_out_of_sight_is_pointed_to(bench):
     page.click("Events")
     assert "has no unit" not in page.text
     page.click("Show Guard, step 1")
-    assert (page.value("Step 1"), page.text.count("has no unit")) == ("move 12", 1)
+    assert page.value("Step 1") == "move 12"
+    assert page.text.count("has no unit") == 1
 
 
 def test_it_opens_on_the_plan_the_board_and_two_charts_with_six_tabs(bench):
     page = bench(BREACH)
-    assert (page.value("Step 1"), len(page.charts)) == ("kick open a door", 2)
+    assert page.value("Step 1") == "kick open a door"
+    assert len(page.charts) == 2
     assert "New scenario" in page.names
     assert any(name.startswith("1. kick open a door") for name in page.names)
     bars = [bar.partition("<details")[0] for bar in re.findall(r'aria-label="Tabs">(.*?)</div>', page.html)]
-    assert ("".join(bars).count("<button"), page.html.count("<summary>More")) == (6, 1)
+    assert "".join(bars).count("<button") == 6
+    assert page.html.count("<summary>More") == 1
 
 
 def test_add_gives_a_blank_person_and_no_red(bench):
@@ -153,7 +158,8 @@ def test_an_unlisted_weapon_typed_over_a_listed_one_is_asked_about(bench, answer
     page.click("Details")
     page.enter("Weapon", "Old Betsy")
     page.click(answer)
-    assert (page.fight.chosen.weapon.name, page.fight.chosen.weapon.capacity) == (name, capacity)
+    assert page.fight.chosen.weapon.name == name
+    assert page.fight.chosen.weapon.capacity == capacity
 
 
 def test_one_click_accepts_a_hint(bench):
@@ -161,7 +167,8 @@ def test_one_click_accepts_a_hint(bench):
     page.click("Plan")
     page.enter("Step 1", "kick open a dor")
     page.click("Use “kick open a door”")
-    assert (plan(page)[0], page.fight.problems) == ("kick open a door", ())
+    assert plan(page)[0] == "kick open a door"
+    assert page.fight.problems == ()
 
 
 def test_a_refused_figure_stays_in_its_box_until_the_box_is_gone(bench):
@@ -172,7 +179,8 @@ def test_a_refused_figure_stays_in_its_box_until_the_box_is_gone(bench):
     assert 'data-value="lots"' in page.html
     assert '"lots" is not a number' in page.text
     page.click("Rounds", "Phases")
-    assert ("lots" in page.html, "rs-stale" in page.html) == (False, False)
+    assert "lots" not in page.html
+    assert "rs-stale" not in page.html
 
 
 def test_an_answer_lands_on_whom_it_was_typed_for_though_the_rows_have_moved(bench):
@@ -219,7 +227,8 @@ def test_two_tabs_are_asked_which_to_keep(bench):
     page.drag("Combat Actions", 7)
     assert "Another tab has changed" in page.text
     page.click("Use the other tab’s")
-    assert (page.fight.scenario, "Another tab" in page.text) == (BREACH, False)
+    assert page.fight.scenario == BREACH
+    assert "Another tab" not in page.text
 
 
 def test_saving_opening_uploading_and_downloading(shelf):
@@ -285,7 +294,8 @@ def test_switching_system_asks_for_just_what_is_missing_and_loses_nothing(bench)
     page.enter(TYPE, "dodge")
     page.click("Phases")
     page.enter("Seconds for Crowe’s “dodge”", "2")
-    assert (plan(page)[1], page.fight.problems) == ("dodge (2 s)", ())
+    assert plan(page)[1] == "dodge (2 s)"
+    assert page.fight.problems == ()
     assert allocated(page) == ((1, (2, 0)),)
 
 
@@ -339,4 +349,5 @@ def test_a_first_person_and_their_first_step_show_no_red(bench):
     page = bench()
     page.click("New scenario", "Add", "Plan")
     page.enter("Add a step", "kneel")
-    assert ("Combat Actions for New combatant" in page.text, "rs-bad" in page.html) == (True, False)
+    assert "Combat Actions for New combatant" in page.text
+    assert "rs-bad" not in page.html

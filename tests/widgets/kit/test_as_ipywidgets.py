@@ -101,7 +101,8 @@ def test_a_sliders_value_is_the_fights_number(fight):
     slider.set_state({"value": 7})
     fight.scenario = rulescore.vary(fight.scenario, {"Crowe actions": 20})
     assert heard == [(6, 6), (7, 7), (20, 20)]
-    assert (slider.value, slider.max) == (20, 20)
+    assert slider.value == 20
+    assert slider.max == 20
     assert w.Slider(fight, "Crowe actions", value=3).value == actions(fight) == 3
 
 
@@ -110,7 +111,8 @@ def test_a_run_of_moves_is_one_step_to_undo(fight):
     for slider.value in (6, 7, 8):
         assert actions(fight) == slider.value
     fight.undo()
-    assert (fight.scenario, slider.value) == (w.live(BREACH).scenario, BREACH.combatants[0].actions)
+    assert fight.scenario == w.live(BREACH).scenario
+    assert slider.value == BREACH.combatants[0].actions
 
 
 def test_a_slider_links_and_drives_interact(fight):
@@ -118,7 +120,8 @@ def test_a_slider_links_and_drives_interact(fight):
     ipywidgets.link((slider, "value"), (stock, "value"))
     ipywidgets.interactive(lambda count: seen.append(count), count=slider)
     stock.value = 7
-    assert (actions(fight), seen[-1]) == (7, 7)
+    assert actions(fight) == 7
+    assert seen[-1] == 7
     fight.undo()
     assert stock.value == actions(fight) != 7
 
@@ -211,7 +214,8 @@ def test_a_slider_does_not_change_what_has_been_played(fight):
     played = fight.scenario
     assert slider.disabled
     slider.value = 30
-    assert (slider.value, fight.scenario) == (12, played)
+    assert slider.value == 12
+    assert fight.scenario == played
     assert "has been played" in slider.description
 
 
@@ -221,7 +225,8 @@ def test_a_slider_whose_number_has_gone_waits_for_it(fight):
     assert slider.disabled
     assert 'No number called "Crowe actions"' in slider.description
     fight.undo()
-    assert (slider.disabled, slider.description) == (False, "Crowe: Combat Actions")
+    assert not slider.disabled
+    assert slider.description == "Crowe: Combat Actions"
 
 
 def test_selected_index_reads_and_turns_the_tabs(drive, fight):
@@ -230,7 +235,9 @@ def test_selected_index_reads_and_turns_the_tabs(drive, fight):
     assert "To hit" in page.text
     tabs.observe(lambda change: heard.append(change.new), "selected_index")
     page.click("Plan")
-    assert (tabs.selected_index, heard, "To hit" in page.text) == (0, [0], False)
+    assert tabs.selected_index == 0
+    assert heard == [0]
+    assert "To hit" not in page.text
     with pytest.raises(traitlets.TraitError, match="from 0 to 1"):
         tabs.selected_index = 2
 
