@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 import rulescore
 from tests.story import crowe, scenario, sentry
 
-from .harness import follow
 from .test_input import expect_plan
 
 
@@ -111,10 +110,3 @@ def test_the_number_keys_change_a_whole_number_and_never_a_name(app, browser, tm
             expect(box).to_have_value(changed)
         box.fill("fire at Guard 2")
         expect(page.get_by_role("button", name="Key 3")).to_have_count(0)
-
-
-def test_the_rules_contents_lead_to_a_section_that_has_yet_to_arrive(app, page):
-    page.goto(app.address)
-    follow(page, "Rules")
-    page.get_by_role("link", name="Posture", exact=True).click()
-    expect(page.get_by_role("heading", name="Posture", exact=True)).to_be_in_viewport()

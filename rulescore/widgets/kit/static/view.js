@@ -59,11 +59,12 @@ function download(name, buffers) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-// Puts on the theme that was last chosen, and lets the app's button switch it.
+// Puts on the theme that was last chosen, or else the device's, and lets the app's button switch it.
 function keepTheme(nav) {
   const setTheme = (theme) => { document.body.dataset.jpThemeLight = String(theme !== "dark"); };
   const chosen = stored("localStorage").getItem("rulescore-theme");
-  if (chosen) setTheme(chosen);
+  const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  setTheme(chosen ?? preferred);
   nav.addEventListener("click", ({ target }) => {
     if (!target.matches(".rs-theme")) return;
     const theme = isDark() ? "light" : "dark";
