@@ -32,8 +32,10 @@ from rulescore.core.rules.pose import POSTURE_AFTER
 
 FILL_A_MAGAZINE = Act("load a cartridge into a magazine")
 DRAWING = (Effect.DRAWS, Effect.DRAWS_PISTOL, Effect.DRAWS_BLADE)
+# Finds a word for a hand weapon, singular or plural and in any case, in a weapon's name: "Combat Knife".
 BLADES = re.compile(r"(?i)\b(knife|blade|dagger|sword|sabre|saber|machete|bayonet|axe|baton)s?\b")
 GM_TABLE = "the GM's table"
+# The act in the action table that prices each change of posture, keyed by (from, to).
 POSTURE_ROWS = {
     (Posture.STANDING, Posture.KNEELING): Act("kneel"),
     (Posture.STANDING, Posture.PRONE): Act("go prone"),
@@ -47,12 +49,12 @@ class State(NamedTuple):
     """How someone is as a step starts, which is all that its cost depends on."""
 
     gun: Weapon | None
-    loaded: int | None = None
-    posture: Posture | None = None  # None costs a change of posture as it is written
+    loaded: int | None = None  # the cartridges in that gun
+    posture: Posture | None = None  # if None, an act such as "kneel" costs its own row, whatever their posture
 
 
 class Bill(NamedTuple):
-    """What a step costs in one system's units, Actions or rounds. The working is made with it, so the two agree."""
+    """What a step costs, in Actions or in rounds, with the notes that explain the sum (its "working")."""
 
     cost: int = 0  # of the whole step: its move and its act
     move_cost: int = 0
@@ -62,11 +64,14 @@ class Bill(NamedTuple):
     metres: Fraction = Fraction(0)  # the length of the move
     seconds: Fraction | None = None  # a timed act's length, in Rounds
     working: tuple[Note, ...] = ()  # how the cost was found
-    flags: tuple[Note, ...] = ()  # what the GM must hear even without the working
+    flags: tuple[Note, ...] = ()  # warnings, which are shown even when the working is not
 
 
 def cost_of(scenario: Scenario, act: Act) -> ListedAct:
-    """The row that prices an act. The step's own figure wins, then the scenario's, then the table that it saved."""
+    """The row that prices an act. In order of priority, it comes from:
+
+    the step itself, the scenario's own costs, the GM's table as saved ("pinned") in the scenario, the shipped table.
+    """
     shipped = figures.actions().get(act.key)
     cost = shipped
     if pinned := scenario.pinned_costs.get(act.key):
@@ -114,9 +119,10 @@ def posture_cost(scenario: Scenario, start: Posture, end: Posture) -> tuple[Pric
 
 
 def cost_from(scenario: Scenario, act: Act, posture: Posture | None) -> tuple[Price, Note] | None:
-    """What a change of posture costs someone who starts in `posture`, which its row may not assume (S1).
+    """What an act that changes posture costs someone who starts in `posture`, with the working (S1).
 
-    None where the act's own row holds, as it does if the step or the GM gives a cost.
+    The row "kneel" assumes that they are standing, so someone prone pays for "kneel from prone" instead.
+    Returns None if the act's own row applies, as it always does when the step or the GM gives a cost.
     """
     cost = cost_of(scenario, act)
     end = POSTURE_AFTER.get(act.effect or cost.effect or Effect.NONE)
@@ -129,7 +135,7 @@ def cost_from(scenario: Scenario, act: Act, posture: Posture | None) -> tuple[Pr
 
 
 def override(under: ListedAct | None, cost: ListedAct) -> ListedAct:
-    """The row `cost`, with whatever it leaves unsaid taken from the row `under` it."""
+    """The row `cost`, with its limbs and effect taken from the row `under` if it gives none itself."""
     if under is None:
         return cost
     if cost.uses is None:
@@ -166,7 +172,7 @@ def uses(scenario: Scenario, step: Step) -> frozenset[str]:
 
 
 def effect_of(scenario: Scenario, who: Combatant, step: Step) -> Effect:
-    """What the step changes when it is done. Its own word wins, then the tables' in the order of `cost_of`."""
+    """What the step changes when it is done. An effect given in the step wins, then the tables as in `cost_of`."""
     act = step.act
     if not isinstance(act, Act):
         return Effect.NONE
@@ -178,7 +184,7 @@ def effect_of(scenario: Scenario, who: Combatant, step: Step) -> Effect:
 
 
 def cautions(step: Step) -> tuple[Note, ...]:
-    """The warning for a step that reads like something that it is not, if it has one."""
+    """The step's warning, if it has one, that its words may not have been read as the user meant."""
     if step.caution is None:
         return ()
     return (ruling("P3", step.caution.advice),)

@@ -27,34 +27,36 @@ class Offer(NamedTuple):
     step: StepResult
     turn: int
     value: int  # as allocated or, in a Phase left to the default, as paid
-    limit: int  # the most that it can be raised to, at other steps' expense
-    why: Note | None  # the rule that holds it there, or keeps it from using what it has
+    limit: int  # the most that `value` can be raised to, by taking Actions from other steps
+    why: Note | None  # the rule that sets that limit, or that stops the step from using all of `value`
     pool: int  # the Phase's Actions that some step could take
-    follows: set[int]  # the numbers of the steps that must be finished first, and so cannot give way to it
+    follows: set[int]  # the numbers of the steps that must be finished first, so no Actions are taken from them
 
 
 def offers(timeline: Timeline, name: str, turns: range) -> dict[int, list[Offer]]:
-    """By Phase, one for each step of their plan."""
+    """For each Phase in `turns`, an Offer for each step of that combatant's plan."""
     lane = timeline.lane(name)
-    found = openings(timeline.scenario, lane.name, turns)
+    available = openings(timeline.scenario, lane.name, turns)
     offered = {}
     for turn in turns:
         allowances = zip(lane.steps, _allowances(lane, turn), strict=False)
-        offered[turn] = [_offer(timeline, step, turn, value, found) for step, value in allowances]
+        offered[turn] = [_offer(timeline, step, turn, value, available) for step, value in allowances]
     return offered
 
 
-def _offer(timeline: Timeline, step: StepResult, turn: int, value: int, found: Openings) -> Offer:
+def _offer(timeline: Timeline, step: StepResult, turn: int, value: int, available: Openings) -> Offer:
     lane = timeline.lane(step.combatant)
-    opening = found.steps[turn, step.step]
+    opening = available.steps[turn, step.step]
     usable = opening.usable
     earlier = [lane.steps[number - 1] for number in opening.follows]
     if all(other.phase == turn for other in earlier):
-        # Those would be finished sooner, if the steps that it does not follow gave way.
+        # The steps that it waits for all end in this Phase. While it waited, some Actions did not go to them.
+        # If they had, those steps would have ended sooner, and this step could have used that many more.
         usable += max(0, opening.queued - sum(other.paid_in(turn) for other in earlier))
     limit = max(value, min(usable, opening.wanted))
     why = _why_no_more(timeline, step, turn, value, usable, opening)
-    return Offer(step, turn, value, limit, why, pool=lane.granted(turn) - found.shut[turn], follows=opening.follows)
+    pool = lane.granted(turn) - available.shut[turn]
+    return Offer(step, turn, value, limit, why, pool, opening.follows)
 
 
 def _why_no_more(
@@ -80,18 +82,19 @@ def _why_no_more(
 
 
 def shifted(values: Sequence[int], place: int, wanted: int, pool: int, kept: Collection[int] = ()) -> tuple[int, ...]:
-    """The row of `values`, with `wanted` at that place.
+    """A copy of the allocation `values`, with the step at index `place` set to `wanted` Actions.
 
-    A rise takes first what is unspent of `pool`, and then from the other places, last first, except those `kept`.
+    Extra Actions come first from the unallocated part of `pool`, and then from the other steps, starting with the
+    last. The indexes in `kept` are left alone. With a pool of 5, raising the first of (1, 2, 1) to 3 gives (3, 2, 0).
     """
     row = list(values)
     row[place] = wanted
-    short = min(wanted - values[place], sum(row) - pool)
+    to_take = min(wanted - values[place], sum(row) - pool)
     for other in reversed(range(len(row))):
-        if other != place and other not in kept and short > 0:
-            taken = min(short, row[other])
+        if other != place and other not in kept and to_take > 0:
+            taken = min(to_take, row[other])
             row[other] -= taken
-            short -= taken
+            to_take -= taken
     return tuple(row)
 
 
@@ -120,8 +123,8 @@ def _can_use(scenario: Scenario, offer: Offer, row: tuple[int, ...]) -> bool:
     fixed = dict(people[index].allocate) | {offer.turn: row}
     people[index] = replace(people[index], allocate=tuple(fixed.items()))
     tried = replace(scenario, combatants=tuple(people))
-    found = openings(tried, offer.step.combatant, range(offer.turn, offer.turn + 1))
-    opening = found.steps[offer.turn, offer.step.step]
+    available = openings(tried, offer.step.combatant, range(offer.turn, offer.turn + 1))
+    opening = available.steps[offer.turn, offer.step.step]
     return row[offer.step.step - 1] <= min(opening.usable, opening.wanted)
 
 
@@ -150,9 +153,9 @@ def _released(scenario: Scenario, name: str | None, turns: range) -> Scenario:
     return replace(scenario, combatants=tuple(people))
 
 
-@lru_cache(maxsize=3)  # each notch of a drag asks about the same defaults
+@lru_cache(maxsize=3)  # dragging a slider asks for the same default fight again at every value
 def _played(scenario: Scenario) -> Timeline | None:
-    """Its Timeline, or None if it cannot be played."""
+    """The scenario's Timeline, or None if it cannot be played."""
     try:
         return simulate(scenario)
     except ScenarioError:

@@ -28,21 +28,22 @@ def generate(who: Combatant) -> Generated:
     if who.strength is None or who.intelligence is None or who.agility is None or who.skill is None or who.load is None:
         raise _lacking(who)
     speeds = figures.grid("base-speed")[who.strength]
-    column = min((pounds for pounds in speeds if pounds >= who.load), default=None)
-    if column is None:
+    load_column = min((pounds for pounds in speeds if pounds >= who.load), default=None)
+    if load_column is None:
         raise Mistake(
             f"{number(who.load)} lb is more than Strength {who.strength} can carry ({max(speeds)} lb)",
             "Lighten the load, or give their Combat Actions.",
             about=("load",),
         )
-    base = speeds[column]
+    base = speeds[load_column]
     speed = int(figures.grid("max-speed")[who.agility][base])
     factor = who.intelligence + accuracy(who.skill)
     row = figures.grid("combat-actions")[speed]
     factor_column = max((heading for heading in row if heading <= factor), default=min(row))
     actions = int(row[factor_column])
     lines = (
-        f"Strength {who.strength} carrying {number(who.load)} lb (the {column} lb column): base speed {number(base)}.",
+        f"Strength {who.strength} carrying {number(who.load)} lb (the {load_column} lb column): "
+        f"base speed {number(base)}.",
         f"Agility {who.agility} at base speed {number(base)}: maximum speed {speed}.",
         f"Intelligence {who.intelligence} + accuracy {accuracy(who.skill)} (skill {who.skill}): skill factor {factor}.",
         f"Maximum speed {speed} at skill factor {factor} (the {factor_column} column): {actions} Combat Actions.",
@@ -59,7 +60,7 @@ def _lacking(who: Combatant) -> Mistake:
 
 
 def generated(who: Combatant) -> int | None:
-    """What the attributes give, if they give anything."""
+    """The Combat Actions that their attributes give, or None if one is missing or their load is too heavy."""
     try:
         return generate(who).actions
     except Mistake:

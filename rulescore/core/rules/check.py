@@ -1,7 +1,7 @@
 """Everything that makes a scenario unplayable, found in one pass.
 
 Each problem carries the field that it is about, so that a half-typed plan can be kept, and shown with its mistake.
-The `_check` functions raise a Mistake, which whoever knows its place turns into a Problem.
+The `_check` functions raise a Mistake. The `_problems` functions catch it and add its place, making it a Problem.
 """
 
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ from rulescore.core.rules.targets import possible_targets
 
 
 def checked(scenario: Scenario) -> Billing:
-    """The bills that checking worked out, for a run to use. Raises ScenarioError if there are problems."""
+    """Check the scenario, and return the step costs found on the way. Raises ScenarioError if there are problems."""
     billing = Billing(scenario)
     if problems := list(islice(_problems(billing), MAX_PROBLEMS)):
         raise ScenarioError(problems)
@@ -41,7 +41,7 @@ def checked(scenario: Scenario) -> Billing:
 
 
 def check(scenario: Scenario) -> list[Problem]:
-    """The scenario's problems, as many as are worth listing."""
+    """The scenario's problems, up to MAX_PROBLEMS of them."""
     return list(islice(_problems(Billing(scenario)), MAX_PROBLEMS))
 
 
@@ -95,7 +95,7 @@ def _enemy_problems(scenario: Scenario) -> Iterator[Problem]:
 def _combatant_problems(billing: Billing, who: Combatant, field: Field, raised_to: int) -> Iterator[Problem]:
     system = billing.system
     turns_in_an_hour = MAX_SECONDS // system.clock(billing.scenario).turn_seconds
-    budget = inf  # the most that they could spend in that hour, after which no fight goes on
+    budget = inf  # the most Actions, or rounds, that they could spend in an hour, the longest that a fight may last
     try:
         if most := max(billing.grant(who), raised_to):
             budget = turns_in_an_hour * most
@@ -110,18 +110,18 @@ def _combatant_problems(billing: Billing, who: Combatant, field: Field, raised_t
             _check_step(billing.scenario, who, step, event=None)
             budget -= _least_cost(step, billing.of(who, step))
             if budget < 0:
-                budget = inf  # so that it is said only once
+                budget = inf  # so that later steps do not report the same problem
                 raise past_the_hour()
         except Mistake as mistake:
             yield mistake.at(f"{who.name}, step {index + 1}", (*field, "plan", index))
     for turn, allowances in system.fixed_turns(who).items():
         place = f"{who.name}, Phase {turn}"
-        where = (*field, "allocate", turn)
+        turn_field = (*field, "allocate", turn)
         if turn > turns_in_an_hour:
-            yield past_the_hour().at(place, where)
+            yield past_the_hour().at(place, turn_field)
         elif len(allowances) > len(who.plan):
             why = f"{count(len(allowances), 'number')} are allocated to {count(len(who.plan), 'step')}"
-            yield Problem(place, why, "Give one number for each step, in plan order.", where)
+            yield Problem(place, why, "Give one number for each step, in plan order.", turn_field)
 
 
 def _gun_problems(who: Combatant, field: Field) -> Iterator[Problem]:
@@ -218,6 +218,7 @@ def _check_enemy_is_known(scenario: Scenario, who: Combatant) -> None:
     own = scenario.side_of(who.name) or who.name
     others = [party for party in scenario.parties if party != own]
     if others and not scenario.enemies and not scenario.foes_of(who.name):
+        # Only the first 12 are named, to keep the message short.
         why = f"it is not said which of {listing(others[:12])} {who.name} is fighting"
         fix = f'Say who is whose enemy under Setting ("enemies: {{{own}: [{others[-1]}]}}" in a file), or name someone.'
         raise Mistake(why, fix, about=("enemies",))
@@ -231,7 +232,7 @@ def _check_heading(scenario: Scenario, who: Combatant, heading: Heading, is_an_o
         if other is who:
             raise Mistake(f"{who.name} cannot move {heading.way} themselves", "Name someone else.")
         people.append(other)
-    unplaced = [each.name for each in people if each.position is None]
+    unplaced = [person.name for person in people if person.position is None]
     if unplaced and is_an_order:
         # An event may have given them a position by then.
         placing = (event for event in scenario.events if event.kind == EventKind.POSITION)
@@ -261,7 +262,7 @@ def _check_result(scenario: Scenario, name: ShotName) -> None:
         return
     if not isinstance(step.act, Shot):
         raise Mistake(f'"{step.text}" is not a shot', fix)
-    # One of several attacks may come back when the step is next edited, so its result is kept.
+    # A result for attack 3 of a step that now makes only 2 is allowed, since the next edit may bring that attack back.
     may_fire_again = step.act.verb == Verb.ATTACK or step.act.keep_firing
     if name.shot > 1 and not may_fire_again:
         raise Mistake(f'"{step.text}" is only one shot', f'Write "{name._replace(shot=1)}", or delete the result.')

@@ -6,7 +6,7 @@ MAX_STEPS_IN_ALL = 10_000
 MAX_ATTACKS = 10_000
 MAX_ACTIONS_PLAYED = 60_000
 MAX_LEDGER_ROWS = 50_000
-MAX_STEPS_WEIGHED = 100_000  # each Action of an allocated Phase is offered to one step after another
+MAX_STEPS_WEIGHED = 100_000  # how many times in all the Actions of allocated Phases may be offered to a step
 
 
 def too_many(amount: int, limit: int, what: str) -> Mistake:

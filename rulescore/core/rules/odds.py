@@ -20,6 +20,7 @@ from rulescore.core.rules.character import accuracy
 from rulescore.core.rules.phases import MOVING_AIM
 from rulescore.core.rules.pose import starting_pose
 
+# These two are added to a shot's accuracy level.
 SHOOTER_MOVING = -10
 TARGET_MOVING = -5
 STATE_IT = "state the shot's chance in its step, as in (40%)"
@@ -44,7 +45,7 @@ class Odds:
 
     probability: Fraction
     scene: Scene | None = None  # None where the GM stated the chance
-    played: bool = False  # whether a figure has since changed, so that only the chance itself is known (T5)
+    played: bool = False  # True if this is the chance recorded at the Table, and today's figures give another
 
     @property
     def stated(self) -> bool:
@@ -65,7 +66,7 @@ class Odds:
     @property
     def roll(self) -> int | None:
         """It hits on this or under, on 00 to 99. None if it cannot."""
-        faces = floor(self.probability * 100 + Fraction(1, 2))
+        faces = floor(self.probability * 100 + Fraction(1, 2))  # how many of the 100 rolls hit; a half rounds up
         return faces - 1 if faces else None
 
     @cached_property
@@ -110,12 +111,13 @@ def own_chance(who: Combatant, aim: int, range: Measure, conditions: tuple[str, 
 
 def terms(scene: Scene) -> list[tuple[str, int]]:
     """The figures that add up to the shot's accuracy level, each with what it is for."""
-    shooter, weapon = scene.shooter, scene.weapon
+    shooter = scene.shooter
+    weapon = scene.weapon
     if missing := lacking(shooter, weapon, scene.range is not None):
         raise missing
     assert shooter.skill is not None and weapon and scene.range
     by_range = figures.pairs("range")
-    rows = sorted(by_range)
+    rows = sorted(by_range)  # ranges in hexes, of 6 ft each
     hexes = scene.range.metric / HEX
     distance = f"{number(scene.range.amount)} {scene.range.unit}"
     row = bisect_left(rows, ceil(hexes))

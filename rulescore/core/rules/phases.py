@@ -134,12 +134,12 @@ def _cost_of_a_hex(move: Move) -> int:
 def _travel_cost(move: Move) -> Cost:
     """The cost of covering the ground. For a move that goes on until it reaches someone, that of one hex."""
     has_no_rule = move.gait in (Gait.DODGE, Gait.DRIVE)
-    each = _cost_of_a_hex(move)
+    per_hex = _cost_of_a_hex(move)
     if move.open_ended:
         if move.price or has_no_rule:
             why = "in Phases, only a plain move can go on until it reaches someone"
             raise Mistake(why, 'Write "move to" with no time, or give a distance and "toward".')
-        return each, [text("P3", f"Moving costs {count(each, 'Action')} for each 6 ft.")]
+        return per_hex, [text("P3", f"Moving costs {count(per_hex, 'Action')} for each 6 ft.")]
     if move.price:
         return _stated(move.price)
     if has_no_rule or move.distance is None:
@@ -148,12 +148,13 @@ def _travel_cost(move: Move) -> Cost:
         raise Mistake(f"Phases have no rule for {doing}", fix, about=("time",))
     hexes = move.distance.metric / HEX
     whole = ceil(hexes)
-    cost = whole * each
+    cost = whole * per_hex
     working = [text("P3", f"Moving costs 1 Action for each 6 ft: {move.distance} is {whole}.")]
     if whole != hexes:
         working.append(ruling("P3", f"Part of 6 ft rounds up, from {number(hexes)}."))
-    if each > 1:
-        working.append(ruling("P3", f"Hard going ({listing(move.going)}) adds {each - 1} to each 6 ft: {cost} in all."))
+    if per_hex > 1:
+        words = f"Hard going ({listing(move.going)}) adds {per_hex - 1} to each 6 ft: {cost} in all."
+        working.append(ruling("P3", words))
     if move.gait != Gait.MOVE:
         working.append(ruling("P3", "Walking, jogging and sprinting cost the same in Phases."))
     return cost, working
@@ -164,9 +165,9 @@ def _load_cost(scenario: Scenario, who: Combatant, load: Load, state: State) -> 
         return _stated(stated)
     weapon = state.gun
     if load.into_magazine:
-        each = acts.cost_of(scenario, acts.FILL_A_MAGAZINE).price.actions
-        cost = each * (load.cartridges or 0)
-        return cost, [ruling("B7", f"Filling a magazine costs {each} for each cartridge: {cost} Actions.")]
+        per_cartridge = acts.cost_of(scenario, acts.FILL_A_MAGAZINE).price.actions
+        cost = per_cartridge * (load.cartridges or 0)
+        return cost, [ruling("B7", f"Filling a magazine costs {per_cartridge} for each cartridge: {cost} Actions.")]
     if weapon is None:
         fix = f'Give {who.name} a weapon, or add its time after it, such as "(3 s)".'
         raise Mistake("loading in Phases costs the weapon's reload figure", fix, about=("time",))

@@ -7,6 +7,7 @@ from rulescore.core.model.scenario import Combatant
 from rulescore.core.model.steps import Effect, Move, Posture
 
 POSTURE_AFTER = {Effect.KNEELS: Posture.KNEELING, Effect.GOES_PRONE: Posture.PRONE, Effect.STANDS: Posture.STANDING}
+# The posture in which each kind of crawl is made, by its name in `Move.going`.
 POSTURE_GOING = {"hands and knees": Posture.KNEELING, "belly crawl": Posture.PRONE}
 
 
@@ -27,7 +28,7 @@ class Pose(NamedTuple):
 
     posture: Posture = Posture.STANDING
     braced: bool = False
-    cover: Cover | None = None  # how they last showed themselves over it
+    cover: Cover | None = None  # None in the open; if `ducked`, how they were showing before they ducked
     ducked: bool = False
     from_the_hip: bool = False
 
@@ -43,7 +44,7 @@ class Pose(NamedTuple):
 
     @property
     def exposure(self) -> str:
-        """Their row in that table, when shot at. A shot that goes off as they duck is at what they were showing."""
+        """Their row in that table, when shot at. It ignores `ducked`: a parting shot is at what was showing."""
         return f"target {self.cover or self.posture}"
 
     def in_posture(self, posture: Posture) -> "Pose":

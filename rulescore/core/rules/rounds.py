@@ -13,7 +13,7 @@ from rulescore.core.model.words import count, listing, number, seconds
 from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill, State
 
-ROUND = TURN_SECONDS["round"]
+ROUND = TURN_SECONDS["round"]  # its length in seconds
 METRES_A_ROUND = {Gait.MOVE: 10, Gait.WALK: 10, Gait.JOG: 10, Gait.SPRINT: 30, Gait.DODGE: 20}
 DOING = {
     Gait.MOVE: "Walking",
@@ -22,12 +22,13 @@ DOING = {
     Gait.SPRINT: "Sprinting",
     Gait.DODGE: "Dodging",
 }
-LOOSE_A_ROUND = 3  # cartridges
+LOOSE_A_ROUND = 3  # how many loose cartridges can be loaded in one round
 
 
 def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
     """What the step costs in rounds: the longer of its move and its act. Raises Mistake if a figure is missing."""
-    act, move = step.act, step.move
+    act = step.act
+    move = step.move
     act_cost = move_cost = 0
     pace = metres = Fraction(0)
     length = None

@@ -14,6 +14,7 @@ from rulescore.core.rules import phases, rounds
 from rulescore.core.rules.acts import Bill, State
 from rulescore.core.rules.character import ATTRIBUTES, combat_actions, known_actions
 
+# The fields of a combatant or a weapon that matter in both systems: see `System.reads`.
 BOTH_READ = frozenset({"capacity", "loaded", "feed", "drawn", "burst", "posture", "cover", "position", "falls"})
 
 
@@ -25,11 +26,11 @@ class System(ABC):
     unit: str  # what steps are paid in
     action: str  # what a turn grants
     timing_rule: str  # the rule that says when a step is done
-    distance_name: str
-    distance_unit: str
+    distance_name: str  # "feet"
+    distance_unit: str  # "ft"
     first_shot: Shot  # offered to someone who has not fired yet
     clocks: tuple[ClockName, ...]  # the ways of spacing a turn's Actions that it allows
-    event_kinds: frozenset[EventKind]  # those that can change anything
+    event_kinds: frozenset[EventKind]  # the kinds of event that have an effect in this system
     reads: frozenset[str]  # the fields of a combatant, or of a weapon, that can change a result
     slides: tuple[str, ...]  # the kinds of number most worth a slider
     splits_turns: bool  # whether things end at different times within a turn
@@ -198,7 +199,8 @@ class Billing:
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
         self._known: dict[tuple[str, int, State], Bill] = {}
-        # A kit is the figures that can change a bill. Each gets a number, and those who have it share their bills.
+        # A combatant's "kit" is all about them that can change a cost: guns, Athletics and Running.
+        # `kits` maps each name to a number for their kit, so that those with equal kits share cached bills.
         self.kits: dict[str, int] = {}
         numbers: dict[object, int] = {}
         for who in scenario.combatants:
@@ -227,5 +229,6 @@ class Billing:
         key = (step.text, self.kits[who.name], state)
         bill = self._known.get(key)
         if bill is None:
-            bill = self._known[key] = self.system.bill(self.scenario, who, step, state)
+            bill = self.system.bill(self.scenario, who, step, state)
+            self._known[key] = bill
         return bill

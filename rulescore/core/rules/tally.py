@@ -28,7 +28,7 @@ class SideOutcome(NamedTuple):
 
     members: tuple[str, ...]
     losses: tuple[float, ...]  # the chance that none is down, that one is, and so on
-    runs: int | None = None  # where they were sampled
+    runs: int | None = None  # the size of the sample; None if the chances are exact
 
     @property
     def all_up(self) -> float:
@@ -48,7 +48,8 @@ class SideOutcome(NamedTuple):
         """Half the 95% interval of `mean_up`, which is less closely known than any one chance."""
         if self.runs is None:
             return 0
-        # As in Agresti and Coull's interval, two runs added at each extreme allow for what has not been seen.
+        # As in the Agresti-Coull interval, add four imaginary runs: two with nobody down and two with everyone down.
+        # Otherwise a small sample in which every run ended alike would claim to have no error.
         counts = [(lost, chance * self.runs) for lost, chance in enumerate(self.losses)]
         counts += [(0, 2), (len(self.members), 2)]
         runs = self.runs + 4
@@ -74,8 +75,8 @@ class Ending:
 class _Counted(NamedTuple):
     """The runs so far that have one ending."""
 
-    weight: float = 0.0  # of them all
-    likeliest: float = -1.0  # the probability of the likeliest
+    weight: float = 0.0  # their total weight: see `Tally`
+    likeliest: float = -1.0  # the probability of the likeliest of them; -1 so that the first run beats it
     choices: bytes = b""  # how the shots fell in that one
 
 
@@ -86,7 +87,8 @@ class Outcomes:
     scenario: Scenario
     method: Method
     runs: int
-    error: float  # the widest 95% half-interval of any chance or, part-way through a count, the chance not yet counted
+    # Sampled: the 95% margin of error of any chance. Exact: the total chance of the branches not yet played.
+    error: float
     progress: float  # from 0 to 1
     up: dict[str, float]  # by name, the chance of not being down at the end
     quits: dict[tuple[str, Out], float]  # the chance that someone ends up having surrendered, or left (M3)
@@ -187,6 +189,7 @@ class Tally:
 
     def sampling_error(self) -> float:
         """Half the 95% interval of an even chance. That is the widest, so it covers any chance read from the runs."""
+        # 0.5 is the standard deviation of an even chance, and 4 is the imaginary runs of `mean_up_error`.
         return Z_95 * 0.5 / sqrt(self.runs + 4)
 
     def outcomes(self, method: Method, error: float, progress: float) -> Outcomes:

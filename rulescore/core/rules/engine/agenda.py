@@ -25,7 +25,7 @@ class Agenda:
         self._due: dict[int, Instant] = {}
 
     def at(self, time: int) -> Instant:
-        """What is due then. Asking puts that time on the agenda."""
+        """What is due then. If that time is not on the agenda yet, an empty Instant is added for it."""
         instant = self._due.get(time)
         if instant is None:
             instant = self._due[time] = Instant()

@@ -34,7 +34,7 @@ class Fight:
         self.now = 0
         self.agenda = Agenda()
         self.fighters = {name: Fighter(role) for name, role in script.roles.items()}
-        self.orders: dict[tuple[int, Fighter], list[Task]] = defaultdict(list)  # by the event that gives them
+        self.orders: dict[tuple[int, Fighter], list[Task]] = defaultdict(list)  # by event index and recipient
 
         # What has happened so far.
         self.happenings: list[Happening] = []
@@ -47,11 +47,13 @@ class Fight:
         # What this instant has left for the loop to do.
         self.events_now = 0  # how many of its events have begun to apply
         self.unsettled: list[Fighter] = []  # those to `settle`
-        self.to_schedule: dict[Fighter, None] = {}  # in order, those who may need their next Action booked
+        self.to_schedule: dict[Fighter, None] = {}  # an ordered set: who may need their next Action booked
         self.unjudged: list[Attack] = []  # shots whose odds are still to be found
         self.moves_now: dict[Task, int] = {}  # moves toward or away from someone, and when each Action began
-        self.sight_changes: dict[Fighter, bool] = {}  # whether their acts leave them in sight
+        self.sight_changes: dict[Fighter, bool] = {}  # for each who ducked or showed: whether now in sight
 
+        # Two caches for `candidates`, keyed by a standing order's possible targets and the shooter's position.
+        # `_rankings` has all their names, nearest first. `_candidates` has only the fighters who are not out.
         self._rankings = script.rankings
         self._candidates: dict[object, list[Fighter]] = {}
         # For each cue, the waits and events (by index) that come so many ticks after it.
@@ -63,7 +65,7 @@ class Fight:
             self._follow(trigger, index)
 
     def _link(self, task: Task) -> None:
-        """Tie a task to the fighters and the moment that it names, and put it in its plan or with its orders."""
+        """Look up the fighters and the moment that a task names. Queue it, or store it until an event orders it."""
         planned = task.planned
         if isinstance(task, Shooting) and task.pool is None:
             task.target = self.fighters[task.shot.target]
@@ -84,14 +86,14 @@ class Fight:
             self._followers[trigger.cue].append((trigger.delay, follower))
 
     def _bring_on(self, cue: Cue) -> None:
-        """Book all that follows a cue, if this is the first time that it has come."""
+        """A step is done or a mark has come: book the waits and events that depend on it, the first time only."""
         if cue not in self.cue_times:
             self.cue_times[cue] = self.now
             for delay, follower in self._followers.get(cue, ()):
                 self.agenda.book(self.now + delay, follower)
 
     def mark(self, label: str, by: str | None = None) -> None:
-        """Bring on a mark. Each coming is recorded, but whatever waits for it goes by the first (M1)."""
+        """Make a mark (a named signal) happen now. Each time is recorded, but only the first ends waits (M1)."""
         self.marks.append(Marked(label, self.ticks.seconds(self.now), by))
         self._bring_on(name_key(label))
 
@@ -109,7 +111,8 @@ class Fight:
     def candidates(self, task: Shooting) -> list[Fighter]:
         """Whom it could fire at: its target, if it has one now.
 
-        A standing order between shots has those of its pool who are not out, nearest first (S5).
+        A standing order ("keep firing") has no target between shots. Its candidates are then all its possible
+        targets (its `pool`) who are still in the fight, nearest first (S5).
         The shooter may be among them.
         """
         if task.target:
@@ -121,7 +124,8 @@ class Fight:
                 pool = sorted((self.fighters[name] for name in task.pool or ()), key=task.owner.nearness)
                 self._rankings[key] = [other.name for other in pool]
             ranked = [self.fighters[name] for name in self._rankings[key]]
-            candidates = self._candidates[key] = [other for other in ranked if not other.out]
+            candidates = [other for other in ranked if not other.out]
+            self._candidates[key] = candidates
         return candidates
 
     def order_is_over(self, task: Shooting) -> Note | None:
@@ -159,9 +163,10 @@ class Fight:
 
     def place(self, fighter: Fighter, position: Fraction, since: int) -> None:
         """Put someone at a position on the line, for which they set off at `since`."""
-        fighter.position, fighter.spot = position, float(position)
+        fighter.position = position
+        fighter.spot = float(position)
         fighter.places.append((since, self.now, position))
-        self._rankings = {}
+        self._rankings = {}  # not cleared in place: the first dict is the script's, which other runs share
         self._candidates.clear()
 
     def begin(self, task: Task, since: int) -> Note | None:
@@ -176,7 +181,8 @@ class Fight:
         loaded = fighter.cartridges if isinstance(task, Loading) else None
         posture: Posture | None = fighter.pose.posture
         task.effect = task.planned.effect
-        # Format 2 costed posture as written, and had no hip stance and no heading for the nearest enemy.
+        # What was played in a file of format 2 must replay as it was. That format ignored the current posture in
+        # costs, had no hip stance, and never steered a move by the nearest enemy.
         format_2 = self._in_format_2() or self.ticks.seconds(since) < self.scenario.play.format_2_until
         if format_2:
             posture = None
@@ -216,7 +222,7 @@ class Fight:
 
     def pay(self, task: Task, slot: Slot) -> None:
         """Give one Action, or one round, to a step."""
-        counted = slot
+        counted = slot  # if a shot was cut off part-way through this Action, the step has it only from then
         if slot.begin < task.owner.interrupted:
             counted = slot._replace(begin=task.owner.interrupted)
         if task.start is None:
@@ -227,7 +233,7 @@ class Fight:
             self._move(task, moving_pose(task.move), slot, counted.begin)
 
     def _move(self, task: Task, pose: Pose, slot: Slot, begin: int) -> None:
-        """Carry out one Action of a move. It first changes their posture; its first stride leaves cover (S1, S2)."""
+        """Carry out one Action of a move. The first Actions may change posture; the first stride leaves cover."""
         mover = task.owner
         stride = task.paid - task.bill.rise_cost
         if stride == 0:  # the change of posture is just paid for
@@ -251,7 +257,7 @@ class Fight:
             fighter.tasks.clear()
 
     def recheck(self, fighter: Fighter) -> None:
-        """Have them settled before this instant is over, since something has changed for them."""
+        """Ask the loop to call `settle` for them before this instant is over, since something has changed for them."""
         self.unsettled.append(fighter)
 
     def settle(self, fighter: Fighter, slot: Slot | None = None) -> None:
@@ -264,7 +270,7 @@ class Fight:
         self.to_schedule[fighter] = None
         aiming = fighter.aiming
         if aiming and aiming.expired and aiming is not fighter.queue[0]:
-            # A standing order that was mixed in ahead of its turn has run its time.
+            # An allocation let this standing order start before earlier steps were done, and now its time is up.
             self._complete(aiming)
         since = slot.begin if slot else self.now
         while fighter.queue:
@@ -278,7 +284,7 @@ class Fight:
                 return
 
     def _ends_unpaid(self, task: Task) -> bool:
-        """Whether the step at the head of a plan is over with no more Actions. It starts a wait or a mark."""
+        """Whether the step at the head of a plan is over with no more Actions. Also starts a wait or books a mark."""
         fighter = task.owner
         match task:
             case Shooting():
@@ -345,7 +351,8 @@ class Fight:
 
     def _complete(self, task: Task) -> None:
         """Close a step as done: it has its effect, and brings on whatever waits for it."""
-        fighter, effect = task.owner, task.effect
+        fighter = task.owner
+        effect = task.effect
         if task.planned.gun is not None:
             fighter.take_up(self.now, fighter.guns[task.planned.gun])
         elif effect == Effect.STOWS:
@@ -358,14 +365,14 @@ class Fight:
             elif effect == Effect.DUCKS:
                 task.note(ruling("S2", f"{fighter.name} has no cover to duck behind, and stays in sight."))
         self._close(task, Status.DONE)
-        # B3: only a step that gets done brings on the moments tied to it.
+        # Set off the waits and events tied to this step. One that is given up never sets them off (B3).
         for cue in self.script.cues.get((fighter.name, task.number), ()):
-            # In format 2, only the first such step to be written would do.
+            # A cue may match several steps. In files of format 2, only the first of them counted.
             if task.number == cue.numbers[0] or not self._in_format_2():
                 self._bring_on(cue)
 
     def give_up(self, tasks: list[Task], status: Status, why: Note) -> None:
-        """End some steps of one plan undone. Only what has been paid for can be wasted: the rest is stopped."""
+        """End some steps of one plan unfinished. A step with nothing paid is recorded as STOPPED, never as WASTED."""
         for task in tasks:
             behind = task is not tasks[0]
             if behind and status is Status.BLOCKED:

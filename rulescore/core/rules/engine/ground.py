@@ -37,10 +37,11 @@ def _position(fighter: Fighter) -> Fraction:
 
 def _move_together(fight: Fight, moves: list[Task]) -> list[Task]:
     """Carry out one move each for some fighters, and return those that reach someone."""
-    ends: Places = {}
-    closing = {}
+    ends: Places = {}  # where each mover will be after this Action
+    closing = {}  # those who move toward someone (their "quarry"), and so must stop on reaching them
     for task in sorted(moves, key=lambda task: task.owner.tie_name):
-        mover, course = task.owner, task.course
+        mover = task.owner
+        course = task.course
         assert course
         if not course.direction:
             course.direction = _direction(mover, course)
@@ -53,7 +54,8 @@ def _move_together(fight: Fight, moves: list[Task]) -> list[Task]:
 
     reached = []
     for task in moves:
-        mover, course = task.owner, task.course
+        mover = task.owner
+        course = task.course
         assert course
         course.carried += abs(ends[mover] - _position(mover))
         fight.place(mover, ends[mover], since=fight.moves_now[task])
@@ -85,15 +87,17 @@ def _stop_short(mover: Fighter, closing: dict[Fighter, Course], ends: Places) ->
         chain[mover] = closing.pop(mover)
         mover = chain[mover].quarry
     last_two = list(chain)[-2:]
+    # Two who run at each other, and would meet or cross, both stop midway between where they would have ended.
     head_on = len(chain) > 1 and mover is last_two[0]
-    if head_on and all(_level_or_past(each, chain[each], ends) for each in last_two):
-        halfway = sum(ends[each] for each in last_two) / Fraction(2)
-        for each in last_two:
-            ends[each] = halfway
-            chain.pop(each).reached = True
+    if head_on and all(_level_or_past(fighter, chain[fighter], ends) for fighter in last_two):
+        halfway = sum(ends[fighter] for fighter in last_two) / Fraction(2)
+        for fighter in last_two:
+            ends[fighter] = halfway
+            chain.pop(fighter).reached = True
     for mover, course in reversed(chain.items()):
         if _level_or_past(mover, course, ends):
-            # Nobody is carried backward by someone who runs past them, so take the middle one of the three.
+            # They stop where the quarry ends, but never behind their own start or beyond their own reach.
+            # Whichever way they are going, that is the middle one of these three positions.
             _, ends[mover], _ = sorted((_position(mover), _end_of(course.quarry, ends), ends[mover]))
             course.reached = True
 

@@ -21,9 +21,9 @@ class Opening:
     usable: int = 0  # the Actions that no rule keeps from it
     queued: int = 0  # those that pass while an earlier step has the hands or legs that it needs (P6)
     follows: set[int] = field(default_factory=set)  # the numbers of the steps that must be finished before it
-    bar: Note | None = None  # the rule that keeps any from it
+    bar: Note | None = None  # the rule that last kept an Action from it, if any did
     wanted: int = 0  # the Actions that would finish it
-    cap: Note | None = None  # the rule that makes those fewer than it costs
+    cap: Note | None = None  # the rule that makes `wanted` less than its cost: moving limits aim
 
 
 @dataclass
@@ -36,11 +36,11 @@ class Openings:
 
 def openings(scenario: Scenario, name: str, turns: range) -> Openings:
     """Play the fight to the end of `turns`, and note what each of their Actions in those could have gone to."""
-    found = Openings()
+    seen = Openings()
 
     def watch_and_spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
         if fighter.name == name and slot.turn in turns:
-            _watch(fight, fighter, slot, found)
+            _watch(fight, fighter, slot, seen)
         phases.spend(fight, fighter, slot)
 
     fight = Fight(Script(Billing(scenario)))
@@ -49,26 +49,26 @@ def openings(scenario: Scenario, name: str, turns: range) -> Openings:
     watched.last_allocated = max(watched.last_allocated, turns[-1])
     spending = SPENDING[scenario.system]._replace(spend=watch_and_spend)
     Loop(fight, spending=spending, stop=Trigger(turns[-1] * fight.ticks.turn)).run()
-    return found
+    return seen
 
 
-def _watch(fight: Fight, fighter: Fighter, slot: Slot, found: Openings) -> None:
-    """Add to `found` what one Action could go to, just before it is spent."""
-    shut = True
+def _watch(fight: Fight, fighter: Fighter, slot: Slot, seen: Openings) -> None:
+    """Add to `seen` what one Action could go to, just before it is spent."""
+    shut = True  # until some step is found that could take this Action
     for task, obstacle, queues in phases.obstacles(fight, fighter, slot, len(fighter.who.plan)):
-        opening = found.steps[slot.turn, task.number]
+        opening = seen.steps[slot.turn, task.number]
         if not opening.follows:
             for queue in queues:
                 last = queue[-1]
-                opening.follows |= {last.number, *found.steps[slot.turn, last.number].follows}
+                opening.follows |= {last.number, *seen.steps[slot.turn, last.number].follows}
         owed, opening.cap = phases.owed(task)
         opening.wanted = task.paid_in(slot.turn) + owed
         if obstacle:
             opening.bar = obstacle
-            if obstacle.rule == "P6":
+            if obstacle.rule == "P6":  # an earlier step is using the same hands or legs
                 opening.queued += 1
         else:
             opening.usable += 1
             shut = False
     if shut:
-        found.shut[slot.turn] += 1
+        seen.shut[slot.turn] += 1

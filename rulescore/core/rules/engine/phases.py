@@ -49,16 +49,17 @@ def _unable(fight: Fight, task: Task, slot: Slot) -> Note | None:
     """The first reason why a step could not use this Action, even with no earlier step in its way."""
     if isinstance(task, Shooting) and (over := fight.order_is_over(task)):
         return over
-    # A step that is mixed in ahead of its turn has not been priced yet, so it is begun here.
+    # An allocation can start a step before it heads the plan, so `begin` may not have fixed its cost yet.
     return fight.begin(task, slot.begin) or _cannot_aim(fight, task, slot) or task.owner.hindrance(task)
 
 
 def obstacles(
     fight: Fight, fighter: Fighter, slot: Slot, steps: int
 ) -> Iterator[tuple[Task, Note | None, list[list[Task]]]]:
-    """Each unfinished one of their first `steps` steps, and what keeps this Action from it, if anything.
+    """Yield (task, obstacle, queues) for each unfinished step numbered up to `steps`.
 
-    With it come the queues of earlier steps that it must wait behind: one for the hands, one for the legs (P6).
+    `obstacle` says why the task cannot take this Action, and is None if it can. `queues` holds the unfinished
+    earlier steps that use the same limbs, and so must end first: one list for the hands, one for the legs (P6).
     """
     behind_a_wait = not fighter.queue[0].may_use(slot)
     busy: dict[str, list[Task]] = {}  # the unfinished steps so far that use the hands, and those that use the legs
@@ -83,7 +84,7 @@ def obstacles(
 def _choose(fight: Fight, fighter: Fighter, slot: Slot, spending: bool) -> Task | None:
     """The step that an Action goes to: the first in the plan, unless this Phase is allocated (P5).
 
-    With `spending`, each step that is passed over keeps the reason. Without, this only looks ahead.
+    If `spending`, each step that is refused the Action records why. Pass False just to look ahead.
     """
     first = fighter.queue[0]
     allowances = fighter.allocation.get(slot.turn)
@@ -140,7 +141,8 @@ def _work(fight: Fight, task: Task, slot: Slot) -> None:
 
 def _cartridges_in(task: Loading) -> int:
     """How many cartridges a load has put in so far. Loose ones go in as their share is paid (B7)."""
-    load, weapon = task.load, task.weapon
+    load = task.load
+    weapon = task.weapon
     if task.paid >= task.cost:
         return task.to_load
     if load.price or load.phase_price or not acts.goes_in_loose(weapon, load):
@@ -166,7 +168,7 @@ def owed(task: Task) -> tuple[int, Note | None]:
 
 
 def _make_moving(task: Shooting) -> None:
-    """Make it a moving shot, whose aim is capped (P8). One written with a move was billed so already."""
+    """Make it a moving shot, whose aim is capped (P8). If the step has its own move, its cost allows for that."""
     task.moving = True
     if not task.move:
         task.note(MIXED)
@@ -212,7 +214,8 @@ def fire_early(fight: Fight, task: Shooting, why: Note) -> None:
 def lose_sight(fight: Fight, task: Shooting) -> None:
     """The target of a part-paid aim vanishes: the shot goes at once or, if it is held, the aim is wasted (P9)."""
     assert task.target
-    name, gathered = task.target.name, count(task.aim, "Action")
+    name = task.target.name
+    gathered = count(task.aim, "Action")
     if not task.shot.hold:
         fire_early(fight, task, text("P9", f"{name} left sight, so the shot went after {gathered} of aim."))
         return
@@ -240,7 +243,7 @@ def reach(fight: Fight, task: Task) -> None:
 
 
 def _is_moving(fight: Fight, fighter: Fighter) -> bool:
-    """Whether they are a moving target (B8): part-way through a move, be it only its first Action, or ending one."""
+    """Whether they are a moving target (B8): in a move, even its first Action, or just finishing one."""
     if fighter.moves or fighter.moved_until == fight.now:
         return True
     if not fighter.queue or not fighter.upcoming:

@@ -56,6 +56,7 @@ def _lane(fight: Fight, fighter: Fighter) -> Lane:
 
 def _out_of_sight(fight: Fight, fighter: Fighter) -> Iterator[tuple[Fraction, Fraction | None]]:
     """The start and end of each spell out of sight, such as before they arrive. The last may have no end."""
+    # Each is (time, in sight). Everyone starts unseen, and the last entry only gives the final spell an end of None.
     changes = [(0, False), *fighter.sight, (None, False)]
     for (start, seen), (end, _) in pairwise(changes):
         if not seen and start != end:
@@ -67,7 +68,9 @@ def _result(fight: Fight, task: Task) -> StepResult:
     closed = phase = quarry = reached = None
     after_events = 0
     if end:
-        why, behind, after_events = end.why, end.behind, end.after_events
+        why = end.why
+        behind = end.behind
+        after_events = end.after_events
         closed = fight.ticks.seconds(end.at)
         if end.status in (Status.DONE, Status.WASTED):
             phase = max(1, fight.ticks.turn_at(end.at - 1))  # what ends as a turn ends belongs to that turn
@@ -119,7 +122,7 @@ def _result(fight: Fight, task: Task) -> StepResult:
 
 
 def _spans(fight: Fight, slots: list[Slot]) -> Iterator[Span]:
-    """Actions, joined up where they follow straight on within a turn."""
+    """The Actions paid to a step, grouped into runs of consecutive Actions within one turn."""
     at = fight.ticks.seconds
     first = None
     for slot, following in zip_longest(slots, slots[1:]):
@@ -143,7 +146,7 @@ def _final_bill(task: Task) -> Bill:
 
 
 def _shot_notes(fight: Fight, task: Shooting, shots: tuple[Fired, ...]) -> list[Note]:
-    """Notes, each once, on shots at someone already down, and on shots with no chance where one seems wanted."""
+    """Notes on shots at someone already down, and on shots that have a range or conditions but no odds."""
     table_applies = fight.script.system.has_odds and not task.shot.physical
     notes = []
     for shot in shots:
@@ -212,7 +215,8 @@ def _phase_ran_out(fight: Fight, task: Task, turn: int) -> Note | None:
 
 def _why_unfinished(fight: Fight, task: Task) -> tuple[Note, bool]:
     """Why a step is still open when nothing more can happen (B6), and whether it only follows another that is."""
-    fighter, name = task.owner, task.owner.name
+    fighter = task.owner
+    name = fighter.name
     if task.given is None:
         why = f"These orders never reach {name}."
         if fighter.arrived is None:

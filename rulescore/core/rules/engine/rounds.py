@@ -78,7 +78,7 @@ def reach(fight: Fight, task: Task) -> None:
             _act(fight, task, slot)
 
 
-def _short(task: Task) -> Fraction | None:
+def _short_length(task: Task) -> Fraction | None:
     """The length of a timed act that is short enough to share a round (R8). Any other step gives None."""
     length = task.bill.seconds
     if length is None or length > ROUND or task.move:
@@ -95,8 +95,8 @@ def _shares_round(done: Task, task: Task, used: Fraction) -> tuple[bool, Note]:
             return True, text("R5", "With Quickdraw, the weapon is used in the round it is drawn.")
     if isinstance(done, Loading) and isinstance(task, Shooting):
         return False, text("R6", "A weapon is not loaded and fired in one round.")
-    length = _short(task)
-    if _short(done) is None:
+    length = _short_length(task)
+    if _short_length(done) is None:
         return False, text("R1", f'A round holds one action, and "{done.planned.step.text}" was it.')
     if length is None:
         return False, ruling("R8", "Only short timed acts share a round; this takes a round of its own.")
@@ -107,7 +107,10 @@ def _shares_round(done: Task, task: Task, used: Fraction) -> tuple[bool, Note]:
 
 
 def _follows_on(done: Task, task: Task) -> bool:
-    """Whether two steps are a series (R8). A wait, a load or other orders between them break it; a free act doesn't."""
+    """Whether `task` comes straight after `done`, so that the two might share a round (R8).
+
+    Only finished steps that cost nothing may lie between them, and none of those may be a wait or a load.
+    """
     if task.number <= done.number or isinstance(task, Waiting):
         return False
     for between in done.owner.tasks[done.number : task.number - 1]:
@@ -126,14 +129,15 @@ def spend(fight: Fight, fighter: Fighter, slot: Slot) -> None:
         _work(fight, task, slot)
         if task.status is not Status.DONE or not fighter.queue:
             return
-        if length := _short(task):
+        if length := _short_length(task):
             used += length
         following = fighter.queue[0]
         if not _follows_on(task, following):
             return
         fits, why = _shares_round(task, following, used)
         if fits and not _can_work(fight, following, slot):
-            fits, why = False, ruling("R7", "It could not start when the round began.")
+            fits = False
+            why = ruling("R7", "It could not start when the round began.")
         if not fits:
             following.refused[slot.turn] = why
             return

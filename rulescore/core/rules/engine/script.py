@@ -18,11 +18,11 @@ from rulescore.core.rules.pose import POSTURE_AFTER, STANCES
 from rulescore.core.rules.systems import Billing
 from rulescore.core.rules.targets import possible_targets
 
-ENDLESS = 10**9  # the cost of a move to someone, until it reaches them
+ENDLESS = 10**9  # stands for infinity: the cost of "move to Crowe" until the mover gets there
 
 
 class StepsDone(NamedTuple):
-    """A cue that comes when the first of these steps of theirs is done."""
+    """A cue that comes as soon as `who` finishes any one of the steps with these numbers."""
 
     who: str
     numbers: tuple[int, ...]
@@ -55,8 +55,8 @@ class PlannedStep(NamedTuple):
     bill: Bill
     uses: frozenset[str]  # hands, legs, or both
     effect: Effect
-    gun: int | None  # which of their guns it takes up
-    varies: bool  # whether it depends on how they are as it starts
+    gun: int | None  # the index in `who.guns` of the gun that it draws
+    varies: bool  # whether its cost or effect depends on their posture, gun or position when it starts
     until: Trigger | None  # what ends a wait or a standing order
     pool: frozenset[str] | None  # whom a standing order may fire at
     event: int | None  # the index of the event that orders it; None for a step of their plan
@@ -66,10 +66,10 @@ class Role(NamedTuple):
     """One combatant's part in the script: how they start, and every step that they may take."""
 
     who: Combatant
-    tie_name: str
-    actions: int
+    tie_name: str  # the name by which they are sorted to break a tie
+    actions: int  # what each turn grants them at the start
     allocation: dict[int, tuple[int, ...]]  # by Phase, the most that each step may take
-    in_hand: int | None  # which of their guns is drawn
+    in_hand: int | None  # the index in `who.guns` of the gun that is drawn
     arrives_later: bool
     spot: float | None  # their position, as a float for speed
     steps: list[PlannedStep]
@@ -131,7 +131,10 @@ class Script:
 
     @cached_property
     def added(self) -> dict[str, Fraction]:
-        """The time on the clock at which each was put in the roster. Until then, nobody waited for them (T5)."""
+        """The time on the Table's clock at which each combatant was added to the roster.
+
+        Adding someone during play must not prolong a standing order that had already ended for lack of targets (T5).
+        """
         latest = self.scenario.now if self.scenario.in_play else Fraction(0)
         added = dict.fromkeys(self.roles, latest)
         for at, setup in reversed(self.scenario.play.setups):
@@ -139,7 +142,7 @@ class Script:
         return added
 
     def _ticks_in_a_second(self, grants: set[int]) -> int:
-        """The fewest that make a whole number of every written time, and of every Action and impulse."""
+        """The fewest ticks per second such that every written time, Action and impulse is a whole number of ticks."""
         times = [event.at.seconds for event in self.scenario.events]
         for step in self.scenario.all_steps():
             if step.moment:
@@ -154,7 +157,7 @@ class Script:
         return lcm(2, *actions, *denominators)  # an impulse is half a second
 
     def _plan(self, who: Combatant, step: Step, event: int | None) -> PlannedStep:
-        """A step made ready to play. Those with the same figures and the same enemies share it."""
+        """A step made ready to play. It is cached, and shared by combatants with the same kit and enemies."""
         key = (step.text, self.billing.kits[who.name], self._party(who), event)
         if key not in self._planned:
             self._planned[key] = self._plan_afresh(who, step, event)

@@ -12,8 +12,9 @@ from rulescore.core.rules.results.lane import Out
 
 
 def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
-    """Fill in an attack's odds and result. Odds are kept by all that they depend on, for the next such shot."""
-    task, target = attack.task, attack.target
+    """Fill in an attack's odds and result. Odds are cached, keyed by everything that they depend on."""
+    task = attack.task
+    target = attack.target
     shooter = task.owner
     circumstances = (
         shooter.name,
@@ -30,38 +31,41 @@ def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
     )
     shot_odds = fight.script.known_odds.get(circumstances)
     if shot_odds is None:
-        shot_odds = fight.script.known_odds[circumstances] = _work_out_odds(fight, attack, target_moving)
+        shot_odds = _work_out_odds(fight, attack, target_moving)
+        fight.script.known_odds[circumstances] = shot_odds
     attack.shot_odds = shot_odds
     attack.target_down = target.out is Out.DOWN
     if rolled := fight.scenario.rolled:
         attack.result = rolled.get(attack.name)
     if fight.scenario.play.setups:
-        _hold_to_play(fight, attack)
+        _apply_played_result(fight, attack)
 
 
-def _hold_to_play(fight: Fight, attack: Attack) -> None:
+def _apply_played_result(fight: Fight, attack: Attack) -> None:
     """Give a shot that was played at the Table the chance and the result that it had there (T5).
 
-    A result never passes to a different shot. One beyond the clock, left by a correction, needs the same chance too.
+    The record must have the same time, shooter and target. Correcting an earlier result can leave records that are
+    later than the Table's clock. Such a record is used only if the shot's chance is also unchanged.
     """
-    at, now = fight.ticks.seconds(attack.at), fight.scenario.now
+    at = fight.ticks.seconds(attack.at)
+    now = fight.scenario.now  # the Table's clock
     key = at, attack.task.owner.name
     played = fight.script.played_shots.get(key, [])
-    index = fight.shots_judged[key]
+    index = fight.shots_judged[key]  # one shooter may fire several shots at one instant
     fight.shots_judged[key] += 1
     if at < now:
         attack.result = None
     if index >= len(played) or played[index].target != attack.target.name:
         return
-    fact = played[index]
+    played_shot = played[index]
     odds = attack.shot_odds.odds
     chance = odds.probability if odds else None
-    same_chance = fact.chance == chance
-    is_past = at < now or (at == now and fact.result)
-    if is_past or (same_chance and fact.result):
-        attack.result = fact.result
+    same_chance = played_shot.chance == chance
+    is_past = at < now or (at == now and played_shot.result)
+    if is_past or (same_chance and played_shot.result):
+        attack.result = played_shot.result
     if is_past and not same_chance:
-        attack.shot_odds = _as_played(attack.shot_odds.metres, fact.chance)
+        attack.shot_odds = _as_played(attack.shot_odds.metres, played_shot.chance)
 
 
 def _as_played(metres: Fraction | None, chance: Fraction | None) -> ShotOdds:
@@ -72,7 +76,9 @@ def _as_played(metres: Fraction | None, chance: Fraction | None) -> ShotOdds:
 
 def _work_out_odds(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdds:
     """A stated chance wins over the table's, and a stated range over the distance between the two."""
-    shooter, target, shot = attack.task.owner, attack.target, attack.task.shot
+    shooter = attack.task.owner
+    target = attack.target
+    shot = attack.task.shot
     distance = shot.range
     if distance is None and shooter.position is not None and target.position is not None:
         unit = fight.script.system.distance_unit
@@ -105,7 +111,8 @@ def _work_out_odds(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdd
 
 def _off_the_table(fight: Fight, attack: Attack) -> str | None:
     """Why the table of odds does not cover this attack, if it does not."""
-    system, shot = fight.script.system, attack.task.shot
+    system = fight.script.system
+    shot = attack.task.shot
     if not system.has_odds:
         return f"the text of {system.title} gives no odds"
     if shot.physical:

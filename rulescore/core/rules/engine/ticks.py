@@ -23,7 +23,7 @@ class Ticks:
         self.second = second  # the ticks in a second
         self.turn = clock.turn_seconds * second  # the ticks in a turn
         self._clock = clock
-        self.seconds = cache(partial(Fraction, denominator=second))  # from ticks
+        self.seconds = cache(partial(Fraction, denominator=second))  # seconds(ticks) is ticks / second, exactly
         self.next_slots = cache(self._next_slots)
 
     def of(self, seconds: Fraction) -> int:
@@ -39,20 +39,20 @@ class Ticks:
         return self.turn_at(time - 1) + 1
 
     def _next_slots(self, time: int, actions: int) -> tuple[Slot, ...]:
-        """Of a turn with so many Actions, those that end soonest after `time`: several, if they share an impulse."""
+        """The next Action to end after `time`, given `actions` a turn. Several, if they end on the same impulse."""
         turn = self.turn_at(time)
         into_turn = time % self.turn
         turn_start = time - into_turn
-        # Where Actions are even, those that are over can be counted without looking at each.
+        # If Actions are evenly spaced, arithmetic says how many are over, so the loop can skip them.
         over = 0 if self._clock.impulses else into_turn * actions // self.turn
-        found: list[Slot] = []
+        soonest: list[Slot] = []
         for number, (begin, end) in enumerate(self._clock.slots(actions)[over:], over + 1):
             ends_at = turn_start + self.of(end)
-            if found and ends_at != found[0].end:
+            if soonest and ends_at != soonest[0].end:
                 break
             if ends_at > time:
-                found.append(Slot(turn, number, turn_start + self.of(begin), ends_at))
-        return tuple(found)
+                soonest.append(Slot(turn, number, turn_start + self.of(begin), ends_at))
+        return tuple(soonest)
 
 
 # A slider plays nearly the same fight many times over, on the same times, so their caches are shared.

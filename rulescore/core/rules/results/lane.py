@@ -76,12 +76,12 @@ class Lane:
 
     who: Combatant
     steps: tuple[StepResult, ...]
-    grants: tuple[tuple[int, int], ...]  # from this turn, so many Actions
+    grants: tuple[tuple[int, int], ...]  # each is (first turn, Actions per turn from then on)
     actions: History[int]  # their Combat Actions, as they are changed
     fixed: dict[int, tuple[int, ...]]  # the Phases that they share out by hand, with the Actions for each step
     unseen: tuple[tuple[Fraction, Fraction | None], ...]  # from when to when they are out of sight; None is for good
     arrived: Fraction | None  # None if they never do
-    outs: History[Out | None]  # None is back in the fight
+    outs: History[Out | None]  # each time that they go out of the fight; a value of None means that they return
     to_hit: History[int]  # the GM's modifier on their shots
     poses: History[Pose]
     places: tuple[Place, ...]
@@ -164,7 +164,7 @@ class Lane:
                 time, position = points[-1]
                 points.append((max(place.start, time), position))
             points.append((place.end, place.position))
-        return tuple(dict.fromkeys(points))
+        return tuple(dict.fromkeys(points))  # without repeats, in order
 
     def granted(self, turn: int) -> int:
         """The Actions that they have in that turn."""
@@ -198,7 +198,7 @@ class Lane:
             so_far[stride.step] = metres
             time = stride.end
             points.append((time, total))
-        return tuple(dict.fromkeys(points))
+        return tuple(dict.fromkeys(points))  # without repeats, in order
 
     def row(self, turn: int) -> LedgerRow:
         """Their row of the ledger for that turn."""

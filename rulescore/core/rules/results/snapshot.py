@@ -96,7 +96,7 @@ def _under_way(timeline: Timeline, pending: list[StepResult], now: Fraction) -> 
 
 
 def _actions_left(timeline: Timeline, granted: int, pending: list[StepResult], now: Fraction) -> int:
-    """Those of this turn that are not over. One that began before their orders were given is of no use (T1, T3)."""
+    """How many of this turn's Actions are not over, leaving out any that began before their orders were given."""
     ordered = now
     if pending:
         ordered = pending[0].given or Fraction(0)
@@ -114,7 +114,7 @@ def _next_deed(pending: list[StepResult], now: Fraction) -> Deed | None:
         if not step.spans:
             continue
         if best and step.spans[0].turn > best.step.spans[-1].turn:
-            continue  # comparing whole turns first spares a long plan most comparisons of fractions
+            continue  # it starts after the best so far has ended; turns are quicker to compare than times
         at = next((shot.at for shot in step.shots if shot.at > now), None)
         if at is None and step.status is Status.DONE:
             at = step.closed
@@ -132,6 +132,7 @@ def need(timeline: Timeline, lane: Lane, now: Fraction) -> Need | None:
     if lane.cartridges_at(now) == 0:
         return Need.EMPTY
     over = [step for step in lane.steps if step.over_by(now)]
+    # The last step to end. `reversed` makes a tie go to the later step of the plan.
     last = max(reversed(over), key=lambda step: float(step.closed or 0), default=None)
     if last and last.status is Status.BLOCKED:
         return Need.BLOCKED
@@ -141,7 +142,7 @@ def need(timeline: Timeline, lane: Lane, now: Fraction) -> Need | None:
 
 
 def _trouble_with(timeline: Timeline, step: StepResult, now: Fraction) -> Need | None:
-    """Why someone whose next step is this one needs orders all the same."""
+    """Why someone needs orders even though they have this step to do next, or None if they do not."""
     if not step.standing_order:
         if step.source.target and timeline.lane(step.source.target).is_down(now):
             return Need.TARGET_DOWN

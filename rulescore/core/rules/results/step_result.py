@@ -15,7 +15,7 @@ from rulescore.core.rules.odds import Odds
 from rulescore.core.rules.systems import covered
 
 Value = TypeVar("Value")
-History = tuple[tuple[Fraction, Value], ...]  # each value, from the time beside it
+History = tuple[tuple[Fraction, Value], ...]  # (time, value) pairs in order; each holds until the next
 
 
 def value_at(history: History[Value], time: Fraction | int, before: Value) -> Value:
@@ -67,7 +67,7 @@ class Fired(NamedTuple):
     lacking: Problem | None  # why it has no odds
     result: Roll | None  # as the GM recorded it
     target_down: bool  # before the shot
-    flags: tuple[Note, ...]
+    flags: tuple[Note, ...]  # the notes that concern this one shot
     after_events: int  # how many of that instant's events came before it
 
     @property
@@ -93,7 +93,7 @@ class StepResult(NamedTuple):
     closed: Fraction | None  # when it got its status, if there was such a moment
     phase: int | None  # the Phase, or round, in which it ended
     after_events: int  # how many of that instant's events came before it closed
-    moment: Fraction | None  # what a wait waited for
+    moment: Fraction | None  # the time until which a wait or a standing order lasts, if known
     spans: tuple[Span, ...]  # when it was paid
     aims: History[int]  # the aim that would count
     shots: tuple[Fired, ...]
@@ -103,10 +103,10 @@ class StepResult(NamedTuple):
     bill: Bill
     uses: frozenset[str]  # "hands", "legs"
     why: Note | None  # why it was not done
-    behind: bool  # whether it only fell with an earlier step
-    notes: tuple[Note, ...]
+    behind: bool  # whether it was given up or blocked only because an earlier step was
+    notes: tuple[Note, ...]  # what the GM should be told about it
     reasons: tuple[Note, ...]  # more of its working, such as why it shared a round
-    refused: tuple[tuple[int, Note], ...]  # why it did not get into a turn
+    refused: tuple[tuple[int, Note], ...]  # (turn, why it was refused an Action or the round)
 
     @property
     def text(self) -> str:
@@ -139,12 +139,12 @@ class StepResult(NamedTuple):
 
     @property
     def aim(self) -> int | None:
-        """That of its last shot."""
+        """The Actions of aim that counted for its last shot."""
         return self.shots[-1].aim if self.shots else None
 
     @property
     def hit_chance(self) -> float | None:
-        """That of its last shot, in percent."""
+        """Its last shot's chance to hit, in percent."""
         if self.shots and self.shots[-1].odds:
             return self.shots[-1].odds.chance
         return None
@@ -155,10 +155,10 @@ class StepResult(NamedTuple):
 
     @property
     def bore_fruit(self) -> bool:
-        """Whether what was paid left something behind, even if the step was not done."""
+        """Whether it achieved anything, even if unfinished: a shot fired, a cartridge loaded, or some movement."""
         if self.shots or self.loaded:
             return True
-        # A move has something to show once they are in the posture for it.
+        # A move counts once its change of posture is paid for or, if it needs none, after its first Action.
         return self.source.move is not None and self.spent >= max(1, self.bill.rise_cost)
 
     def aim_at(self, time: Fraction | int) -> int:

@@ -25,11 +25,11 @@ OPENING_TURNS = 5  # the fewest that are shown of a long fight
 
 
 class Marked(NamedTuple):
-    """One coming of a mark."""
+    """One occurrence of a mark, which is a named signal that steps and events can wait for."""
 
     label: str
     at: Fraction
-    by: str | None  # whose step brought it on; None for an event
+    by: str | None  # whose step gave the signal; None for an event
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class _Times(NamedTuple):
     """A step's times as floats, which are far quicker to compare and still tell any two instants apart."""
 
     step: StepResult
-    given: float  # each is infinite for never
-    start: float  # its close, if it never started
+    given: float  # in all three, infinity means never
+    start: float  # the same as `closed`, if it never started
     closed: float
 
 
@@ -85,7 +85,7 @@ class Timeline:
 
     @cached_property
     def unused_results(self) -> tuple[tuple[ShotName, Roll], ...]:
-        """Those recorded for shots that no longer happen."""
+        """The results recorded for shots that no longer happen."""
         fired = {shot.name for shot in self.shots}
         return tuple((name, roll) for name, roll in self.scenario.results if name not in fired)
 
@@ -134,7 +134,7 @@ class Timeline:
     def moved_on(self, scenario: Scenario) -> "Timeline":
         """The same run, for its scenario with a later clock. All that has been worked out from it still holds."""
         moved = copy(self)
-        vars(moved)["scenario"] = scenario  # a frozen class, copied with all that it has cached
+        vars(moved)["scenario"] = scenario  # the class is frozen; `copy` keeps the cached properties
         vars(moved).pop("opening_turns", None)  # the one cached value that reads the clock
         return moved
 
@@ -180,15 +180,15 @@ class Timeline:
         return {lane.name: [_times_of(step) for step in lane.steps] for lane in self.lanes}
 
     def steps_around(self, lane: Lane, since: float, until: float) -> list[StepResult]:
-        """Those that start or end between two times, or span them. Only a quick sieve: it compares floats."""
-        return [each.step for each in self._times[lane.name] if each.start <= until and each.closed >= since]
+        """The lane's steps that overlap the time from `since` to `until`. A rough filter, as it compares floats."""
+        return [times.step for times in self._times[lane.name] if times.start <= until and times.closed >= since]
 
     def pending(self, lane: Lane, time: Fraction) -> list[StepResult]:
         """What they have been given to do and is not over, in the order that it was given."""
         now = float(time)
-        in_hand = [each for each in self._times[lane.name] if each.given <= now < each.closed]
-        in_hand.sort(key=lambda each: each.given)
-        return [each.step for each in in_hand]
+        unfinished = [times for times in self._times[lane.name] if times.given <= now < times.closed]
+        unfinished.sort(key=lambda times: times.given)
+        return [times.step for times in unfinished]
 
     def lane(self, name: str) -> Lane:
         """That combatant's lane. The name may be written loosely, and an unknown one raises Mistake."""
@@ -200,7 +200,7 @@ class Timeline:
         return self.lane(name).steps[number - 1]
 
     def shot_behind(self, happening: Happening) -> Fired | None:
-        """The shot that an event takes to have hit, as "Guard down at Crowe step 3" does (S4).
+        """The shot that an event assumes to have hit, as "Guard down at Crowe step 3" does (S4).
 
         The event must be tied to the shot's step, and do its target harm.
         """

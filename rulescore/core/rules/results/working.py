@@ -11,7 +11,7 @@ MOST_PHASES_LISTED = 8
 
 
 def working(timeline: Timeline, step: StepResult) -> list[Note]:
-    """The step's working: what it costs, how that was paid, what befell it, and the odds of its shots."""
+    """The step's working: what it costs, how that was paid, what happened to it, and the odds of its shots."""
     lines = [*step.bill.working, *step.reasons]
     if step.moment is not None and not step.standing_order:
         unit = timeline.system.unit
@@ -25,7 +25,7 @@ def working(timeline: Timeline, step: StepResult) -> list[Note]:
     for shot in step.shots:
         if shot.odds:
             lines += shot.odds.working
-    return list(dict.fromkeys(lines))
+    return list(dict.fromkeys(lines))  # without repeats, in order
 
 
 def _paying_in_rounds(step: StepResult) -> Iterator[Note]:
@@ -39,7 +39,8 @@ def _paying_in_rounds(step: StepResult) -> Iterator[Note]:
 
 def _paying_in_phases(timeline: Timeline, step: StepResult) -> Iterator[Note]:
     lane = timeline.lane(step.combatant)
-    first, last = step.spans[0], step.spans[-1]
+    first = step.spans[0]
+    last = step.spans[-1]
     turns = list(dict.fromkeys(span.turn for span in step.spans))
     if len(turns) > MOST_PHASES_LISTED:
         paid = f"{step.spent} over Phases {first.turn} to {last.turn}"
