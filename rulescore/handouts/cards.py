@@ -47,7 +47,7 @@ def _chances(setting: Scenario, who: Combatant, gun: Weapon) -> Markup:
     shooters = [replace(who, weapon=gun, posture=posture) for posture in POSTURES]
 
     def cell(aim: int, distance: Measure) -> str:
-        return "/".join(str(own_chance(each, aim, distance, setting.conditions).chance) for each in shooters)
+        return "/".join(str(own_chance(shooter, aim, distance, setting.conditions).chance) for shooter in shooters)
 
     rows = []
     try:
@@ -89,13 +89,15 @@ def _plan(timeline: Timeline, lane: Lane, signalled: dict[str, Timeline]) -> Mar
     """Their steps as a table. One that waits on the GM's signals is timed as if those were given, and starred."""
     if not lane.steps:
         return Markup()
-    *_, with_signals = timeline, *signalled.values()
-    rows, footnote = [], Markup()
+    with_signals = [timeline, *signalled.values()][-1]  # the fight after every signal, if there are any
+    rows = []
+    footnote = Markup()
     for step, supposed in zip(lane.steps, with_signals.lane(lane.name).steps, strict=True):
         cost, when = _cost_and_time(timeline, step)
         supposed_cost, supposed_when = _cost_and_time(with_signals, supposed)
         if step.status is Status.BLOCKED and supposed_when != when:
-            cost, when = supposed_cost, f"{supposed_when} *"
+            cost = supposed_cost
+            when = f"{supposed_when} *"
             footnote = markup.quiet(f"* {supposing(signalled, timeline)}")
         rows.append((step.text, cost or "", when))
     return markup.table(["Plan", f"{timeline.system.unit.capitalize()}s", "Done"], rows) + footnote
@@ -103,8 +105,10 @@ def _plan(timeline: Timeline, lane: Lane, signalled: dict[str, Timeline]) -> Mar
 
 def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct], signalled: dict[str, Timeline]) -> Markup:
     """One combatant's card. `acts` is the campaign's action table, and `signalled` comes from `after_signals`."""
-    who, scenario = lane.who, timeline.scenario
-    # These two hold only what the figures depend on, so that a squad of copies is worked out once.
+    who = lane.who
+    scenario = timeline.scenario
+    # `anyone` and `setting` are the cache keys of `_chances` and `_times`. They hold only what the figures depend on,
+    # so that a squad of identical combatants is worked out once.
     anyone = replace(who, name="anyone", position=None, plan=(), allocate=(), notes="", extra=())
     setting = Scenario(
         system=scenario.system,

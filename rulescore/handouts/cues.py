@@ -10,7 +10,7 @@ from rulescore.core.views.account import Beat, LineKind, beats, by_turn
 from rulescore.core.views.sentences import shot_facts
 from rulescore.core.views.templating import macro
 
-ROUTINE_AFTER = 4  # turns; by then, who is still firing depends on the dice
+ROUTINE_AFTER = 4  # after this turn, a standing order's repeated shots get no cue: they depend on the dice
 
 
 def opening_beats(timeline: Timeline) -> list[Beat]:

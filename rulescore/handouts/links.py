@@ -36,10 +36,11 @@ class Link:
 
 def site_address(typed: str) -> str:
     """The site's address, from that of any of its pages."""
-    found = re.fullmatch(r"(?i)(?P<address>https?://[^\s/?#@]+[^\s?#]*)([?#]\S*)?", typed.strip())
-    if not found:
+    # http(s)://, a host and any path. A ?query or #fragment after them is dropped.
+    match = re.fullmatch(r"(?i)(?P<address>https?://[^\s/?#@]+[^\s?#]*)([?#]\S*)?", typed.strip())
+    if not match:
         raise Mistake("this is not a web address", "Open the site, and copy its address here, starting with https://.")
-    address = found["address"]
+    address = match["address"]
     if address.endswith(("/", ".html")):
         return address
     return f"{address}/"
@@ -49,23 +50,24 @@ def write_link(site: str, link: Link) -> str:
     """The address that opens this on the `site`: the scenario's text, compressed, in base 64."""
     text = dumps(link.scenario).encode()
     packed = zlib.compress(text, 9)
-    # Chat apps leave a closing - or _ out of a link. After a zero byte, it ends in a letter.
-    letters = base64.urlsafe_b64encode(packed + b"\0").decode().rstrip("=")
-    if len(letters) > MAX_CHARACTERS or len(text) > MAX_MEGABYTES * disk.MEGABYTE:
+    # Chat apps drop a final - or _ from a link. An extra zero byte makes the base 64 end in a letter instead.
+    encoded = base64.urlsafe_b64encode(packed + b"\0").decode().rstrip("=")
+    if len(encoded) > MAX_CHARACTERS or len(text) > MAX_MEGABYTES * disk.MEGABYTE:
         raise Mistake("this is too much for a link", "Download the scenario, and send the file.")
-    return f"{site}#{PAGE}?{link.kind}.{letters}"
+    return f"{site}#{PAGE}?{link.kind}.{encoded}"
 
 
 def read_link(payload: str) -> Link:
     """What a link carries, given what follows its `?`. Anything stuck on after it, such as a full stop, is ignored."""
-    found = re.match(r"([a-z]+)\.([\w-]*)", payload, re.ASCII)
-    if not found:
+    # The kind, a full stop, and the scenario in URL-safe base 64.
+    match = re.match(r"([a-z]+)\.([\w-]*)", payload, re.ASCII)
+    if not match:
         raise _cut_off()
-    kind, letters = found.groups()
+    kind, encoded = match.groups()
     if kind not in tuple(LinkKind):
         why = "it carries something that this Rulescore does not know"
         raise Mistake(why, "Reload the page while online, or ask for the link again.", place=PLACE)
-    return Link(LinkKind(kind), read_draft(_unpack(letters), PLACE))
+    return Link(LinkKind(kind), read_draft(_unpack(encoded), PLACE))
 
 
 def _cut_off() -> Mistake:

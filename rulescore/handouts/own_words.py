@@ -18,6 +18,7 @@ SOME_GUNS = ("First gun", "Second gun")
 
 
 def _is_own(act: Act) -> bool:
+    """Whether the GM made this act up: it is not in the shipped action table."""
     return act.key not in figures.actions()
 
 
@@ -63,11 +64,12 @@ class Wording(NamedTuple):
         if isinstance(act, Mark) and not self.tells(act.label):
             act = Mark(SOME_MARK, act.delay)
         if isinstance(act, Load) and not _chooses_a_gun(who, act):
-            act = replace(act, gun=None)  # it may be the name of anyone's gun
+            act = replace(act, gun=None)  # the name adds nothing, and may be that of a hidden combatant's gun
         if isinstance(act, Act | Load) and act.gun:
             act = replace(act, gun=self.gun(who, act.gun))
         if isinstance(act, Act) and _is_own(act) and act.name in self.withheld:
-            cost, effect = cost_of(self.scenario, act), effect_of(self.scenario, who, step)
+            cost = cost_of(self.scenario, act)
+            effect = effect_of(self.scenario, who, step)
             act = Act(SOME_ACT, price=cost.price, uses=cost.uses or None)
             if effect != Effect.NONE:
                 act = replace(act, effect=effect)

@@ -75,7 +75,8 @@ def _gm_sheet(timeline: Timeline) -> Handout:
     if None in results:
         remarks = ["as rolled so far" if any(results) else "as planned, before any shot is rolled"]
     parts = _head(timeline, "GM sheet", remarks)
-    if signalled := after_signals(timeline):
+    signalled = after_signals(timeline)
+    if signalled:
         acting = {beat.who for beat in opening_beats(timeline) if beat.step}
         parts += _charts(timeline, acting)
         parts += _roster_and_cues(timeline, [])
@@ -98,7 +99,8 @@ def _head(timeline: Timeline, kind: str, remarks: list[str]) -> Parts:
     if scenario.enemies:
         feuds = (f"{side} against {listing(foes)}" for side, foes in scenario.enemies)
         parts.append(para(f"Enemies: {'; '.join(feuds)}."))
-    if signals := [f"“{event.subject}”" for event in scenario.events if event.at.untimed]:
+    signals = [f"“{event.subject}”" for event in scenario.events if event.at.untimed]
+    if signals:
         parts.append(para(f"Only when the GM says: {listing(signals)}."))
     return parts
 
@@ -117,27 +119,32 @@ def _charts(timeline: Timeline, names: Collection[str], with_lost: bool = True) 
 def _roster_and_cues(timeline: Timeline, ends: list[str]) -> Iterator[Markup]:
     """The roster and then the cues, which close with these loose `ends`."""
     yield roster_table([lane.who for lane in timeline.lanes])
-    told, turn = opening_beats(timeline), timeline.system.turn
-    if told or ends:
+    beats = opening_beats(timeline)
+    turn = timeline.system.turn
+    if beats or ends:
         yield heading(f"Cues, {turn} by {turn}")
-        yield cues(timeline, told, ends)
+        yield cues(timeline, beats, ends)
 
 
 def _signal_sections(timeline: Timeline, signalled: dict[str, Timeline]) -> Iterator[Markup | Chart]:
     """For each signal, the chart and all the cues of those whose part it changes."""
     before = opening_beats(timeline)
-    given = []
+    signals_given = []
     for signal, run in signalled.items():
-        given.append(signal)
+        signals_given.append(signal)
         after = opening_beats(run)
+        # The sentences that this signal adds or removes.
         differences = {(beat.who, beat.words) for beat in before} ^ {(beat.who, beat.words) for beat in after}
         changed = {who for who, _ in differences}
-        told = [beat for beat in after if beat.who in changed]
+        their_beats = [beat for beat in after if beat.who in changed]
         yield heading(f"From your signal “{signal}”")
-        yield para(f"{supposing(given, run)} For those in this chart, it replaces all above.", "rs-quiet rs-lead-in")
+        yield para(
+            f"{supposing(signals_given, run)} For those in this chart, it replaces all above.", "rs-quiet rs-lead-in"
+        )
         yield from _charts(run, changed)
-        is_last = len(given) == len(signalled)
-        yield cues(run, told, loose_ends(run) if is_last else [])
+        is_last = len(signals_given) == len(signalled)
+        ends = loose_ends(run) if is_last else []
+        yield cues(run, their_beats, ends)
         before = after
 
 

@@ -43,9 +43,9 @@ class Share:
 
     sides: tuple[str, ...]  # "" stands for those with no side
     title: str = ""
-    plans: bool = True
-    times: bool = True
-    events: bool = False  # also those that have not happened yet
+    plans: bool = True  # their steps, as well as their sheets
+    times: bool = True  # when each step is done; otherwise the steps are only listed
+    events: bool = False  # events still to come, as well as those that have happened
     enemies: bool = False  # who is whose enemy, among those given out
     only: tuple[str, ...] = ()  # names, to give out less than whole sides
     words: tuple[str, ...] = ()  # those of `own_words` that may go out
@@ -67,7 +67,8 @@ class Share:
 
     def members(self, scenario: Scenario) -> list[Combatant]:
         """Those who are given out."""
-        sides, only = set(map(name_key, self.sides)), set(map(name_key, self.only))
+        sides = set(map(name_key, self.sides))
+        only = set(map(name_key, self.only))
         on_side = (who for who in scenario.combatants if name_key(who.side) in sides and not who.hidden)
         return [who for who in on_side if not only or name_key(who.name) in only]
 
@@ -80,11 +81,11 @@ def sides_of(scenario: Scenario) -> tuple[str, ...]:
 
 def own_words(scenario: Scenario, share: Share) -> list[str]:
     """The words that go out only if ticked: marks' labels and, while anyone is hidden, any that the GM made up."""
-    found = list(scenario.marks.values())
+    words = list(scenario.marks.values())
     if any(who.hidden for who in scenario.combatants):
         for who in share.members(scenario):
-            found += written_for(scenario, who, share.plans)
-    return list(dict.fromkeys(found))
+            words += written_for(scenario, who, share.plans)
+    return list(dict.fromkeys(words))
 
 
 def is_stand_in(who: Combatant) -> bool:
@@ -93,7 +94,10 @@ def is_stand_in(who: Combatant) -> bool:
 
 
 def names_the_hidden(scenario: Scenario, step: Step) -> bool:
-    """Whether a step's target is hidden. It cannot be told in any words, so a plan goes out as if it ended there."""
+    """Whether a step aims at or heads for a hidden combatant, or aims at a side that is all hidden.
+
+    No rewording could keep that secret, so the players' copy of the plan ends before such a step.
+    """
     named: list[tuple[str, ...]] = [(name,) for name in (step.target, step.quarry) if name]
     if isinstance(step.act, Shot) and step.act.among is Among.SIDE:
         named.append(scenario.members(step.act.target))
@@ -110,20 +114,20 @@ def given_out(scenario: Scenario, share: Share) -> Scenario:
 
 
 def mistimed(given: Timeline, whole: Timeline) -> list[StepResult]:
-    """The first step of each player that goes otherwise in the whole fight, because of something that is kept back.
+    """For each player, the first step whose times in the players' copy differ from those in the whole fight.
 
-    This only warns the GM. To cut the plans there would tell the players to whom the secret will happen, and when.
+    This only warns the GM. Cutting the plans there would show the players whom a secret affects, and when.
     """
 
     def times(step: StepResult) -> object:
         return step.status, step.closed, step.spans, tuple(shot.at for shot in step.shots)
 
-    found = []
+    first_wrong = []
     for lane in given.lanes:
-        true = set(map(times, whole.lane(lane.name).steps))
-        wrong = [step for step in lane.steps if times(step) not in true]
-        found += wrong[:1]
-    return found
+        true_times = set(map(times, whole.lane(lane.name).steps))
+        wrong = [step for step in lane.steps if times(step) not in true_times]
+        first_wrong += wrong[:1]
+    return first_wrong
 
 
 def _only(record: object, fields: tuple[str, ...]) -> dict[str, Any]:
@@ -138,7 +142,8 @@ class _Seen:
     """
 
     def __init__(self, timeline: Timeline, share: Share) -> None:
-        self._timeline, self._share = timeline, share
+        self._timeline = timeline
+        self._share = share
         self._whole = timeline.scenario
         self._now = timeline.scenario.now
         self._members = {who.name: who for who in share.members(self._whole)}
@@ -221,9 +226,9 @@ class _Seen:
 
         One that has happened goes by the clock, since the players do not know what set it off.
         """
-        past = {each.index: each for each in self._timeline.happenings if each.at <= self._now}
-        for index, each in past.items():
-            yield index, each.event, Moment(each.at)
+        past = {happening.index: happening for happening in self._timeline.happenings if happening.at <= self._now}
+        for index, happening in past.items():
+            yield index, happening.event, Moment(happening.at)
         for index, event in enumerate(self._whole.events):
             if self._share.events and index not in past:
                 at = self._moment(event.at)
@@ -254,23 +259,25 @@ class _Seen:
         times = {Fraction(0), *dict(lane.outs)}
         for vanished, showed in lane.unseen:
             times |= {vanished, showed or vanished}
-        seen, in_sight, out = [], True, None
+        changes = []
+        in_sight = True
+        out = None  # how the players last saw them leave the fight, if they did
         for time in sorted(time for time in times if time <= self._now):
-            # Whoever leaves is seen to, though that takes them out of sight.
+            # The players see someone leave the fight, even though leaving also takes them out of sight.
             seen_to_leave = in_sight and lane.out_at(time) is Out.LEFT
             if lane.out_at(time) != out and (lane.in_sight(time) or seen_to_leave):
                 out = lane.out_at(time)
-                seen.append((WAYS_OUT[out], Moment(time)))
+                changes.append((WAYS_OUT[out], Moment(time)))
             if lane.in_sight(time) != in_sight:
                 in_sight = not in_sight
                 kind = EventKind.SHOW if in_sight else EventKind.HIDE
-                seen.append((kind, Moment(time)))
+                changes.append((kind, Moment(time)))
         for _, event, at in self._known_events():
             to_come = not at.by_the_clock or at.seconds > self._now
             if to_come and event.kind in SEEN_FROM_OUTSIDE and lane.name in self._whole.subjects(event):
-                seen.append((event.kind, at))
+                changes.append((event.kind, at))
                 if event.kind == EventKind.SHOW:
                     in_sight = True
         if not in_sight:
-            seen.append((EventKind.SHOW, GMS_WORD))  # they may show again, at a time that is not known
-        return [Event("", kind, lane.name, at) for kind, at in seen]
+            changes.append((EventKind.SHOW, GMS_WORD))  # they may show again, at a time that is not known
+        return [Event("", kind, lane.name, at) for kind, at in changes]

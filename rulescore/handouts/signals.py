@@ -10,7 +10,10 @@ from rulescore.core.rules.simulate import replay
 
 
 def after_signals(timeline: Timeline) -> dict[str, Timeline]:
-    """For each signal still to come, by its label: the fight if it, and those before it, are given at the clock."""
+    """The fight as it would go after each signal still to come, keyed by the signal's label.
+
+    The signals add up: each fight has that signal and all those before it, given at the scenario's current time.
+    """
     runs = {}
     for event in timeline.scenario.events:
         has_come = any(name_key(mark.label) == name_key(event.subject) for mark in timeline.marks)

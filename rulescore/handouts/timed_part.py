@@ -19,16 +19,20 @@ class _Timed:
     """Works out `lengths`: how many steps of each one's plan can be timed."""
 
     def __init__(self, seen: Scenario, with_times: bool) -> None:
-        self._seen, self._with_times = seen, with_times
+        self._seen = seen
+        self._with_times = with_times
         self.lengths = {who.name: len(who.plan) for who in seen.combatants}
-        # Cutting one plan short may strand a step in another, so cut until nothing changes.
+        # Cutting one plan short may leave a step in another with no time, so cut until nothing changes.
         before = None
         while self.lengths != before:
             before = self.lengths
             self.lengths = {who.name: self.length(who.name, who.plan) for who in seen.combatants}
 
     def knows(self, moment: Moment, within: tuple[Event, ...] = ()) -> bool:
-        """Whether the players can tell when a moment is. `within` are the marks being asked about, lest it circle."""
+        """Whether the players can tell when a moment is.
+
+        `within` holds the mark events already being checked, so that marks timed by each other cannot recurse for ever.
+        """
         if moment.mark:
             return name_key(moment.mark) in map(name_key, self._timed_marks(within))
         if moment.who:
@@ -48,23 +52,25 @@ class _Timed:
                 yield event.subject
 
     def length(self, name: str, steps: tuple[Step, ...]) -> int:
-        """How many of someone's steps come before the first that hangs on something that is not known."""
+        """How many of someone's steps come before the first that depends on something that is not known."""
         if not self._with_times:
             return 0
+        # Those who are the subject of an event whose time the players cannot tell.
         unsure = {event.subject for event in self._seen.events if not self.knows(event.at)}
         for place, step in enumerate(steps):
-            if unsure & {name, step.target, step.quarry} or not self._stands(name, step):
+            if unsure & {name, step.target, step.quarry} or not self._knows_references(name, step):
                 return place
         return len(steps)
 
-    def _stands(self, name: str, step: Step) -> bool:
+    def _knows_references(self, name: str, step: Step) -> bool:
         """Whether the players know all that a step refers to: its moment, its targets and whom it moves toward."""
         seen = self._seen
         among = step.act.among if isinstance(step.act, Shot) else None
-        nearest = step.move is not None and step.move.heading is not None and step.quarry is None
+        moves_by_nearest_enemy = step.move is not None and step.move.heading is not None and step.quarry is None
         if step.moment and not self.knows(step.moment):
             return False
-        if (nearest or among is Among.ENEMY) and (seen.side_of(name) or name) not in dict(seen.enemies):
+        # A step that picks “the enemy” can be timed only if the players are told who their enemies are.
+        if (moves_by_nearest_enemy or among is Among.ENEMY) and (seen.side_of(name) or name) not in dict(seen.enemies):
             return False
         if isinstance(step.act, Shot) and among is Among.SIDE:
             return name_key(step.act.target) in map(name_key, seen.sides)
@@ -87,7 +93,8 @@ def timed_part(seen: Scenario, with_times: bool) -> Scenario:
     for event in seen.events:
         if not timed.knows(event.at):
             continue
-        name, length = event.subject, 0
+        name = event.subject
+        length = 0
         if event.kind == EventKind.MORE_ORDERS and untimed[name]:
             untimed[name] += event.steps  # they wait behind a step that has no time
         elif event.kind in (EventKind.NEW_ORDERS, EventKind.MORE_ORDERS):

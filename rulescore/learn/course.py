@@ -19,13 +19,13 @@ TASKS = ("Prediction", "Puzzle", "Goal", "Debrief")  # the widgets that a lesson
 @cache
 def _calls(source: str) -> list[tuple[str, str]]:
     """Each call in a cell that is given one piece of text, as the name called and that text."""
-    found = []
+    calls = []
     with suppress(SyntaxError):
         for node in ast.walk(ast.parse(source)):
             match node:
                 case ast.Call(func=ast.Name(id=widget), args=[ast.Constant(value=str(text))]):
-                    found.append((widget, text))
-    return found
+                    calls.append((widget, text))
+    return calls
 
 
 def written_in(notebook: Path, widgets: tuple[str, ...] = TASKS) -> list[str]:
@@ -41,20 +41,20 @@ def written_in(notebook: Path, widgets: tuple[str, ...] = TASKS) -> list[str]:
 
 def notebooks(folder: Path) -> list[Path]:
     """The campaign's own lessons or, where it has none, the shipped ones."""
-    found = list(folder.glob("notebooks/lessons/*.ipynb")) or NOTEBOOKS.glob("lessons/*.ipynb")
-    return sorted(found, key=in_order)
+    paths = list(folder.glob("notebooks/lessons/*.ipynb")) or NOTEBOOKS.glob("lessons/*.ipynb")
+    return sorted(paths, key=in_order)
 
 
 def definitions(folder: Path) -> list[Definition]:
     """Every prediction of every lesson, once. One with a mistake is left out: its own lesson shows what is wrong."""
-    found = {}
+    by_key = {}
     for notebook in notebooks(folder):
         for text in written_in(notebook, ("Prediction",)):
             with suppress(ScenarioError):
                 definition = Definition(text)
                 if definition.question().answer is not None:
-                    found[definition.key] = definition
-    return list(found.values())
+                    by_key[definition.key] = definition
+    return list(by_key.values())
 
 
 def _keys(notebook: Path) -> list[str]:
@@ -65,7 +65,8 @@ def _keys(notebook: Path) -> list[str]:
 def finished_lessons(folder: Path) -> set[str]:
     """The names, without `.ipynb`, of the lessons that are ticked.
 
-    A lesson may be renumbered freely, since its tick goes by its questions' text, or by the rest of its name.
+    A lesson is ticked when all its questions are answered, or if an older progress file lists it. Renumbering a lesson
+    keeps its tick: answers are keyed by the questions' text, and names are compared without their numbers.
     """
     learner = peek(folder)
     ticked = {unnumbered(name) for name in learner.lessons}
@@ -81,7 +82,7 @@ def finished_lessons(folder: Path) -> set[str]:
 def left_off_at(folder: Path, learner: Learner, key: str) -> bool:
     """Whether this is the first open question of a lesson that has been begun."""
     for keys in map(_keys, notebooks(folder)):
-        first_open = next((each for each in keys if each not in learner.answers), None)
+        first_open = next((question_key for question_key in keys if question_key not in learner.answers), None)
         if first_open == key and keys[0] != key:
             return True
     return False

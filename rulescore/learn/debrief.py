@@ -56,7 +56,10 @@ def _keeping_on(start: Scenario, aim: int) -> tuple[Fired, float]:
 
 
 def other_aims(start: Scenario, played: Timeline) -> Markup:
-    """A table of how each aim would have fared. No dice are rolled yet, so that luck does not pass for judgement."""
+    """A table of how each aim would have fared.
+
+    It works from `start`, before any roll, so that the comparison does not depend on the player's luck.
+    """
     fired = [shot for shot in played.shots if shot.at <= played.scenario.now]
     chosen = {shot.aim for shot in fired if shot.shooter == start.names[0]}
     rows = []

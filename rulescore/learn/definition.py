@@ -22,6 +22,7 @@ from rulescore.core.rules.simulate import simulate
 from rulescore.learn.player import CROWE, renamed, starring
 from rulescore.learn.question import Dial, Find, Question, StepName
 
+# The settings whose value is one piece of text.
 WORD_KEYS = ("topic", "rule", "story", "question", "find", "about", "against", "turn", "hint", "aim", "by")
 # An example of the shape of each setting.
 SHAPES: dict[str, object] = dict.fromkeys(WORD_KEYS, "") | {
@@ -30,13 +31,13 @@ SHAPES: dict[str, object] = dict.fromkeys(WORD_KEYS, "") | {
     "slider": {"": ""},
     "stages": {"": [""]},
 }
-NUMBER = r"\d{1,6}(?:\.\d{1,3})?"
-RANGE = re.compile(rf"({NUMBER}) to ({NUMBER})(?: by ({NUMBER}))?")
+NUMBER = r"\d{1,6}(?:\.\d{1,3})?"  # such as 12 or 0.25
+RANGE = re.compile(rf"({NUMBER}) to ({NUMBER})(?: by ({NUMBER}))?")  # such as “6 to 18” or “6 to 18 by 6”
 MOST_VALUES = 1000
 
 
 def key_of(text: str) -> str:
-    """What an answer is remembered by. A question keeps it in any notebook, until it is reworded."""
+    """The key under which an answer is saved: a hash of the question's text, ignoring differences of spacing."""
     return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
 
 
@@ -44,9 +45,9 @@ def _has_shape(value: object, example: object) -> bool:
     """Whether a setting is built as the example is, of mappings, lists that are not empty, and text."""
     match value, example:
         case dict(entries), {"": entry}:
-            return all(_has_shape(each, entry) for each in entries.values())
+            return all(_has_shape(item, entry) for item in entries.values())
         case list(entries), [entry] if entries:
-            return all(_has_shape(each, entry) for each in entries)
+            return all(_has_shape(item, entry) for item in entries)
     return isinstance(value, str) and isinstance(example, str)
 
 
@@ -81,8 +82,8 @@ def _spread(entry: str) -> list[str]:
 
 def filled(text: str, values: Mapping[str, str]) -> str:
     """The text with its `$blanks` filled in. A value may have blanks of its own."""
-    whole = {name: Template(value).safe_substitute(values) for name, value in values.items()}
-    return Template(text).safe_substitute(whole)
+    expanded = {name: Template(value).safe_substitute(values) for name, value in values.items()}
+    return Template(text).safe_substitute(expanded)
 
 
 def _step_name(scenario: Scenario, text: str, names: Mapping[str, str]) -> StepName:
@@ -109,12 +110,13 @@ class Definition:
     """The text of one question, read. It makes a `Question` for any values of its blanks."""
 
     def __init__(self, text: str) -> None:
+        # Split at the first line that holds only “---”.
         head, *fight = re.split(r"(?m)^ *--- *$", text, maxsplit=1)
         if not fight:
             raise Mistake("this question has no scenario", 'Add a line of "---", and the scenario below it.')
         self.key = key_of(text)
         self.settings = _read_settings(head)
-        # Blank lines stand in for the settings, so that a mistake's line number is the cell's.
+        # Keep only the newlines of the settings, so that a mistake's line number matches the notebook cell.
         self._fight = re.sub(r".", "", head) + fight[0]
         self.topic: str = self.settings.get("topic", "Other")
         self.values: dict[str, list[str]] = {}
@@ -123,7 +125,7 @@ class Definition:
 
     def question(self, chosen: Mapping[str, str] | None = None, player: Combatant | None = None) -> Question:
         """The question with each blank filled as `chosen`, or else by its first value, and `player` in the lead."""
-        values = {name: each[0] for name, each in self.values.items()}
+        values = {name: options[0] for name, options in self.values.items()}
         values.update(chosen or {})
         words = {key: filled(self.settings[key], values) for key in WORD_KEYS if key in self.settings}
         written = loads(filled(self._fight, values), "The question")
@@ -157,9 +159,9 @@ class Definition:
             return None
         name, label = next(iter(self.settings["slider"].items()))
         if player and name in CROWE:
-            return None  # their own figure stands, wherever it is slid
+            return None  # the player's own figure replaces this blank, so a slider would do nothing
         written = set(self.values.get(name, ()))
-        stops = sorted({Fraction(each) for each in written if re.fullmatch(NUMBER, each)})
+        stops = sorted({Fraction(text) for text in written if re.fullmatch(NUMBER, text)})
         if len(stops) < max(2, len(written)):
             raise Mistake(f'"{name}" cannot be slid', f'List its numbers under "values", as "{name}: [5, 1 to 12]".')
         return Dial(

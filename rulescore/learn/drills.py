@@ -12,11 +12,11 @@ from rulescore.learn.question import Question
 
 REVIEW_EVERY = 2  # fresh questions between returns to something got wrong
 EVERYTHING = "Everything"
-TRIES = 30
+TRIES = 30  # draws of random values, before giving up on a question
 
 
 def _makes_sense(question: Question) -> bool:
-    """Whether it has an answer, and each fixed Phase is one that they could declare and is shared between steps."""
+    """Whether the question has an answer, and no fixed Phase overspends its Actions or gives them all to one step."""
     for lane in question.timeline.lanes:
         for turn, shares in lane.who.allocate:
             actions = lane.granted(turn)
@@ -26,11 +26,14 @@ def _makes_sense(question: Question) -> bool:
 
 
 def drill(definition: Definition, seed: str, number: int, player: Combatant | None = None) -> Question:
-    """The question with random values, drawn until they make sense. If none suit the player, Crowe takes it."""
-    chance = Random(f"{seed}/{number}/{definition.topic}")
+    """The question with random values, drawn again until they make sense.
+
+    If no draw suits the player's character, the question's own character is used, and failing that its first values.
+    """
+    random = Random(f"{seed}/{number}/{definition.topic}")
     for _ in range(TRIES):
         with suppress(ScenarioError):
-            values = {name: chance.choice(each) for name, each in definition.values.items()}
+            values = {name: random.choice(options) for name, options in definition.values.items()}
             question = definition.question(values, player)
             if _makes_sense(question):
                 return question
@@ -41,19 +44,23 @@ def drill(definition: Definition, seed: str, number: int, player: Combatant | No
 
 def sets(definitions: Sequence[Definition]) -> dict[str, list[Definition]]:
     """What there is to drill: everything, one system, or one topic."""
-    named = [(EVERYTHING, each) for each in definitions]
-    named += [(each.question().timeline.system.title, each) for each in definitions]
-    named += [(each.topic, each) for each in definitions]
-    found: dict[str, list[Definition]] = {}
+    named = [(EVERYTHING, definition) for definition in definitions]
+    named += [(definition.question().timeline.system.title, definition) for definition in definitions]
+    named += [(definition.topic, definition) for definition in definitions]
+    by_name: dict[str, list[Definition]] = {}
     for name, definition in named:
-        found.setdefault(name, []).append(definition)
-    return found
+        by_name.setdefault(name, []).append(definition)
+    return by_name
 
 
 def choose(seed: str, number: int, among: Sequence[Definition], owed: Mapping[str, int]) -> Definition:
-    """The question to ask next. The seed decides the fresh ones, and between them topics got wrong come back."""
-    chance = Random(f"{seed}/{number}")
-    weak = [each for each in among if owed.get(each.topic, 0) > 0]
+    """The question to ask next, picked at random by the seed and the question's `number`.
+
+    After every `REVIEW_EVERY` questions comes one on a topic that was got wrong, if there is any. `owed` has the right
+    answers that each topic still needs: the more it needs, the likelier it is.
+    """
+    random = Random(f"{seed}/{number}")
+    weak = [definition for definition in among if owed.get(definition.topic, 0) > 0]
     if weak and number % (REVIEW_EVERY + 1) == 0:
-        return chance.choices(weak, [min(MOST_OWED, owed[each.topic]) for each in weak])[0]
-    return chance.choice(among)
+        return random.choices(weak, [min(MOST_OWED, owed[definition.topic]) for definition in weak])[0]
+    return random.choice(among)

@@ -24,7 +24,7 @@ MOST_QUESTIONS = 12
 
 def _with_dial(question: Question, known: list[Number]) -> Question:
     """The question with a slider for the first number in its step, if that has one."""
-    in_the_step = [each for each in known if each.matters and each.name.startswith(f"{question.about} ")]
+    in_the_step = [number for number in known if number.matters and number.name.startswith(f"{question.about} ")]
     if not in_the_step:
         return question
     number = in_the_step[0]
@@ -51,7 +51,7 @@ def _about(timeline: Timeline, step: StepResult) -> Iterator[Question]:
     question = Question(timeline, find, StepName(step.combatant, step.step), rule=system.timing_rule)
     yield question
     shot = step.source.act
-    # A shorter aim is hardly ever cut, so the step’s own words would be the answer.
+    # An aim of 1 or 2 nearly always counts in full, so the answer could be read off the step.
     if isinstance(shot, Shot) and step.aim and shot.aim > 2:
         if step.shots[-1].moving:
             rule = "P8"  # aim on the move
@@ -70,7 +70,10 @@ def _first_shot(lane: Lane) -> StepResult | None:
 
 
 def _who_fires_first(timeline: Timeline) -> list[Question]:
-    """The race between the first two enemies in the roster who mean to fire. That choice gives nothing away."""
+    """A question on which of two enemies fires first, in a list that is empty if there is no such race.
+
+    The two are picked in roster order, not by time, so that the choice does not hint at the answer.
+    """
     shots = list(filter(None, map(_first_shot, timeline.lanes)))
     if not shots:
         return []
@@ -93,7 +96,7 @@ def exercises(given: Scenario) -> list[Question]:
     """Questions on the steps that get done, and last on who fires first."""
     timeline = simulate(given)
     questions: list[Question] = []
-    # In order of time they would give away who is first.
+    # Sorted by step number, since the order of time would give away who is first.
     for step in sorted(timeline.steps, key=lambda step: step.step):
         if step.status is Status.DONE and step.spans and not step.standing_order:
             questions += _about(timeline, step)

@@ -15,6 +15,7 @@ from rulescore.learn.question import Find, Question
 
 SPELLED = "zero one two three four five six seven eight nine ten eleven"
 NUMBER_WORDS = {word: str(value) for value, word in enumerate(SPELLED.split())} | {"none": "0"}
+# An answer such as “3”, “in phase 3”, “two actions” or “45%”. The group is the number, in digits or as a word.
 ANSWER = re.compile(
     r"(?:in )?(?:phase|round|aim|action)? ?(\d{1,4}|[a-z]+)(?: ?(?:actions?|phases?|rounds?|%|percent))?\.?"
 )
@@ -48,7 +49,7 @@ def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, 
     """The answer that each usual mistake would give."""
     step = question.result
     lane = question.timeline.lane(question.about.who)
-    shots = [shot for each in lane.steps[: step.step] for shot in each.shots]
+    shots = [shot for earlier in lane.steps[: step.step] for shot in earlier.shots]
     aimed = sum(shot.aim is not None for shot in shots)
     match question.find:
         case Find.POOL if question.turn > 1:
@@ -70,6 +71,7 @@ def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, 
             if step.aim and not lane.left_after(step.spans[-1]):
                 yield answer + 1, UsualError.TRIGGER
             if step.bill.seconds:
+                # R8 is the rule that short steps share a round only if they fit in it whole.
                 yield from ((turn, UsualError.PACKING) for turn, why in step.refused if why.rule == "R8")
 
 

@@ -23,19 +23,22 @@ class Pile(NamedTuple):
     """The counters on one step."""
 
     text: str
-    paid: list[Frame]
-    owed: int
-    state: str
+    paid: list[Frame]  # the counters on it so far
+    owed: int  # how many more it needs
+    state: str  # its progress in words
 
 
 def frames(timeline: Timeline, lane: Lane) -> list[Frame]:
-    """A frame for each of someone's Actions or rounds. The fight, and each Phase, opens with one of the full pool."""
-    found = []
+    """A frame for each of someone's Actions or rounds.
+
+    An extra frame, with nothing used yet, opens the fight and each Phase.
+    """
+    sequence = []
     for turn in range(1, max(lane.by_turn, default=1) + 1):
         if turn == 1 or timeline.system.splits_turns:
-            found.append(Frame(turn, 0))
-        found += _counters(turn, 1, lane.granted(turn))
-    return found
+            sequence.append(Frame(turn, 0))
+        sequence += _counters(turn, 1, lane.granted(turn))
+    return sequence
 
 
 def _counters(turn: int, first: int, last: int) -> list[Frame]:
@@ -54,7 +57,7 @@ def _time(timeline: Timeline, lane: Lane, turn: int, used: int) -> Fraction:
 def _pile(timeline: Timeline, step: StepResult, frame: Frame, now: Fraction) -> Pile:
     paid = []
     for span in step.spans:
-        paid += [each for each in _counters(span.turn, span.first, span.last) if each <= frame]
+        paid += [counter for counter in _counters(span.turn, span.first, span.last) if counter <= frame]
     state = progress(timeline, step, len(paid))
     if step.over_by(now) and len(paid) == step.spent:
         state += f", {step.status}"
@@ -82,7 +85,7 @@ def counters(timeline: Timeline, lane: Lane, frame: Frame) -> Markup:
     for turn in range(1, frame.turn + 1):
         for first, last in lane.lost(turn):
             lost += _counters(turn, first, last)
-    told = beats(timeline, range(frame.turn, frame.turn + 1))
+    turn_beats = beats(timeline, range(frame.turn, frame.turn + 1))
     return macro(
         "playback",
         "counters",
@@ -90,7 +93,7 @@ def counters(timeline: Timeline, lane: Lane, frame: Frame) -> Markup:
         frame=frame,
         granted=lane.granted(frame.turn),
         piles=piles,
-        lost=[each for each in lost if each <= frame],
+        lost=[counter for counter in lost if counter <= frame],
         caption=_caption(timeline, lane, frame, piles),
-        news=[beat.words for beat in told if since < beat.at <= now and beat.kind is not LineKind.PROGRESS],
+        news=[beat.words for beat in turn_beats if since < beat.at <= now and beat.kind is not LineKind.PROGRESS],
     )

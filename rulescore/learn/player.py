@@ -14,6 +14,7 @@ from rulescore.core.rules.character import known_actions
 from rulescore.handouts.players_copy import is_stand_in
 
 MOST_ACTIONS = 24  # the most that the character tables give
+# The figures that a player may type, each with its default. Crowe is the lessons' stock character.
 CROWE = {"name": "Crowe", "actions": "5", "athletics": "6", "running": "3", "quickdraw": "no"}
 
 
@@ -26,7 +27,7 @@ def character(sheet: Mapping[str, str]) -> Combatant:
 
 def sheet_of(scenario: Scenario) -> dict[str, str]:
     """The figures, as text, of the first real combatant in a scenario. A skill that they lack is untrained."""
-    who = next((each for each in scenario.combatants if not is_stand_in(each)), None)
+    who = next((combatant for combatant in scenario.combatants if not is_stand_in(combatant)), None)
     if who is None:
         raise Mistake("there is no character here to drill with", "Ask your GM for a link with your character in it.")
     who = replace(who, actions=known_actions(who), athletics=who.athletics or 0, running=who.running or 0)
@@ -45,5 +46,6 @@ def starring(scenario: Scenario, player: Combatant) -> Scenario:
 
 def renamed(words: str, names: Mapping[str, str]) -> str:
     """The words with each of the old `names` replaced by its new one."""
+    # Whole words only, and the longest name first, so that “Guard 2” is not matched as “Guard”.
     pattern = "|".join(rf"\b{re.escape(name)}\b" for name in sorted(names, key=len, reverse=True))
     return re.sub(pattern, lambda match: names[match[0]], words)

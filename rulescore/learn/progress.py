@@ -10,7 +10,7 @@ from rulescore.core.files import disk
 from rulescore.core.model.problems import Mistake
 
 FORMAT = 1
-OWED_PER_MISS = 2
+OWED_PER_MISS = 2  # each wrong answer adds this many to `Learner.owed`
 MOST_OWED = 6
 COUNTS = ("lessons", "right", "wrong", "owed")  # the fields of Learner that hold numbers
 TEXTS = ("character", "answers", "kept")  # and those that hold text
@@ -26,7 +26,7 @@ class Learner:
     owed: dict[str, int] = field(default_factory=dict)  # right answers needed before a topic stops coming back
     character: dict[str, str] = field(default_factory=dict)  # their own character's figures, as typed
     answers: dict[str, str] = field(default_factory=dict)  # as typed, by each question's key
-    kept: dict[str, str] = field(default_factory=dict)  # how a page was left, for a reload to find
+    kept: dict[str, str] = field(default_factory=dict)  # the saved state of widgets, restored on a reload
 
     def record(self, topic: str, right: bool) -> None:
         """Count one answer to a drill."""
@@ -51,6 +51,7 @@ def learner_path(folder: Path) -> Path:
 def _read(folder: Path) -> Learner | None:
     """The saved progress: empty if there is no file, and None if the file is damaged or in a newer format."""
     try:
+        # Older files have neither "answers" nor "kept".
         saved = {"answers": {}, "kept": {}} | json.loads(learner_path(folder).read_bytes())
         if saved["format"] > FORMAT:
             return None
@@ -66,7 +67,7 @@ def _read(folder: Path) -> Learner | None:
 
 
 def peek(folder: Path) -> Learner:
-    """The saved progress, or none if it cannot be read. Nothing is said or moved."""
+    """The saved progress, or an empty Learner if it cannot be read. A damaged file is left where it is, unreported."""
     return _read(folder) or Learner()
 
 

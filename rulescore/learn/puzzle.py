@@ -1,7 +1,8 @@
 """A race that the player must win by choosing the orders.
 
-It is a "who is first?" question with more settings. `orders` are the first try, and fill the blank `$orders`. Each of
-the `stages` must be done, in turn, by one of the orders listed for it; a blank of its name is the number of that step.
+It is a "who is first?" question with more settings. `orders` are the first try, and fill the blank `$orders`. `stages`
+maps each thing that must be done, in order, to the orders that would do it. A stage's name is a blank too: for a stage
+called `fire`, `$fire` is the number of the first step that does it.
 """
 
 import json
@@ -49,10 +50,10 @@ def priced_orders(puzzle: Definition) -> list[tuple[str, str]]:
     question = attempt(puzzle, first_try(puzzle)).question
     who = question.scenario.combatant(question.about.who)
     billing = Billing(question.scenario)
-    words = Vocabulary.of(question.scenario)
+    vocabulary = Vocabulary.of(question.scenario)
     labels = {}
     for order in chain(*puzzle.settings.get("stages", {}).values(), first_try(puzzle)):
-        cost = billing.of(who, read_step(order, words)).cost
+        cost = billing.of(who, read_step(order, vocabulary)).cost
         labels[order] = f"{order} — {question.timeline.system.amount(cost)}"
     return [(label, order) for order, label in labels.items()]
 
@@ -61,21 +62,25 @@ def attempt(puzzle: Definition, orders: Sequence[str]) -> Attempt:
     """How those orders fare. Raises a Mistake if they leave out a stage, or take the stages out of turn."""
     stages: dict[str, list[str]] = puzzle.settings.get("stages", {})
     blanks = {"orders": json.dumps(list(orders))}
-    reached = 1
+    stage_step = 1
     for stage, ways in stages.items():
         steps = [number for number, order in enumerate(orders, 1) if order in ways]
-        if not steps or steps[0] < reached:
+        if not steps or steps[0] < stage_step:
             raise Mistake(f"the orders must {listing(stages)}, in that order", f"Give one to {stage} in its place.")
-        reached = steps[0]
-        blanks[stage] = str(reached)
+        stage_step = steps[0]
+        blanks[stage] = str(stage_step)
     return judged(puzzle, puzzle.question(blanks))
 
 
 def judged(puzzle: Definition, question: Question) -> Attempt:
-    """The verdict. To win is to be first, with the `aim` and the whole plan done `by` a turn where those are set."""
+    """The verdict on one try.
+
+    To win, the player must be first. If the puzzle sets `aim`, the shot must have exactly that aim. If it sets `by`,
+    the plan's last step must end in that turn or earlier.
+    """
     step = question.result
     aim = puzzle.settings.get("aim")
-    by = puzzle.settings.get("by")
+    deadline = puzzle.settings.get("by")
     last = question.timeline.lane(step.combatant).steps[-1]
     if step.status is Status.BLOCKED and step.why:
         return Attempt(question, False, f"{step.combatant} is blocked at “{step.text}”. {step.why.words}")
@@ -83,7 +88,7 @@ def judged(puzzle: Definition, question: Question) -> Attempt:
         return Attempt(question, False, question.solution)
     if aim and str(step.aim) != aim:
         return Attempt(question, False, f"{step.combatant} is first, but with aim {step.aim}. It must be {aim}.")
-    if by and (last.phase or inf) > quantities.whole(by, 1, MOST_VALUES, "a turn"):
-        late = f"{outcome(question.timeline, last)} It must be done in {question.timeline.system.turn} {by}."
+    if deadline and (last.phase or inf) > quantities.whole(deadline, 1, MOST_VALUES, "a turn"):
+        late = f"{outcome(question.timeline, last)} It must be done in {question.timeline.system.turn} {deadline}."
         return Attempt(question, False, f"{step.combatant} is first, but too slow afterwards. {late}")
     return Attempt(question, True, f"You win. {question.solution}")

@@ -1,4 +1,7 @@
-"""Whom a standing order may fire at, and who is nearest (S3, S5, M2)."""
+"""Whom a standing order may fire at, and who is nearest.
+
+The rules are rows of data/rules.csv: S3 (positions), S5 (standing orders) and M2 (who is whose enemy).
+"""
 
 from math import inf
 
@@ -7,7 +10,10 @@ from rulescore.core.model.steps import Among, Shot
 
 
 def possible_targets(scenario: Scenario, shooter: str, shot: Shot) -> tuple[str, ...]:
-    """The names of all that the shot could be at, perhaps with the shooter's. Raises Mistake for an unknown name."""
+    """The names of everyone whom the shot could be aimed at: all enemies, a whole side, or one combatant.
+
+    The shooter may be among them. Raises Mistake for an unknown name.
+    """
     if shot.among == Among.ENEMY:
         return scenario.foes_of(shooter)
     if shot.among == Among.SIDE:
@@ -19,5 +25,5 @@ def nearness(here: float | None, there: float | None, tie_name: str) -> tuple[fl
     """A sort key that puts the nearest first and anyone with no position last. A tie goes by name."""
     if here is None or there is None:
         return inf, tie_name
-    # Rounding makes equal distances equal as floats.
+    # In whole nanometres, so that floating-point error cannot break a tie.
     return round(abs(here - there) * 1e9), tie_name

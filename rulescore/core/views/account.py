@@ -1,6 +1,6 @@
 """The fight as one ordered list of beats, each a sentence with a time.
 
-The account, the cues on paper and the lessons' playback all tell these same beats.
+The written account, the printed cues and the lessons' playback are all built from these beats.
 """
 
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ class LineKind(StrEnum):
     FIXED = "fixed"  # a Phase whose Actions were allocated by hand
     EVENT = "event"
     DONE = "done"
-    SIGNAL = "signal"  # a mark that a step brings on
+    SIGNAL = "signal"  # a mark (a named moment, such as an alarm) that a step sets off
     WAIT = "wait"
     PROGRESS = "progress"
     TROUBLE = "trouble"  # a step that ends without being done
@@ -38,11 +38,11 @@ class Beat(NamedTuple):
 
     at: Fraction
     who: str
-    words: str
+    words: str  # the sentence
     kind: LineKind
     notes: tuple[Note, ...] = ()
     after_events: int = 0  # how many of that instant's events came first, so that a cause is told before its effect
-    step: StepResult | None = None
+    step: StepResult | None = None  # None for an event, a mark or a fixed Phase
     shots: tuple[Fired, ...] = ()
 
 
@@ -56,7 +56,11 @@ class ToldTurn(NamedTuple):
 
 
 def _shot_notes(step: StepResult, shots: tuple[Fired, ...]) -> tuple[Note, ...]:
-    """The notes on the last of these shots. The working of its odds is added only when it has something new to say."""
+    """The notes on the last of these shots.
+
+    The working of its odds is added, unless they were stated outright, the target is already down, or the step's
+    previous shot had the same odds.
+    """
     shot = shots[-1]
     if shot.odds is None or shot.odds.stated or shot.target_down:
         return shot.flags
@@ -67,11 +71,11 @@ def _shot_notes(step: StepResult, shots: tuple[Fired, ...]) -> tuple[Note, ...]:
 
 
 def _closing_notes(step: StepResult) -> tuple[Note, ...]:
-    """The step's notes that none of its shots has given. A blocked step's sentence already says why it is."""
+    """The step's notes, less those shown with its shots. None if it is blocked: its sentence gives the reason."""
     if step.status is Status.BLOCKED:
         return ()
-    told = {note for shot in step.shots for note in shot.flags}
-    return tuple(note for note in step.notes if note not in told)
+    shot_notes = {note for shot in step.shots for note in shot.flags}
+    return tuple(note for note in step.notes if note not in shot_notes)
 
 
 def _shot_beats(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
@@ -89,32 +93,33 @@ def _shot_beats(timeline: Timeline, step: StepResult, turns: range) -> Iterator[
 
 
 def _progress_beats(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
-    """A beat for each turn in which the step is worked on, unless a shot or the step's end already speaks for it."""
+    """A “works on” beat for each turn in which the step is paid, unless a shot or its end is reported instead."""
     turn_of = timeline.clock.turn_ending
     shot_times = {shot.at for shot in step.shots}
-    spoken_for = set()
+    reported_turns = set()
     if step.closed is not None:
-        spoken_for.add(turn_of(step.closed))
+        reported_turns.add(turn_of(step.closed))
     if step.standing_order:
-        spoken_for.update(map(turn_of, shot_times))
-    notes, paid = step.bill.flags, 0
+        reported_turns.update(map(turn_of, shot_times))
+    notes = step.bill.flags
+    paid = 0
     for turn, spans in groupby(step.spans, lambda span: span.turn):
         for span in spans:
             paid += span.size
-        if turn in turns and turn not in spoken_for and span.end not in shot_times:
+        if turn in turns and turn not in reported_turns and span.end not in shot_times:
             words = f"{step.combatant} works on “{step.text}”: {progress(timeline, step, paid)}."
             yield Beat(span.end, step.combatant, words, LineKind.PROGRESS, notes, step=step)
-        notes = ()  # they are given once, in its first turn
+        notes = ()  # the notes are shown only in the step's first turn
 
 
 def _closing_beats(timeline: Timeline, step: StepResult, turns: range) -> Iterator[Beat]:
-    """The beat for the end of the step, unless another speaks for it."""
+    """The beat for the end of the step, unless the beat of its shot or its mark already reports that."""
     if step.closed is None or timeline.clock.turn_ending(step.closed) not in turns:
         return
     if step.ends_with_a_shot:
         return
     if step.behind and not step.spent:
-        return  # it only fell with an earlier step
+        return  # it never began, because an earlier step failed
     act = step.source.act
     if step.status is not Status.DONE:
         kind = LineKind.TROUBLE
@@ -166,19 +171,19 @@ def _fixed_beats(timeline: Timeline, turn: int) -> Iterator[Beat]:
 def beats(timeline: Timeline, turns: range) -> list[Beat]:
     """All that happens in some turns, in the order in which it is told."""
     since, until = timeline.clock.start(turns.start), timeline.clock.start(turns.stop)
-    found: list[Beat] = []
+    unsorted: list[Beat] = []
     for lane in timeline.lanes:
         for step in timeline.steps_around(lane, since, until):
-            for tell in (_shot_beats, _progress_beats, _closing_beats):
-                found += tell(timeline, step, turns)
-    found += _event_beats(timeline, turns)
-    found += _mark_beats(timeline, turns)
-    return sorted(found, key=lambda beat: (float(beat.at), beat.after_events, RANK[beat.kind]))
+            for beats_of in (_shot_beats, _progress_beats, _closing_beats):
+                unsorted += beats_of(timeline, step, turns)
+    unsorted += _event_beats(timeline, turns)
+    unsorted += _mark_beats(timeline, turns)
+    return sorted(unsorted, key=lambda beat: (float(beat.at), beat.after_events, RANK[beat.kind]))
 
 
-def by_turn(timeline: Timeline, found: Iterable[Beat]) -> dict[int, list[Beat]]:
+def by_turn(timeline: Timeline, ordered: Iterable[Beat]) -> dict[int, list[Beat]]:
     """Beats that are in order of time, grouped by the number of their turn."""
-    return {turn: list(group) for turn, group in groupby(found, lambda beat: timeline.clock.turn_ending(beat.at))}
+    return {turn: list(group) for turn, group in groupby(ordered, lambda beat: timeline.clock.turn_ending(beat.at))}
 
 
 def _with_ties(lines: list[Beat], say_on_each: bool) -> Iterator[Beat]:
@@ -242,7 +247,8 @@ def as_text(timeline: Timeline, with_working: bool = False) -> str:
             parts += [f"    {note}" for note in line.notes]
         if turn.lost:
             parts.append(f"  {turn.lost}")
-    if ends := loose_ends(timeline):
+    ends = loose_ends(timeline)
+    if ends:
         parts += ["", "Loose ends", *(f"  {end}" for end in ends)]
     if with_working:
         for step in timeline.steps:

@@ -17,9 +17,9 @@ class BoardCell(NamedTuple):
     """One step in one turn. The default is a blank cell."""
 
     shown: str = ""  # the figure in it
-    filled: float = 0  # the share of the turn that it takes
-    unused: float = 0  # the share that it is given, and cannot use
-    rule: str = ""  # the code of the rule that holds it back
+    filled: float = 0  # the share of the turn that the step uses, from 0 to 1
+    unused: float = 0  # the share that the step is allocated but cannot use
+    rule: str = ""  # the code, in data/rules.csv, of the rule that limits the step
     says: str = ""  # its tooltip
 
 
@@ -38,6 +38,7 @@ def _so_far(timeline: Timeline, step: StepResult, turn: int) -> str:
 def offered_cell(timeline: Timeline, offer: Offer) -> BoardCell:
     """A cell that the user can drag, to give the step more or fewer Actions in that Phase."""
     step, turn = offer.step, offer.turn
+    # FILLS has a colour for each kind of step that is paid for. Waits and marks are not among them.
     needs_actions = step.source.kind in FILLS and not step.over_by(timeline.clock.start(turn))
     if not (offer.value or needs_actions):
         return BoardCell()
@@ -74,14 +75,18 @@ def paid_cell(timeline: Timeline, step: StepResult, turn: int, played: bool) -> 
 def _round_cell(timeline: Timeline, step: StepResult, turn: int) -> BoardCell:
     """A cell under Rounds: the metres or the seconds that the step has of the round, or why it has none."""
     if not step.paid_in(turn):
-        if why := dict(step.refused).get(turn):
+        why = dict(step.refused).get(turn)
+        if why:
             return _cell(timeline, step, turn, "it does not fit.", why)
         return BoardCell()
-    before, length = step.paid_before(turn), timeline.clock.turn_seconds
-    shown, filled = "all", 1.0
+    rounds_paid = step.paid_before(turn)
+    round_seconds = timeline.clock.turn_seconds
+    shown = "all"
+    filled = 1.0
     if step.bill.metres:
-        shown = f"{number(step.covered(before + 1) - step.covered(before))} m"
+        shown = f"{number(step.covered(rounds_paid + 1) - step.covered(rounds_paid))} m"
     elif step.bill.seconds is not None:
-        taken = min(Fraction(length), step.bill.seconds - before * length)
-        shown, filled = seconds(taken), float(taken / length)
+        taken = min(Fraction(round_seconds), step.bill.seconds - rounds_paid * round_seconds)
+        shown = seconds(taken)
+        filled = float(taken / round_seconds)
     return _cell(timeline, step, turn, _so_far(timeline, step, turn))._replace(shown=shown, filled=filled)

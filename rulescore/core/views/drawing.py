@@ -11,14 +11,19 @@ Trace = dict[str, Any]
 
 # Pale fills under dark text, and mid-tone lines, read on both light and dark pages.
 FILLS = {"move": "#9ccbee", "act": "#f6d68b", "shot": "#f5aba0", "load": "#b3dfae", "wasted": "#d5d5d5"}
-ON_FILL, GREY, FAINT = "#1c1c1c", "#8a8f98", "rgba(138,143,152,0.25)"
-RED, PURPLE, BLUE = "#dd4433", "#a06cd5", "#2f86d6"
+ON_FILL = "#1c1c1c"  # text and outlines on one of the FILLS
+GREY = "#8a8f98"
+FAINT = "rgba(138,143,152,0.25)"
+RED = "#dd4433"
+PURPLE = "#a06cd5"
+BLUE = "#2f86d6"
+# The colours, dashes and markers that the lines of a chart take in turn.
 LINES = (BLUE, "#e07b22", "#2ca05a", PURPLE, RED, "#1aa5a5")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "x")
 CLEAR = "rgba(0,0,0,0)"
-WIDTH = 800
-CHARACTER = 6.4  # pixels, on average, at the size of a bar's label
+WIDTH = 800  # pixels, by default
+CHARACTER = 6.4  # the average width of a character in pixels, at the size of a bar's label
 LINE = 18  # pixels, for a line of labels
 FURNITURE = 72  # pixels, for the legend above a chart and the axis below it
 
@@ -39,7 +44,7 @@ def clipped(text: str, characters: int) -> str:
 
 
 def stride(span: float, unit: int, most: float) -> int:
-    """The smallest multiple of `unit` that marks off `span` at most `most` times."""
+    """The distance between ticks: the smallest multiple of `unit` that divides `span` into at most `most` parts."""
     return unit * max(1, ceil(span / unit / max(most, 1)))
 
 
@@ -56,7 +61,7 @@ def seconds_title(cut_short: bool) -> str:
 def row_axis(
     labels: dict[float, str], top: float, bottom: float, headings: dict[float, str] | None = None
 ) -> dict[str, Any]:
-    """An upright axis with a label for each row, and bold `headings` between rows. Both are given by their height.
+    """An upright axis with a label for each row, and bold `headings` between rows. Both are keyed by their y.
 
     Rows are placed by number, so that plotly cannot take a name for a date or a number.
     """
@@ -67,7 +72,7 @@ def row_axis(
 
 
 def label_margin(labels: list[str]) -> int:
-    """The pixels that the longest of these labels needs."""
+    """The pixels that the longest of these labels needs: 7.6 for each character, and 18 of padding."""
     return 18 + int(7.6 * max(map(len, labels), default=4))
 
 
@@ -141,7 +146,7 @@ class Series:
         self.add(end - start, y, base=start, hovertext=hover)
 
     def segment(self, x0: float, y0: float, x1: float, y1: float) -> None:
-        """A straight line. The None after it parts it from the next."""
+        """A straight line. The None after it separates it from the next."""
         self.trace["x"] += [x0, x1, None]
         self.trace["y"] += [y0, y1, None]
 
@@ -151,14 +156,14 @@ class Series:
             self.segment(*start, *end)
 
     def outline(self, corners: list[tuple[float, float]]) -> None:
-        """A shape to fill. The None after it parts it from the next."""
+        """A shape to fill. The None after it separates it from the next."""
         for x, y in corners:
             self.add(x, y)
         self.add(None, None)
 
 
 def bars(fill: str, width: float, outline: str = ON_FILL, pattern: str = "", **trace: Any) -> Series:
-    """An empty series of level bars, `width` rows thick."""
+    """An empty series of horizontal bars, `width` rows thick."""
     marker: dict[str, Any] = {"color": fill, "line": {"color": outline, "width": 0.7}}
     if pattern:
         marker["pattern"] = {"shape": pattern, "fgcolor": GREY, "bgcolor": fill, "size": 7, "solidity": 0.16}
@@ -191,4 +196,4 @@ def labels(colour: str | None = None, position: str = "middle center") -> Series
 
 def traces(*series: Series) -> list[Trace]:
     """The traces of those series that have anything in them."""
-    return [each.trace for each in series if each.trace["x"]]
+    return [one_series.trace for one_series in series if one_series.trace["x"]]

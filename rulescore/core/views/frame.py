@@ -9,10 +9,10 @@ from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import drawing
 from rulescore.core.views.drawing import BLUE, CHARACTER, GREY, PURPLE, Trace, clipped, safe
 
-FLAG_ROWS = 4
+FLAG_ROWS = 4  # the most lines of flag labels above a chart
 NAMED_TURN = 64  # pixels. A narrower turn has only its number.
 TICK_GAP = 45  # the fewest pixels between two ticks
-TURN_GAP = 26  # and between two lines that part turns
+TURN_GAP = 26  # the fewest pixels between two lines that separate turns
 BOLD_CHARACTER = CHARACTER * 1.1
 
 
@@ -28,11 +28,13 @@ class Flag(NamedTuple):
 class TimeFrame:
     """The background of a chart that runs from second `left` to second `right`, over so many `pixels`.
 
-    Heights are counted in rows, downward. `line` is the height of a line of words.
+    The unit of y is one row of the chart, and y grows downward. `line` is the height of a line of text, in rows.
     """
 
     def __init__(self, left: int, right: int, pixels: int, line: float) -> None:
-        self.left, self.right, self.line = left, right, line
+        self.left = left
+        self.right = right
+        self.line = line
         self.span = right - left
         self.scale = max(200, pixels) / self.span  # pixels to a second
         self.turn_lines = drawing.rules(GREY, width=0.6)
@@ -63,7 +65,10 @@ class TimeFrame:
         return drawing.axis(title, range=bounds, tickvals=ticks, showgrid=False, ticks="outside", tickcolor=GREY)
 
     def turns(self, timeline: Timeline, top: float, gaps: Sequence[tuple[float, float]]) -> None:
-        """Name the turns in the line below `top`. Rule their edges only in the `gaps`, so as to cross no words."""
+        """Label the turns in the line of text below `top`, and draw a vertical line where each begins.
+
+        The lines are drawn only in the `gaps`, which are (top, bottom) ranges of y, so that they cross no text.
+        """
         length = timeline.clock.turn_seconds
         stride = self._stride(length, TURN_GAP)
         for start in range(self.left // stride * stride, self.right + 1, stride):
@@ -73,36 +78,46 @@ class TimeFrame:
             title = str(turn)
             if self._turns_are_named(timeline):
                 title = timeline.system.turn_name(turn)
-            half = max(length / 2, 12 / self.scale)  # of the room that its name takes, in seconds
+            half = max(length / 2, 12 / self.scale)  # half the label's width in seconds: at least 12 pixels
             middle = start + half
             if middle + half <= self.right:
                 self.turn_names.add(middle, top + self.line / 2, text=title)
 
     def caption(self, timeline: Timeline, top: float) -> dict[float, str]:
-        """“Phase” or “Round” by its height, for the margin beside bare numbers that might be taken for seconds."""
+        """The margin label “Phase” or “Round”, keyed by its y, or nothing if the turns are named in full.
+
+        Without it, bare turn numbers might be taken for seconds.
+        """
         if self._turns_are_named(timeline):
             return {}
         return {top + self.line / 2: capitalised(timeline.system.turn)}
 
     def flags(self, timeline: Timeline, top: float, pointed: Sequence[Flag] = ()) -> list[tuple[Flag, float]]:
-        """Label the marks and what is `pointed` at, in lines from `top` down. Returns each, with its line's foot."""
-        covered = {flag.at for flag in pointed if flag.who is None}
-        marks = [Flag(f"⚑ {mark.label}", mark.at, colour=PURPLE) for mark in timeline.marks if mark.at not in covered]
+        """Draw labels for the fight's marks and the `pointed` flags, in lines of text from `top` down.
+
+        Returns each flag in view, with the y of the bottom of its label.
+        """
+        flagged_times = {flag.at for flag in pointed if flag.who is None}
+        marks = [
+            Flag(f"⚑ {mark.label}", mark.at, colour=PURPLE) for mark in timeline.marks if mark.at not in flagged_times
+        ]
         shown = [flag for flag in (*pointed, *marks) if self.shows(flag.at)]
-        most_characters = int(self.span * self.scale / 9) - 8  # with room left for the time
-        taken_until = [float(self.left)] * FLAG_ROWS
+        most_characters = int(self.span * self.scale / 9) - 8  # 9 pixels each, less 8 characters for the time
+        taken_until = [float(self.left)] * FLAG_ROWS  # for each row, the second at which its last label ends
         placed = []
         for flag in sorted(shown, key=lambda flag: flag.at):
             label = f"{clipped(flag.label, most_characters)} ({seconds(flag.at)})"
-            length = len(label) * BOLD_CHARACTER / self.scale
-            latest = self.right - length
-            start = max(self.left, min(float(flag.at) - CHARACTER / self.scale, latest))
+            label_seconds = len(label) * BOLD_CHARACTER / self.scale
+            latest_start = self.right - label_seconds
+            start = max(self.left, min(float(flag.at) - CHARACTER / self.scale, latest_start))
             row = _free_row(taken_until, start)
-            taken_until[row] = start + length
-            x, position = start, "middle right"
-            if self.left < start == latest:
-                # It is set back from the right edge, since its length is only a guess.
-                x, position = self.right, "middle left"
+            taken_until[row] = start + label_seconds
+            x = start
+            position = "middle right"
+            if self.left < start == latest_start:
+                # The label reaches the right edge. Anchor it there, since its width is only an estimate.
+                x = self.right
+                position = "middle left"
             words = drawing.labels(flag.colour, position)
             words.add(x, top + (row + 0.5) * self.line, text=f"<b>{safe(label)}</b>")
             self._flags.append(words)
@@ -110,12 +125,13 @@ class TimeFrame:
         return placed
 
     def poles(self, placed: Iterable[tuple[Flag, float]], bottom: float, lanes: dict[str, float]) -> None:
-        """Draw a line from each flag down to a ring in its lane, or else to the `bottom`. `lanes` has their heights."""
+        """Draw a line from each flag down to a ring in its lane, or else to the `bottom`. `lanes` has their y."""
         for flag, top in placed:
             pole = drawing.rules(flag.colour, width=2.5)
             ring = drawing.points("circle-open", flag.colour, 22, cliponaxis=False)
             ring.trace["marker"]["line"] = {"width": 2.5}
-            at, end = float(flag.at), bottom
+            at = float(flag.at)
+            end = bottom
             if flag.who in lanes:
                 end = lanes[flag.who] - self.line * 0.6
                 ring.add(at, lanes[flag.who], hovertext=safe(flag.label))

@@ -12,10 +12,11 @@ from markupsafe import Markup, escape
 from rulescore.core.model.notes import Note
 
 MOST_LISTED = 30  # in one notice
-# The blocks of the scripts that are written from right to left, such as Hebrew and Arabic.
-LEFTWARD = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
-LEFTWARD_WORDS = re.compile(f"{LEFTWARD}+(?:[ \u200c\u200d-]+{LEFTWARD}+)*")
-TEXT_ONLY = ("option", "textarea")  # elements that can hold no other
+# The Unicode blocks of the scripts that are written from right to left, such as Hebrew and Arabic.
+RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+# A run of such words, joined by spaces, hyphens or the zero-width joining characters.
+RIGHT_TO_LEFT_WORDS = re.compile(f"{RIGHT_TO_LEFT}+(?:[ \u200c\u200d-]+{RIGHT_TO_LEFT}+)*")
+TEXT_ONLY = ("option", "textarea")  # elements that cannot contain tags, not even <bdi>
 
 
 class Tone(StrEnum):
@@ -37,10 +38,13 @@ def plotly_script() -> str:
 
 
 def prose(content: object) -> Markup:
-    """Text made safe for a page. A right-to-left name is set apart, so that it cannot reorder the words round it."""
+    """Text escaped for a page. Markup is returned as it is.
+
+    Right-to-left words are wrapped in <bdi>, or the browser would reorder the numbers and punctuation beside them.
+    """
     if isinstance(content, Markup):
         return content
-    return Markup(LEFTWARD_WORDS.sub(r"<bdi>\g<0></bdi>", str(escape(content))))
+    return Markup(RIGHT_TO_LEFT_WORDS.sub(r"<bdi>\g<0></bdi>", str(escape(content))))
 
 
 def tag(element: str, *content: object, css: str = "", **attributes: object) -> Markup:
@@ -59,8 +63,8 @@ def tag(element: str, *content: object, css: str = "", **attributes: object) -> 
             opening += f' {name.replace("_", "-")}="{escape(value)}"'
     if element == "input":
         return Markup(f"<{opening}>")
-    write = escape if element in TEXT_ONLY else prose
-    inner = "".join(write(each) for each in content if each is not None)
+    to_html = escape if element in TEXT_ONLY else prose
+    inner = "".join(to_html(child) for child in content if child is not None)
     return Markup(f"<{opening}>{inner}</{element}>")
 
 

@@ -54,10 +54,10 @@ def details(who: Combatant) -> str:
 
 def done_alone(setting: Scenario, who: Combatant, step: Step) -> StepResult | None:
     """How one step goes from the start of a turn, at the costs of `setting`. None if it cannot be played."""
-    # A change of posture starts from the one that its row names, and any other step from standing.
-    starts = {act.key: before for (before, _), act in POSTURE_ROWS.items()}
+    # “stand up from prone” must start prone, and so on for each change of posture. Other steps start standing.
+    starting_postures = {act.key: before for (before, _), act in POSTURE_ROWS.items()}
     _, act_key = step.gist
-    posture = starts.get(act_key, Posture.STANDING)
+    posture = starting_postures.get(act_key, Posture.STANDING)
     alone = Scenario(
         system=setting.system,
         clock=setting.clock,
@@ -78,6 +78,7 @@ def filled_columns(columns: dict[str, list[str]]) -> Markup:
 
 
 def _with_load(gun: Weapon | None) -> str:
+    """The gun in words, with the cartridges that it starts with if those are counted."""
     loaded = starts_with(gun)
     if loaded is None:
         return fields.as_text(gun)

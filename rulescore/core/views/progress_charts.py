@@ -16,30 +16,33 @@ from rulescore.core.views.frame import TICK_GAP, TimeFrame, end_of_fight, end_of
 from rulescore.core.views.sentences import shot_words, status_at
 
 MAX_TASKS = 150
-PAGE = 12  # turns
+PAGE = 12  # the turns on one page of the board
 # The two margins, and the width below which there are none, in pixels.
 # board.css has the same three, so that the chart's Phases stand under the board's.
-LEFT, RIGHT, NARROW = 190, 140, 620
-MAX_TITLE = 28
+LEFT = 190
+RIGHT = 140
+NARROW = 620
+MAX_TITLE = 28  # characters
 
 
 def turns_shown(timeline: Timeline, name: str | None = None) -> int:
     """How many turns the board and its chart show, for one combatant or for all.
 
-    It covers both their own split and the default one. It is even, so that few notches of a drag move the columns.
+    There are enough for both the current split of Actions and the default one, and at least 4. The number is rounded up
+    to an even one, so that the columns resize less often while a cell is dragged.
     """
     last = 4
     for fight in filter(None, (timeline, by_default(timeline, name))):
         for lane in fight.lanes:
             if name in (None, lane.name):
                 times = [step.closed or step.spans[-1].end for step in lane.steps if step.closed or step.spans]
-                busy = fight.clock.turn_ending(max(times, default=Fraction(0)))
-                last = max(last, min(busy, fight.opening_turns), *lane.fixed)
+                last_busy_turn = fight.clock.turn_ending(max(times, default=Fraction(0)))
+                last = max(last, min(last_busy_turn, fight.opening_turns), *lane.fixed)
     return 2 * ceil(last / 2)
 
 
 def page_of_turns(timeline: Timeline, name: str, page: int | None) -> range:
-    """The turns on a page of the board, which count from 0. With no page chosen, it is the one with the clock on it."""
+    """The turns on a page of the board. Pages count from 0, and None means the page with the current turn."""
     if page is None:
         page = (timeline.clock.turn_at(timeline.scenario.now) - 1) // PAGE
     last = turns_shown(timeline, name)
@@ -75,8 +78,11 @@ class _Ramps(TimeFrame):
 
     def __init__(self, timeline: Timeline, shown: range, width: int, pixels: int, line: float) -> None:
         super().__init__(timeline.clock.start(shown.start), timeline.clock.start(shown.stop), pixels, line)
-        self.timeline, self.last_turn, self.width = timeline, shown[-1], width
-        self.rise = 0.5 if width < NARROW else 0.8  # of a row. A narrow chart has its words above each ramp.
+        self.timeline = timeline
+        self.last_turn = shown[-1]
+        self.width = width
+        # The height of a full ramp, as a share of its row. A narrow chart needs room for words above each ramp.
+        self.rise = 0.5 if width < NARROW else 0.8
         self.fills = {kind: drawing.areas(fill) for kind, fill in FILLS.items()}
         self.floors = drawing.rules(drawing.FAINT)
         self.edges = drawing.rules(drawing.BLUE, width=1.5)
@@ -100,7 +106,8 @@ class _Ramps(TimeFrame):
 
     def _corners(self, step: StepResult, full: int, floor: float) -> list[tuple[float, float]]:
         """The corners of a step's ramp: one at the start and one at the end of each run of Actions."""
-        corners, paid = [], 0
+        corners = []
+        paid = 0
         for span in step.spans:
             if span.turn <= self.last_turn:
                 corners.append((float(span.start), floor - self.rise * (paid / full)))
@@ -120,6 +127,7 @@ class _Ramps(TimeFrame):
         if default and default.spans != step.spans:
             full = max(self._full(step), self._full(default))
             self.default.join(_down_to(floor, self._corners(default, full, floor)))
+        # Every second corner is the end of a span. The last such corner in each turn gets a dot.
         span_ends = zip(step.spans, corners[1::2], strict=False)
         turn_ends = {span.turn: corner for span, corner in span_ends if span.end > self.left}
         for turn, corner in turn_ends.items():
@@ -169,32 +177,40 @@ def progress_chart(
         return drawing.message("No task is being worked on.")
     axis_title = "seconds"
     if len(tasks) > MAX_TASKS:
-        tasks, axis_title = tasks[:MAX_TASKS], f"seconds (first {MAX_TASKS} tasks)"
+        tasks = tasks[:MAX_TASKS]
+        axis_title = f"seconds (first {MAX_TASKS} tasks)"
     if width < NARROW:
-        left, right, row_height = 8, 8, 36
+        left = right = 8  # the margins, in pixels
+        row_height = 36
     else:
-        left, right, row_height = LEFT, RIGHT, min(44, max(21, 110 // len(tasks)))
+        left = LEFT
+        right = RIGHT
+        row_height = min(44, max(21, 110 // len(tasks)))  # the rows share 110 pixels, but each has 21 to 44
     line = drawing.LINE / row_height
     canvas = _Ramps(timeline, shown, width, width - left - right, line)
     flags = canvas.flags(timeline, 0)
     top = max((foot for _, foot in flags), default=0)
 
     default = by_default(timeline, name)
-    titles, names, y = {}, {}, top + line
+    titles = {}  # the steps' labels, keyed by y
+    names = {}  # the combatants' headings, keyed by y
+    y = top + line
     for whose, steps in groupby(tasks, lambda step: step.combatant):
         if name is None:
             y += line
             names[y - line / 2] = clipped(whose, MAX_TITLE)
         for step in steps:
             y += 1
-            canvas.draw_task(step, default.step(whose, step.step) if default else None, y)
+            default_step = default.step(whose, step.step) if default else None
+            canvas.draw_task(step, default_step, y)
             titles[y - canvas.rise / 2] = _title(step, MAX_TITLE)
 
     if width < NARROW:
         # With no margin, the words are inside the chart, and the turns' edges must keep clear of them.
         for middle, whose in names.items():
             canvas.words.add(0, middle, text=f"<b>{safe(whose)}</b>")
-        titles, names = {}, {}
+        titles = {}
+        names = {}
         canvas.turns(timeline, top, [(top, top + line), *canvas.ramps])
     else:
         titles |= canvas.caption(timeline, top)
@@ -236,7 +252,8 @@ def distance_chart(timeline: Timeline, width: int = drawing.WIDTH) -> Chart:
     movers = [lane for lane in timeline.lanes if lane.strides]
     if not movers:
         return drawing.message("Nobody moves.")
-    system, end = timeline.system, end_of_opening(timeline)
+    system = timeline.system
+    end = end_of_opening(timeline)
     lines = [_line(lane.name, index, lane.travel, system.distance_unit, end) for index, lane in enumerate(movers)]
     return _over_time(timeline, lines, end, drawing.axis(f"{system.distance_name} covered", rangemode="tozero"), width)
 
@@ -269,9 +286,9 @@ def cartridge_chart(timeline: Timeline, width: int = drawing.WIDTH) -> Chart:
     end = end_of_fight(timeline)
     lines = []
     for index, lane in enumerate(armed):
-        times = sorted({Fraction(0), *(each.at for each in lane.ammunition), Fraction(end)})
-        left = [lane.cartridges_at(time) for time in times]
-        lines.append(drawing.line(lane.name, index, [float(time) for time in times], left, shape="hv"))
-    most = max(lane.who.weapon.capacity or 0 for lane in armed if lane.who.weapon)
-    amounts = drawing.axis("cartridges left", rangemode="tozero", dtick=drawing.stride(most, 1, 8))
+        times = sorted({Fraction(0), *(change.at for change in lane.ammunition), Fraction(end)})
+        cartridges = [lane.cartridges_at(time) for time in times]
+        lines.append(drawing.line(lane.name, index, [float(time) for time in times], cartridges, shape="hv"))
+    largest_capacity = max(lane.who.weapon.capacity or 0 for lane in armed if lane.who.weapon)
+    amounts = drawing.axis("cartridges left", rangemode="tozero", dtick=drawing.stride(largest_capacity, 1, 8))
     return _over_time(timeline, lines, end, amounts, width)

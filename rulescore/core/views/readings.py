@@ -11,7 +11,7 @@ from rulescore.core.rules.acts import effect_of
 from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.views.sentences import event_sentence, move_distance_words, shot_facts, status_at
 
-MOST_READ = 3  # of the steps and events that one line adds
+MOST_READ = 3  # if a typed line adds many steps or events, only this many of each are described
 
 
 def _cost(timeline: Timeline, step: StepResult) -> Iterator[str]:
@@ -94,7 +94,8 @@ def _added_steps(before: Scenario, trial: Timeline) -> list[StepResult]:
     added: list[StepResult] = []
     for who in before.combatants:
         lane = trial.lane(who.name)
-        plan, orders = lane.steps[: len(lane.who.plan)], lane.steps[len(lane.who.plan) :]
+        plan = lane.steps[: len(lane.who.plan)]
+        orders = lane.steps[len(lane.who.plan) :]
         orders_before = len(before.steps_of(who.name)) - len(who.plan)
         added += plan[len(who.plan) :] + orders[orders_before:]
     return added
@@ -104,7 +105,7 @@ def additions(before: Scenario, trial: Timeline) -> list[str]:
     """The readings of the steps and events that a typed line would add. `trial` is the fight with that line in it."""
     steps = _added_steps(before, trial)
     after = trial.scenario
-    # An event that gives orders is read by its steps.
+    # An event that gives orders is left out here, since its steps are described instead.
     events = [index for index in range(len(before.events), len(after.events)) if not after.events[index].steps]
     lines = [event_reading(trial, index) for index in events[:MOST_READ]]
     for step in steps[:MOST_READ]:
@@ -112,6 +113,7 @@ def additions(before: Scenario, trial: Timeline) -> list[str]:
         if len(steps) > 1:
             reading = f"{step.combatant}, “{step.text}”: {reading}"
         lines.append(reading)
-    if left_out := len(events) + len(steps) - len(lines):
+    left_out = len(events) + len(steps) - len(lines)
+    if left_out:
         lines.append(f"…and {left_out} more.")
     return lines

@@ -104,7 +104,8 @@ def shot_facts(timeline: Timeline, shot: Fired) -> list[str]:
 
 def range_words(timeline: Timeline, shot: Fired) -> str:
     """A shot's range, in the unit that its step or the shooter's position is written in. Empty if it has none."""
-    if stated := _act_of(timeline, shot).range:
+    stated = _act_of(timeline, shot).range
+    if stated:
         return str(stated)
     if shot.range is None:
         return ""
@@ -115,7 +116,8 @@ def _firing(timeline: Timeline, shot: Fired, *first_facts: str) -> str:
     """Such as `Crowe fires at Sentry (aim 2, 40% to hit)`."""
     verb = "fires at" if _is_aimed(timeline, shot) else "attacks"
     words = f"{shot.shooter} {verb} {shot.target}"
-    if facts := ", ".join([*first_facts, *shot_facts(timeline, shot)]):
+    facts = ", ".join([*first_facts, *shot_facts(timeline, shot)])
+    if facts:
         words += f" ({facts})"
     return words
 
@@ -136,14 +138,14 @@ def attack(timeline: Timeline, step: StepResult, shots: Sequence[Fired]) -> str:
     """The shots that a step makes at one instant, with their results. Under Rounds there may be several."""
     last = shots[-1]
     times = _act_of(timeline, last).times
-    which = []
+    numbering = []
     if step.standing_order:
-        which.append(f"shot {last.number}")
+        numbering.append(f"shot {last.number}")
     elif len(shots) > 1:
-        which.append(f"attacks {shots[0].number} to {last.number} of {times}")
+        numbering.append(f"attacks {shots[0].number} to {last.number} of {times}")
     elif times > 1:
-        which.append(f"attack {last.number} of {times}")
-    words = f"{_firing(timeline, last, *which)} {_when(timeline, step, last.at)}."
+        numbering.append(f"attack {last.number} of {times}")
+    words = f"{_firing(timeline, last, *numbering)} {_when(timeline, step, last.at)}."
     if len(shots) == 1:
         return words + _result(last, "It")
     return words + "".join(_result(shot, f"Attack {shot.number}") for shot in shots)
@@ -151,9 +153,11 @@ def attack(timeline: Timeline, step: StepResult, shots: Sequence[Fired]) -> str:
 
 def outcome(timeline: Timeline, step: StepResult) -> str:
     """What became of one step."""
-    who, act, name = step.combatant, step.source.act, f"“{step.text}”"
+    who = step.combatant
+    act = step.source.act
+    quoted_step = f"“{step.text}”"
     if step.why and step.status is Status.BLOCKED:
-        return f"{who} is blocked at {name}. {step.why.words}"
+        return f"{who} is blocked at {quoted_step}. {step.why.words}"
     assert step.closed is not None
     if step.status is not Status.DONE:
         return _unfinished(timeline, step, seconds(step.closed))
@@ -170,20 +174,21 @@ def outcome(timeline: Timeline, step: StepResult) -> str:
         return f"{who} reaches {step.reached} {when}, after {_achieved(timeline, step)}."
     if step.standing_order:
         when += f", after {count(len(step.shots), 'shot')}"
-    return f"{who} finishes {name} {when}."
+    return f"{who} finishes {quoted_step} {when}."
 
 
 def _unfinished(timeline: Timeline, step: StepResult, when: str) -> str:
     """What became of a step that was given up or stopped."""
-    who, name = step.combatant, f"“{step.text}”"
+    who = step.combatant
+    quoted_step = f"“{step.text}”"
     if step.bore_fruit:
         verb = "gives up" if step.status is Status.WASTED else "is stopped in"
-        return f"{who} {verb} {name} at {when}, after {_achieved(timeline, step)}."
+        return f"{who} {verb} {quoted_step} at {when}, after {_achieved(timeline, step)}."
     if step.status is Status.WASTED:
-        return f"{who} wastes {timeline.system.amount(step.spent)} on {name} at {when}."
+        return f"{who} wastes {timeline.system.amount(step.spent)} on {quoted_step} at {when}."
     if step.spent:
-        return f"{who} is stopped at {when}, {progress(timeline, step, step.spent)} into {name}."
-    return f"{who} is stopped at {when}, before {name}."
+        return f"{who} is stopped at {when}, {progress(timeline, step, step.spent)} into {quoted_step}."
+    return f"{who} is stopped at {when}, before {quoted_step}."
 
 
 def _achieved(timeline: Timeline, step: StepResult) -> str:
@@ -206,6 +211,7 @@ def last_word(timeline: Timeline, name: str) -> str:
     for step in steps:
         if step.status in (Status.BLOCKED, Status.STOPPED):
             return outcome(timeline, step)
+    # The step that ends last. `reversed` makes the later step win a tie.
     last = max(reversed(steps), key=lambda step: step.closed or 0)
     if last.standing_order and len(last.shots) > 1:
         return _standing_order(timeline, last)
@@ -213,7 +219,7 @@ def last_word(timeline: Timeline, name: str) -> str:
 
 
 def _standing_order(timeline: Timeline, step: StepResult) -> str:
-    """A standing order summed up. It is told by its first shot, since its last is the least likely to happen."""
+    """A standing order in one sentence. It describes the first shot, since an early hit may cancel the later ones."""
     assert step.closed is not None
     first = step.shots[0]
     opening = f"{_firing(timeline, first)} at {seconds(first.at)}, and keeps firing"

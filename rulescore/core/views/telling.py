@@ -35,10 +35,11 @@ def account_html(timeline: Timeline, whole: bool = False) -> Markup:
     last = timeline.last_turn
     if not whole:
         last = min(timeline.opening_turns, MAX_TURNS)
-    told = turns_html(account(timeline, 1, last)) + _what_follows(timeline, last)
-    if ends := [tag("li", words, css="rs-trouble") for words in loose_ends(timeline)]:
-        told += _section("Loose ends", tag("ul", *ends))
-    return told
+    html = turns_html(account(timeline, 1, last)) + _what_follows(timeline, last)
+    ends = [tag("li", words, css="rs-trouble") for words in loose_ends(timeline)]
+    if ends:
+        html += _section("Loose ends", tag("ul", *ends))
+    return html
 
 
 def ledger_html(timeline: Timeline, whole: bool = False) -> Markup:

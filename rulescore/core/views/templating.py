@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @cache
 def _environment() -> "jinja2.Environment":
-    import jinja2  # on use: the first page needs no template, and opens sooner without
+    import jinja2  # imported late, so that the first page, which uses no template, opens sooner
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),

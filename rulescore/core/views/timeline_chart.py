@@ -17,8 +17,9 @@ from rulescore.core.views.sentences import shot_words, status_at
 GLYPHS = {"move": "→", "act": "•", "shot": "◎", "load": "↻", "wasted": "⊘"}
 KIND_NAMES = {"shot": "aim, attack"}  # the others go by their own names in the legend
 PATTERNS = {"wasted": "x"}
-MAX_LABEL = 18
-BAR, STRIP = 0.62, 0.14  # of a lane's height
+MAX_LABEL = 18  # characters, of a name in the margin
+BAR = 0.62  # the thickness of a step's bar, as a share of a lane's height
+STRIP = 0.14  # the same, for the slim bar of a standing order
 
 
 class Piece(NamedTuple):
@@ -37,9 +38,11 @@ def _piece(timeline: Timeline, lane: Lane, turn: int, first: int, last: int) -> 
         """Where an Action begins, with `across` at 0, or where it ends, with `across` at 1."""
         slot = slots[action - 1]
         begin, end = slot
-        ahead, sharing = 0, 1
+        ahead = 0  # the earlier Actions in the same impulse
+        sharing = 1  # all the Actions in that impulse
         if timeline.clock.impulses:
-            ahead, sharing = slots[: action - 1].count(slot), slots.count(slot)
+            ahead = slots[: action - 1].count(slot)
+            sharing = slots.count(slot)
         return timeline.clock.start(turn) + float(begin + (end - begin) * (ahead + across) / sharing)
 
     return Piece(edge(first, 0), edge(last, 1), last - first + 1)
@@ -85,8 +88,8 @@ class _Canvas(TimeFrame):
 
     def __init__(self, left: int, right: int, pixels: int, line: float) -> None:
         super().__init__(left, right, pixels, line)
-        self.foot = 0.0  # of what has been drawn so far
-        self.row_names: dict[float, str] = {}  # for the margin, by their height
+        self.foot = 0.0  # the y of the bottom of what has been drawn so far
+        self.row_names: dict[float, str] = {}  # for the margin, keyed by y
         self.headings: dict[float, str] = {}
         self.fills = {
             kind: drawing.bars(
@@ -98,7 +101,7 @@ class _Canvas(TimeFrame):
         self.lost = drawing.bars(CLEAR, 0.46, GREY, name="lost")
         self.waits = drawing.rules(drawing.BLUE, "dot", 2, name="wait")
         self.fixed = drawing.rules(drawing.PURPLE, width=3, name="fixed Phase")
-        # Drawn slim, or a firefight would be a wall of aim.
+        # Standing orders are drawn slim, or their bars would fill the chart in a long firefight.
         self.orders = drawing.bars(FILLS["shot"], STRIP, CLEAR, name="keeps firing")
         self.order_labels = drawing.labels(GREY)
         self.sides = drawing.rules(GREY)
@@ -106,7 +109,8 @@ class _Canvas(TimeFrame):
         self.misses = drawing.points("diamond", GREY, 9, name="miss", cliponaxis=False)
         self.downs = drawing.points("x", GREY, 13, name="down", cliponaxis=False)
         self.blocks = drawing.points("square", GREY, 10, name="blocked", cliponaxis=False)
-        self.bar_labels, self.labels = drawing.labels(drawing.ON_FILL), drawing.labels()
+        self.bar_labels = drawing.labels(drawing.ON_FILL)
+        self.labels = drawing.labels()
 
     def traces(self) -> list[Trace]:
         """All that has been drawn, from the back to the front."""
@@ -129,13 +133,16 @@ class _Canvas(TimeFrame):
         for start, end, actions in _joined(_lost(timeline, lane, self._turns(timeline))):
             self.lost.bar(start, end, y, f"{safe(lane.name)}: {count(actions, timeline.system.unit)} lost")
             middle = (start + end) / 2
+            # The label needs a bar over 52 pixels wide, and 30 pixels between it and the cross that means “down”.
             under_the_cross = lane.down is not None and abs(lane.down - middle) * self.scale < 30
             if (end - start) * self.scale > 52 and not under_the_cross:
                 self.labels.add(middle, y, text=f"{actions} lost")
 
     def draw_lane(self, timeline: Timeline, lane: Lane, y: float) -> None:
         """All that one combatant does and undergoes, in the row whose middle is at `y`."""
-        name, clock, turns = safe(lane.name), timeline.clock, self._turns(timeline)
+        name = safe(lane.name)
+        clock = timeline.clock
+        turns = self._turns(timeline)
         for since, until in lane.unseen:
             self.unseen.bar(float(since), self._until(until), y, f"{name}: out of sight")
         for turn in lane.fixed:
@@ -163,18 +170,23 @@ class _Canvas(TimeFrame):
         shots = [shot for shot in step.shots if self.shows(shot.at)]
         label = f"{GLYPHS[kind]} {step.text}"
         if step.standing_order and kind != "wasted":
-            bars, labels = self.orders, self.order_labels
-            bar_y, label_y, shot_y = y + 0.2, y - 0.2, y + 0.2
+            bars = self.orders
+            labels = self.order_labels
+            bar_y = shot_y = y + 0.2
+            label_y = y - 0.2
             if shots:
                 label = "at " + ", ".join(dict.fromkeys(shot.target for shot in shots))
         else:
-            bars, labels = self.fills[kind], self.bar_labels
-            bar_y, label_y, shot_y = y, y, y - 0.3
+            bars = self.fills[kind]
+            labels = self.bar_labels
+            bar_y = label_y = y
+            shot_y = y - 0.3
         fate = f"{status_at(step, step.closed)}, paid {progress(timeline, step, step.spent)}"
         for start, end, _ in pieces:
             bars.bar(start, end, bar_y, f"{safe(step.combatant)}: {safe(step.text)}<br>{fate}")
-            start, end = max(start, self.left), min(end, self.right)
-            room = max(0, int(((end - start) * self.scale - 6) / CHARACTER))
+            start = max(start, self.left)
+            end = min(end, self.right)
+            room = max(0, int(((end - start) * self.scale - 6) / CHARACTER))  # characters, after 6 pixels of padding
             # The browser is also given the whole label, to fit to the bar of a live chart.
             whole = (start, end, safe(label))
             labels.add((start + end) / 2, label_y, text=safe(clipped(label, room)), customdata=whole)
@@ -191,8 +203,10 @@ class _Canvas(TimeFrame):
             self.headings[top + line / 2] = clipped(title, MAX_LABEL)
         else:
             self.row_names |= self.caption(timeline, top)
-        y, middles = top + line, {}
-        gaps, gap_top = [], top  # between the bars, where the turns' edges are ruled
+        y = top + line
+        middles = {}  # the y of each lane's middle, by name
+        gaps = []  # the (top, bottom) ranges between the bars, where the turns' edges are ruled
+        gap_top = top
         for side, lanes in _by_side(timeline).items():
             if side:
                 self.headings[y + line / 2] = clipped(side, MAX_LABEL)
@@ -214,7 +228,7 @@ class _Canvas(TimeFrame):
 
 def _blocked_at(lane: Lane, step: StepResult) -> Fraction:
     """Where a blocked step's marker goes: at its end or its start or, with neither, as far as the plan got."""
-    reached = [each.spans[-1].end for each in lane.steps[: step.step] if each.spans]
+    reached = [earlier.spans[-1].end for earlier in lane.steps[: step.step] if earlier.spans]
     return step.closed or step.start or max([step.given or Fraction(0), *reached])
 
 
@@ -261,7 +275,7 @@ def stacked_chart(
     rows = sum(len(fight.lanes) + 1 for fight in fights)
     row_height = 44 if rows < 7 else 30
     line = drawing.LINE / row_height
-    canvas = _Canvas(left, right, width - margin - 14, line)
+    canvas = _Canvas(left, right, width - margin - 14, line)  # 14 is the right margin of drawing.chart
     for title, timeline in timelines:
         canvas.draw_fight(title, timeline, with_lost, pointed)
     if now is not None:
