@@ -23,14 +23,15 @@ from rulescore.what_if import races
 from rulescore.what_if.moments import find_point
 
 TIE = "A tie"
-MOST_STEPS_WORKED = 3
-ODDS_RULE = "B8"
-CLOCK_RULE = "P4"
-ROUND_RULE = "R1"
+MOST_STEPS_WORKED = 3  # with more steps than this, only the last one's working is shown
+# Codes such as "B8" are rows of data/rules.csv. Each note of a working carries the code of its rule.
+ODDS_RULE = "B8"  # how the chance to hit is added up
+CLOCK_RULE = "P4"  # how long each Action of a Phase lasts
+ROUND_RULE = "R1"  # one action to a round
 
 
 class Find(StrEnum):
-    """What can be asked, as a lesson writes it."""
+    """What can be asked, as a lesson writes it. `WORDS`, below, spells out each question."""
 
     TURN = "turn"
     LEFT = "left"
@@ -84,7 +85,7 @@ WORDS = {
         "It goes from {chance}% to {next_chance}%: up by {answer}.",
     ),
 }
-ODDS = (Find.CHANCE, Find.ROLL, Find.GAIN)
+ODDS = (Find.CHANCE, Find.ROLL, Find.GAIN)  # the questions about the odds table
 
 
 class StepName(NamedTuple):
@@ -109,7 +110,10 @@ class Dial(NamedTuple):
 
 
 def _how_it_ends(way: Ending, rolled: list[tuple[Fired, Roll]]) -> str:
-    """One way that a fight can end, in words. Where one run of the dice leads to it, its chance is multiplied out."""
+    """One way that a fight can end, in words.
+
+    If these rolls alone account for its chance, the product is shown: "50% × 40% = 20%".
+    """
     story = []
     chances = []
     for shot, roll in rolled:
@@ -138,8 +142,8 @@ class Question:
     timeline: Timeline
     find: Find
     about: StepName
-    rule: str = ""
-    story: str = ""
+    rule: str = ""  # the code of the rule that the question teaches
+    story: str = ""  # an introduction, shown above the question
     wording: str = ""  # in place of the usual question
     turn: int = 1  # for POOL and PAID
     rival: StepName | None = None  # for FIRST
@@ -171,7 +175,7 @@ class Question:
 
     @cached_property
     def _odds(self) -> dict[str, Any]:
-        """The figures of the step's shot, named as in `WORDS`. There are none unless the table gives its chance."""
+        """The figures of the step's shot, by their blanks in `WORDS`. Empty unless the odds table gives its chance."""
         if not self.result.shots:
             return {}
         odds = self.result.shots[-1].odds
@@ -200,7 +204,7 @@ class Question:
             case Find.LEFT if done and step.spans:
                 return lane.left_after(step.spans[-1])
             case Find.COST if done:
-                return sum(each.spent for each in lane.steps[: step.step])
+                return sum(earlier.spent for earlier in lane.steps[: step.step])
             case Find.AIM:
                 return step.aim
             case Find.POOL:
@@ -208,6 +212,7 @@ class Question:
             case Find.PAID:
                 return step.paid_in(self.turn)
             case Find.FIRST:
+                # These are in the same order as `choices`. If neither moment comes, there is no answer.
                 winners = (races.Winner.FIRST, races.Winner.SECOND, races.Winner.TIE)
                 return dict(zip(winners, self.choices, strict=True)).get(self._race.winner)
             case Find.STANDING:
@@ -216,13 +221,13 @@ class Question:
                 return self._odds.get(self.find)
         return None
 
-    def _worded(self, words: str) -> str:
+    def _worded(self, template: str) -> str:
         """One of the `WORDS`, with its blanks filled."""
         system = self.timeline.system
         amount = ""
         if isinstance(self.answer, int):
             amount = count(self.answer, system.unit)
-        return words.format(
+        return template.format(
             who=self.about.who,
             step=f"step {self.about.number}, “{self.result.text}”",
             rival=self.rival and f"{self.rival.who} with “{self.timeline.step(*self.rival).text}”",
@@ -280,25 +285,26 @@ class Question:
         for way in ways:
             rolled = [(shots[name], roll) for name, roll in way.results if name in shots]
             notes.append(ruling("S7", _how_it_ends(way, rolled)))
-        spared = [f"{number(100 * way.chance)}%" for way in ways if who not in way.down]
-        if len(spared) > 1:
-            notes.append(ruling("S7", f"So {who} is up in {' + '.join(spared)}."))
+        survival_chances = [f"{number(100 * way.chance)}%" for way in ways if who not in way.down]
+        if len(survival_chances) > 1:
+            notes.append(ruling("S7", f"So {who} is up in {' + '.join(survival_chances)}."))
         return notes
 
     def _bearing_on(self, step: StepResult, last: StepResult) -> list[Note]:
         """Those notes of a step's working that help to answer the question, which is about `last`."""
         if step.standing_order and step.shots:
-            # The race is with its first shot, and its working tells of its last.
+            # A standing order fires many shots. A race is decided by the first, but the working describes the last.
             return [*step.bill.working, ruling("S5", shot_words(self.timeline, step.shots[0]))]
+        # Warnings to the GM that are no part of the cost.
         asides = set(step.bill.flags) - set(step.bill.working)
-        beside_the_point = {ODDS_RULE}
-        # The exact second matters only to a race, or where impulses bunch the Actions.
+        irrelevant_rules = {ODDS_RULE}
+        # The exact second matters only in a race, or on the impulse clock, where Actions are not evenly spaced.
         if not (self.rival or self.timeline.clock.impulses):
-            beside_the_point.add(CLOCK_RULE)
+            irrelevant_rules.add(CLOCK_RULE)
         if step is not last:
-            beside_the_point |= {CLOCK_RULE, ROUND_RULE}
+            irrelevant_rules |= {CLOCK_RULE, ROUND_RULE}
         return [
             note
             for note in working(self.timeline, step)
-            if note.rule == self.rule or (note.rule not in beside_the_point and note not in asides)
+            if note.rule == self.rule or (note.rule not in irrelevant_rules and note not in asides)
         ]

@@ -28,7 +28,7 @@ def _figures(timeline: Timeline, lane: Lane, timed: bool) -> Iterator[str]:
         if skill in system.reads and getattr(who, skill) is not None:
             yield f"{skill.capitalize()} {getattr(who, skill)}"
     rules_used = {note.rule for step in lane.steps for note in step.bill.working}
-    if "R5" in rules_used:  # they draw a weapon, in Rounds
+    if "R5" in rules_used:  # the rule for drawing a weapon in Rounds: only then does Quickdraw matter
         yield "Quickdraw" if who.quickdraw else "no Quickdraw"
     if who.position:
         yield f"at {who.position} on the line"
@@ -70,12 +70,13 @@ def _costs(timeline: Timeline, step: StepResult) -> Iterator[str]:
 
 
 def _plan(timeline: Timeline, lane: Lane) -> Iterator[str]:
-    """A line for each of someone's steps, and for each Phase that they have fixed."""
+    """A line for each of someone's steps, and for each Phase whose Actions they have allocated by hand."""
     for step in lane.steps:
         line = f"{step.step}. {step.text}"
         costs = ", and ".join(_costs(timeline, step))
         if costs:
             line += f" [{costs}]"
+        # Steps beyond the written plan are orders given later.
         if step.step > len(lane.who.plan):
             line += ", once ordered"
         yield line
@@ -115,6 +116,7 @@ def situation(timeline: Timeline) -> Markup:
     lanes = [lane for lane in timeline.lanes if lane.steps or lane.who.position]
     remarks = [f"{event_words(scenario, event, _when(event.at))}." for event in scenario.events]
     remarks += [f"The result of {shot} is: {roll}." for shot, roll in scenario.results]
+    # The length of an Action matters only if there is someone or something else to be timed against.
     timed = len(lanes) > 1 or bool(remarks)
     names = [lane.name for lane in lanes]
     if len({lane.who.side for lane in lanes}) > 1:

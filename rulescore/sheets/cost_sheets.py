@@ -11,7 +11,8 @@ from rulescore.core.notation.quantities import with_unit
 from rulescore.core.notation.terms import read_cost
 from rulescore.sheets.cells import NOTHING, Line, Sheet, is_caption, is_total, readable
 
-# What each column may be headed, in bare lower-case letters. "either" does not say whether it is seconds or Actions.
+# A pattern for the headings of each column, once reduced to lower-case letters: "Time (secs)" is "timesecs".
+# "s" is a cost in seconds, "actions" a cost in Actions, and "either" a cost whose heading gives no unit.
 HEADINGS = {
     "act": r"acts?|action|name|task|description",
     "s": r"(time|cost|duration)?(seconds|secs?|s)",
@@ -30,33 +31,33 @@ class CostTable(NamedTuple):
 
 
 def _header(line: Line) -> dict[str, int]:
-    """The column of each of the `HEADINGS`, if this line is a header. Of two alike, the first counts."""
-    found: dict[str, int] = {}
+    """The column number for each of the `HEADINGS`, or {} if this line is no header. The leftmost match wins."""
+    columns: dict[str, int] = {}
     for column, cell in line.items():
         letters = re.sub(r"[\W_]", "", cell.casefold())
         for key, pattern in HEADINGS.items():
-            if re.fullmatch(pattern, letters) and not cell.startswith("#"):  # #NAME? is an error
-                found.setdefault(key, column)
-    if "act" in found and found.keys() & {"s", "actions", "either"}:
-        return found
+            if re.fullmatch(pattern, letters) and not cell.startswith("#"):  # the error #NAME? is no heading
+                columns.setdefault(key, column)
+    if "act" in columns and columns.keys() & {"s", "actions", "either"}:
+        return columns
     return {}
 
 
 def _cost(line: Line, header: dict[str, int]) -> ListedAct:
     """The act on one row."""
     cells = dict.fromkeys(HEADINGS, "")
-    for key, column in reversed(header.items()):
+    for key, column in reversed(header.items()):  # of several bad cells, the rightmost is reported
         text = readable(line.get(column, ""))
         if text.casefold() not in NOTHING:
             cells[key] = text
-    figure = cells["either"]
+    cost_text = cells["either"]
     if cells["actions"]:
-        figure = with_unit(cells["actions"], "actions")
+        cost_text = with_unit(cells["actions"], "actions")
     elif cells["s"]:
-        figure = with_unit(cells["s"], "s")
-    elif figure != with_unit(figure, "s"):  # a bare number
-        raise Mistake(f"the time {figure} could be seconds or Actions", "Head the column Seconds or Cost.")
-    return read_cost(cells["act"], f"{figure}, {cells['uses']}, {cells['effect']}")
+        cost_text = with_unit(cells["s"], "s")
+    elif cost_text != with_unit(cost_text, "s"):  # a bare number
+        raise Mistake(f"the time {cost_text} could be seconds or Actions", "Head the column Seconds or Cost.")
+    return read_cost(cells["act"], f"{cost_text}, {cells['uses']}, {cells['effect']}")
 
 
 def read_cost_table(sheets: Sequence[Sheet], name: str) -> CostTable:
@@ -69,8 +70,9 @@ def read_cost_table(sheets: Sequence[Sheet], name: str) -> CostTable:
         for number, line in sheet.filled_down().items():
             place = f"{sheet.place}, row {number}"
             first, *others = line.values()
-            if heading := _header(line):
-                header = heading
+            new_header = _header(line)
+            if new_header:
+                header = new_header
             elif not header:
                 continue
             elif is_total(line, sheet):
@@ -82,6 +84,7 @@ def read_cost_table(sheets: Sequence[Sheet], name: str) -> CostTable:
             else:
                 try:
                     cost = _cost(line, header)
+                    # An exact repeat is harmless. The same act with another cost is a mistake.
                     if rows.setdefault(act_key(cost.name), cost) != cost:
                         raise Mistake(f'"{cost.name}" is given twice', "Keep one of them.")
                 except Mistake as mistake:

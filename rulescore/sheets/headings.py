@@ -7,7 +7,8 @@ from functools import lru_cache
 from rulescore.core.notation.fields import LABELS
 from rulescore.sheets.cells import ERROR, UNIT
 
-# Best first: where two columns could be the same thing, the better name wins.
+# For each field, the headings accepted besides its own label, best first.
+# Where two columns could be the same field, the one whose heading is earlier here wins.
 OTHER_NAMES = {
     "name": ("character name", "character", "combatant", "combatant name", "names", "pc", "npc"),
     "side": ("team", "faction"),
@@ -35,14 +36,14 @@ OTHER_NAMES = {
 FIGURES = ("actions", "strength", "intelligence", "agility", "skill", "athletics", "running", "quickdraw")
 
 
-def _key(heading: str) -> str:
-    """A heading's bare letters, without its unit or anything in brackets."""
+def _normalised(heading: str) -> str:
+    """A heading without case, punctuation, unit or anything in brackets: "Gun Level (max)" is "gunlevel"."""
     return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", UNIT.sub("", heading[:100]).casefold())
 
 
 # Each name for a field, with that field and the name's rank.
 _MEANINGS = {
-    _key(name): (key, rank)
+    _normalised(name): (key, rank)
     for key, label in LABELS.items()
     for rank, name in enumerate((label, *OTHER_NAMES.get(key, ())))
 }
@@ -52,8 +53,8 @@ _MEANINGS = {
 def ranked(heading: str) -> tuple[str, int]:
     """The field that a heading names, or "", and how good a name for it that is (0 is best)."""
     if ERROR.fullmatch(heading):
-        return "", 0  # #NAME? is no Name
-    return _MEANINGS.get(_key(heading), ("", 0))
+        return "", 0  # or the spreadsheet error #NAME? would be read as the heading Name
+    return _MEANINGS.get(_normalised(heading), ("", 0))
 
 
 def meaning(heading: str) -> str:

@@ -26,16 +26,21 @@ class Imported(NamedTuple):
 
 def _changes(old: Combatant, entry: Entry) -> dict[str, Any]:
     """The fields that a sheet's row changes in someone who is already there. Whatever has no column stays."""
-    new, given = entry.who, entry.given
+    new = entry.who
+    given = entry.given
     changes = {key: getattr(new, key) for key in (*fields.COMBATANT, *fields.GUNS) if key in given and key != "name"}
     for gun in fields.GUNS:
-        was, now = getattr(old, gun), getattr(new, gun)
-        if was and now and was.name == now.name:
-            figures = {key: getattr(now, key) for key in fields.WEAPON if f"{gun}.{key}" in given}
-            changes[gun] = replace(was, **figures)
-    kept = tuple((heading, cell) for heading, cell in old.extra if f"{KEEP}.{name_key(heading)}" not in given)
-    if dict(kept + new.extra) != dict(old.extra):
-        changes["extra"] = kept + new.extra
+        old_gun, new_gun = getattr(old, gun), getattr(new, gun)
+        if old_gun and new_gun and old_gun.name == new_gun.name:
+            # It is the same gun, so only the figures that have a column change.
+            figures = {key: getattr(new_gun, key) for key in fields.WEAPON if f"{gun}.{key}" in given}
+            changes[gun] = replace(old_gun, **figures)
+    # `extra` holds the columns that are carried but not read. Those that this sheet lacks keep their old cells.
+    untouched_extras = tuple(
+        (heading, cell) for heading, cell in old.extra if f"{KEEP}.{name_key(heading)}" not in given
+    )
+    if dict(untouched_extras + new.extra) != dict(old.extra):
+        changes["extra"] = untouched_extras + new.extra
     return {key: value for key, value in changes.items() if value != getattr(old, key)}
 
 
@@ -63,8 +68,8 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
     scenario = reread(scenario)
 
     by_index = {scenario.index_of(key): entry for key, entry in incoming.items()}
-    words = Vocabulary.of(scenario)
-    written = {index: read_plan(entry.plan, words) for index, entry in by_index.items() if entry.plan}
+    vocabulary = Vocabulary.of(scenario)
+    written = {index: read_plan(entry.plan, vocabulary) for index, entry in by_index.items() if entry.plan}
     changed = {index: lines for index, lines in written.items() if not _already_ordered(scenario, index, lines)}
     scenario = plans.set_plans(scenario, changed)
     # Last, since the sheet's allocations are for the sheet's plans.
@@ -76,7 +81,8 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
 
 def try_roster(scenario: Scenario, read: SheetRoster, replacing: bool = False) -> Imported:
     """What importing would give, and all that is wrong with the sheet."""
-    problems, faulty = list(read.problems), set()
+    problems = list(read.problems)
+    faulty = set()
     result = apply_roster(scenario, read.entries, replacing)
     entries = {result.index_of(entry.who.name): entry for entry in read.entries}
 
@@ -93,6 +99,8 @@ def try_roster(scenario: Scenario, read: SheetRoster, replacing: bool = False) -
             except Mistake as mistake:
                 report(entry, "", mistake)
     for problem in check(result):
+        # `field` is the path to what is wrong, such as ("combatants", 2, "plan", ...). Only what the sheet
+        # could have caused is reported. A problem with a `need` is a missing figure, which can be filled in later.
         match problem.field:
             case ("combatants",):
                 problems.append(problem)

@@ -22,13 +22,14 @@ from rulescore.sheets.cells import (
     sheet_place,
 )
 
+# XML namespaces, as ElementTree writes them before a tag or an attribute.
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 SPACES = {f"{TEXT}s": " ", f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
-MOST_SPACES = 100
-Parsing = Iterator[tuple[str, Element]]
+MOST_SPACES = 100  # in a row: the attribute text:c gives a repeat count, which could be huge
+Parsing = Iterator[tuple[str, Element]]  # what iterparse yields: "start" or "end", and the element
 
 
 def _words(node: Element) -> str:
@@ -45,11 +46,12 @@ def _number(value: float, shown: str, kind: str | None) -> float | str:
     digits_shown = sum(map(str.isdigit, shown))
     if abs(value) >= 10**digits_shown:
         return value  # it is shown in thousands or millions
+    # The shown text is passed as a quoted number format, from which `as_shown` picks out any unit.
     return as_shown(value, '"' + shown.replace('"', "") + '"')
 
 
 def _value(cell: Element) -> Any:
-    """What a cell holds: a number, a truth, a date or text."""
+    """What a cell holds: a number, a boolean, a date or text."""
     paragraphs = cell.findall(f"{TEXT}p")
     shown = "\n".join(map(_words, paragraphs)).strip()
     if ERROR.fullmatch(shown):
@@ -82,11 +84,12 @@ def _cells(row: Element, number: int, merges: list[Merge]) -> Iterator[tuple[int
     column = 1
     for cell in row:
         repeats = _count(cell, "columns-repeated")
-        # What a merge covers is not on show.
+        # A cell hidden under a merged one has another tag, covered-table-cell, and counts as empty.
         value = _value(cell) if cell.tag == f"{TABLE}table-cell" else ""
         if value != "":
             yield from ((column + n, value) for n in range(repeats))
-            down, across = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+            down = _count(cell, "rows-spanned")
+            across = _count(cell, "columns-spanned")
             if down * across > 1:
                 merges.append(Merge(number, column, number + down - 1, column + across - 1))
         column += repeats
@@ -107,19 +110,21 @@ def _rows(parsing: Parsing, sheet: Sheet) -> Iterator[NumberedRow]:
             column += repeats
         elif node.tag == f"{TABLE}table-row":
             repeats = _count(node, "rows-repeated")
-            if cells := list(islice(_cells(node, row, sheet.merges), MAX_CELLS + 1)):
+            # A cell may repeat any number of times, so read no more than just past the limit.
+            cells = list(islice(_cells(node, row, sheet.merges), MAX_CELLS + 1))
+            if cells:
                 for number in range(row, row + repeats):
                     if _is_hidden(node):
                         sheet.hidden_rows.add(number)
                     yield number, cells
             row += repeats
-            node.clear()
+            node.clear()  # frees the memory of a row that has been read
 
 
 def read_ods(content: IO[bytes], name: str) -> Iterator[Sheet]:
     """The sheets in a document's content.xml."""
     parsing = iterparse(content, ("start", "end"))
-    hiding_styles = set()
+    hiding_styles = set()  # a sheet is hidden by having one of these styles
     for event, node in parsing:
         if (event, node.tag) == ("end", f"{STYLE}style"):
             if node.find(f"{STYLE}table-properties[@{TABLE}display='false']") is not None:

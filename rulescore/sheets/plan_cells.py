@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rulescore.core.model.steps import Step
 from rulescore.core.notation.vocabulary import Vocabulary
 
-NUMBERED = re.compile(r"\s*\d+[.)]\s+")
+NUMBERED = re.compile(r"\s*\d+[.)]\s+")  # "1. " or "1) "
 
 
 def read_plan(cell: str, words: Vocabulary) -> list[str]:

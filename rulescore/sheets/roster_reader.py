@@ -18,9 +18,10 @@ from rulescore.sheets.cells import NO_SAVED_VALUE, NOTHING, Sheet, is_caption, r
 from rulescore.sheets.roster_shapes import CharacterCells, Found, find_characters, guess_characters
 from rulescore.sheets.roster_writer import carried_headings
 
-KEEP = "extra"  # the field of a column that we do not read, and only carry
+KEEP = "extra"  # stands for the field of a column that is not read, only carried along to be exported again
 TEXT_FIELDS = ("name", "side", "notes")
 MEASURED = ("load", "weapon.reload", "sidearm.reload", "position", "falls")  # a heading's unit matters to these
+# The advice given when no roster is found.
 SOUGHT = (
     "Sought: Name (or Character), with Combat Actions (or CA, AC) or attributes (STR, INT, AGI, Skill Level, "
     "Athletics, Running). Give the columns those headings, with a character under them."
@@ -31,10 +32,10 @@ Layouts = dict[tuple[str, ...], dict[str, str]]  # for each header in the workbo
 class Entry(NamedTuple):
     """One character, as read from a sheet."""
 
-    place: str
+    place: str  # for messages: the file, the row and the name
     who: Combatant  # with no plan
     given: frozenset[str]  # the fields that the sheet has columns for
-    plan: str
+    plan: str  # the text of the Plan cell, not yet read
 
 
 @dataclass
@@ -49,47 +50,53 @@ class SheetRoster:
 
 
 def _in_every_sheet(sheets: Sequence[Sheet], find: Callable[[Sheet], Found | None]) -> Found:
-    whole = Found([], [])
+    """The characters and remarks that `find` gives for each of the sheets, put together."""
+    combined = Found([], [])
     for sheet in sheets:
-        whole.remarks.extend(sheet.remarks())
-        if found := find(sheet):
-            whole.records.extend(found.records)
-            whole.remarks.extend(found.remarks)
+        combined.remarks.extend(sheet.remarks())
+        found = find(sheet)
+        if found:
+            combined.records.extend(found.records)
+            combined.remarks.extend(found.remarks)
         elif sheet.rows:
-            whole.remarks.append(f"{sheet.place} has no roster and is left out.")
-    return whole
+            combined.remarks.append(f"{sheet.place} has no roster and is left out.")
+    return combined
 
 
 def find_roster(sheets: Sequence[Sheet], name: str) -> Found:
-    """The characters in all the sheets. With no headings that we know, any will do: the user can correct them."""
-    whole = _in_every_sheet(sheets, find_characters)
-    if not whole.records:
-        whole = _in_every_sheet(sheets, guess_characters)
-    if not whole.records:
+    """The characters in all the sheets.
+
+    If no sheet has headings that we know, a header row is guessed, and the user can say what its columns are.
+    """
+    combined = _in_every_sheet(sheets, find_characters)
+    if not combined.records:
+        combined = _in_every_sheet(sheets, guess_characters)
+    if not combined.records:
         fix = SOUGHT
         if any(sheet.hidden or sheet.hidden_rows for sheet in sheets):
             fix += " Hidden sheets and rows are not read."
         raise Mistake("no roster was found", fix, place=name)
-    if len(whole.records) > 2 * MAX_COMBATANTS:
-        raise ScenarioError([too_many(len(whole.records), MAX_COMBATANTS, "combatants").at(name)])
-    return whole
+    # A rough early limit, since some records will prove to be titles. `read_roster` applies the exact one.
+    if len(combined.records) > 2 * MAX_COMBATANTS:
+        raise ScenarioError([too_many(len(combined.records), MAX_COMBATANTS, "combatants").at(name)])
+    return combined
 
 
 def _columns(record: CharacterCells, corrections: Mapping[str, str], roster: SheetRoster) -> dict[str, str]:
     """Each heading's field. Where several could be the same one, the best named wins. Doubts are noted in `roster`."""
-    claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    claims: dict[str, list[tuple[int, str]]] = defaultdict(list)  # for each field, (rank, heading)
     for heading in record.headings:
         key, rank = headings.ranked(heading)
         if heading in corrections:
-            key, rank = corrections[heading], -1  # the user's word outranks any name
+            key, rank = corrections[heading], -1  # the lowest rank wins, so a correction beats any heading
         if key not in ("", KEEP):
             claims[key].append((rank, heading))
     columns = dict.fromkeys(record.headings, KEEP)
-    for key, rivals in claims.items():
+    for key, candidates in claims.items():
         label = fields.LABELS[key]
-        best, winner = min(rivals)
+        best, winner = min(candidates)
         tied = []
-        for rank, heading in rivals:
+        for rank, heading in candidates:
             if rank == best:
                 columns[heading] = key
                 tied.append(f"“{heading}”")
@@ -109,6 +116,7 @@ def _columns(record: CharacterCells, corrections: Mapping[str, str], roster: She
 
 def _value(key: str, heading: str, cell: str) -> Any:
     """What a cell gives its field, or None if it says that there is nothing."""
+    # A gun's figures have keys such as "weapon.rate".
     _, _, gun_figure = key.partition(".")
     if key == "plan":
         return cell
@@ -129,7 +137,8 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
     """The character in these cells or, having added each bad cell to `problems`, None."""
     values: dict[str, Any] = {}
     gun_figures: dict[str, dict[str, Any]] = {gun: {} for gun in fields.GUNS}
-    extra, wrong = [], []
+    extra = []
+    bad_cells = []
     for heading, cell in record.cells.items():
         key = columns[heading]
         gun, _, figure = key.partition(".")
@@ -143,7 +152,7 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
         try:
             value = _value(key, heading, readable(cell))
         except Mistake as mistake:
-            wrong.append((heading, mistake))
+            bad_cells.append((heading, mistake))
             continue
         if value is None:
             continue
@@ -152,19 +161,19 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
         else:
             values[key] = value
 
-    bad_name = any(columns[heading] == "name" for heading, _ in wrong)
+    bad_name = any(columns[heading] == "name" for heading, _ in bad_cells)
     if "name" not in values and not bad_name:
-        wrong.append(("Name", Mistake("the name is missing", "Give a name, or clear these cells.")))
-    for gun, own in gun_figures.items():
+        bad_cells.append(("Name", Mistake("the name is missing", "Give a name, or clear these cells.")))
+    for gun, its_figures in gun_figures.items():
         if gun in values:
-            values[gun] = replace(values[gun], **own)
-        elif any(value != fields.WEAPON[figure].blank for figure, value in own.items()):
-            wrong.append((gun.title(), Mistake(f"there are {gun} figures but no {gun}", f"Name the {gun}.")))
+            values[gun] = replace(values[gun], **its_figures)
+        elif any(value != fields.WEAPON[figure].blank for figure, value in its_figures.items()):
+            bad_cells.append((gun.title(), Mistake(f"there are {gun} figures but no {gun}", f"Name the {gun}.")))
     place = record.place
     if "name" in values:
         place += f", {values['name']}"
-    if wrong:
-        problems += (mistake.at(f"{place}, {heading}") for heading, mistake in wrong)
+    if bad_cells:
+        problems += (mistake.at(f"{place}, {heading}") for heading, mistake in bad_cells)
         return None
     plan = values.pop("plan", "")
     carried = (f"{KEEP}.{name_key(heading)}" for heading, key in columns.items() if key == KEEP)
@@ -172,17 +181,21 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
 
 
 def _caption(record: CharacterCells, columns: dict[str, str], capitals: bool) -> str:
-    """The words of a line that is only a title or a footnote, or "". With `capitals`, all names are in capitals."""
+    """The words of a line that is only a title or a footnote, or "" if it may be a character.
+
+    `capitals` says that the sheet writes every name in capitals, so that capitals are no sign of a title.
+    """
     # A column of tick boxes says FALSE on every row, even a title's.
-    said = [cell for cell in record.cells.values() if cell != "FALSE"]
-    if len(said) != 1 or len(record.headings) == 1:
+    filled = [cell for cell in record.cells.values() if cell != "FALSE"]
+    if len(filled) != 1 or len(record.headings) == 1:
         return ""
-    (words,) = said
+    (words,) = filled
     if is_caption(words, capitals):
         return words
     if len(record.cells) > 1:
         return ""
-    # In a sheet for Rounds, nothing later would object to a character with no figures.
+    # A lone cell is a caption if it follows a gap, or is too long for a name. In a sheet for Rounds it always is,
+    # because no later check there would reject a character with no figures.
     figures_asked = set(columns.values()) & set(headings.FIGURES)
     for_rounds = "quickdraw" in figures_asked and len(figures_asked) > 1
     if record.apart or len(words.split()) > 4 or for_rounds:
@@ -190,18 +203,22 @@ def _caption(record: CharacterCells, columns: dict[str, str], capitals: bool) ->
     return ""
 
 
-def _keeping_empty_columns(roster: SheetRoster) -> None:
-    """Give the first character every carried column, if filled cells alone would not export them all in order."""
-    kept = [heading for heading, key in roster.columns.items() if key == KEEP]
-    if roster.entries and carried_headings([entry.who for entry in roster.entries]) != kept:
+def _keep_empty_columns(roster: SheetRoster) -> None:
+    """Makes an export keep all the carried columns, in their order.
+
+    Characters hold only their filled cells, so an empty column would be lost. The first one is given blanks for these.
+    """
+    carried = [heading for heading, key in roster.columns.items() if key == KEEP]
+    if roster.entries and carried_headings([entry.who for entry in roster.entries]) != carried:
         first = roster.entries[0]
-        cells = dict.fromkeys(kept, "") | dict(first.who.extra)
+        cells = dict.fromkeys(carried, "") | dict(first.who.extra)
         roster.entries[0] = first._replace(who=replace(first.who, extra=tuple(cells.items())))
 
 
 def _job_titles(found: Found) -> set[str]:
-    """Headings such as Position over words such as "Medic", which are no place on the ground."""
-    positions, with_distances = set(), set()
+    """The headings that seem to mean a position, but have no digit under them: "Position" over "Medic" is a job."""
+    positions = set()
+    with_distances = set()
     for record in found.records:
         for heading, cell in record.cells.items():
             if headings.meaning(heading) == "position":
@@ -234,7 +251,7 @@ def read_roster(found: Found, corrections: Mapping[str, str] | None = None) -> S
     _add_entries(roster, [record for record in found.records if record.cells], layouts)
     if len(roster.entries) > MAX_COMBATANTS:
         raise ScenarioError([too_many(len(roster.entries), MAX_COMBATANTS, "combatants").at(file)])
-    _keeping_empty_columns(roster)
+    _keep_empty_columns(roster)
     _remark_on_weapons(roster)
     return roster
 
@@ -243,23 +260,27 @@ def _add_entries(roster: SheetRoster, records: list[CharacterCells], layouts: La
     """Each line becomes an entry, a remark that it is left out, or problems."""
     first_cells = (next(iter(record.cells.values())) for record in records if len(record.cells) > 1)
     capitals = all(map(str.isupper, first_cells))
-    places: dict[str, str] = {}
+    places: dict[str, str] = {}  # where each name first appears
     for record in records:
         columns = layouts[record.headings]
         if words := _caption(record, columns, capitals):
             roster.remarks.append(f"{record.place} has no figures and is left out: “{words[:60]}”.")
         elif entry := _entry(record, columns, roster.problems):
-            first = places.setdefault(name_key(entry.who.name), record.place)
-            if first == record.place:
+            first_place = places.setdefault(name_key(entry.who.name), record.place)
+            if first_place == record.place:
                 roster.entries.append(entry)
             else:
-                roster.problems.append(Problem(entry.place, f"this name is also in {first}", "Rename one of them."))
+                roster.problems.append(
+                    Problem(entry.place, f"this name is also in {first_place}", "Rename one of them.")
+                )
 
 
 def _remark_on_weapons(roster: SheetRoster) -> None:
+    """Adds a remark for each gun that is not in the weapon table, suggesting a similar name if there is one."""
     for name in dict.fromkeys(gun.name for entry in roster.entries for gun in entry.who.guns):
         if figures.weapon_called(name) is None:
             remark = f"“{name}” is not in the weapon table, so it has only the figures given here."
-            if close := nearest(name, figures.weapon_names(), 0.7):
-                remark += f" Did you mean “{close}”?"
+            similar = nearest(name, figures.weapon_names(), cutoff=0.7)
+            if similar:
+                remark += f" Did you mean “{similar}”?"
             roster.remarks.append(remark)

@@ -11,7 +11,7 @@ from rulescore.core.notation.quantities import starts_with_number
 from rulescore.sheets.cells import NO_SAVED_VALUE, NOTHING, Line, Lines, Sheet, column_letters, is_total, unit
 from rulescore.sheets.headings import FIGURES, make_a_roster, meaning
 
-HEADER_WITHIN = 60  # filled rows or columns from the edge
+HEADER_WITHIN = 60  # the header is sought in this many filled rows, or columns, from the start
 MAX_HEADINGS = 500
 
 
@@ -39,7 +39,8 @@ def _unique(names: Iterable[str]) -> list[str]:
     """The names, with each repeat numbered: Skill, Skill (2)."""
     taken: dict[str, str] = {}
     for name in names:
-        free, number = name, 1
+        free = name
+        number = 1
         while name_key(free) in taken:
             number += 1
             free = f"{name} ({number})"
@@ -69,8 +70,8 @@ def _header_at(lines: Lines) -> int | None:
 
 
 def _gives_units(line: Line, header: Line) -> bool:
-    """Whether a line is the header's second, with units such as "kg" under its headings."""
-    if any(at not in header or meaning(header[at]) == "name" for at in line):
+    """Whether a line is the second line of the header, with units such as "kg" under its headings."""
+    if any(column not in header or meaning(header[column]) == "name" for column in line):
         return False
     return any(map(unit, line.values())) and not any(map(starts_with_number, line.values()))
 
@@ -103,7 +104,7 @@ def _listed(sheet: Sheet, lines: Lines, start: int, sideways: bool) -> Found:
             header = dict(zip(line, _unique(map(_heading, line.values())), strict=True))
             header_as_written = line
         elif number == start + 1 and _gives_units(line, header):
-            header |= {at: f"{header[at]} ({cell.strip('()[]')})" for at, cell in line.items()}
+            header |= {column: f"{header[column]} ({cell.strip('()[]')})" for column, cell in line.items()}
         elif number in sheet.hidden_rows:
             found.remarks.append(f"{place} is hidden and is left out: “{first}”.")
         elif len(line) == 1 and (number, min(line)) in merged_across:
@@ -113,14 +114,16 @@ def _listed(sheet: Sheet, lines: Lines, start: int, sideways: bool) -> Found:
         elif is_total(line, sheet):
             found.remarks.append(f"{place} is left out as a total: “{first}”.")
         else:
-            # A title merged from the headings over the characters is no column of theirs.
+            # `lines` has merged cells copied downwards. One merged down from the header is a title, not a value.
             merged_down = line.keys() - sheet.rows[number].keys()
-            titles = {at for at in merged_down if line[at] == header_as_written.get(at)}
+            titles = {column for column in merged_down if line[column] == header_as_written.get(column)}
             # A cell with no heading goes by where it is, as "Column F".
-            labels = {at: _line_name(at, not sideways).capitalize() for at in line} | header
+            labels = {column: _line_name(column, not sideways).capitalize() for column in line} | header
             _within_limit(len(labels), place)
-            headings = tuple(labels[at] for at in sorted(labels) if at not in titles or meaning(labels[at]))
-            cells = {labels[at]: cell for at, cell in line.items() if at not in titles}
+            headings = tuple(
+                labels[column] for column in sorted(labels) if column not in titles or meaning(labels[column])
+            )
+            cells = {labels[column]: cell for column, cell in line.items() if column not in titles}
             found.records.append(CharacterCells(place, headings, cells, apart=number - 1 not in lines))
     return found
 
@@ -139,8 +142,8 @@ def _has_one_character(columns: Lines, start: int) -> bool:
         if _is_label(column.get(name_row, "")) or sum(map(_is_label, column.values())) > 1:
             return True
     # A roster has a second character's name or figures.
-    telling_rows = {name_row} | {row for row, label in labels.items() if meaning(label) in FIGURES}
-    return all(telling_rows.isdisjoint(column) for column in beyond_the_values)
+    name_and_figure_rows = {name_row} | {row for row, label in labels.items() if meaning(label) in FIGURES}
+    return all(name_and_figure_rows.isdisjoint(column) for column in beyond_the_values)
 
 
 def _pairs(line: Line) -> Iterator[tuple[str, str]]:
@@ -155,7 +158,7 @@ def _pairs(line: Line) -> Iterator[tuple[str, str]]:
 
 
 def _starts_with_label(cells: deque[str]) -> bool:
-    """A word that we know is a value if it ends the line, as in "Notes | Cover"."""
+    """Whether the next cell is a label. The last of a line is one only with a colon: in "Notes | Cover", it is not."""
     if len(cells) == 1:
         return cells[0].endswith(":")
     return _is_label(cells[0])
@@ -193,6 +196,7 @@ def guess_characters(sheet: Sheet) -> Found | None:
     first_rows = list(rows.items())[:HEADER_WITHIN]
     widest = max((len(line) for _, line in first_rows), default=0)
     for number, line in first_rows:
+        # The header is taken to be the first row with no numbers that is over half as wide as the widest.
         if len(line) > max(1, widest / 2) and not any(map(starts_with_number, line.values())):
             return _listed(sheet, rows, number, sideways=False)
     return None

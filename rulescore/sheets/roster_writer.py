@@ -16,7 +16,8 @@ from rulescore.sheets.cells import column_letters, unit
 from rulescore.sheets.plan_cells import write_plan
 
 WIDTHS = {"Plan": 34, "GM notes": 34, "Aim figures": 34}  # of the columns that need more room, by heading
-# At most the 15 digits that a spreadsheet keeps. "007" and "1.10" are text.
+# A number that a spreadsheet gives back exactly as written, such as 12 or -0.5. It has at most 15 characters,
+# since a spreadsheet keeps 15 digits. "007", "1.10" and "-0" would be changed, so they stay text.
 PLAIN_NUMBER = r"(?!-0$|.{16})-?(0|[1-9]\d*)(\.\d*[1-9])?"
 
 
@@ -26,7 +27,7 @@ def carried_headings(people: Sequence[Combatant]) -> list[str]:
 
 
 def _texts(who: Combatant) -> dict[str, str]:
-    """Their cells, by field."""
+    """The text of each of one combatant's cells, by field."""
     texts = {key: field_text(who, key) for key in LABELS if key not in ("plan", "allocate")}
     # An empty cell would be read as the weapon table's figure, so one that they have cleared says so.
     listed_guns: dict[str, Any] = {key: fields.weapon_named(texts[key]) for key in fields.GUNS if texts[key]}
@@ -60,28 +61,32 @@ def roster_csv(people: Sequence[Combatant]) -> str:
 
 
 def _typed(text: str) -> tuple[Any, str]:
-    """The value that was read as this text, and a format that shows it."""
+    """The value and Excel number format to store, so that the cell reads back as this text: "60%" is (0.6, "0%")."""
     if re.fullmatch(PLAIN_NUMBER, text):
         return float(text), "General"
     if text.endswith("%") and re.fullmatch(PLAIN_NUMBER, text[:-1]):
         number_format = "0.0#%" if "." in text else "0%"
+        # "e-2" divides by 100 without a rounding error.
         return float(f"{text[:-1]}e-2"), number_format
     figure, _, after = text.partition(" ")
     if re.fullmatch(PLAIN_NUMBER, figure) and after.isalpha() and after == unit(after):
         return float(figure), f'General" {after}"'
     if text in ("TRUE", "FALSE"):
         return text == "TRUE", "General"
-    if clock := re.fullmatch(r"(\d\d|[1-9]\d\d):([0-5]\d):([0-5]\d)", text):
+    # A duration such as 01:30:00, with up to 999 hours.
+    clock = re.fullmatch(r"(\d\d|[1-9]\d\d):([0-5]\d):([0-5]\d)", text)
+    if clock:
         hours, minutes, seconds = map(int, clock.groups())
         return timedelta(hours=hours, minutes=minutes, seconds=seconds), "[hh]:mm:ss"
     try:
+        # Excel's dates start in 1900. A time of midnight stays text, or it would read back as a bare date.
         if re.fullmatch(r"(19|[2-9]\d)\d\d-\d\d-\d\d", text):
             return date.fromisoformat(text), "yyyy-mm-dd"
         if re.fullmatch(r"(19|[2-9]\d)\d\d-\d\d-\d\d (?!00:00:00)\d\d:\d\d:\d\d", text):
             return datetime.fromisoformat(text), "yyyy-mm-dd hh:mm:ss"
     except ValueError:
         pass  # it only looks like a date
-    return text, "@"
+    return text, "@"  # Excel's format for text
 
 
 def roster_xlsx(people: Sequence[Combatant]) -> bytes:
@@ -92,7 +97,7 @@ def roster_xlsx(people: Sequence[Combatant]) -> bytes:
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
     sheet.title = "Roster"
-    sheet.freeze_panes = "B2"
+    sheet.freeze_panes = "B2"  # the headings and the names stay in view
     for column, texts in enumerate(_columns(people), 1):
         for row, text in enumerate(texts, 1):
             if text:

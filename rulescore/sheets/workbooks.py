@@ -1,4 +1,4 @@
-"""Any spreadsheet file, as sheets of text. An error or an unworked formula is never taken for a value.
+"""Any spreadsheet file, as sheets of text. An error or a formula with no saved result is never taken for a value.
 
 openpyxl and xlrd do the reading, since both are pure Python and so also run in a browser. python-calamine cannot
 replace them: it reads an error as an empty cell, and tells nothing of formulas or hidden rows.
@@ -28,12 +28,14 @@ from rulescore.sheets.cells import (
 MAX_UNPACKED = 100 * disk.MEGABYTE
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (*WORKBOOKS, ".csv", ".tsv", ".txt")
-ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how each kind of file begins
+# The first bytes of each kind of file. Both xlsx and ods are zip archives.
+ZIP = b"PK\x03\x04"
+XLS = b"\xd0\xcf\x11\xe0"
 
 
 def _xls(data: bytes, name: str) -> Iterator[Sheet]:
     """The sheets of a workbook in Excel's old binary format."""
-    import xlrd  # on use, like the other readers, so that pages open sooner
+    import xlrd  # imported only when needed, like the other readers, so that pages open sooner
 
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
 
@@ -50,23 +52,24 @@ def _xls(data: bytes, name: str) -> Iterator[Sheet]:
                     moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
                 except OverflowError:
                     return cell.value  # a number that only has a date's format
-                if 0 <= cell.value < 1:
+                if 0 <= cell.value < 1:  # a date is a count of days, so this is only a time of day
                     return moment.time()
                 return moment
         return cell.value
 
     for sheet in book.sheets():
         place = sheet_place(name, sheet.name)
-        if sheet.visibility:
+        if sheet.visibility:  # 0 means visible
             yield Sheet(place, {}, hidden=True)
             continue
         rows = (enumerate(map(value, row), 1) for row in sheet.get_rows())
         yield Sheet(
             place,
             filled_cells(place, enumerate(rows, 1)),
+            # xlrd counts from 0 and leaves out the end of a range. We count from 1 and include it.
             merges=[Merge(top + 1, left + 1, bottom, right) for top, bottom, left, right in sheet.merged_cells],
-            hidden_rows={at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden},
-            hidden_columns={at + 1 for at, column in sheet.colinfo_map.items() if column.hidden},
+            hidden_rows={index + 1 for index, row in sheet.rowinfo_map.items() if row.hidden},
+            hidden_columns={index + 1 for index, column in sheet.colinfo_map.items() if column.hidden},
         )
 
 

@@ -31,7 +31,7 @@ STRICT = {
     b"http://purl.oclc.org/ooxml/spreadsheetml/": b"http://schemas.openxmlformats.org/spreadsheetml/2006/",
     b"http://purl.oclc.org/ooxml/officeDocument/": b"http://schemas.openxmlformats.org/officeDocument/2006/",
 }
-TRUE = ("1", "true")
+TRUE = ("1", "true")  # how XML writes a true attribute
 
 
 class _Parser(WorkSheetParser):
@@ -54,12 +54,12 @@ class _Parser(WorkSheetParser):
         value = cell["value"]
         # A formula whose saved value is empty text has the type "str".
         empty = value is None and cell["data_type"] != "str"
-        placeholder = value == 0 and self._uncalculated
+        placeholder = value == 0 and self._uncalculated  # see `read_xlsx`
         if (empty or placeholder) and element.find(FORMULA_TAG) is not None:
             cell["value"] = NO_SAVED_VALUE
         elif isinstance(value, str):
             cell["value"] = unescape(value)
-        elif cell["data_type"] == "n" and value is not None and cell["style_id"]:
+        elif cell["data_type"] == "n" and value is not None and cell["style_id"]:  # a formatted number
             cell["value"] = as_shown(value, ReadOnlyCell(self._sheet, **cell).number_format or "")
         return cell
 
@@ -83,6 +83,7 @@ def _as_ordinary(archive: ZipFile) -> io.BytesIO:
 def _without_empty_tail(xml: bytes) -> bytes:
     """A sheet's XML, cut after its last value. Sheets are often formatted far below it, which is slow to parse."""
     end = xml.rfind(b"</sheetData>")
+    # These tags close a value, an inline string and a formula.
     last_content = max(xml.rfind(mark, 0, end) for mark in (b"</v>", b"</is>", b"</f>"))
     if end < 0 or last_content < 0:
         return xml
@@ -90,12 +91,13 @@ def _without_empty_tail(xml: bytes) -> bytes:
 
 
 def read_xlsx(archive: ZipFile, name: str) -> Iterator[Sheet]:
+    """The sheets of an xlsx file. A hidden one is given without its cells."""
     reader: Any = ExcelReader(_as_ordinary(archive), read_only=True, data_only=True, keep_links=False)
     reader.read()
     # A program that cannot work out formulas saves 0 for each, and asks for them to be worked out on opening.
     settings = reader.archive.read(reader.parser.workbook_part_name)
     uncalculated = re.search(rb'fullCalcOnLoad="(1|true)"', settings) is not None
-    parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+    parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}  # each sheet's XML file
     for sheet in reader.wb.worksheets:
         place = sheet_place(name, sheet.title)
         if sheet.sheet_state != "visible":

@@ -15,11 +15,12 @@ from rulescore.site.notices import notices
 
 WEB = Path(__file__).parent / "web"
 ASSETS = "rulescore-assets"
+# The kinds of our own files that go into the site.
 SHIPPED_KINDS = (".py", ".js", ".css", ".html", ".csv", ".yaml", ".ipynb")
 ANYWIDGET_SCRIPT = "anywidget/nbextension/index.js"
-# PyYAML's fast classes are compiled. Its pure ones do the same work, and answer to their names.
+# Replaces yaml/cyaml.py. Its compiled classes cannot run in the browser, so the pure-Python ones take their names.
 PURE_YAML = b"from .dumper import SafeDumper as CSafeDumper\nfrom .loader import BaseLoader as CBaseLoader\n"
-# Compiled for another machine, or meant for Jupyter's own pages.
+# Endings of the entries in a wheel that are left out: compiled code, Jupyter's own scripts, metadata and folders ("/").
 NOT_FOR_THE_BROWSER = (".so", ".pyi", ".js", ".map", ".c", "/", "/RECORD", "/training_metadata.yaml")
 
 
@@ -27,16 +28,16 @@ def build_site(folder: Path) -> None:
     _check_folder(folder)
     tools.check_installed()
     with tempfile.TemporaryDirectory(prefix="rulescore-site-") as scratch:
-        work = shutil.copytree(WEB, Path(scratch, "web"), ignore=shutil.ignore_patterns("node_modules"))
+        build_dir = shutil.copytree(WEB, Path(scratch, "web"), ignore=shutil.ignore_patterns("node_modules"))
         print("Fetching the browser's Python and its libraries…")
-        tools.fetch_runtime(work)
-        wheels = tools.fetch_wheels(work)
-        _pack_libraries(wheels, work)
+        tools.fetch_runtime(build_dir)
+        wheels = tools.fetch_wheels(build_dir)
+        _pack_libraries(wheels, build_dir)
         print("Putting the site together…")
-        _pack_product(work)
-        tools.bundle(work)
-        assets = {path.name: path.read_bytes() for path in sorted((work / "out").iterdir())}
-        assets["notices.txt"] = notices(work, wheels)
+        _pack_product(build_dir)
+        tools.bundle(build_dir)
+        assets = {path.name: path.read_bytes() for path in sorted((build_dir / "out").iterdir())}
+        assets["notices.txt"] = notices(build_dir, wheels)
     write_site(folder, assets)
     print(f"The site is in {folder}. Put that folder on any static host.")
     print(f'To try it here, run: python -m http.server --bind 127.0.0.1 --directory "{folder}"')
@@ -55,25 +56,25 @@ def _check_folder(folder: Path) -> None:
     raise Mistake(why, "Name a new or empty folder.", place=str(folder))
 
 
-def _pack_libraries(wheels: list[Path], work: Path) -> None:
+def _pack_libraries(wheels: list[Path], build_dir: Path) -> None:
     """Zips the parts of the wheels that Python needs in the browser."""
-    with ZipFile(work / "libraries.zip", "w") as libraries:
+    with ZipFile(build_dir / "libraries.zip", "w") as libraries:
         libraries.write(Path(__file__).with_name("kernel.py"), "kernel.py")
         for path in wheels:
             with ZipFile(path) as wheel:
                 for name in wheel.namelist():
                     if name == ANYWIDGET_SCRIPT:
-                        (work / "anywidget.js").write_bytes(wheel.read(name))
+                        (build_dir / "anywidget.js").write_bytes(wheel.read(name))
                     elif name == "yaml/cyaml.py":
                         libraries.writestr(name, PURE_YAML)
                     elif not name.endswith(NOT_FOR_THE_BROWSER) and ".data/" not in name and "/tests/" not in name:
                         libraries.writestr(name, wheel.read(name))
 
 
-def _pack_product(work: Path) -> None:
+def _pack_product(build_dir: Path) -> None:
     """Zips Rulescore, laid out as in a wheel. Only what is shipped is read, and never a campaign."""
     roots = {"rulescore": PACKAGE, "rulescore/shipped/data": DATA, "rulescore/shipped/notebooks": NOTEBOOKS}
-    with ZipFile(work / "product.zip", "w") as product:
+    with ZipFile(build_dir / "product.zip", "w") as product:
         for prefix, root in roots.items():
             for path in sorted(root.rglob("*")):
                 inside = path.relative_to(root)
@@ -94,6 +95,7 @@ def write_site(folder: Path, assets: dict[str, bytes]) -> None:
     for name in ("page.js", "page.css", "notices.txt"):
         page = page.replace("{{" + name + "}}", _address(name, assets[name]))
     index = page.encode()
+    # The service worker, offline.js, caches the files listed here. They include a copy of the page.
     files = {_address(name, data): data for name, data in (assets | {"index.html": index}).items()}
     offline = (WEB / "offline.js").read_text(encoding="utf-8").replace('["{{files}}"]', json.dumps(list(files)))
     for name, data in (files | {"index.html": index, "offline.js": offline.encode()}).items():

@@ -24,30 +24,31 @@ def check_installed() -> None:
         raise Mistake("building the site needs pip, which is not installed", 'Install Rulescore\'s "site" extra.')
 
 
-def fetch_runtime(work: Path) -> None:
+def fetch_runtime(build_dir: Path) -> None:
     """Pyodide, plotly.js, the widget manager and the bundler, into node_modules."""
-    words = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline", "--fetch-retries=0"]
-    _run(words, work, "npm could not fetch the browser's Python", CHECK_THE_NETWORK)
+    command = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline", "--fetch-retries=0"]
+    _run(command, build_dir, "npm could not fetch the browser's Python", CHECK_THE_NETWORK)
 
 
-def fetch_wheels(work: Path) -> list[Path]:
+def fetch_wheels(build_dir: Path) -> list[Path]:
     # The platform only picks one wheel of PyYAML and of MarkupSafe. Their compiled parts are left out later.
-    choice = ["--only-binary=:all:", "--platform=manylinux_2_28_x86_64", "--python-version=3.14", "--no-deps"]
+    platform = ["--only-binary=:all:", "--platform=manylinux_2_28_x86_64", "--python-version=3.14", "--no-deps"]
     pinned = ["--require-hashes", "--requirement=wheels.txt"]
-    words = [sys.executable, "-m", "pip", "download", "--quiet", "--retries=1", "--dest=wheels", *choice, *pinned]
-    _run(words, work, "pip could not fetch the Python libraries", CHECK_THE_NETWORK)
-    return sorted((work / "wheels").glob("*.whl"))
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--retries=1", "--dest=wheels", *platform, *pinned]
+    _run(command, build_dir, "pip could not fetch the Python libraries", CHECK_THE_NETWORK)
+    return sorted((build_dir / "wheels").glob("*.whl"))
 
 
-def bundle(work: Path) -> None:
-    _run(["node", "bundle.mjs"], work, "the site could not be put together", "Check that the disk has room.")
+def bundle(build_dir: Path) -> None:
+    _run(["node", "bundle.mjs"], build_dir, "the site could not be put together", "Check that the disk has room.")
 
 
-def _run(words: list[str], folder: Path, why: str, fix: str) -> str:
+def _run(command: list[str], folder: Path, why: str, fix: str) -> str:
+    """Runs a command in a folder and returns its output. If it fails, raises a Mistake with `why` and `fix`."""
     # On Windows, npm is a script that is found only by its full name.
-    program = shutil.which(words[0]) or words[0]
-    result = subprocess.run([program, *words[1:]], cwd=folder, capture_output=True, text=True, errors="replace")
+    program = shutil.which(command[0]) or command[0]
+    result = subprocess.run([program, *command[1:]], cwd=folder, capture_output=True, text=True, errors="replace")
     if result.returncode:
-        last_words = "\n".join(result.stderr.strip().splitlines()[-12:])
-        raise Mistake(why, f"{fix}\nIt said:\n{last_words}")
+        last_lines = "\n".join(result.stderr.strip().splitlines()[-12:])
+        raise Mistake(why, f"{fix}\nIt said:\n{last_lines}")
     return result.stdout

@@ -13,25 +13,25 @@ from rulescore.core.rules.results.timeline import Timeline
 
 
 def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None) -> dict[str, Shot]:
-    """The likely shots, by their labels, each modelled on the `last` that they began."""
+    """The likely shots, by their labels. They copy the aim and manner of `last`, the latest shot begun, if any."""
     lane = state.lane
     foes = enemies_by_nearness(timeline, lane.name, now)
     unarmed = not lane.who.guns and last is None
     if unarmed or not foes or state.cartridges == 0:
         return {}
-    like = last or timeline.system.first_shot
-    single = replace(like, keep_firing=False, among=Among.ONE, until=None)
+    model = last or timeline.system.first_shot
+    single = replace(model, keep_firing=False, among=Among.ONE, until=None)
     others = [foe for foe in foes if foe != single.target]
-    # A stated range or chance was about the last target.
-    fresh = replace(single, range=None, chance=None)
+    # A stated range or chance applied to the last target, so it is dropped for a new one.
+    retargetable = replace(single, range=None, chance=None)
     shots = {}
-    if state.cartridges is not None and not like.physical:
+    if state.cartridges is not None and not model.physical:
         order = single
         if single.target not in foes:
-            order = replace(fresh, target="", among=Among.ENEMY)
+            order = replace(retargetable, target="", among=Among.ENEMY)
         shots["Keep firing"] = replace(order, keep_firing=True, verb=Verb.AIM, times=1, hold=False)
     if others:
-        shots["Next enemy"] = replace(fresh, target=others[0])
+        shots["Next enemy"] = replace(retargetable, target=others[0])
     return shots
 
 
@@ -44,7 +44,7 @@ def _repeatable(timeline: Timeline, state: Snapshot, now: Fraction, step: Step) 
 
 
 def likely_orders(timeline: Timeline, state: Snapshot, now: Fraction) -> dict[str, Step]:
-    """The orders worth one tap, by their labels. Those that would make no sense just now are left out."""
+    """The orders to offer as buttons, by their labels. Those that would make no sense just now are left out."""
     begun = [step.source for step in state.lane.steps if step.start is not None and step.start < now]
     last_shot = next((step.act for step in reversed(begun) if isinstance(step.act, Shot)), None)
     orders = {}

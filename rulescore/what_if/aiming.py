@@ -16,7 +16,7 @@ from rulescore.core.rules.simulate import simulate
 from rulescore.what_if.moments import Point, why_not
 
 USUAL_AIM = 12  # Actions: a chart shows this many, unless there is time for more
-MAX_AIM = 60
+MAX_AIM = 60  # Actions: the longest aim that is tried
 LEFT_OUT = "This leaves out recoil and wounds, and takes each shot’s roll to be independent of the others."
 
 
@@ -25,19 +25,19 @@ class Deadline(NamedTuple):
 
     words: str
     at: Fraction
-    actions: int  # of aim that are over by then
+    actions: int  # how many Actions of aim are complete by then
     just_in_time: bool  # whether the last of them ends at that very moment
 
 
 class Study(NamedTuple):
     """One planned shot, tried with every length of aim."""
 
-    timeline: Timeline
-    planned: StepResult
-    shot: Shot
+    timeline: Timeline  # the fight as planned
+    planned: StepResult  # how the step comes out in that fight
+    shot: Shot  # as the plan writes it
     shots: list[Fired]  # what 1, 2, 3… Actions of aim would give, while there is time
     deadlines: list[Deadline]  # the soonest first
-    cartridges: int | None
+    cartridges: int | None  # loaded when the first shot is fired, if that is known
 
     @property
     def available(self) -> int:
@@ -100,7 +100,8 @@ def shot_at(timeline: Timeline, point: Point) -> tuple[StepResult, Shot]:
 
 def with_shot(scenario: Scenario, planned: StepResult, shot: Shot) -> Scenario:
     """The scenario with another shot in a step's place. What was rolled for the planned one is dropped."""
-    who, step = planned.combatant, planned.step
+    who = planned.combatant
+    step = planned.step
     results = tuple((name, roll) for name, roll in scenario.results if (name.who, name.step) != (who, step))
     return revise_step(replace(scenario, results=results), who, step, replace(planned.source, act=shot, text=""))
 
@@ -115,8 +116,8 @@ def study(scenario: Scenario, point: Point) -> Study:
     as_planned, shot = shot_at(timeline, point)
     who = as_planned.combatant
     # A step that is under way is given again at the clock, under a new number.
-    scenario, place = afresh(scenario, who, as_planned.step)
-    planned = simulate(scenario).step(who, place)
+    scenario, step_number = afresh(scenario, who, as_planned.step)
+    planned = simulate(scenario).step(who, step_number)
     target = as_planned.source.target or _first_target(scenario, planned, shot)
     single = replace(shot, verb=Verb.AIM, target=target, times=1, hold=False)
     single = replace(single, keep_firing=False, among=Among.ONE, until=None)
@@ -126,11 +127,11 @@ def study(scenario: Scenario, point: Point) -> Study:
 
     shots: list[Fired] = []
     for aim in range(1, MAX_AIM + 1):
-        step = run_with(aim).step(who, place)
+        step = run_with(aim).step(who, step_number)
         if not step.shots or step.aim != aim:
             break  # the aim has run into the cap, or out of time
         if shots and step.shots[0].target_down:
-            break  # nobody aims on at the fallen
+            break  # the target is down by then, so a longer aim is pointless
         shots.append(step.shots[0])
     if not shots:
         raise _never(planned)
@@ -147,7 +148,7 @@ def study(scenario: Scenario, point: Point) -> Study:
 
 
 def _first_target(scenario: Scenario, planned: StepResult, shot: Shot) -> str:
-    """Whom an order that names nobody first fires at: as planned or, failing that, with the shortest aim."""
+    """The first target of a shot that names nobody: as planned or, if it is never fired, with an aim of 1."""
     hasty = simulate(with_shot(scenario, planned, replace(shot, aim=1))).step(planned.combatant, planned.step)
     shots = planned.shots or hasty.shots
     if not shots:
@@ -161,26 +162,30 @@ def _never(planned: StepResult) -> Mistake:
 
 
 def _deadlines(timeline: Timeline, shots: list[Fired]) -> list[Deadline]:
-    """What cuts the aim short, in a run where the shooter aims on and on, so that the shot forestalls nothing."""
-    shooter, target = shots[0].shooter, shots[0].target
+    """What cuts the aim short, the soonest first.
+
+    `timeline` is a run with the longest aim, so that it shows what happens while the shooter has not yet fired.
+    """
+    shooter = shots[0].shooter
+    target = shots[0].target
     threats = {
         f"{target} vanishes": [since for since, _ in timeline.lane(target).unseen],
         f"{target} fires back": [
-            each.at for each in timeline.shots if (each.shooter, each.target) == (target, shooter)
+            fired.at for fired in timeline.shots if (fired.shooter, fired.target) == (target, shooter)
         ],
     }
     down = timeline.lane(shooter).down
     if down is not None:
         threats[f"{shooter} goes down"] = [down]
-    found = []
+    deadlines = []
     for words, times in threats.items():
         at = min((time for time in times if time >= shots[0].at), default=None)
         if at is None:
             continue
         in_time = [fired.at for fired in shots if fired.at <= at]
         if len(in_time) < MAX_AIM:
-            found.append(Deadline(words, at, actions=len(in_time), just_in_time=at in in_time))
-    return sorted(found, key=lambda each: each.at)
+            deadlines.append(Deadline(words, at, actions=len(in_time), just_in_time=at in in_time))
+    return sorted(deadlines, key=lambda deadline: deadline.at)
 
 
 def _cartridges(lane: Lane, shot: Fired) -> int | None:
@@ -197,20 +202,20 @@ def _cartridges(lane: Lane, shot: Fired) -> int | None:
     return max(1, left)
 
 
-def _actions_to_split(found: Study, wanted: int | None) -> int:
+def _actions_to_split(aim_study: Study, wanted: int | None) -> int:
     if wanted is None:
-        return found.available
-    return min(wanted, len(found.shots))
+        return aim_study.available
+    return min(wanted, len(aim_study.shots))
 
 
-def best_split(found: Study, actions: int | None = None) -> Split:
+def best_split(aim_study: Study, actions: int | None = None) -> Split:
     """The aims, one shot after another, that are likeliest to hit at least once."""
-    total = _actions_to_split(found, actions)
-    chance_of = cache(found.chance)
+    total = _actions_to_split(aim_study, actions)
+    chance_of = cache(aim_study.chance)
 
     @cache
     def best(used: int, cartridges: int) -> Split:
-        """The best use of what is left."""
+        """The best split of the remaining Actions, once `used` of them are spent."""
         if not cartridges:
             return Split()
         choices = [Split()]
@@ -218,46 +223,47 @@ def best_split(found: Study, actions: int | None = None) -> Split:
             miss = 1 - Fraction(chance_of(used + aim, aim)) / 100
             rest = Split()
             if miss:  # nothing need follow a certain hit
+                # Cartridges beyond one for each Action left are no use. Capping them lets the cache be reused.
                 rest = best(used + aim, min(cartridges - 1, total - used - aim))
             choices.append(Split(miss * rest.miss, rest.shots + 1, rest.actions + aim, (aim, *rest.aims)))
         return min(choices)
 
-    return best(0, min(total, found.cartridges or total))
+    return best(0, min(total, aim_study.cartridges or total))
 
 
-def against_a_mover(found: Study) -> str:
+def against_a_mover(aim_study: Study) -> str:
     """A sentence on when the target is moving, if ever: that is why the chance may fall with more aim."""
     aims = []
-    for aim, shot in enumerate(found.shots[: found.most], 1):
+    for aim, shot in enumerate(aim_study.shots[: aim_study.most], 1):
         if shot.odds and shot.odds.scene and shot.odds.scene.target_moving:
             aims.append(str(aim))
     if not aims:
         return ""
-    when = "throughout" if len(aims) == found.most else f"at aim {listing(aims)}"
+    when = "throughout" if len(aims) == aim_study.most else f"at aim {listing(aims)}"
     return f"The target is on the move, and harder to hit, {when}. "
 
 
-def _time_words(found: Study, actions: int) -> str:
+def _time_words(aim_study: Study, actions: int) -> str:
     """The start of the answer: how many Actions there are, and what ends them."""
     words = f"With {count(actions, 'Action')}"
-    deadline = next((each for each in found.deadlines if each.actions == actions), None)
+    deadline = next((limit for limit in aim_study.deadlines if limit.actions == actions), None)
     if deadline:
-        joint = ", the last ending just as" if deadline.just_in_time else " before"
-        words += f"{joint} {deadline.words} at {seconds(deadline.at)}"
-    if found.under_way:
+        link = ", the last ending just as" if deadline.just_in_time else " before"
+        words += f"{link} {deadline.words} at {seconds(deadline.at)}"
+    if aim_study.under_way:
         return f"Aiming afresh from the clock: {uncapitalised(words)}"
     return words
 
 
-def answer(found: Study, actions: int | None = None) -> str:
+def answer(aim_study: Study, actions: int | None = None) -> str:
     """One sentence, on the best split of so many Actions or of the time there is."""
-    total = _actions_to_split(found, actions)
-    split = best_split(found, total)
-    lead = f"{_time_words(found, total)}, {found.planned.combatant}"
+    total = _actions_to_split(aim_study, actions)
+    split = best_split(aim_study, total)
+    lead = f"{_time_words(aim_study, total)}, {aim_study.planned.combatant}"
     if not split.aims:
         return f"{lead} has no chance to hit, however they are split."
-    if found.shot.chance is not None:
-        lead = f"If the stated {percent(found.shot.chance)} holds however short the aim: {uncapitalised(lead)}"
+    if aim_study.shot.chance is not None:
+        lead = f"If the stated {percent(aim_study.shot.chance)} holds however short the aim: {uncapitalised(lead)}"
     rounded = round(split.chance * 100, 1)
     chance = f"{number(rounded)}%"
     if split.miss and rounded == 100:
@@ -265,5 +271,5 @@ def answer(found: Study, actions: int | None = None) -> str:
     if split.shots == 1:
         return f"{lead} does best with one shot of aim {split.aims[0]}: {chance} to hit."
     several = f"{split.shots} shots, of aim {listing(map(str, split.aims))}"
-    alone = f"{found.chance(total, total)}% for one long aim"
+    alone = f"{aim_study.chance(total, total)}% for one long aim"
     return f"{lead} does best with {several}: {chance} to hit at least once, against {alone}."

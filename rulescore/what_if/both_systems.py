@@ -14,7 +14,7 @@ from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.views.sentences import status_words
 from rulescore.what_if.compare import NamedTimelines, finish, mark_times
 
-MAX_COMPARED = 300
+MAX_COMPARED = 300  # moments: every pair is compared, so more would be slow
 MAX_SENTENCES = 6
 
 
@@ -40,8 +40,8 @@ def finishes(timelines: NamedTimelines) -> list[list[str]]:
 
 
 def _step_name(timeline: Timeline, step: StepResult) -> str:
-    """It has its number only where another of their steps has the same words."""
-    texts = [each.text for each in timeline.lane(step.combatant).steps]
+    """A step's name in a sentence. Its number is added only if the same plan has another step with the same words."""
+    texts = [other.text for other in timeline.lane(step.combatant).steps]
     name = f"{step.combatant}’s “{step.text}”"
     if texts.count(step.text) > 1:
         name += f" at step {step.step}"
@@ -57,7 +57,10 @@ def _relation(one: Fraction, other: Fraction) -> str:
 def order_changes(timelines: NamedTimelines) -> list[str]:
     """Sentences on what is done in one system only, and then on what changes places: marks and shots first."""
     (first_name, first), (second_name, second) = timelines
-    sentences, marks, shots, ends = [], [], [], []
+    sentences = []
+    marks = []
+    shots = []
+    ends = []
     second_marks = mark_times(second)
     for label, time in mark_times(first).items():
         if label in second_marks:
@@ -79,6 +82,7 @@ def order_changes(timelines: NamedTimelines) -> list[str]:
     for this, that in combinations(moments[:MAX_COMPARED], 2):
         if this.who and this.who == that.who:
             continue
+        # Their order in the first system, and then in the second.
         was, becomes = map(_relation, this.times, that.times)
         if was != becomes:
             sentences.append(f"{this.name} comes {was} {that.name} in {first_name}, but {becomes} it in {second_name}.")

@@ -15,7 +15,8 @@ from rulescore.core.rules.simulate import simulate
 from rulescore.what_if.influence import Influence
 from rulescore.what_if.races import WINS, Points, Winner, common_verdicts, run_race
 
-MOST_STEPS = 300  # either way from a number's present value
+MOST_STEPS = 300  # increments tried above a number's present value, and as many below
+# These change the odds of a shot, but not when anything happens.
 ONLY_ODDS = (NumberKind.RANGE, NumberKind.CHANCE, NumberKind.FALLS, NumberKind.TO_HIT)
 # The action table's costs are left out because each step's own cost is tried.
 LEFT_OUT = (NumberKind.TABLE, NumberKind.CUE, *ONLY_ODDS)
@@ -38,7 +39,7 @@ class Stretch(NamedTuple):
 
 
 class Flip(NamedTuple):
-    """A number that can hand the race to someone who does not have it. A tie on the way is no flip."""
+    """A number that, with another value, gives the race a new winner. Reaching only a tie does not count."""
 
     number: Number
     nearest: Tried  # the smallest change that does it
@@ -51,11 +52,11 @@ class Flip(NamedTuple):
 
     @property
     def stretches(self) -> list[Stretch]:
-        found = []
+        stretches = []
         for winner, group in groupby(self.trials, lambda trial: trial.winner):
             values = [trial.value for trial in group]
-            found.append(Stretch(values[0], values[-1], winner))
-        return found
+            stretches.append(Stretch(values[0], values[-1], winner))
+        return stretches
 
 
 def scanned_values(varied: Number) -> list[Fraction]:
@@ -66,15 +67,22 @@ def scanned_values(varied: Number) -> list[Fraction]:
 
 
 class Search:
-    """Tries every value of every number that bears on the race, since more can win, then lose, then win again."""
+    """Tries every value of every number that bears on the race.
+
+    Bisection would not do: as a number grows, the winner can change and then change back.
+    """
 
     def __init__(self, scenario: Scenario, points: Points) -> None:
         self.race = run_race(simulate(scenario), *points)
         # A side's numbers are left out because each member's own are tried.
-        varied = [each for each in numbers(scenario) if each.matters and not each.side and each.kind not in LEFT_OUT]
+        varied = [
+            candidate
+            for candidate in numbers(scenario)
+            if candidate.matters and not candidate.side and candidate.kind not in LEFT_OUT
+        ]
         racers = [point.who for point in points]
-        self.numbers = sorted(varied, key=lambda each: each.who not in racers)  # the racers' own first
-        self.tried = 0  # how many of the numbers
+        self.numbers = sorted(varied, key=lambda candidate: candidate.who not in racers)  # the racers' own first
+        self.tried = 0  # how many of `numbers` have been searched
         self.flips: list[Flip] = []  # the smallest change first
         self._scenario = scenario
         self._points = points
@@ -105,7 +113,7 @@ class Search:
         if flipped:
             nearest = min(flipped, key=lambda trial: abs(trial.value - varied.value))
             self.flips.append(Flip(varied, nearest, trials))
-            # An emptied weapon flips any gunfight and tells nobody anything, so it goes last.
+            # Unloading a weapon flips any gunfight, which is no news, so it is listed last.
             self.flips.sort(key=lambda flip: (flip.number.kind is NumberKind.LOADED, flip.effort))
 
     def _bears_on_race(self, varied: Number, value: Fraction) -> bool:
@@ -117,18 +125,19 @@ class Search:
 
     def _try(self, varied: Number, value: Fraction) -> Tried:
         try:
+            # For speed, run only the part of the fight that can affect the race.
             smaller = self._influence.within(varied.put(self._scenario, value))
             race = run_race(simulate(smaller), *self._points)
         except ScenarioError:
             return Tried(value, None)
-        # The smaller fight may have lost its other shooters, and look like a duel.
+        # The smaller fight may leave out other shooters, so whether it is a duel is taken from the whole fight.
         return Tried(value, race.winner, race._replace(duel=self.race.duel).verdict)
 
 
 def search(scenario: Scenario, points: Points) -> Search:
     """A search that has been run to its end."""
-    *_, found = Search(scenario, points).run()
-    return found
+    *_, finished = Search(scenario, points).run()
+    return finished
 
 
 def ranges(flip: Flip, winner: Winner | None) -> str:
@@ -164,19 +173,19 @@ def _ways(flips: Sequence[Flip]) -> str:
         by_winner.setdefault(flip.nearest.winner, []).append(flip)
     most = 2 if len(by_winner) == 1 else 1
     ways = []
-    for alike in by_winner.values():
-        verdict = alike[0].nearest.verdict
-        conditions = [_condition(flip) for flip in alike if flip.nearest.verdict == verdict]
+    for same_winner in by_winner.values():
+        verdict = same_winner[0].nearest.verdict
+        conditions = [_condition(flip) for flip in same_winner if flip.nearest.verdict == verdict]
         ways.append(f"{verdict} if {', or if '.join(conditions[:most])}")
     return f"{'; '.join(ways)}."
 
 
-def answer(found: Search) -> str:
-    if found.tried < len(found.numbers):
-        unfinished = f"Unfinished: {found.tried} of {count(len(found.numbers), 'number')} tried."
-        if found.flips:
-            return f"{unfinished} So far: {_ways(found.flips)}"
+def answer(progress: Search) -> str:
+    if progress.tried < len(progress.numbers):
+        unfinished = f"Unfinished: {progress.tried} of {count(len(progress.numbers), 'number')} tried."
+        if progress.flips:
+            return f"{unfinished} So far: {_ways(progress.flips)}"
         return f"{unfinished} The rest may yet flip this race."
-    if found.flips:
-        return _ways(found.flips)
+    if progress.flips:
+        return _ways(progress.flips)
     return "No change of one number, within the ranges tried, flips this race."

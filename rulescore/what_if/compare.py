@@ -30,9 +30,9 @@ ABSENT = "—"
 class Finish(NamedTuple):
     """How one step, shot or mark came out."""
 
-    words: str
+    words: str  # such as "2.4 s, 35% to hit"
     rewritten: str = ""  # the step's text, if it is not the original's
-    shoots: bool = False
+    shoots: bool = False  # whether it is a shot, or a step that shoots
     shots: tuple[str, ...] = ()  # each of a step's shots, in words
 
     def __str__(self) -> str:
@@ -123,7 +123,7 @@ def _inputs(scenario: Scenario, original: Scenario) -> Iterator[tuple[str, str]]
 def _plan(name: str, scenario: Scenario, original: Scenario) -> Iterator[tuple[str, str]]:
     """Each step of their plan, headed by the number that it has in the original."""
     old_places = _old_places(name, scenario, original)
-    furthest = 0
+    furthest = 0  # the latest original step seen so far: an earlier one after it has been moved
     for place, step in enumerate(scenario.combatant(name).plan):
         old = old_places.get(place)
         if old is None:
@@ -174,8 +174,8 @@ def _finishes(timeline: Timeline, original: Scenario) -> dict[str, Finish]:
     return column
 
 
-def _telling_shots(finishes: list[Finish]) -> set[int]:
-    """Wherever two finishes of a step read alike, the first shot that tells them apart, counting from 0."""
+def _distinguishing_shots(finishes: list[Finish]) -> set[int]:
+    """For each pair of finishes with the same summary, the index of the first shot in which they differ, if any."""
     places = set()
     for one, other in combinations(finishes, 2):
         for place, (shot, other_shot) in enumerate(zip_longest(one.shots, other.shots)):
@@ -186,12 +186,12 @@ def _telling_shots(finishes: list[Finish]) -> set[int]:
 
 
 def _results(timelines: NamedTimelines) -> list[dict[str, Finish]]:
-    """A column for each timeline: its steps and marks, and then any shot that shows what its step's entry hides."""
+    """A column for each timeline: its steps and marks, then any shots that differ where their steps read the same."""
     _, original = timelines[0]
     columns = [_finishes(timeline, original.scenario) for _, timeline in timelines]
     for heading in _headings(columns):
         with_step = [column for column in columns if heading in column]
-        for place in sorted(_telling_shots([column[heading] for column in with_step])):
+        for place in sorted(_distinguishing_shots([column[heading] for column in with_step])):
             for column in with_step:
                 shots = column[heading].shots
                 words = shots[place] if place < len(shots) else "not fired"
@@ -212,7 +212,7 @@ def answer(timelines: NamedTimelines) -> str:
     # A step that is only worded differently comes out the same.
     wordings = []
     for column in columns:
-        wordings.append({heading: each.words for heading, each in column.items()})
+        wordings.append({heading: entry.words for heading, entry in column.items()})
     differing = [heading for heading, *_ in _differing(_rows(wordings))]
     if not differing:
         return "Every step comes out the same."
@@ -227,19 +227,19 @@ def answer(timelines: NamedTimelines) -> str:
     entries = []
     for (name, _), column in zip(timelines, columns, strict=True):
         entries.append(f"{column.get(heading, 'absent')} in “{name}”")
-    joint = " and " if len(entries) == 2 else "; "
-    return f"{heading}: {joint.join(entries)}."
+    separator = " and " if len(entries) == 2 else "; "
+    return f"{heading}: {separator.join(entries)}."
 
 
 def chance_rows(outcomes: Sequence[Outcomes]) -> list[Row]:
     """Each side's fate and each one's chance of being left standing, whether or not they differ."""
     columns = []
-    for each in outcomes:
+    for fight_outcomes in outcomes:
         column = {}
-        for measure in all_measures(each.scenario):
+        for measure in all_measures(fight_outcomes.scenario):
             # That a side has someone left is only the opposite of its being wiped out.
             if not (measure.of_a_side and measure.fate is Fate.STANDING):
-                column[measure.label] = how_often(measure.chance(each))
+                column[measure.label] = how_often(measure.chance(fight_outcomes))
         columns.append(column)
     return _rows(columns)
 

@@ -8,7 +8,8 @@ from rulescore.core.numbers.sides import least_size, set_size
 from rulescore.core.rules.outcomes import Outcomes, estimates
 from rulescore.what_if.survival import how_often
 
-ERRORS = (0.15, 0.07, 0.03)  # that sampling may leave in each pass: the first takes some 40 fights to a size
+# The sampling error allowed in each pass of the search, roughest first. The first takes some 40 fights for each size.
+ERRORS = (0.15, 0.07, 0.03)
 LARGEST_SIDE = 40
 
 
@@ -40,6 +41,7 @@ class Balance(NamedTuple):
 
     @property
     def too_close_to_call(self) -> bool:
+        # `lead` is the difference of two estimates, each of which may be out by `error`.
         return abs(self.lead) <= 2 * self.outcomes.error
 
 
@@ -58,7 +60,10 @@ def balance(outcomes: Outcomes, side: str, enemies: Collection[str]) -> Balance:
 
 
 class Scales:
-    """Weighs a side that has enemies against them, at one size after another, to find the most even."""
+    """A search for the size at which a side is most evenly matched with its enemies. It must have some.
+
+    To "weigh" a size is to estimate the `Balance` of the fight with that many on the side.
+    """
 
     def __init__(self, scenario: Scenario, side: str) -> None:
         self.scenario = scenario
@@ -66,9 +71,10 @@ class Scales:
         self.enemies = enemies_of(scenario, side)
         self.size = len(scenario.sides[side])
         self.least = least_size(scenario, side)
+        # The top of the search: a size at which the side should surely win.
         ample = max(5 * len(self.enemies), 2 * self.size, 8)
         self.most = max(self.size, min(ample, LARGEST_SIDE))
-        self.weighed: dict[int, Balance] = {}
+        self.weighed: dict[int, Balance] = {}  # by size
         self.even: int | None = None  # the most even size found so far
 
     def run(self, size: int) -> Iterator[Self]:
@@ -78,8 +84,9 @@ class Scales:
             yield from self._search(error)
 
     def _search(self, error: float) -> Iterator[Self]:
-        """Finds the even size by halving, which takes it that more of a side is no weaker."""
-        low, high = self.least, self.most
+        """Finds the even size by bisection, which assumes that a bigger side is never weaker."""
+        low = self.least
+        high = self.most
         while high - low > 1:
             already_weighed = (size for size in self.weighed if low < size < high)
             middle = next(already_weighed, (low + high) // 2)
@@ -93,7 +100,7 @@ class Scales:
         for size in range(low - 1, high + 2):
             if self.least <= size <= self.most:
                 yield from self._weigh(size, error)
-        # Of two sizes that are equally even, the first listed is taken: the one nearer to turning the scales.
+        # `min` takes the first of a tie. That is the smaller size, unless the side is behind even at the larger.
         sizes = [low, high]
         if self.weighed[high].lead < 0:
             sizes.reverse()
@@ -110,19 +117,21 @@ class Scales:
 
     def words(self, size: int) -> str:
         """How the side fares at a size that has been weighed."""
-        found = self.weighed[size]
-        return f"{self.side} come off better {how_often(found.better)} of the time, and worse {how_often(found.worse)}"
+        result = self.weighed[size]
+        return (
+            f"{self.side} come off better {how_often(result.better)} of the time, and worse {how_often(result.worse)}"
+        )
 
     def answer(self) -> str:
         if self.even is None:
             return "Looking for the even fight…"
-        found = self.weighed[self.even]
+        result = self.weighed[self.even]
         words = self.words(self.even)
-        if not found.too_close_to_call:
-            if self.even == self.most and found.lead < 0:
+        if not result.too_close_to_call:
+            if self.even == self.most and result.lead < 0:
                 return f"Even {self.most} are too few: {words}."
-            if self.even == self.least and found.lead > 0:
+            if self.even == self.least and result.lead > 0:
                 fewest = "one is" if self.least == 1 else f"the {self.least} in the fight are"
                 return f"Even {fewest} too many: {words}."
-        about = "about " if found.outcomes.error > ERRORS[-1] else ""
+        about = "about " if result.outcomes.error > ERRORS[-1] else ""
         return f"The fight is most even with {about}{self.even}: {words}."

@@ -25,7 +25,7 @@ class Lens(Live):
     def __init__(self, source: Live) -> None:
         self.source = source
         self.variant: str | None = None  # the name of the one to show
-        self.tried_system: SystemName | None = None
+        self.tried_system: SystemName | None = None  # a system to show it in, in place of its own
         self.prepared = False  # whether to show a fight in play as it was before play
         super().__init__(Scenario())
         self.follow()
@@ -47,32 +47,35 @@ class Lens(Live):
         other_system = self.tried_system not in (None, whole.system)
         return whole.in_play and (self.prepared or other_system)
 
-    def _seen(self, whole: Scenario) -> Scenario:
+    def _shown(self, whole: Scenario) -> Scenario:
         """What this lens shows of the source's scenario. A variant that has gone is an empty scenario."""
         if self.from_the_start:
             whole = as_prepared(whole)
-        seen = _under(self.tried_system or whole.system, whole)
+        shown = _under(self.tried_system or whole.system, whole)
         if self.variant is None:
-            return seen
-        return going_on(seen).get(self.variant, Scenario())
+            return shown
+        return going_on(shown).get(self.variant, Scenario())
 
     def follow(self) -> None:
+        """Brings this lens up to date with its source."""
         self.own_acts = self.source.own_acts
-        seen = self._seen(self.source.scenario)
-        if seen is self.source.scenario:
-            self._become(seen, self.source.current)  # there is no need to run it again
+        shown = self._shown(self.source.scenario)
+        if shown is self.source.scenario:
+            self._become(shown, self.source.current)  # there is no need to run it again
         else:
-            self._become(seen)
+            self._become(shown)
 
     def edit(self, change: Change, *values: Any, gesture: object = None) -> None:
+        """Applies a change to what is shown, and writes the result back into the source's scenario."""
+
         def change_source(whole: Scenario) -> Scenario:
-            seen = self._seen(whole)
-            changed = change(seen, *values)
+            shown = self._shown(whole)
+            changed = change(shown, *values)
             if self.variant is not None:
-                changed = self._with_variant(whole, self.variant, self.with_acts(changed, seen))
+                changed = self._with_variant(whole, self.variant, self.with_acts(changed, shown))
             elif self.from_the_start:
                 # Only the variants may change, since the fight itself has been played.
-                if replace(changed, variants=seen.variants) != seen:
+                if replace(changed, variants=shown.variants) != shown:
                     raise Played("the fight as it was prepared")
                 changed = replace(whole, variants=changed.variants)
             return _under(whole.system, changed)

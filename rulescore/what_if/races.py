@@ -39,7 +39,8 @@ class Race(NamedTuple):
 
     @property
     def winner(self) -> Winner:
-        one, other = self.first.at, self.second.at
+        one = self.first.at
+        other = self.second.at
         if one is None and other is None:
             return Winner.NEITHER
         if one == other:
@@ -52,7 +53,7 @@ class Race(NamedTuple):
 
     @property
     def margin(self) -> Fraction | None:
-        """How many seconds ahead the first is, if both come."""
+        """Seconds by which `first` beats `second` (negative if it loses), or None unless both come."""
         if self.first.at is None or self.second.at is None:
             return None
         return self.second.at - self.first.at
@@ -66,7 +67,7 @@ class Race(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """Who wins, in a few words. It is "Guard fires first" only if nobody else could."""
+        """Who wins, in a few words. It says "Guard fires first" only in a duel, where nobody else could fire sooner."""
         won, lost = self.placed
         if self._won_by_the_opening_shot():
             if self.duel:
@@ -107,7 +108,7 @@ def common_verdicts(points: Points, results: Iterable[tuple[Winner | None, str]]
     distinct = set(results)
     common = {}
     for winner in Winner:
-        verdicts = [verdict for whose, verdict in distinct if whose is winner]
+        verdicts = [verdict for its_winner, verdict in distinct if its_winner is winner]
         if len(verdicts) == 1:
             common[winner] = verdicts[0]
         else:
@@ -121,7 +122,10 @@ def run_race(timeline: Timeline, first: Point, second: Point) -> Race:
 
 
 def units_behind(race: Race) -> int | None:
-    """How many of the loser's Actions or rounds end between the two moments. Against a mark or a time, the winner's."""
+    """How many of the loser's Actions or rounds end between the two moments.
+
+    If the losing moment is a mark or a time, and so nobody's, the winner's are counted.
+    """
     won, lost = race.placed
     who = lost.point.who or won.point.who
     if who is None or won.at is None or lost.at is None or race.winner is Winner.TIE:
@@ -130,6 +134,7 @@ def units_behind(race: Race) -> int | None:
 
 
 def _units_between(timeline: Timeline, who: str, early: Fraction, late: Fraction) -> int:
+    """How many of someone's Actions or rounds end after `early`, up to and including `late`."""
     clock = timeline.clock
     units = 0
     for turn in range(clock.turn_at(early), clock.turn_ending(late) + 1):
@@ -144,7 +149,7 @@ def _never_down(timeline: Timeline, who: str | None) -> Timeline:
     events = []
     for event in scenario.events:
         fells_them = event.kind is EventKind.DOWN and event.subject == who
-        if not fells_them or event in scenario.play.happened:
+        if not fells_them or event in scenario.play.happened:  # what has been played cannot be taken out
             events.append(event)
     at_them = {shot.name for shot in timeline.shots if shot.target == who}
     results = tuple((name, roll) for name, roll in scenario.results if name not in at_them)
@@ -189,6 +194,7 @@ def _never(timeline: Timeline, missed: Reached) -> str:
     """Why a moment never comes and, for someone who goes down first, how near they got."""
     point, step = missed.point, missed.step
     why = missed.why.rstrip(".")
+    # It goes in mid-sentence, so it loses its capital unless it starts with a name.
     if not why.startswith(timeline.scenario.names):
         why = uncapitalised(why)
     if step and step.status == Status.STOPPED and step.closed is not None:

@@ -11,12 +11,13 @@ from rulescore.core.rules.outcomes import Ending, Method, Outcomes, estimates
 
 Key = TypeVar("Key")
 MOST_NAMED = 4  # in one sentence
-ROUGH = 0.05  # the sampling error allowed to each of many answers that someone is waiting for
+ROUGH = 0.05  # a looser sampling error, for when a user is waiting on many estimates
 
 
 def how_often(chance: float) -> str:
     """A chance from 0 to 1 as a whole percentage. Only what never or always happened reads as 0% or 100%."""
     whole = round(100 * chance)
+    # Rounding to 12 places ignores floating-point noise.
     if whole == 0 and round(chance, 12) > 0:
         return "under 1%"
     if whole == 100 and round(chance, 12) < 1:
@@ -46,7 +47,7 @@ def answer(outcomes: Outcomes) -> str:
 
 
 def _quitting(outcomes: Outcomes) -> str:
-    """How often each one surrenders or leaves. They count as up (M3), so the chances alone would hide it."""
+    """How often each one surrenders or leaves. The rules count them as still up, so the chances alone would hide it."""
     ways = [f"{name} has {out} {how_often(chance)}" for (name, out), chance in sorted(outcomes.quits.items())]
     ways[0] += " of the time"
     if len(ways) > 2 * MOST_NAMED:
@@ -76,22 +77,22 @@ def brief_assumption(scenario: Scenario) -> str:
 
 
 def precision(*outcomes: Outcomes) -> str:
-    """A sentence on how closely the roughest of these is known."""
-    uncounted = [each.error for each in outcomes if each.method is Method.EXACT and not each.finished]
+    """A sentence on the precision of the least precise of these outcomes."""
+    uncounted = [estimate.error for estimate in outcomes if estimate.method is Method.EXACT and not estimate.finished]
     if uncounted:
         return f"Unfinished: {how_often(max(uncounted))} of the chance is still to be counted."
-    sampled = [each for each in outcomes if each.method is Method.SAMPLED]
+    sampled = [estimate for estimate in outcomes if estimate.method is Method.SAMPLED]
     if not sampled:
         return "Exact: every way that the shots can fall is counted."
-    fights = f"{min(each.runs for each in sampled):,} fights"
+    fights = f"{min(estimate.runs for estimate in sampled):,} fights"
     if len(outcomes) > 1:
         fights += " or more each"
-    points = ceil(100 * max(each.error for each in sampled))
+    points = ceil(100 * max(estimate.error for estimate in sampled))
     return f"Sampled from {fights}: good to about {count(points, 'point')} either way."
 
 
 def assumption(scenario: Scenario) -> str:
-    """A sentence on what a hit is taken to do. The game's text does not say, so every answer must (S7)."""
+    """A sentence on what a hit is taken to do. The game's text does not say, so every answer must state it."""
     names_by_chance: dict[Fraction, list[str]] = {}
     for who in scenario.combatants:
         names_by_chance.setdefault(who.falls, []).append(who.name)
@@ -108,16 +109,17 @@ def assumption(scenario: Scenario) -> str:
 
 def basis(*outcomes: Outcomes) -> str:
     """The small print under an answer about one fight or several like it: its precision, and all that it assumes."""
-    scenarios = [each.scenario for each in outcomes]
+    scenarios = [estimate.scenario for estimate in outcomes]
     assumed = set(map(assumption, scenarios))
     if len(assumed) > 1:
         assumed = {"A hit puts its target down as often as their “falls” says in each."}
     sentences = [precision(*outcomes), *assumed]
-    if any(event.kind is EventKind.DOWN for each in scenarios for event in each.events):
+    if any(event.kind is EventKind.DOWN for scenario in scenarios for event in scenario.events):
         sentences.append("An event that puts someone down is certain, with no roll.")
-    if any(each.results for each in scenarios):
+    if any(scenario.results for scenario in scenarios):
         sentences.append("A shot with a recorded result keeps it.")
-    if now := scenarios[0].now:
+    now = scenarios[0].now
+    if now:
         sentences.append(f"This is from the Table’s clock, at {seconds(now)}: all before that stands as it was played.")
     return " ".join(sentences)
 
@@ -136,7 +138,8 @@ def way_words(outcomes: Outcomes, way: Ending) -> str:
     """Who goes down in one way that the fight can end."""
     if not way.down:
         return "Nobody goes down"
-    parts, loners = [], []
+    parts = []
+    loners = []  # the fallen who are the only member of their side
     for name, side in outcomes.sides.items():
         fallen = [member for member in side.members if member in way.down]
         if len(side.members) == 1:

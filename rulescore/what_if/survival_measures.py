@@ -12,7 +12,7 @@ from rulescore.core.rules.outcomes import Outcomes
 class Fate(StrEnum):
     """How someone, or a side, can come out of a fight."""
 
-    WHOLE = "whole"
+    WHOLE = "whole"  # of a side: all of them are left standing
     WIPED_OUT = "wiped out"
     STANDING = "standing"  # of a side: at least one of them is left standing
 
@@ -55,12 +55,15 @@ class SurvivalMeasure(NamedTuple):
 
 
 def all_measures(scenario: Scenario, smallest_side: int = 2) -> list[SurvivalMeasure]:
-    """Each fate of each side, then each combatant's. A side of one tells nothing that its member does not."""
-    found = []
+    """Every measure: three for each side, then one for each combatant.
+
+    By default a side of one is left out, since it would only repeat its member's measure.
+    """
+    measures = []
     for side, members in scenario.sides.items():
         if len(members) >= smallest_side:
-            found += [SurvivalMeasure(side, fate, of_a_side=True) for fate in Fate]
-    return found + [SurvivalMeasure(name, Fate.STANDING) for name in scenario.names]
+            measures += [SurvivalMeasure(side, fate, of_a_side=True) for fate in Fate]
+    return measures + [SurvivalMeasure(name, Fate.STANDING) for name in scenario.names]
 
 
 def find_measure(scenario: Scenario, text: str) -> SurvivalMeasure | None:

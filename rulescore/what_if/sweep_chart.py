@@ -11,16 +11,16 @@ from rulescore.what_if.races import Winner
 from rulescore.what_if.sweep_words import verdicts
 from rulescore.what_if.sweeps import Axis, Cell, Quantity, Sweep
 
-MOST_LABELLED = 450  # cells that each show their figure
-MOST_MARKED = 2500  # cells among which those with no figure are marked
-MOST_TICKS = 24
-LABEL_WIDTH = 30  # pixels
-AXES_WIDTH = 130  # pixels
+MOST_LABELLED = 450  # in a grid of more cells, they do not show their figures
+MOST_MARKED = 2500  # in a grid of more cells, those with no figure get no marker
+MOST_TICKS = 24  # an axis with up to this many values has a tick at each
+LABEL_WIDTH = 30  # pixels needed for one cell's figure
+AXES_WIDTH = 130  # pixels of the width that are not for cells
 PALE_BLUES = [[0, "#e8f2fb"], [1, "#5fa5e0"]]
 ORANGE_TO_BLUE = [[0, "#ee9a4d"], [0.5, "#f7f7f7"], [1, "#5fa5e0"]]
 WINNER_FILLS = {Winner.FIRST: "#9ccbee", Winner.SECOND: "#f5b97f", Winner.TIE: "#f3f3f3", Winner.NEITHER: "#b9b9b9"}
 
-Rows = list[list[Cell | None]]  # a grid, bottom row first, with None where the sweep was stopped first
+Rows = list[list[Cell | None]]  # a grid, bottom row first, with None for a cell that has not been run
 
 
 def sweep_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int = drawing.WIDTH) -> Chart:
@@ -31,7 +31,7 @@ def sweep_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: 
 
 def _place(cell: Cell) -> tuple[float, float]:
     """Where a cell is drawn. With only one number varied, its y is 0."""
-    x, y, *_ = *cell.values, 0
+    x, y, *_ = *cell.values, 0  # the 0 becomes y only if there is no second value
     return float(x), float(y)
 
 
@@ -75,7 +75,7 @@ def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Char
     xs = [float(cell.values[0]) for cell in cells]
     ys = [cell.figure(quantity) for cell in cells]
     hovers = [_hover(sweep, cell, quantity) for cell in cells]
-    # Times jump from one Action to the next, so they are drawn as steps.
+    # Times jump from one Action to the next, so they are drawn as steps, which plotly calls "hvh".
     shape = "linear" if quantity is Quantity.SURVIVAL else "hvh"
     line = drawing.line(quantity.value, 0, xs, ys, shape) | {"hoverinfo": "text", "hovertext": hovers}
     failed, blank = _gap_markers()
@@ -86,17 +86,17 @@ def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Char
             blank.add(x, 0, hovertext=hover)
     # Cells with no figure get a strip of their own at the top, where they cannot be read as zero.
     strip = [trace | {"yaxis": "y2"} for trace in drawing.traces(failed, blank)]
-    top = 0.88 if strip else 1
-    up = drawing.axis(quantity.value, domain=[0, top])
+    top = 0.88 if strip else 1  # as a share of the chart's height
+    y_axis = drawing.axis(quantity.value, domain=[0, top])
     if quantity is Quantity.SURVIVAL:
-        up["range"] = [0, 104]
+        y_axis["range"] = [0, 104]  # percent, with room for a marker at 100
     if quantity is Quantity.MARGIN:
-        up |= {"zeroline": True, "zerolinecolor": drawing.GREY}
+        y_axis |= {"zeroline": True, "zerolinecolor": drawing.GREY}
     return drawing.chart(
         [line, *strip],
-        380,
+        height=380,
         xaxis=drawing.axis(_title(sweep.axes[0])),
-        yaxis=up,
+        yaxis=y_axis,
         yaxis2={"domain": [0.92, 1], "visible": False, "fixedrange": True},
         hovermode="x",
         showlegend=bool(strip),
@@ -108,11 +108,11 @@ def _grid_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: 
     xs = list(map(float, sweep.axes[0].values))
     ys = [0.0]
     height = 170
-    up = {"visible": False, "range": [-0.5, 0.5]}
+    y_axis = {"visible": False, "range": [-0.5, 0.5]}
     if len(sweep.axes) == 2:
         ys = list(map(float, sweep.axes[1].values))
         height = 440
-        up = _grid_axis(sweep.axes[1], ys)
+        y_axis = _grid_axis(sweep.axes[1], ys)
     by_place = {_place(cell): cell for cell in cells}
     rows: Rows = []
     for y in ys:
@@ -126,9 +126,9 @@ def _grid_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: 
     else:
         heat |= _figure_colours(rows, quantity)
         marks.append(_boundary(rows, xs, ys))
-    # A marker that could be pointed at would draw to itself the clicks on the cells around it.
-    over = [trace | {"hoverinfo": "skip"} for trace in drawing.traces(*marks)]
-    return drawing.chart([heat, *over], height, xaxis=_grid_axis(sweep.axes[0], xs), yaxis=up, showlegend=True)
+    # The markers ignore the pointer. Otherwise plotly would give them the clicks meant for nearby cells.
+    overlays = [trace | {"hoverinfo": "skip"} for trace in drawing.traces(*marks)]
+    return drawing.chart([heat, *overlays], height, xaxis=_grid_axis(sweep.axes[0], xs), yaxis=y_axis, showlegend=True)
 
 
 def _for_each(rows: Rows, value_of: Callable[[Cell], object], missing: object = None) -> list[list[object]]:
@@ -199,13 +199,14 @@ def _boundary(rows: Rows, xs: list[float], ys: list[float]) -> drawing.Series:
         return one is not None and other is not None and one.winner is not other.winner
 
     boundary = drawing.rules(drawing.PURPLE, width=3, name="the winner changes")
-    across, up = _edges(xs), _edges(ys)
+    x_edges = _edges(xs)
+    y_edges = _edges(ys)
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
             if column > 0 and differ(cell, cells[column - 1]):
-                boundary.segment(across[column], up[row], across[column], up[row + 1])
+                boundary.segment(x_edges[column], y_edges[row], x_edges[column], y_edges[row + 1])
             if row > 0 and differ(cell, rows[row - 1][column]):
-                boundary.segment(across[column], up[row], across[column + 1], up[row])
+                boundary.segment(x_edges[column], y_edges[row], x_edges[column + 1], y_edges[row])
     return boundary
 
 

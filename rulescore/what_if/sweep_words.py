@@ -25,12 +25,13 @@ def verdicts(sweep: Sweep, done: Sequence[Cell]) -> dict[Winner, str]:
 
 
 def _span(sweep: Sweep, done: Sequence[Cell], quantity: Quantity) -> str:
-    """From its least to its most, such as "Crowe’s shot comes at 2 to 4 s"."""
+    """The range of the quantity in words, such as "Crowe’s shot comes at 2 to 4 s"."""
     figures = [cell.figure(quantity) for cell in done]
     values = [figure for figure in figures if figure is not None]
     if not values:
         return f"there is no figure for {sweep.measure.label}"
-    low, high = number(min(values)), number(max(values))
+    low = number(min(values))
+    high = number(max(values))
     span = low if low == high else f"{low} to {high}"
     return f"{sweep.measure.label} {SPANS[quantity].format(span)}"
 
@@ -45,7 +46,7 @@ def answer(sweep: Sweep, done: Sequence[Cell], quantity: Quantity) -> str:
     for winner, times in wins.most_common():
         verdict = words[winner]
         if winner not in WINS:
-            verdict = verdict.lower()  # it starts with no name
+            verdict = verdict.lower()  # "It is a tie" or "Neither happens": there is no name to keep its capital
         parts.append(f"{verdict} in {times:,}")
     failures = [cell.why for cell in done if cell.failed]
     if failures:

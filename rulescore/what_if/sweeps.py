@@ -24,13 +24,15 @@ from rulescore.what_if.survival_measures import SurvivalMeasure, find_measure
 
 T = TypeVar("T")
 MAX_CELLS = 100_000
+# "1..12" or "1 to 12", with an optional increment: "step 2", "by 2" or ":2".
 RANGE = re.compile(r"(?i)(?P<low>.+?)(?:\.\.|\bto\b)(?P<high>.+?)(?:(?:step|by|:)(?P<step>.+))?")
-# Copies are made once their models have their values, and a gap is measured between those who are then there.
+# The order in which numbers are set, where any other kind is 0. A count of copies comes after the figures that they
+# copy, and a gap comes last, since it is measured between whoever is in the fight by then.
 SET_LAST = {NumberKind.COUNT: 1, NumberKind.GAP: 2}
 
 
 class Quantity(Enum):
-    """What a sweep's chart and sentence are about."""
+    """What a sweep's chart and sentence are about. Each value is the label of the figure that is plotted."""
 
     WINNER = "lead (s)"
     TIME = "time (s)"
@@ -55,8 +57,8 @@ class Sweep(NamedTuple):
     measure: Point | SurvivalMeasure
     against: Point | None = None  # a moment that the measured one races
     chance: bool = False  # whether the measured shot's chance to hit is wanted
-    past_a_fall: bool = False  # whether a margin runs on past the loser's going down
-    error: float = ERROR  # the most that sampling may leave in a chance of being left standing
+    past_a_fall: bool = False  # if the loser goes down first, whether to give the margin had they stayed up
+    error: float = ERROR  # the sampling error allowed in a chance of being left standing
 
     @property
     def size(self) -> int:
@@ -70,12 +72,12 @@ class Cell(NamedTuple):
     failed: bool = False  # the scenario cannot be played with these values
     why: str = ""  # the reason that it failed, or has no figure
     status: Status | None = None
-    end: Fraction | None = None  # of the measured step, as a lone run gives it
+    end: Fraction | None = None  # when the measured step ends, as the results of a single run report it
     at: Fraction | None = None  # when the measured moment comes
-    margin: Fraction | None = None
+    margin: Fraction | None = None  # seconds by which it beats the `against` moment
     winner: Winner | None = None
     verdict: str = ""
-    hit_chance: float | None = None
+    hit_chance: float | None = None  # in percent
     chance: float | None = None  # of the survival measure, from 0 to 1
     outcomes: Outcomes | None = None
 
@@ -107,7 +109,8 @@ def spread(low: Fraction, high: Fraction, step: Fraction) -> list[Fraction]:
 
 def read_range(text: str) -> list[Fraction]:
     """The values in `1..12`, `0..3 step 0.5` or `2, 4, 8`."""
-    if match := RANGE.fullmatch(text.strip()):
+    match = RANGE.fullmatch(text.strip())
+    if match:
         low, high, step = map(quantities.number, match.groups(default="1"))
         return spread(low, high, step)
     if not text.strip():
@@ -116,7 +119,7 @@ def read_range(text: str) -> list[Fraction]:
 
 
 def in_its_unit(number: Number, values: list[Fraction]) -> list[Fraction]:
-    """The values, unless they give a percentage as a share: 0.6 means 60% in a file, but here would mean 0.6%."""
+    """The same values. Raises Mistake if percentages look like fractions: here 0.6 would mean 0.6%, not 60%."""
     if number.unit == "%" and max(values) <= 1 and any(0 < value < 1 for value in values):
         raise Mistake(f"{number.name} is in percent", "Write 60, not 0.6.")
     return values
@@ -188,7 +191,10 @@ def scenario_at(sweep: Sweep, values: Sequence[Fraction]) -> Scenario:
 
 
 def point_in(varied: Scenario, sweep: Sweep, point: Point) -> Point:
-    """The same point in a varied scenario. A side that has grown draws more orders to fire, which renumber steps."""
+    """The same point in a varied scenario.
+
+    When a side grows, its enemies may be given more orders to fire, which changes the numbers of their steps.
+    """
     if point.who in varied.names and len(varied.names) > len(sweep.scenario.names):
         return point._replace(step=same_step(point.who, point.step, sweep.scenario, varied) or point.step)
     return point

@@ -21,11 +21,12 @@ def bare(scenario: Scenario) -> Scenario:
 
 
 def going_on(scenario: Scenario) -> dict[str, Scenario]:
-    """Each variant by name, going on from the scenario's clock."""
+    """Each variant by name, given the scenario's clock and record of play so that it continues from there."""
     return {name: in_its_place(scenario, variant) for name, variant in scenario.variants}
 
 
 def unused_name(scenario: Scenario, wanted: str) -> str:
+    """`wanted`, shortened and numbered if need be so that no variant has that name."""
     return free_name(wanted[:LONGEST_NAME].strip(), [ORIGINAL, *dict(scenario.variants)])
 
 
@@ -54,7 +55,7 @@ def rename(scenario: Scenario, old: str, text: str) -> Scenario:
 
 
 def drop(scenario: Scenario, name: str) -> Scenario:
-    return replace(scenario, variants=tuple((other, each) for other, each in scenario.variants if other != name))
+    return replace(scenario, variants=tuple((other, variant) for other, variant in scenario.variants if other != name))
 
 
 def adopt(scenario: Scenario, name: str) -> Scenario:

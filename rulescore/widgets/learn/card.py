@@ -40,8 +40,8 @@ class Card:
         self._shown = question  # as changed by the slider
         self._slid_to: Fraction | None = None
         self.typed = ""
-        self.marked: Graded | None = None
-        self._place: int | None = 0  # in the playback; None is its end
+        self.marked: Graded | None = None  # None until the question is answered
+        self._frame: int | None = 0  # the index of the playback frame on show, or None for the last
 
     def recall(self, typed: str) -> Graded:
         """Marks an answer and shows it, without counting it in the player's record."""
@@ -66,13 +66,14 @@ class Card:
         assert self.question.dial
         self._shown = self.question.dial.question_at(value)
         self._slid_to = value
-        self._place = None
+        self._frame = None
 
-    def _go(self, place: int | None) -> None:
-        self._place = place
+    def _go(self, frame: int | None) -> None:
+        self._frame = frame
         self._view.bring_into_view(".rs-player")
 
     def draw(self, ui: Controls) -> Markup:
+        # A list of one: `each` keys the controls by the card's name, so that the next question does not inherit them.
         return ui.each(self.name, [self], lambda *_: ui.keyed("div", *self._parts(ui), css="rs-stack rs-question"))[0]
 
     def _parts(self, ui: Controls) -> Iterator[object]:
@@ -118,16 +119,16 @@ class Card:
             return ui.chart(timeline_chart(timeline, self._view.width), self._shown.solution)
         lane = timeline.lane(self._shown.about.who)
         frames = playback.frames(timeline, lane)
-        place = len(frames) - 1
-        if self._place is not None:
-            place = min(self._place, place)
+        frame = len(frames) - 1
+        if self._frame is not None:
+            frame = min(self._frame, frame)
         buttons = row(
-            ui.button(f"Next {timeline.system.unit}", partial(self._go, place + 1), primary=True, repeats=True),
-            ui.button("Back", partial(self._go, max(0, place - 1)), repeats=True),
+            ui.button(f"Next {timeline.system.unit}", partial(self._go, frame + 1), primary=True, repeats=True),
+            ui.button("Back", partial(self._go, max(0, frame - 1)), repeats=True),
             ui.button("From the start", partial(self._go, 0)),
             ui.button("To the end", partial(self._go, None)),
         )
-        board = tag("div", playback.counters(timeline, lane, frames[place]), aria_live="polite")
+        board = tag("div", playback.counters(timeline, lane, frames[frame]), aria_live="polite")
         return stack(tag("h3", "See it"), buttons, board, css="rs-player")
 
     def _slider(self, ui: Controls, dial: Dial) -> Markup:

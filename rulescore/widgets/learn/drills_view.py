@@ -18,7 +18,7 @@ from rulescore.widgets.kit.view import View
 from rulescore.widgets.learn.card import Card
 from rulescore.widgets.learn.learner import Record
 
-OWN = "Use my own character"
+OWN = "Use my own character"  # the checkbox's label, and the key under which it is saved
 
 
 class Drills(View):
@@ -29,27 +29,27 @@ class Drills(View):
         self._sets = drills.sets(course.definitions(self._record.folder))
         if not self._sets:
             raise Mistake("no lesson has a question to drill", "Put a lesson back in notebooks/lessons.")
-        self._set = drills.EVERYTHING
+        self._set_name = drills.EVERYTHING
         self._seed = str(secrets.randbelow(10_000))
-        self._own = character is not None or bool(self._record.learner.kept.get(OWN))
-        self._sheet = dict(self._record.learner.character)
+        self._uses_own = character is not None or bool(self._record.learner.kept.get(OWN))
+        self._sheet = dict(self._record.learner.character)  # the player's own figures, as typed
         if character:
             self._sheet = player.sheet_of(character)
             title = SYSTEMS[character.system].title
             if title in self._sets:
-                self._set = title
+                self._set_name = title
         self._restart()
         super().__init__()
 
     def _restart(self) -> None:
-        self._number = 0
+        self._number = 0  # of the question on show, counting from 1
         self._ask()
 
     def _ask(self) -> None:
         self._number += 1
-        definition = drills.choose(self._seed, self._number, self._sets[self._set], self._record.learner.owed)
+        definition = drills.choose(self._seed, self._number, self._sets[self._set_name], self._record.learner.owed)
         own = None
-        if self._own:
+        if self._uses_own:
             own = player.character(self._sheet)
         question = drills.drill(definition, self._seed, self._number, own)
 
@@ -64,17 +64,18 @@ class Drills(View):
         self.bring_into_view("h2")
 
     def _change(self, setting: str, value: str) -> None:
+        """Sets the attribute named by `setting`, and starts the questions again."""
         setattr(self, setting, value.strip())
         self._restart()
 
     def _use_own(self, own: bool) -> None:
-        self._own = own
+        self._uses_own = own
         self._record.keep(OWN, "yes" if own else "")
         self._restart()
 
-    def _describe(self, key: str, text: str) -> None:
+    def _set_figure(self, key: str, text: str) -> None:
         change = {key: text.strip()}
-        player.character(change)
+        player.character(change)  # raises Mistake if the text is no valid figure
         self._sheet |= change
         self._record.remember(lambda learner: learner.character.update(change))
         self._restart()
@@ -89,12 +90,12 @@ class Drills(View):
 
     def draw(self, ui: Controls) -> Markup:
         settings = row(
-            ui.select("Drill", same(self._sets), self._set, partial(self._change, "_set")),
+            ui.select("Drill", same(self._sets), self._set_name, partial(self._change, "_set_name")),
             ui.field("Seed: the same one gives the same questions", self._seed, partial(self._change, "_seed")),
-            ui.checkbox(OWN, self._own, self._use_own),
+            ui.checkbox(OWN, self._uses_own, self._use_own),
         )
         page = self._record.trouble + settings
-        if self._own:
+        if self._uses_own:
             page += self._character(ui)
         page += markup.heading(f"Question {self._number}") + self._card.draw(ui)
         if self._card.marked:
@@ -103,7 +104,7 @@ class Drills(View):
 
     def _character(self, ui: Controls) -> Markup:
         boxes = [
-            ui.field(fields.COMBATANT[key].label, self._sheet.get(key) or usual, partial(self._describe, key))
+            ui.field(fields.COMBATANT[key].label, self._sheet.get(key) or usual, partial(self._set_figure, key))
             for key, usual in player.CROWE.items()
         ]
         return row(*boxes, css="rs-fields")

@@ -24,22 +24,28 @@ from rulescore.widgets.learn.card import Card
 from rulescore.widgets.learn.learner import Record
 from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
-OPEN, EXAMPLE = "The open scenario", "Example: "
-RIGHT, WRONG = "✓", "✗"
+OPEN = "The open scenario"
+EXAMPLE = "Example: "  # how the label of each example starts
+RIGHT = "✓"
+WRONG = "✗"
 
 
 def _sources(tell: Tell) -> dict[str, Callable[[], Scenario]]:
-    fight = campaign()
+    """The scenarios on offer: a function that loads each, by its label. `tell` shows any notice from loading."""
+    gm_campaign = campaign()
     saved = {
-        f"Library: {fight.library.title(path)}": partial(fight.library.read, path, tell)
-        for path in fight.library.saved()
+        f"Library: {gm_campaign.library.title(path)}": partial(gm_campaign.library.read, path, tell)
+        for path in gm_campaign.library.saved()
     }
     shipped = {EXAMPLE + example_title(name): partial(example, name) for name in example_names()}
-    return {OPEN: lambda: fight.scenario, **saved, **shipped}
+    return {OPEN: lambda: gm_campaign.scenario, **saved, **shipped}
 
 
 class Exercises(View):
-    """Given a `scenario`, which must hold nothing secret, it asks about that alone."""
+    """Questions about a scenario that the user picks.
+
+    If `scenario` is given there is no choice, and all of it is shown, so it must hold nothing secret.
+    """
 
     def __init__(self, scenario: Scenario | None = None) -> None:
         self._fixed = scenario
@@ -54,11 +60,13 @@ class Exercises(View):
         self._source = source
 
     def _whole(self) -> Scenario:
+        """The chosen scenario, secrets included."""
         if self._source == OPEN:
             return campaign().scenario
         return self._chosen
 
     def _give_out(self) -> Scenario:
+        """The part of the chosen scenario that players may see."""
         whole = self._whole()
         if self._source.startswith(EXAMPLE):
             return given_out(whole, Share.everything(whole))  # the examples have no secrets
@@ -73,10 +81,10 @@ class Exercises(View):
         self._ask()
 
     def _ask(self) -> None:
-        self._place = len(self._marks)
+        self._index = len(self._marks)
         self._card: Card | None = None
-        if self._place < len(self._questions):
-            question = self._questions[self._place]
+        if self._index < len(self._questions):
+            question = self._questions[self._index]
             self._card = Card(self, question, question.prompt, self._answered)
 
     def _answered(self, _typed: str, right: bool) -> None:
@@ -98,27 +106,27 @@ class Exercises(View):
         self.download(f"{file_stem(f'{self._given.title} worksheet')}.html", worksheet(self._given))
 
     def draw(self, ui: Controls) -> Markup:
-        choosing = Markup() if self._fixed else self._choosing(ui)
+        chooser = Markup() if self._fixed else self._chooser(ui)
         try:
             given = self._fixed or self._give_out()
             if given != self._given:
                 self._begin(given)
         except ScenarioError as error:
-            return choosing + markup.notice("Mend this scenario in the Workbench first.", error.problems)
+            return chooser + markup.notice("Mend this scenario in the Workbench first.", error.problems)
         if not self._questions:
-            return choosing + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
+            return chooser + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
         total = len(self._questions)
-        asking = self._record.trouble
+        quiz = self._record.trouble
         if self._card:
-            asking += markup.heading(f"Question {self._place + 1} of {total}") + self._card.draw(ui)
+            quiz += markup.heading(f"Question {self._index + 1} of {total}") + self._card.draw(ui)
         if len(self._marks) >= total:
-            asking += markup.notice(f"You got {self._marks.count(RIGHT)} of {total}.", tone=Tone.GOOD)
-            asking += row(ui.button("Start again", self._again))
-        elif len(self._marks) > self._place:
-            asking += row(ui.button("Next question", self._next, primary=True))
-        return choosing + self._printing(ui) + asking
+            quiz += markup.notice(f"You got {self._marks.count(RIGHT)} of {total}.", tone=Tone.GOOD)
+            quiz += row(ui.button("Start again", self._again))
+        elif len(self._marks) > self._index:
+            quiz += row(ui.button("Next question", self._next, primary=True))
+        return chooser + self._worksheet_preview(ui) + quiz
 
-    def _choosing(self, ui: Controls) -> Markup:
+    def _chooser(self, ui: Controls) -> Markup:
         chooser = row(
             kept_place("Exercise", ui.select("Scenario", same(_sources(self.say)), self._source, self._choose))
         )
@@ -128,7 +136,7 @@ class Exercises(View):
         picker = share_picker(ui, self._whole())
         return chooser + tag("details", tag("summary", "For the GM: choose what is given out"), picker)
 
-    def _printing(self, ui: Controls) -> Markup:
+    def _worksheet_preview(self, ui: Controls) -> Markup:
         prompts = tag("ol", *(tag("li", question.prompt) for question in self._questions))
         sheet = tag("div", tag("h3", self._given.title), situation(self._questions[0].timeline), prompts, css="rs-card")
         preview = tag("details", tag("summary", "Preview the worksheet"), sheet)

@@ -1,4 +1,4 @@
-"""The player's progress, as a widget holds it: with whatever is amiss in reading or saving it."""
+"""The player's progress as a widget holds it, with any error in reading or saving it."""
 
 from collections.abc import Callable
 
@@ -26,7 +26,7 @@ class Record:
 
     def read(self) -> None:
         """Reads the progress afresh, since another widget or tab may have added to it."""
-        if self._unsaved:
+        if self._unsaved:  # reading would lose the changes that could not be saved
             return
         try:
             self.learner = read_learner(self.folder)
@@ -42,7 +42,7 @@ class Record:
     def remember(self, change: Callable[[Learner], object]) -> None:
         """Makes a change to the progress, and saves it. If that fails, the player is told and plays on."""
         self.read()
-        finished = finished_lessons(self.folder)
+        finished_before = finished_lessons(self.folder)
         change(self.learner)
         try:
             save_learner(self.folder, self.learner)
@@ -51,7 +51,7 @@ class Record:
         except ScenarioError as error:
             self.trouble = markup.notice("Your progress is not being saved.", error.problems)
             self._unsaved = True
-        if finished_lessons(self.folder) - finished:
+        if finished_lessons(self.folder) - finished_before:
             self.praise = markup.notice("That finishes this lesson.", tone=Tone.GOOD)
-        # The app's links tick the finished lessons.
+        # Tell the app to redraw, since its links show a tick beside each finished lesson.
         campaign().announce()
