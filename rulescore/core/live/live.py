@@ -25,7 +25,9 @@ from rulescore.core.rules.systems import SYSTEMS, System
 from rulescore.core.views.sentences import shot_words
 
 UNDO_DEPTH = 200
-SET_FROM_PYTHON = "set"  # a gesture, since a stock slider sets the scenario at every notch
+# The gesture (see `Live.edit`) for assignments to `live.scenario`. An ipywidgets slider assigns at every notch,
+# and the whole drag should undo as one change.
+SET_FROM_PYTHON = "set"
 Change = Callable[..., Scenario]  # takes a scenario and any further values, and returns the changed scenario
 
 
@@ -34,9 +36,9 @@ class Notice:
     """Something to tell the user, with a button for each of its `answers` and a box for each thing that it `asks`."""
 
     words: str
-    items: Sequence[object] = ()
+    items: Sequence[object] = ()  # listed under the words
     answers: Mapping[str, Callable[[], object]] = field(default_factory=dict)
-    bad: bool = False
+    bad: bool = False  # whether it reports an error
     asks: Mapping[str, Callable[[str], object]] = field(default_factory=dict)
 
 
@@ -69,16 +71,17 @@ class Live(traitlets.HasTraits):
         self.problems: tuple[Problem, ...] = ()
         self.own_acts: dict[str, ListedAct] = {}  # the GM's own rows of the action table
         self.past: deque[Version] = deque(maxlen=UNDO_DEPTH)
-        self.future: list[Version] = []
+        self.future: list[Version] = []  # for Redo, as `past` is for Undo
         self.notice: Notice | None = None  # shown by the widget that was just used
-        self.watchers: list[Callable[[], None]] = []
-        self.wanted_tab = ""
-        self.pages: dict[str, int] = {}  # by name, the page shown on their board, which their Progress follows
-        self._chosen = 0
-        self._looking_at: Fraction | None = None
+        self.watchers: list[Callable[[], None]] = []  # called by `announce`
+        self.wanted_tab = ""  # the tab to switch to, set only while `choose` is telling the widgets
+        # The page shown on each combatant's allocation board, by name. Their Progress chart shows the same page.
+        self.pages: dict[str, int] = {}
+        self._chosen = 0  # the roster index of the combatant whom the editors show
+        self._looking_at: Fraction | None = None  # an earlier time that the Table shows in place of its clock
         self._gesture: object = None  # the drag, or the like, that made the last change
         self._hold(scenario, _run(scenario))
-        # The first observer, so that the user's own find every widget up to date.
+        # Registered first, so that the widgets are up to date before any observer of the user's runs.
         self.observe(lambda _: self.announce(), "scenario")
 
     def __repr__(self) -> str:
@@ -90,7 +93,7 @@ class Live(traitlets.HasTraits):
 
     @property
     def acts(self) -> dict[str, ListedAct]:
-        """The action table: the shipped acts under the GM's own."""
+        """The action table: the built-in acts, overridden and extended by the GM's own."""
         return whole_table(self.own_acts)
 
     @property
@@ -139,7 +142,8 @@ class Live(traitlets.HasTraits):
 
     def take_notice(self) -> Notice | None:
         """The notice that is waiting to be shown, which is then cleared."""
-        notice, self.notice = self.notice, None
+        notice = self.notice
+        self.notice = None
         return notice
 
     def announce(self) -> None:
@@ -148,7 +152,10 @@ class Live(traitlets.HasTraits):
             watcher()
 
     def with_acts(self, scenario: Scenario, before: Scenario | None = None) -> Scenario:
-        """The scenario, carrying the action table's rows that it uses. What it used `before` keeps its costs."""
+        """The scenario, with a copy of each row of the action table that it uses.
+
+        Acts that were already used in `before` keep the costs that they had there.
+        """
         carrying = pinned(scenario, self.acts, settled=before or scenario)
         if carrying is scenario:
             return scenario
@@ -182,13 +189,13 @@ class Live(traitlets.HasTraits):
         before = self.playable()
         self._write(play.record(before, rolled), must_play=True)
         cleared = [shot_words(before, shot) for shot in play.cleared(before, self.playable())]
-        said = []
+        sentences = []
         if self.scenario.now < before.scenario.now:
-            said.append(f"The clock is back at {seconds(self.scenario.now)}, where there is a new shot to roll.")
+            sentences.append(f"The clock is back at {seconds(self.scenario.now)}, where there is a new shot to roll.")
         if cleared:
-            said.append("These shots now go differently or not at all, so their results are cleared:")
-        if said:
-            self.notice = Notice(" ".join(said), cleared)
+            sentences.append("These shots now go differently or not at all, so their results are cleared:")
+        if sentences:
+            self.notice = Notice(" ".join(sentences), cleared)
 
     @property
     def moment(self) -> Fraction:
@@ -227,7 +234,7 @@ class Live(traitlets.HasTraits):
             self._write(scenario)
 
     def take(self, scenario: Scenario) -> None:
-        """As `open`, but one scenario set again and again is one change."""
+        """Handle `live.scenario = ...`: like `open`, but consecutive scenarios with one title undo as one change."""
         again = self._gesture == SET_FROM_PYTHON and scenario.title == self.scenario.title
         if again:
             self._write(self.with_acts(scenario), SET_FROM_PYTHON)
@@ -253,7 +260,7 @@ class Live(traitlets.HasTraits):
             self._become(self.future.pop().scenario)
 
     def catch_up(self) -> None:
-        """The user is back from another tab. Nothing there can have changed a scratch copy."""
+        """Called when the user returns from another browser tab. A subclass that saves can reload here."""
 
     def troubles(self) -> list[Notice]:
         """What is amiss with saving or reading, until it is put right."""
@@ -279,6 +286,7 @@ class Live(traitlets.HasTraits):
         self.own_acts = acts
 
     def _continues(self, gesture: object) -> bool:
+        """Whether this gesture also made the last change."""
         return gesture is not None and gesture == self._gesture
 
     def _remember(self, version: Version) -> None:
@@ -288,7 +296,10 @@ class Live(traitlets.HasTraits):
         self._gesture = None
 
     def _write(self, scenario: Scenario, gesture: object = None, must_play: bool = False) -> None:
-        """The one way in for a change. A fight in play is never left with a mistake that it did not have."""
+        """Run a changed scenario, record the old one for Undo, and adopt the new one.
+
+        With `must_play`, a change that would put a mistake into a sound scenario raises ScenarioError instead.
+        """
         if scenario == self.scenario:
             return
         run = _run(scenario)
@@ -314,6 +325,7 @@ class Live(traitlets.HasTraits):
             self.announce()  # no observer was called, but something else has changed, such as the action table
 
     def _hold(self, scenario: Scenario, run: Timeline | ScenarioError) -> None:
+        """Store the scenario with its Timeline or its problems. Setting the trait calls the observers."""
         if isinstance(run, Timeline):
             self.timeline = run
             self.problems = ()

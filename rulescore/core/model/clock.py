@@ -1,4 +1,4 @@
-"""The game's clock: its turns (Phases or rounds), and the time that each Action of a turn covers (P4, R1)."""
+"""The game's clock: its turns (Phases or rounds), and the time that each Action of a turn covers."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -6,7 +6,7 @@ from functools import cache
 from math import ceil
 
 TURN_SECONDS = {"phase": 2, "round": 3}
-IMPULSES = 4
+IMPULSES = 4  # an impulse is a quarter of a Phase
 SPARE_ACTIONS_GO_TO = (0, 2, 3)  # the impulses, from 0, that take the Actions left over from an even share
 
 
@@ -47,8 +47,8 @@ def _slots(length: int, impulses: bool, actions: int) -> tuple[tuple[Fraction, F
     """Cut a turn into equal parts, and give each Action the start and end of the part that it falls in."""
     actions_by_part = [1] * actions
     if impulses:
-        each, spare = divmod(actions, IMPULSES)
-        actions_by_part = [each] * IMPULSES
+        even_share, spare = divmod(actions, IMPULSES)
+        actions_by_part = [even_share] * IMPULSES
         for impulse in SPARE_ACTIONS_GO_TO[:spare]:
             actions_by_part[impulse] += 1
     slots = []

@@ -17,9 +17,9 @@ class Condition(NamedTuple):
     """A row of a table of modifiers: hard going for a move, or a circumstance of a shot."""
 
     name: str
-    group: str
-    figure: int
-    default: bool = False
+    group: str  # only one condition of a group can apply at a time
+    figure: int  # extra Actions per 6 ft for a move, or the modifier for a shot
+    default: bool = False  # whether it applies when no other of its group is given
 
 
 class Rule(NamedTuple):
@@ -109,6 +109,7 @@ def weapons() -> dict[str, Weapon]:
 
 def weapon_key(name: str) -> str:
     """What two names of one weapon share: `AK-47 rifle` and `ak47` both give `ak47`."""
+    # A last word that only says what kind of gun it is. It is dropped, and so is all punctuation.
     kinds = r" (?:(?:assault |sniper )?rifle|pistol|smg|(?:sub-?)?machine ?gun)$"
     return re.sub(r"[\W_]", "", act_key(re.sub(kinds, "", name.casefold())))
 
@@ -165,9 +166,10 @@ def pairs(name: str) -> dict[int, int]:
 
 @cache
 def grid(name: str) -> dict[int, dict[Fraction, Fraction]]:
-    """A table of rows by columns, without its empty cells."""
+    """A two-way table as `table[row heading][column heading]`, without its empty cells."""
     table = {}
     for row in rows(name):
+        # The first cell is the row's heading.
         (_, heading), *cells = row.items()
         table[int(heading)] = {Fraction(column): Fraction(cell) for column, cell in cells if cell}
     return table

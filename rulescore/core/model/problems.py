@@ -13,7 +13,7 @@ MAX_COMBATANTS = 500
 MAX_STEPS = 200
 MAX_ACTIONS = 100
 MAX_SECONDS = 3600
-MAX_PROBLEMS = 100  # each may cost a search for the name that was meant
+MAX_PROBLEMS = 100  # limited because each may need a slow search for a "Did you mean" suggestion
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Problem:
     why: str
     fix: str
     field: Field = ()
-    need: Field = ()  # the missing figure that would mend it
+    need: Field = ()  # names a missing value that would mend it, such as ("time",)
     order: int | None = None  # which of an event's orders is at fault, from 0
     hints: tuple[str, ...] = ()  # whole lines, any of which could stand in place of what was typed
 
@@ -55,7 +55,9 @@ class Mistake(ScenarioError):
     """One problem, raised by code that may not know its place. `about` names the field at fault."""
 
     def __init__(self, why: str, fix: str, *, place: str = "", about: Field = ()) -> None:
-        self.why, self.fix, self.about = why, fix, about
+        self.why = why
+        self.fix = fix
+        self.about = about
         super().__init__([Problem(place, why, fix, about)])
 
     def at(self, place: str, field: Field = ()) -> Problem:

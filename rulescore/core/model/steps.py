@@ -13,14 +13,14 @@ from typing import Literal, assert_never
 from rulescore.core.model.problems import Problem
 from rulescore.core.model.words import act_key, exact, name_key
 
-# What a step can use. Two steps that use the same one cannot be mixed in a Phase (P6).
+# What a step can use. Two steps that use the same one cannot be mixed in a Phase (rule P6 in data/rules.csv).
 HANDS = frozenset({"hands"})
 LEGS = frozenset({"legs"})
 FOOT = Fraction("0.3048")  # in metres
 HEX = 6 * FOOT
 METRES_IN = {"ft": FOOT, "yd": 3 * FOOT, "m": Fraction(1), "km": Fraction(1000), "hexes": HEX}
 METRES_A_SECOND_IN = {"km/h": Fraction(5, 18), "mph": 5280 * FOOT / 3600, "m/s": Fraction(1)}
-ACTIONS_A_SECOND = 2  # turns a time into Actions (P3), and Actions into a time (B7)
+ACTIONS_A_SECOND = 2  # the rate for converting a cost between seconds and Actions (P3, B7)
 
 
 class Gait(StrEnum):
@@ -66,7 +66,7 @@ class Effect(StrEnum):
     NONE = "no effect"
     DRAWS = "draws"  # their weapon
     DRAWS_PISTOL = "draws a pistol"  # their sidearm, if they have one (M6)
-    DRAWS_BLADE = "draws a blade"  # a draw for R5, which leaves a gun where it was
+    DRAWS_BLADE = "draws a blade"  # counts as a draw in Rounds (R5), but does not change which gun is in hand
     STOWS = "stows"
     KNEELS = "kneels"
     GOES_PRONE = "goes prone"
@@ -92,7 +92,7 @@ class Way(StrEnum):
 
     TOWARD = "toward"
     AWAY = "away from"
-    TO = "to"  # for as far as it takes
+    TO = "to"  # all the way to them, so no distance is given
 
 
 class Among(StrEnum):
@@ -145,7 +145,7 @@ class Price:
 
 @dataclass(frozen=True)
 class ListedAct:
-    """A row of an action table. Where `uses` or `effect` is None, that of the row which it overrides holds."""
+    """A row of an action table. A `uses` or `effect` of None is inherited from the row that this one overrides."""
 
     name: str
     price: Price
@@ -210,7 +210,7 @@ class Shot:
     chance: Fraction | None = None  # as the GM states it, from 0 to 1
     burst: bool = False
     burst_of: int | None = None  # cartridges, in place of the weapon's figure
-    keep_firing: bool = False  # a standing order (S5), which alone reads `among` and `until`
+    keep_firing: bool = False  # a standing order: fire repeatedly. `among` and `until` apply only to these
     among: Among = Among.ONE
     until: Moment | None = None
 
@@ -222,8 +222,8 @@ class Load:
     cartridges: int | None = None  # None is a reload
     into_magazine: bool = False
     price: Price | None = None
-    phase_price: Price | None = None  # a time that Rounds ignore
-    # The gun that it takes to be in hand: a name, "pistol" or "rifle". It is the same reload whatever is named.
+    phase_price: Price | None = None  # a time that applies in Phases only
+    # The gun that the text expects to be in hand: a name, "pistol" or "rifle". Two Loads are equal whatever this is.
     gun: str | None = field(default=None, compare=False)
 
 
@@ -238,9 +238,9 @@ class Moment:
     who: str | None = None
     step: int | None = None
     like: Step | None = None
-    turn: Turn | None = None  # when it was written as the start of one
+    turn: Turn | None = None  # set if it was written with a turn number, as in "phase 2"
     mark: str | None = None
-    untimed: bool = False  # that of a mark which comes only when the GM says so
+    untimed: bool = False  # True for a mark with no set time, which comes when the GM says so
 
     @property
     def by_the_clock(self) -> bool:
@@ -283,7 +283,7 @@ class Step:
     text: str
     act: Act | Shot | Load | Wait | Mark | Unread | None = None
     move: Move | None = None
-    caution: Problem | None = field(default=None, compare=False)  # it reads like something that it is not
+    caution: Problem | None = field(default=None, compare=False)  # a warning that it may not do what it seems to say
 
     @cached_property
     def kind(self) -> StepKind:
@@ -334,7 +334,8 @@ class Step:
 
     def referring(self, name: Callable[[str], str], moment: Callable[[Moment], Moment]) -> Step:
         """A copy with each name in it passed through `name`, and its moment through `moment`. Its text stays."""
-        act, move = self.act, self.move
+        act = self.act
+        move = self.move
         if isinstance(act, Shot) and act.among == Among.ONE and name(act.target) != act.target:
             act = replace(act, target=name(act.target))
         if isinstance(act, Shot | Wait) and act.until:
@@ -358,7 +359,10 @@ class Step:
         return (self.act, self.move) == (other.act, other.move) and not isinstance(self.act, Unread)
 
     def is_a_way_to(self, other: Step) -> bool:
-        """Whether it is what a loose `wait for Guard to fire`, `to move` or `to reload` is after."""
+        """Whether this step matches a general verb, as in `wait for Guard to fire`, `to move` or `to reload`.
+
+        `other` is the part after "to". For example, any shot is a way to "fire".
+        """
         verb, _, rest = other.text.casefold().partition(" ")
         if isinstance(self.act, Shot) and verb in ("fire", "shoot", "attack"):
             return act_key(rest.removeprefix("at ")) in ("", act_key(self.act.target))

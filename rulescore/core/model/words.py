@@ -11,6 +11,7 @@ from typing import Any
 ARTICLES = frozenset({"a", "an", "the"})
 PLACES = 30  # a number that needs more decimal places is written as a fraction
 FEW = 200  # the most names that are compared in full with a misspelling
+MOST_CHOICES = 24  # the most that an error message lists
 # Curly quotes and long dashes, to the plain ones on a keyboard.
 AS_TYPED = str.maketrans("’‘ʼ`´′“”‐‑–—", "''''''\"\"----")
 
@@ -34,11 +35,12 @@ def act_key(name: str) -> str:
 
 
 class _Index:
-    """Names, arranged so that a long roster need not be compared in full with every slip."""
+    """Known names, indexed so that a misspelling need not be compared with every name of a long roster."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
         self.by_key = {act_key(name): name for name in names}
         self.forwards = sorted(self.by_key)
+        # Each key is reversed, so that keys with the same ending sort together.
         self.backwards = sorted(key[::-1] for key in self.by_key)
         self.by_word: dict[str, set[str]] = {}
         for key, name in self.by_key.items():
@@ -53,10 +55,13 @@ class _Index:
         return sorted(set.intersection(*holding))[:FEW]
 
     def likely(self, key: str) -> list[str]:
-        """The keys worth comparing with it. Of many, those that begin or end most alike: one slip cannot spoil both."""
+        """The keys worth comparing with a misspelled `key`: all of them, if there are few.
+
+        Otherwise, those that begin or end most like it, since one typo cannot spoil both ends of a name.
+        """
         if len(self.forwards) <= FEW:
             return self.forwards
-        ending_alike = [each[::-1] for each in _around(self.backwards, key[::-1])]
+        ending_alike = [backward[::-1] for backward in _around(self.backwards, key[::-1])]
         return _around(self.forwards, key) + ending_alike
 
 
@@ -71,11 +76,12 @@ def _around(keys: list[str], key: str) -> list[str]:
 
 def nearest(text: str, known: Iterable[str], cutoff: float = 0.65) -> str | None:
     """The known name that `text` is most likely a slip for. `cutoff` is how alike they must be, from 0 to 1."""
-    text = text[:100]
+    text = text[:100]  # comparing long texts is slow
     key = act_key(text)
     index = _index(tuple(known))
-    # "Doc" is short for "Doc Vega" before it is a slip for "Dog".
-    if fuller := index.with_every(set(text.casefold().split()) - ARTICLES):
+    # Prefer names that contain every typed word: "Doc" suggests "Doc Vega" rather than "Dog".
+    fuller = index.with_every(set(text.casefold().split()) - ARTICLES)
+    if fuller:
         close = difflib.get_close_matches(key, fuller, n=1, cutoff=0)
     else:
         close = difflib.get_close_matches(key, index.likely(key), n=1, cutoff=cutoff)
@@ -89,8 +95,8 @@ def suggest(text: str, known: Iterable[str]) -> str:
         return f'Did you mean "{close}"?'
     if not choices:
         return "There are none yet: add one first."
-    ending = ", …" if len(choices) > 24 else "."
-    return f"Choose from: {', '.join(choices[:24])}{ending}"
+    ending = ", …" if len(choices) > MOST_CHOICES else "."
+    return f"Choose from: {', '.join(choices[:MOST_CHOICES])}{ending}"
 
 
 def number(value: Fraction | float) -> str:

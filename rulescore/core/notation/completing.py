@@ -31,7 +31,10 @@ class Completion(NamedTuple):
 
 
 def _adds_something(pieces: Pieces, sets: Said, said: Said) -> bool:
-    """Whether a phrase neither repeats nor contradicts what is said. A field of several values may take more."""
+    """Whether a phrase neither repeats nor contradicts a field that the line has already given.
+
+    A field that holds a tuple or a set, such as a shot's conditions, may be given again.
+    """
     for piece in pieces:
         if isinstance(piece, FieldSlot) and not isinstance(said.get(piece.field, ()), tuple | frozenset):
             return False
@@ -41,6 +44,7 @@ def _adds_something(pieces: Pieces, sets: Said, said: Said) -> bool:
 def _values(slot: FieldSlot, reader: Reader, visit: Visit, who: str) -> list[str]:
     """The values to offer for a slot. Where a number has been typed, they are offered with that number too."""
     values = [value for value in slot.offers(reader.words, visit.said) if value != who]
+    # A number, perhaps with the start of a unit: after "25 f", offer "25 ft" as well as "6 ft".
     if typed := matching(rf"({NUMBER}) ?[a-z]*", reader.span(visit.at)):
         values += [re.sub(f"^{NUMBER}", typed[1], value) for value in values]
     return values
@@ -55,7 +59,7 @@ def _ways_on(reader: Reader, visit: Visit, who: str) -> Iterator[tuple[str, str]
         if pieces[0] == "(":
             opening = "("
             pieces = pieces[1:]
-        first, following, *_ = [*pieces, ""]
+        first, following, *_ = [*pieces, ""]  # `following` is "" if there is only one piece
         if isinstance(first, str):
             yield first, visit.form.name
             continue
@@ -81,27 +85,28 @@ def _holds(words: str, typed: str) -> bool:
 
 
 def _offers(reader: Reader, who: str) -> list[Completion]:
-    """Every way of going on with the line, best first. None is yet known to make it whole."""
+    """Every way of continuing the line, best first. Their `whole` is False until `_completed` has checked it."""
     ranked = []
     for visit in reader.visits:
         before = reader.span(0, visit.at).rstrip()
         typed = reader.span(visit.at).strip()
         groups = dict(_ways_on(reader, visit, who))
-        begun = [more for more in groups if _begins(more, typed)]
+        begun = [addition for addition in groups if _begins(addition, typed)]
         # "wait" is offered first, and "wait until" only once that is typed.
-        shorter = tuple(f"{more} " for more in begun if more in FIRST)
-        begun = [more for more in begun if not more.startswith(shorter)]
-        further_on = [more for more in groups if _holds(more, typed)]
-        for more in begun + further_on:
-            label = more
-            if more.casefold().startswith(f"{typed.casefold()} "):
-                label = more[len(typed) :].strip()
-            starts_a_word = not typed or label != more
-            commonness = FIRST.index(more) if more in FIRST else len(FIRST)
-            is_folded = more not in FIRST and groups[more] in GROUPS.values()
-            # Lowest first, and False is below True: so the end of a half-typed word leads.
-            rank = (more not in begun, starts_a_word, commonness, is_folded)
-            ranked.append((rank, Completion(joined(before, more), label, False, groups[more])))
+        shorter = tuple(f"{addition} " for addition in begun if addition in FIRST)
+        begun = [addition for addition in begun if not addition.startswith(shorter)]
+        further_on = [addition for addition in groups if _holds(addition, typed)]
+        for addition in begun + further_on:
+            label = addition
+            if addition.casefold().startswith(f"{typed.casefold()} "):
+                label = addition[len(typed) :].strip()
+            starts_a_word = not typed or label != addition
+            commonness = FIRST.index(addition) if addition in FIRST else len(FIRST)
+            is_folded = addition not in FIRST and groups[addition] in GROUPS.values()
+            # False sorts first. So the order is: matches at the start before matches further on, endings of a
+            # half-typed word before new words, common beginnings, and last the values folded under a heading.
+            rank = (addition not in begun, starts_a_word, commonness, is_folded)
+            ranked.append((rank, Completion(joined(before, addition), label, False, groups[addition])))
     return [offer for _, offer in sorted(ranked, key=itemgetter(0))]
 
 
@@ -127,13 +132,13 @@ def _completed(offer: Completion, words: Vocabulary, start: Start, who: str) -> 
         if visit.at == len(reader.text):
             if grammar.ORDERS in visit.node.slots:
                 return unfinished if "at" in visit.said else None
-            ways |= {more for more, _ in _ways_on(reader, visit, who)}
+            ways |= {addition for addition, _ in _ways_on(reader, visit, who)}
     if not ways:
         return None
     if len(ways) > 1 or offer.label in FIRST:
         return unfinished
-    more = ways.pop()
-    longer = offer._replace(text=joined(offer.text, more), label=joined(offer.label, more))
+    addition = ways.pop()
+    longer = offer._replace(text=joined(offer.text, addition), label=joined(offer.label, addition))
     return _completed(longer, words, start, who)
 
 
@@ -144,10 +149,10 @@ def completions(text: str, words: Vocabulary, start: Start = "step", who: str = 
     """
     text = tidy(text)[:MAX_TEXT]
     reader = Reader(text, words)
-    meant = list(_meanings(reader, start))
+    meanings = list(_meanings(reader, start))
     lead = ""  # all that comes before the last step
     if start == "step":
-        # The … makes a last step of the nothing after a semicolon.
+        # split_steps drops empty steps. The placeholder … keeps the empty last step of "reload;".
         last_step = words.split_steps(f"{text}…")[-1].removesuffix("…")
         lead = text.removesuffix(last_step)
     for visit in reader.visits:
@@ -157,12 +162,12 @@ def completions(text: str, words: Vocabulary, start: Start = "step", who: str = 
     if lead:
         offers = completions(text[len(lead) :], words, "step", who)
         return [offer._replace(text=f"{lead.strip()} {offer.text}") for offer in offers]
-    found: dict[str, Completion] = {}
-    for begun in _offers(reader, who):
-        offer = _completed(begun, words, start, who)
+    offers_by_text: dict[str, Completion] = {}
+    for candidate in _offers(reader, who):
+        offer = _completed(candidate, words, start, who)
         if offer is None:
             continue
-        if meant and offer.whole and next(_meanings(Reader(offer.text, words), start)) == meant[0]:
+        if meanings and offer.whole and next(_meanings(Reader(offer.text, words), start)) == meanings[0]:
             continue  # it would only say the same in more words
-        found.setdefault(offer.text, offer)
-    return list(found.values())
+        offers_by_text.setdefault(offer.text, offer)
+    return list(offers_by_text.values())

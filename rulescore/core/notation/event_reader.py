@@ -31,27 +31,28 @@ def _read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = Non
     """The text as an event. Raises a Mistake if it is none."""
     before_orders, _, _ = text.partition(":")
     short_enough(before_orders)
-    found = read(text, words, EVENTS)
-    if not found:
+    reading = read(text, words, EVENTS)
+    if not reading:
         raise Mistake(f'"{text[:80]}" is not an event', USAGE)
-    value, said = found
+    value, said = reading
     event: Event = value
     orders = words.split_steps(said.get("orders", ""))
     if len(orders) > MAX_STEPS:
         raise Mistake(f"{len(orders)} orders is past the limit of {MAX_STEPS}", "Give fewer at a time.")
-    # Whatever the text leaves open is written into it, so that it always reads the same.
-    left_open = "appears" in said
+    # A text that depends on its context ("appears", or no moment given) is rewritten to say exactly what it meant,
+    # so that it means the same when it is read again.
+    needs_rewriting = "appears" in said
     if "at" not in said:
         if otherwise:
             event = replace(event, at=otherwise)
-            left_open = True
+            needs_rewriting = True
         elif event.kind != EventKind.MARK:
             raise Mistake("this event does not say when", 'Add "at 3 s", "at phase 2" or "at Crowe step 2".')
     if "appears" in said and event.subject in words.hiding:
         # Everyone starts in sight, so one who never hides can appear only by arriving.
         event = replace(event, kind=EventKind.SHOW)
     event = replace(event, steps=tuple(step_reader.read_step(order, words) for order in orders))
-    if left_open:
+    if needs_rewriting:
         text = write_event(event, str, orders)
     return replace(event, text=text)
 
@@ -104,6 +105,7 @@ def learn_marks(words: Vocabulary, lines: Iterable[str]) -> None:
     labels = []
     names_only = Vocabulary(words.names.values())
     for line in dict.fromkeys(map(tidy, lines)):
+        # The word "mark" at the start of the line, or after a colon or semicolon (in an event's orders).
         for start in re.finditer(r"(?i)(?:^|[:;] ?)(?=mark\b)", line):
             text = words.split_steps(line[start.end() :])[0]
             with suppress(Mistake):

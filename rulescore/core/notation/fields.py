@@ -17,7 +17,7 @@ from rulescore.core.notation.punctuation import Slip, matching
 T = TypeVar("T", bound=str)
 MAX_NAME = 80
 GUNS = ("weapon", "sidearm")
-NO_FIGURE = "none"  # where the table of weapons would supply one
+NO_FIGURE = "none"  # written for a figure that is to stay empty, though the table of weapons has one
 KILOGRAMS_A_POUND = Fraction("0.45359237")
 YES = {"true", "yes", "y", "on", "1", "x", "✓"}
 NO = {"false", "no", "n", "off", "0"}
@@ -98,7 +98,7 @@ def _falls(text: str) -> Fraction:
         return quantities.chance(text)
     # A spreadsheet holds 60% as 0.6.
     amount = quantities.number(text)
-    if 1 < amount < 2:
+    if 1 < amount < 2:  # ambiguous: 1.5 could be 1.5% or a spreadsheet's 150%
         raise Mistake(f"a chance cannot be {text.strip()}", "Give 0% to 100%, with its % sign.")
     if 0 <= amount <= 1:
         return amount
@@ -111,7 +111,7 @@ def read_conditions(items: Iterable[str], listed: dict[str, figures.Condition]) 
     for item in items:
         condition = listed.get(act_key(item))
         if condition is None:
-            names = [each.name for each in listed.values()]
+            names = [row.name for row in listed.values()]
             raise Slip(f'no condition called "{item}"', suggest(item, names), item, [nearest(item, names)])
         first = chosen.setdefault(condition.group, condition.name)
         if first != condition.name:
@@ -125,12 +125,14 @@ def read_shared_conditions(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _aim(text: str) -> tuple[tuple[int, int], ...]:
+    """A weapon's aim figures, from `1:-18 2:-11`: Actions of aim, and the modifier that they give."""
     if not all(re.fullmatch(r"\d{1,3}:[-+]?\d{1,3}", entry) for entry in text.split()):
         raise Mistake(f'"{text[:40]}" is not a list of aim figures', 'Write Actions:modifier, as "1:-18 2:-11".')
     return figures.aim_figures(text)
 
 
 def _whole(label: str, least: int, most: int, blank: int | None = None) -> FieldSpec:
+    """The spec of a field that holds a whole number from `least` to `most`."""
     return FieldSpec(label, lambda text: quantities.whole(text, least, most, label), blank)
 
 
@@ -189,6 +191,7 @@ def read_allocations(text: str) -> Allocations:
         phase, colon, amounts = line.partition(":")
         if not colon:
             raise Mistake(f'"{line.strip()[:40]}" is not an allocation', 'Write, say, "Phase 2: 0, 1, 0".')
+        # The amounts are separated by spaces or commas, and may be in square brackets.
         rows[read_phase(phase, rows)] = tuple(map(read_allowance, re.findall(r"[^\s,\[\]]+", amounts)))
     return tuple(sorted(rows.items()))
 
@@ -251,6 +254,7 @@ def as_data(value: object) -> object:
     """A field as YAML or JSON holds it."""
     if isinstance(value, Fraction) and value.denominator == 1:
         return int(value)
+    # Use a float only if it is written with exactly the same digits, as 2.4 is and 1/3 is not.
     if isinstance(value, Fraction) and repr(float(value)) == exact(value):
         return float(value)
     if isinstance(value, int):

@@ -20,13 +20,17 @@ from rulescore.core.model.words import ARTICLES, name_key
 from rulescore.core.notation.punctuation import COMMA, MAX_TEXT
 from rulescore.core.notation.vocabulary import Vocabulary
 
-Said = Mapping[str, Any]  # what a line says: values, by the name of their field
+# The fields that a line has given, by name: "aim 3 at Guard" gives {"aim": 3, "target": "Guard", ...}.
+# Throughout the notation, a variable called `said` is one of these, and `at` is an index into the line's text.
+Said = Mapping[str, Any]
 Naming = Callable[[str], str]  # how names are written: `str` for plainly, or `quote`
-Found = Iterable[tuple[Any, int]]  # values, each with where its text ends
-TOKEN = re.compile(r"[^\W\d]+|\d+|\S")
-WORD = re.compile(rf"(?i)(?:(?:an?|the) )?({TOKEN.pattern})")  # after any article
+Found = Iterable[tuple[Any, int]]  # the values that a slot could take, each with the index where its text ends
+TOKEN = re.compile(r"[^\W\d]+|\d+|\S")  # a run of letters, a run of digits, or one other character
+WORD = re.compile(rf"(?i)(?:(?:an?|the) )?({TOKEN.pattern})")  # a token, skipping any "a", "an" or "the" before it
 GAP = re.compile(r"[\s,]+")
-NEXT_ITEM = ")\n("  # stands for a comma in brackets, so that each item is a clause like any other
+# Replaces each comma in brackets: "(uphill, sand)" is read as "(uphill)(sand)", which is two ordinary clauses.
+# The newline marks the brackets as ours, so that `Reader.span` can put the comma back.
+NEXT_ITEM = ")\n("
 
 
 @cache
@@ -46,8 +50,8 @@ class FieldSlot:
     find: Callable[[Reader, int], Found]
     write: Callable[[Any, Naming], str]
     offers: Callable[[Vocabulary, Said], Iterable[str]] = lambda words, said: ()
-    add: Callable[[Any, Any], Any] | None = None  # for a field that may be given more than once
-    read: Callable[[str], Any] = str  # for a number, whose text needs no finding
+    add: Callable[[Any, Any], Any] | None = None  # combines the values of a field that is given twice
+    read: Callable[[str], Any] = str  # parses the value's text on its own, as a slider needs to
 
 
 class Phrase:
@@ -65,12 +69,12 @@ class Phrase:
     def wordings(self) -> list[str]:
         """Every way of writing the phrase: its own pattern first, and then with each synonym."""
         own = f" {self.pattern} "
-        found = [own]
+        variants = [own]
         for words, others in synonyms().items():
             if f" {words} " in own:
-                holding = [each for each in found if f" {words} " in each]
-                found += [each.replace(f" {words} ", f" {other} ") for each in holding for other in others]
-        return [each.strip() for each in found]
+                holding = [variant for variant in variants if f" {words} " in variant]
+                variants += [variant.replace(f" {words} ", f" {other} ") for variant in holding for other in others]
+        return [variant.strip() for variant in variants]
 
 
 Pieces = list[str | FieldSlot]  # a phrase, as its runs of words and its slots
@@ -86,7 +90,10 @@ class Node:
     ahead: list[tuple[Pieces, Said]] = field(default_factory=list)  # the rest of each phrase to offer
 
     def add_phrase(self, pieces: Pieces, sets: Said, offered: bool) -> None:
-        """Adds a branch for the phrase. One that is not `offered` is still completed, once no other fits."""
+        """Adds a branch for the phrase.
+
+        One that is not `offered` is suggested only after its first piece, where no other phrase has a suggestion.
+        """
         node = self
         for place, piece in enumerate(pieces):
             alone_here = place > 0 and not node.ahead
@@ -121,7 +128,7 @@ class Form:
     """One kind of line, such as a move: any one of its heads, and then its clauses in any order.
 
     A line's value is `blank` with the fields that its phrases gave.
-    `finish` has the last word on that value, and raises a Mistake where something is still to be said.
+    `finish` then checks or adjusts that value, and raises a Mistake if a required field is missing.
     """
 
     name: str
@@ -163,14 +170,15 @@ class Form:
         return self.finish(replace(self.blank, **own), said)
 
     def _written(self, phrase: Phrase, values: Said, name: Naming) -> tuple[str, dict[str, Any]]:
-        """The phrase filled in with these values, and which of them that says. Both are empty if it does not fit."""
+        """The phrase filled in with these values, and the fields that it expresses. Both are empty if it cannot be."""
         if not agrees(values, phrase.sets):
             return "", {}
         text = ""
         said = dict(phrase.sets)
         for piece in self._pieces(phrase.pattern):
             if isinstance(piece, FieldSlot):
-                value = said[piece.field] = values.get(piece.field)
+                value = values.get(piece.field)
+                said[piece.field] = value
                 if value is None:
                     return "", {}
                 piece = piece.write(value, name)
@@ -189,15 +197,15 @@ class Form:
             return ""
         said = {**vars(self.blank), **said}
         for clause in self.clauses:
-            more, says = self._written(clause, values, name)
-            if not agrees(said, says):
-                text = joined(text, more)
-                said.update(says)
+            clause_text, clause_fields = self._written(clause, values, name)
+            if not agrees(said, clause_fields):
+                text = joined(text, clause_text)
+                said.update(clause_fields)
         return text
 
 
 class Visit(NamedTuple):
-    """A place that a reading came to, in the tree and in the text, and what it had said by then."""
+    """A state that the reader reached: a `node` of a form's tree, an index in the text, and the fields so far."""
 
     form: Form
     node: Node
@@ -212,12 +220,13 @@ class Reader:
     """
 
     def __init__(self, text: str, words: Vocabulary, strangers: bool = False) -> None:
+        # Inside each pair of brackets, replace the commas.
         self.text = re.sub(r"\([^()]*", lambda inside: re.sub(COMMA, NEXT_ITEM, inside[0]), text)
         self.words = words
         self.strangers = strangers
         self.visits: list[Visit] = []
         self.mistakes: dict[int, Mistake] = {}  # the first that was met, by where its text ends
-        self._found: dict[tuple[FieldSlot, int], Found] = {}
+        self._found: dict[tuple[FieldSlot, int], Found] = {}  # a cache of `slot.find`, by slot and index
 
     def span(self, start: int, end: int | None = None) -> str:
         """Part of the text, as it was typed."""
@@ -229,7 +238,10 @@ class Reader:
         return [(self.span(start, end), end) for end in takewhile(lambda end: end <= start + longest, ends)]
 
     def tried(self, read: Callable[[], Any], end: int) -> Found:
-        """What `read` gives, as a find that ends at `end`. A mistake is put by, since another phrase may yet fit."""
+        """`[(read(), end)]`, or `[]` if `read` raises a Mistake.
+
+        The mistake is stored and not raised, since another phrase may still fit the text.
+        """
         try:
             return [(read(), end)]
         except Mistake as mistake:
@@ -290,7 +302,7 @@ class Reader:
         end = max(self.mistakes, default=0)
         reached = max(visit.at for visit in self.visits)
         if self.text[end:reached].strip(" ,"):
-            return None
+            return None  # another reading got past the mistake, so that is not what is wrong
         return self.mistakes.get(end)
 
 
@@ -302,8 +314,8 @@ def read(text: str, words: Vocabulary, forms: Sequence[Form]) -> tuple[Any, Said
     """
     for strangers in (False, True):
         reader = Reader(text, words, strangers)
-        if found := next(reader.whole(forms), None):
-            return found
+        if reading := next(reader.whole(forms), None):
+            return reading
         if mistake := reader.mistake():
             raise mistake
     return None

@@ -55,7 +55,7 @@ DISTANCES = ("6 ft", "12 ft", "18 ft", "30 ft", "60 ft", "10 m", "20 m", "40 m",
 
 
 def _count(field: str, what: str, *offers: int) -> FieldSlot:
-    return pattern(field, AMOUNT, partial(quantities.counted, what=what), [str(each) for each in offers])
+    return pattern(field, AMOUNT, partial(quantities.counted, what=what), [str(offer) for offer in offers])
 
 
 def _time(field: str) -> FieldSlot:
@@ -71,7 +71,10 @@ def _price(field: str) -> FieldSlot:
 
 
 def _turn(turn: Turn, first: int) -> FieldSlot:
-    """A slot for the number of a Phase or Round, as the time of its start or, with a `first` of 0, of its end."""
+    """A slot for the number of a Phase or Round, whose value is a time in seconds.
+
+    `first` is the number that means 0 s. With 1, the time is the start of the turn. With 0, it is the end.
+    """
     length = TURN_SECONDS[turn]
 
     def start(text: str) -> Fraction:
@@ -85,7 +88,10 @@ def _turn(turn: Turn, first: int) -> FieldSlot:
 
 
 def _deed(text: str, words: Vocabulary) -> Step:
-    """The step that a moment waits for. It only has to match one, so any words will do."""
+    """The step that a moment waits for: "duck", in "wait for Guard to duck".
+
+    It is only compared with that combatant's steps, so text that is no valid step is taken as an act's name.
+    """
     with suppress(Mistake):
         if step := as_step(text, words):
             return step
@@ -111,6 +117,7 @@ def _step_numbers(words: Vocabulary, said: Said) -> list[str]:
     return [str(number) for number, _ in enumerate(words.steps_of(said["who"]), 1)]
 
 
+# A Form's arguments are its name, its blank value, and its slots by the {name} that its phrases use for them.
 MOMENT = Form(
     "moments",
     Moment(),
@@ -127,6 +134,7 @@ MOMENT = Form(
         **{f"{turn}_ended": _turn(turn, first=0) for turn in Turn},
     },
     heads=[
+        # "phase {phase}" and "round {round}"
         *(Phrase(f"{turn} {{{turn}}}", turn=turn) for turn in Turn),
         *(Phrase(f"the end of {turn} {{{turn}_ended}}", offered=False, turn=turn) for turn in Turn),
         Phrase("{time}", who=None, mark=None, untimed=False),
@@ -228,7 +236,9 @@ SHOT_SLOTS = {
     "times": _count("times", "a number of attacks", 2, 3, 4),
     "range": _distance("range"),
     "size": _count("burst_of", "a burst", 3, 5, 10),
+    # A bare number in brackets is matched too, so that its missing % gets its own message.
     "chance": pattern("chance", f"{PERCENT}|{NUMBER}(?=\\))", quantities.chance, ("10%", "25%", "50%", "75%"), percent),
+    # Any item in brackets that does not begin with a number.
     "condition": slots.conditions("conditions", figures.shot_conditions(), rf"(?!{NUMBER}){ITEM}"),
     "until": nested("until", MOMENT),
     "moving": MOVING_SLOT,
@@ -370,7 +380,7 @@ WORDED_ACT = replace(
         Phrase("draw {gun}", name=DRAW),
         Phrase("draw", name=DRAW, effect=Effect.DRAWS),
         Phrase("take cover", offered=False, name="take cover", effect=Effect.TAKES_COVER),
-        # How long an Action lasts depends on whose it is, so these are spent like an act's.
+        # "wait 2 actions" is an Act and not a Wait: a Wait is in seconds, and an Action's length varies by combatant.
         Phrase("wait {actions}", name="wait"),
     ],
 )
@@ -401,10 +411,10 @@ def form_of(kind: Act | Shot | Load | Wait | Mark | Move) -> Form:
 
 def as_step(text: str, words: Vocabulary) -> Step | None:
     """The text as a step, or None if no form fits it."""
-    found = read(text, words, STEPS)
-    if found is None:
+    reading = read(text, words, STEPS)
+    if reading is None:
         return None
-    value, said = found
+    value, said = reading
     if isinstance(value, Move):
         return Step(text, move=value)
     return Step(text, value, said.get("move"))
@@ -421,6 +431,7 @@ def _signed(change: int) -> str:
     return f"{change:+}" if change else "0"
 
 
+# The orders in an event: all the rest of the line, which event_reader.py then reads as steps.
 ORDERS = FieldSlot("orders", lambda reader, at: [(reader.span(at), len(reader.text))], lambda text, naming: text)
 EVENT_SLOTS = {
     "who": slots.name("subject", Vocabulary.subject, lambda words: [*words.names.values(), *words.sides.values()]),

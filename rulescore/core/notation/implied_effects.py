@@ -1,7 +1,8 @@
 """The effect that an act's name sounds as if it has: "hit the dirt" goes prone.
 
-No rule reads this. It is suggested to whoever types such an act, and it is written into files of format 2,
-which took it for granted. So tests/cases/format-2-lines.jsonl holds it to what those meant.
+The simulation never uses this guess. It is suggested to whoever types such an act. It is also used to upgrade
+files of format 2, where an act's name implied its effect: tests/cases/format-2-lines.jsonl checks that their
+lines keep their meanings.
 """
 
 import re
@@ -15,6 +16,7 @@ GUNS |= {"machinegun", "musket", "blaster", "crossbow", "bow", "launcher", "hols
 BLADES = {"knife", "blade", "dagger", "sword", "sabre", "saber", "machete", "bayonet", "axe", "baton"}
 PARTS = {"magazine", "mag", "clip", "ammo", "ammunition", "case", "bag", "scope", "cartridge"}
 FILLER = {"a", "an", "the", "my", "his", "her", "their", "of", "old", "big"}
+# Regular expressions. DRAWING and STOWING are verbs that a weapon must follow, and DRAWING_ALONE needs none.
 DRAWING = (
     r"(?:(?:quick|fast)[ -]?)?draws?|unholsters?|unslings?|(?:pulls?|whips?|takes?|gets?) out|pulls?"
     r"|grabs?|picks? up|ready|readies|(?:go|reach) for|produce|equip|switch to|unsheathe"
@@ -43,13 +45,13 @@ SAYINGS = {
 
 def _words_in(names: Iterable[str]) -> set[str]:
     """Each word in the singular, and each whole name run together, so that "AK 47" meets "AK-47"."""
-    found = set()
+    singulars = set()
     for name in names:
         words = [word for word in re.findall(r"\w+", name.casefold()) if word not in FILLER]
         for word in [*words, "".join(words)]:
             if not word.isdecimal():
-                found.add(word.removesuffix("s"))
-    return found - {""}
+                singulars.add(word.removesuffix("s"))
+    return singulars - {""}
 
 
 def names_a_gun(text: str, carried: Iterable[str]) -> bool:
@@ -60,20 +62,21 @@ def names_a_gun(text: str, carried: Iterable[str]) -> bool:
     return bool(words & (GUNS | _words_in(carried)))
 
 
-def _effect(said: str, carried: Iterable[str]) -> Effect | None:
+def _effect(deed: str, carried: Iterable[str]) -> Effect | None:
     """The effect of a single deed."""
     # "put the gun away" is read as "put away the gun".
-    said = re.sub(r"^(get|whip|take|put|pick|set) (.+) (out|away|up|down)$", r"\1 \3 \2", said)
-    drawn = matching(rf"(?:{DRAWING}) (.+)", said)
-    stowed = matching(rf"(?:{STOWING}) (.+)", said)
+    deed = re.sub(r"^(get|whip|take|put|pick|set) (.+) (out|away|up|down)$", r"\1 \3 \2", deed)
+    drawn = matching(rf"(?:{DRAWING}) (.+)", deed)
+    stowed = matching(rf"(?:{STOWING}) (.+)", deed)
     if drawn and _words_in([drawn[1]]) & BLADES:
         return Effect.DRAWS_BLADE
-    if matching(DRAWING_ALONE, said) or (drawn and names_a_gun(drawn[1], carried)):
+    if matching(DRAWING_ALONE, deed) or (drawn and names_a_gun(drawn[1], carried)):
         return Effect.DRAWS
-    if said == "holster" or (stowed and names_a_gun(stowed[1], carried)):
+    if deed == "holster" or (stowed and names_a_gun(stowed[1], carried)):
         return Effect.STOWS
     for effect, saying in SAYINGS.items():
-        if matching(rf"(?:{saying})(?: \w+ly)?", said):
+        # An adverb may follow, as in "stand up slowly".
+        if matching(rf"(?:{saying})(?: \w+ly)?", deed):
             return effect
     return None
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from rulescore.core.model.problems import Mistake
 
 MAX_TEXT = 500
+# Text in straight quotes (where "" stands for one quote) or curly ones, with no letter, digit or quote straight after.
 QUOTED = r'(?:"(?:[^"\n]|"")+"|“[^“”\n]+”)(?![\w"])'
-COMMA = r"(?<!\d),|,(?!\d)"  # and not the one in 2,5
+COMMA = r"(?<!\d),|,(?!\d)"  # any comma that is not between two digits, as in 2,5
 
 
 def quote(text: str) -> str:
@@ -48,7 +49,7 @@ def brackets(text: str) -> tuple[str, list[str]]:
 
 
 class Slip(Mistake):
-    """A mistake in the `wrong` part of a line, which any of `rights` might replace."""
+    """A mistake with suggested corrections: `wrong` is the faulty part of the line, and `rights` could replace it."""
 
     def __init__(self, why: str, fix: str, wrong: str, rights: Iterable[str | None]) -> None:
         super().__init__(why, fix)

@@ -10,14 +10,16 @@ from rulescore.core.model.steps import Measure, Price
 from rulescore.core.model.words import exact, listing, nearest, percent
 from rulescore.core.notation.punctuation import Slip, matching
 
+# With any sign: a fraction (14/3), digits with points or commas (2.5, 2,5, 1e-05), or a bare decimal (.5).
 NUMBER = r"[-+−]?(?:\d+/\d+|\d[\d.,]*(?:[eE][-+][0-2]\d)?|[.,]\d+)"
 COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 IN_WORDS = {"half a": Fraction(1, 2), "a": Fraction(1), "an": Fraction(1)}
 IN_WORDS |= {word: Fraction(value) for value, word in enumerate(COUNTING, 1)}
+# A number in figures, or in words such as "three".
 AMOUNT = rf"(?:{NUMBER}|(?:{'|'.join(IN_WORDS)})(?=[ ),]|$))"
 MAX_COUNT = MAX_ACTIONS * MAX_SECONDS
 MAX_DIGITS = 30
-MAX_LENGTH = 1000
+MAX_LENGTH = 1000  # characters in a number's text
 
 # Each unit, with a pattern for its spellings. The first of each kind is the usual one.
 DISTANCES = {
@@ -40,8 +42,9 @@ PRICE = rf"{AMOUNT} ?(?:{'|'.join(PRICES.values())})(?!\w)"
 
 
 def any_number(text: str) -> Fraction:
-    """The number in the text, however fine: a time that the rules worked out may be finer than any typed."""
+    """The number in the text, without the limit on digits: a computed time may need more than a typed one."""
     text = text.strip()
+    # Such as "1,500".
     if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text):
         thousands = text.replace(",", "")
         decimals = text.replace(",", ".")
@@ -111,6 +114,7 @@ def _quantity(text: str, units: dict[str, str], what: str) -> tuple[Fraction, st
         fix = f'Write "{typed_amount} {usual}", say. {fix}'
         likely = [f"{typed_amount} {unit}" for unit in list(units)[:2] if unit != "min"]
         raise Slip(f"the {what} {typed_amount} has no unit", fix, typed_amount, likely)
+    # The spellings of three letters or more, taken out of the units' patterns.
     unit_words = re.findall(r"[a-z/]{3,}", " ".join(units.values()).replace("?", ""))
     close = nearest(spelled, unit_words, cutoff=0.75)
     raise Slip(f'"{typed_unit}" is not a unit of {what}', fix, typed_unit, [close])

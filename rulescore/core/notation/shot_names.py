@@ -17,6 +17,7 @@ def read_roll(text: str) -> Roll:
 
 def read_shot_name(text: str, words: Vocabulary) -> ShotName:
     """The shot that "Crowe step 3" or "Crowe step 3 shot 2" names."""
+    # NAME step N, and perhaps shot N. A step of "?" is one that has been deleted.
     match = matching(r"(.+?),? step ?(\?|\d{1,6})(?:,? shot ?(\d{1,6}))?", tidy(text))
     if not match or "0" in (match[2], match[3]):
         raise Mistake(f'"{text[:80]}" does not name a shot', 'Write "Crowe step 3", or "Crowe step 3 shot 2".')

@@ -1,4 +1,7 @@
-"""The kinds of slot: how a number, a name or a label is found in a line, written, and offered."""
+"""The kinds of slot: how a number, a name or a label is found in a line, written, and offered.
+
+A "stranger" is a name or an act that the fight does not have. See `read` in forms.py.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,13 +19,15 @@ from rulescore.core.notation.punctuation import MAX_TEXT, QUOTED, Slip, is_quote
 from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE
 from rulescore.core.notation.vocabulary import Vocabulary, among
 
-ITEM = r"[^()]+(?=\))"  # in brackets
+ITEM = r"[^()]+(?=\))"  # the text of one item in brackets, up to the closing bracket
+# Matches any kind of hard going, such as "uphill".
 GOING = "|".join(condition.name for condition in figures.hard_going().values())
 NO_MOMENT = 'Write "3 s", "phase 2", "Crowe step 2" or the label of a mark.'
 LONGEST_STRANGER = 40  # the most characters in a name that is neither known nor in quotes
 LABELS = ("Signal", "Alarm", "Door opens", "Grenade explodes")  # to offer for a mark
 NO_NAME = re.compile(r'(?i)^["“]|[()]| while ')  # what an unknown name cannot hold, unless it is in quotes
 Stranger = Callable[[Vocabulary, str], str]  # takes words that name nothing in the fight, or refuses them
+# Words that refer to a person without naming them.
 ANYONE = r"him|her|them|me|us|enemy|enemies|foes?|hostiles?|target"
 # The words with which a place begins, as in "behind the wall".
 PLACE = (
@@ -126,13 +131,18 @@ def known_mark(words: Vocabulary, text: str) -> str | None:
 
 def unknown_mark(words: Vocabulary, text: str) -> str:
     """The label of a mark that the fight lacks. A combatant, or anything like a time, is refused."""
+    # "Like a time" is: " at " or "+" before any quote, or a number at the start.
     if words.known(text) or re.search(rf'(?i)^[^"“]*(?: at |\+)|^{NUMBER}', text):
         raise Mistake(f'"{text}" is not a moment', NO_MOMENT)
     return literal(text)
 
 
 def _finer_heading(old: Heading, new: Heading) -> Heading:
-    """The later of a move's two headings: `advance 60 ft toward Guard` says one thing twice, and then by name."""
+    """Combine two headings of one move, by keeping the later.
+
+    In `advance 60 ft toward Guard`, "advance" means toward the nearest enemy, and "toward Guard" says which.
+    It is a mistake if the first already names someone, or if they point opposite ways.
+    """
     opposed = (old.way == Way.AWAY) != (new.way == Way.AWAY)
     if old.who or opposed:
         raise Mistake("this move has two headings", "Keep one of them.")
@@ -157,7 +167,7 @@ def heading(way: Way) -> FieldSlot:
 def names_in(text: str, words: Vocabulary) -> Iterator[str]:
     """The combatants and sides that are named anywhere in it."""
     reader = Reader(text, words)
-    for word in re.finditer(r"(?<!\S)\S", reader.text):
+    for word in re.finditer(r"(?<!\S)\S", reader.text):  # the first character of each word
         for span, _ in reversed(reader.spans(word.start(), words.longest)):
             if subject := words.subject(span):
                 yield subject
@@ -166,7 +176,7 @@ def names_in(text: str, words: Vocabulary) -> Iterator[str]:
 def _place(reader: Reader, at: int, end: int) -> str:
     """The words for where a move goes, refused if they seem to say more than a place.
 
-    A place is only a label, so taking "toward him" for one would leave the range unchanged without a word (S3).
+    A place is only a label, so taking "toward him" for one would silently leave the range unchanged.
     """
     text = reader.span(at, end)
     in_quotes = f"For a place, put {quote(text)} in double quotes."
@@ -189,6 +199,7 @@ def place() -> FieldSlot:
     """A slot for where a move goes, such as "behind the wall". No rule reads it. It ends where a clause begins."""
     ground = rf"(?:uphill|downhill|(?:through|in|on|over|across|up|down) (?:the )?(?:{GOING}))\b"
     clause = rf"while |at {NUMBER}|{DISTANCE}|{ground}"
+    # From a PLACE word that does not begin a clause, up to the next clause, a bracket or the end of the line.
     regex = rf"(?i)(?!{clause})(?:(?:back|closer) )?(?:{PLACE})\b.*?(?=,? (?:{clause})| ?\(|\.?$)"
 
     def find(reader: Reader, at: int) -> Found:
@@ -244,7 +255,10 @@ ACT = FieldSlot("name", _acts, _write_name, _listed_acts)
 
 
 def nested(field: str, form: Form, says: Callable[[Any], bool] = lambda value: True) -> FieldSlot:
-    """A slot for a whole form within a phrase, as a moment is. It writes only the values that it `says`."""
+    """A slot for a whole form within a phrase, such as the moment in "wait until {moment}".
+
+    A value for which `says` is false is not written, which leaves it to another phrase.
+    """
 
     def find(reader: Reader, at: int) -> Found:
         for said, end in reader.readings(form, at):

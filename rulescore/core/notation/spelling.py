@@ -58,6 +58,7 @@ def respell(step: Step, words: Vocabulary | None = None) -> Step:
         return step
     words = words or _its_own_words((step,))
     plain = read_step(write_step(step), words)
+    # A semicolon in an unquoted name could split the line into two steps.
     is_one_step = ";" not in plain.text or len(words.split_steps(plain.text)) == 1
     if is_one_step and means_the_same(plain, step):
         return plain

@@ -26,6 +26,7 @@ EXAMPLES = {
 TWO_STEPS = "Write each on a line of its own, with the dashes lined up, or put the name in double quotes."
 # What follows a verb of moving when a move is meant.
 GOES_ON = rf"(?i)[,;]| (?:{DISTANCE}|(?:{PLACE}|forward|back|closer|and|then|while|(?:{NUMBER} )?NAME$)\b)"
+# The form of a shot, widened to take "shoot" with a target that is not in the fight.
 AT_ANYTHING = replace(SHOT, heads=[*SHOT.heads, Phrase("shoot {target}")])
 
 
@@ -47,14 +48,15 @@ def _begun_at(reader: Reader, start: int) -> StepKind | None:
 def _kind_hidden_in(name: str, words: Vocabulary) -> StepKind | None:
     """The kind of step that an act's name has the words of, whatever their endings: "turn and fire" hides a shot."""
     verbs = {verb for form in (SHOT, STANDING_ORDER, MOVE, MOVING, LOAD) for verb in form.head_tree.words}
+    # Drop the endings -s, -ing and -ed, with and without an "e" in their place: "shooting" and "moving" need one each.
     stems = [re.sub(r"(?i)(?:s|ing|ed)\b", ending, name) for ending in ("", "e")]
     for wording in dict.fromkeys([name, *stems]):
         reader = Reader(f"{wording} NAME", words, strangers=True)  # NAME stands in for a target
-        for found in re.finditer(r"(?i)((?:the|an?) )?([a-z]+)", reader.text):
-            article, word = found.groups()
+        for match in re.finditer(r"(?i)((?:the|an?) )?([a-z]+)", reader.text):
+            article, word = match.groups()
             if article or word.casefold() not in verbs:
                 continue
-            if kind := _begun_at(reader, found.start()):
+            if kind := _begun_at(reader, match.start()):
                 return kind
     if matching(r"wait\b.*", name):
         return StepKind.WAIT
@@ -66,7 +68,8 @@ def _kind_hidden_in(name: str, words: Vocabulary) -> StepKind | None:
 def _refuse_hidden_step(name: str, text: str, words: Vocabulary) -> None:
     """Refuses an act whose name sounds like a shot or a move, say, since it would only take time."""
     if kind := _kind_hidden_in(name, words):
-        read(text, words, [form for form in STEPS if form is not ACT])  # which may say more exactly what is wrong
+        # Called only for the Mistake that it may raise, which is more exact than the one below.
+        read(text, words, [form for form in STEPS if form is not ACT])
         fix = f"Write, say, {EXAMPLES[kind]}. If it only takes time, put its name in double quotes."
         raise Mistake(f'"{name}" is not a whole {kind}', fix)
 
@@ -105,6 +108,7 @@ def _read_or_refuse(text: str, words: Vocabulary) -> Step:
     act = unlisted(step, words)
     if act and text.startswith(act.name):
         _refuse_hidden_step(act.name, text, words)
+        # A time without brackets, as in "pick the lock for 6 s".
         if bare := matching(rf"(.+?)(?: for| in|:|,)? ({PRICE})", text):
             name, time = bare.groups()
             right = f"{name} ({time})"
@@ -128,7 +132,7 @@ def suggestions(text: str, words: Vocabulary, mistake: Mistake | None = None) ->
     head, _ = brackets(text)
     guessed = guesses.for_step(text, mistake, _kind_hidden_in(head, words), words)
     meant = guesses.best(text, guessed, accepted, words)
-    # Past the first, an unlisted act would only be its name misspelled.
+    # Keep an unlisted act only as the best guess. Lower down, it would just repeat the misspelled name.
     meant[1:] = [line for line in meant[1:] if not unlisted(_read_or_refuse(line, words), words)]
     only_takes_time = quote(head) + text.removeprefix(head)
     if '"' not in head and accepted(only_takes_time, words):
@@ -172,8 +176,8 @@ def read_steps(text: str, words: Vocabulary) -> tuple[Step, ...]:
 
 def read_moment(text: str, words: Vocabulary) -> Moment:
     short_enough(text)
-    found = read(tidy(text), words, [MOMENT])
-    if not found:
+    reading = read(tidy(text), words, [MOMENT])
+    if not reading:
         raise Mistake(f'"{text}" is not a moment', NO_MOMENT)
-    moment, _ = found
+    moment, _ = reading
     return cast(Moment, moment)

@@ -17,10 +17,11 @@ from rulescore.core.notation.vocabulary import Vocabulary
 
 def read_terms(items: list[str]) -> Act:
     """An act with the time, uses and effect that these items give."""
-    found = read(f'"act" ({", ".join(items)})', Vocabulary(), [ACT])
-    if not found:
+    # Reuse the grammar of steps, by putting the items in brackets after a placeholder name.
+    reading = read(f'"act" ({", ".join(items)})', Vocabulary(), [ACT])
+    if not reading:
         return Act("")
-    act, _ = found
+    act, _ = reading
     return cast(Act, act)
 
 

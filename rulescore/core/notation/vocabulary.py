@@ -11,7 +11,7 @@ from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation.punctuation import QUOTED, literal, quote
 
 Names = dict[str, str]  # each as it is spelled, by its `name_key`
-SLACK = 20  # characters, for an article, quotes and spacing
+SLACK = 20  # extra characters allowed round a name, for an article, quotes and spacing
 ARTICLE = re.compile(r"(?i)^(?:the|an?|my|his|her|their) ")
 
 
@@ -50,13 +50,14 @@ class Vocabulary:
         self.marks: Names = {}
         self.steps_of: Callable[[str], tuple[Step, ...]] = lambda name: ()
         self.hiding: set[str] = set()  # those who go out of sight at some time
-        self.guesses_left = MAX_PROBLEMS  # each takes many readings, so of a long file only the first mistakes get any
-        self.steps_read: dict[str, Step] = {}
-        self.deeds_read: dict[str, Step] = {}
+        # Guessing what a bad line meant is slow, so only the first mistakes of a long file get suggestions.
+        self.guesses_left = MAX_PROBLEMS
+        self.steps_read: dict[str, Step] = {}  # a cache, by text
+        self.deeds_read: dict[str, Step] = {}  # likewise, for the "duck" of "wait for Guard to duck"
 
     @classmethod
     def of(cls, scenario: Scenario, table: Iterable[ListedAct] = ()) -> "Vocabulary":
-        """A scenario's vocabulary. `table` is the campaign's own acts, of which it carries only those it uses."""
+        """A scenario's vocabulary. `table` adds the campaign's own acts, including those that it does not use yet."""
         words = cls(scenario.names, (*table, *scenario.pinned, *scenario.costs))
         words.sides = by_key(scenario.sides)
         words.guns = by_key(gun.name for who in scenario.combatants for gun in who.guns)
@@ -67,7 +68,7 @@ class Vocabulary:
 
     @cached_property
     def longest(self) -> int:
-        """The most text that could be one of its names."""
+        """The length of the longest text that could be one of its names."""
         kinds = (self.names, self.sides, self.guns, self.marks)
         return SLACK + max((len(quote(name)) for names in kinds for name in names.values()), default=0)
 

@@ -20,45 +20,47 @@ from rulescore.core.rules.facts import is_played
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.simulate import simulate
 
-MOST_LISTED = 30  # names, in a mistake
+MOST_LISTED = 30  # the most names that an error message lists
 
 
 def numbers(scenario: Scenario) -> list[Number]:
-    """All that can still be changed."""
-    return [each for each in _all_numbers(scenario) if not each.played]
+    """Every number that can still be changed, because it has not been played at the Table."""
+    return [number for number in _all_numbers(scenario) if not number.played]
 
 
 def numbers_of(scenario: Scenario, index: int) -> Iterator[Number]:
-    """Those of one combatant that can still be changed, with those in the orders that they are given."""
+    """One combatant's numbers that can still be changed, including those in orders that events give them."""
     timeline, people = _at_the_clock(scenario)
-    return (each for each in _personal_numbers(scenario, timeline, people[index]) if not each.played)
+    return (number for number in _personal_numbers(scenario, timeline, people[index]) if not number.played)
 
 
 def find_number(scenario: Scenario, name: str) -> Number:
     """The one number of that name. Raises Mistake if there is none or several, and Played if it is in the past."""
     known = _all_numbers(scenario)
-    found = _called(name, known)
-    matches = [each for each in found if not each.played]
+    named = _called(name, known)
+    matches = [number for number in named if not number.played]
     if len(matches) == 1:
         return matches[0]
     if matches:
         raise Mistake(f'"{name}" could mean several numbers', _choices(matches))
-    if found and found[0].played:
-        raise found[0].played
+    if named and named[0].played:
+        raise named[0].played
     fix = _choices(known)
-    if close := nearest(name, [each.name for each in known]):
+    if close := nearest(name, [number.name for number in known]):
         fix = f'Did you mean "{close}"? {fix}'
     raise Mistake(f'no number called "{name}"', fix)
 
 
 def set_number(scenario: Scenario, name: str, new: Fraction) -> Scenario:
-    """The scenario as a slider leaves it: unchanged, if the number is put back where it was.
+    """The scenario with a number changed, as by a slider. Setting it to its present value changes nothing.
 
-    A number's own `put` always writes the value in, so that a sweep's other number cannot then move it.
+    This differs from `Number.put`, which always writes the value in. A sweep needs that: a derived value, such as
+    Combat Actions, would otherwise change with the sweep's other number.
     """
     number = find_number(scenario, name)
     if new == number.value:
         return scenario
+    # Combat Actions that equal what the attributes give are left blank, so that they follow the attributes again.
     if number.kind == NumberKind.ACTIONS and number.who and new == generated(scenario.combatant(number.who)):
         return roster.set_field(scenario, scenario.index_of(number.who), "actions", "")
     return number.put(scenario, new)
@@ -67,14 +69,14 @@ def set_number(scenario: Scenario, name: str, new: Fraction) -> Scenario:
 def _called(name: str, known: list[Number]) -> list[Number]:
     """Those with that as their full name or, failing any, as a short name such as "Crowe aim"."""
     wanted = act_key(name).replace("combatactions", "actions")
-    if named := [each for each in known if act_key(each.name) == wanted]:
+    if named := [number for number in known if act_key(number.name) == wanted]:
         return named
-    short = [each for each in known if not each.side and act_key(f"{each.who} {each.kind}") == wanted]
-    return short + [each for each in known if wanted in map(act_key, each.also)]
+    short = [number for number in known if not number.side and act_key(f"{number.who} {number.kind}") == wanted]
+    return short + [number for number in known if wanted in map(act_key, number.also)]
 
 
 def _choices(known: list[Number]) -> str:
-    names = ", ".join(each.name for each in known[:MOST_LISTED])
+    names = ", ".join(number.name for number in known[:MOST_LISTED])
     ending = ", …" if len(known) > MOST_LISTED else "."
     return f"The numbers are: {names}{ending}"
 
@@ -89,36 +91,36 @@ def _at_the_clock(scenario: Scenario) -> tuple[Timeline | None, Sequence[Combata
 
 def _all_numbers(scenario: Scenario) -> list[Number]:
     timeline, people = _at_the_clock(scenario)
-    personal = [each for who in people for each in _personal_numbers(scenario, timeline, who)]
-    found = [*personal, *side_numbers(scenario, personal)]
+    personal = [number for who in people for number in _personal_numbers(scenario, timeline, who)]
+    all_numbers = [*personal, *side_numbers(scenario, personal)]
     for side in scenario.sides:
         if side not in scenario.names:  # an event for a name that both have is the combatant's
-            found += given_figures(scenario, timeline, side)
+            all_numbers += given_figures(scenario, timeline, side)
     for row in (scenario.pinned_costs | scenario.own_costs).values():
-        found.append(_listed_cost(scenario, row))
-    found += event_times(scenario, timeline)
-    return found
+        all_numbers.append(_listed_cost(scenario, row))
+    all_numbers += event_times(scenario, timeline)
+    return all_numbers
 
 
 def _personal_numbers(scenario: Scenario, timeline: Timeline | None, who: Combatant) -> Iterator[Number]:
     yield from combatant_numbers(scenario, who)
     yield from given_figures(scenario, timeline, who.name)
-    for number, step in enumerate(scenario.steps_of(who.name), 1):
-        played = _step_played(timeline, who.name, number)
-        for each in step_numbers(scenario, who, number, step):
-            yield replace(each, played=played) if played else each
+    for step_number, step in enumerate(scenario.steps_of(who.name), 1):
+        played = _step_played(timeline, who.name, step_number)
+        for number in step_numbers(scenario, who, step_number, step):
+            yield replace(number, played=played) if played else number
 
 
-def _step_played(timeline: Timeline | None, name: str, number: int) -> Played | None:
+def _step_played(timeline: Timeline | None, name: str, step_number: int) -> Played | None:
     """Why the step can no longer be changed, if it has been played."""
     if timeline is None:
         return None
-    step = timeline.lane(name).steps[number - 1]
+    step = timeline.lane(name).steps[step_number - 1]
     now = timeline.scenario.now
     if not is_played(timeline, step, now):
         return None
     if step.standing_order and not step.over_by(now):
-        return None  # it can be given anew
+        return None  # a standing order still in force can be changed, by giving it again
     since = step.closed if step.start is None else step.start
     return Played(f"{name}’s “{step.text}”", since)
 
@@ -132,10 +134,12 @@ def _listed_cost(scenario: Scenario, row: ListedAct) -> Number:
         costs = scenario.own_costs | {key: replace(row, price=price)}
         return replace(scenario, costs=tuple(costs.values()))
 
-    unit, notch = "Action", ONE
+    unit = "Action"
+    notch = ONE
     if row.price.unit == "s":
-        unit, notch = "s", HALF
-    uses = (each for each in scenario.play.steps if each.step.gist == (StepKind.ACT, key))
+        unit = "s"
+        notch = HALF
+    uses = (played_step for played_step in scenario.play.steps if played_step.step.gist == (StepKind.ACT, key))
     played = None
     if first := next(uses, None):
         played = Played(f"“{row.name}”, at its cost,", first.start)

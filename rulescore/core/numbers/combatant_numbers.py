@@ -83,7 +83,10 @@ def combatant_numbers(scenario: Scenario, who: Combatant) -> Iterator[Number]:
 
 
 def _number(who: Combatant, kind: NumberKind, field: str = "", typed_unit: str = "", **details: Any) -> Number:
-    """One that is changed as if it were typed into a field of their sheet, by default the one named as its kind."""
+    """A Number that is changed by typing its value, and any `typed_unit`, into a field of the combatant's sheet.
+
+    `field` defaults to the name of the kind. `details` are passed on to Number.
+    """
 
     def put(scenario: Scenario, new: Fraction) -> Scenario:
         return roster.set_field(
@@ -97,11 +100,14 @@ def _figures(scenario: Scenario, who: Combatant) -> Iterator[Number]:
     """Those of the `FIGURES` that they have."""
     for kind, (unit, low, high) in FIGURES.items():
         value = getattr(who, kind)
-        if kind == NumberKind.ACTIONS and (value := known_actions(who)):
-            high = max(high, min(MAX_ACTIONS, 2 * value))
+        if kind == NumberKind.ACTIONS:
+            value = known_actions(who)
+            if value:
+                high = max(high, min(MAX_ACTIONS, 2 * value))
         if value is None:
             continue
-        # Stated Combat Actions overrule the attributes, of which only skill is read elsewhere.
+        # Attributes serve to work out Combat Actions, so they do not matter once those are stated.
+        # Skill is the exception, since other rules read it too.
         overruled = who.actions is not None and kind in ATTRIBUTES and kind != NumberKind.SKILL
         yield _number(
             who,

@@ -104,7 +104,7 @@ def _played(timeline: Timeline | None, position: int) -> Played | None:
     """Why the event can no longer be changed, if it happened before the Table's clock."""
     if timeline is None:
         return None
-    for each in timeline.happenings:
-        if each.index == position and each.at < timeline.scenario.now:
-            return Played(f"“{each.event.text}”", each.at)
+    for happening in timeline.happenings:
+        if happening.index == position and happening.at < timeline.scenario.now:
+            return Played(f"“{happening.event.text}”", happening.at)
     return None

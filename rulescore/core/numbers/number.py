@@ -10,9 +10,11 @@ from rulescore.core.model.problems import Played
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import count, number
 
-HALF, TENTH, ONE = Fraction(1, 2), Fraction(1, 10), Fraction(1)
+HALF = Fraction(1, 2)
+TENTH = Fraction(1, 10)
+ONE = Fraction(1)
 USUAL_MOST_ACTIONS = 24  # where a slider of Combat Actions ends
-VALUE = "\0"  # stands for the value in a phrase, as no name can
+VALUE = "\0"  # the placeholder for the value in `Number.phrase`: a character that no name contains
 COUNTED = ("Action", "Combat Action", "cartridge")  # the units that have a plural
 
 Put = Callable[[Scenario, Fraction], Scenario]
@@ -69,7 +71,7 @@ class Number:
     high: Fraction  # as far as a slider or a break-even search goes
     step: Fraction = ONE  # one notch of a slider
     put: Put  # gives a scenario with another value written in
-    matters: bool = True  # whether this system reads it
+    matters: bool = True  # whether it affects the fight under the scenario's system
     phrase: str = ""  # "Crowe has VALUE to cover": where the title alone would read badly
     played: Played | None = None  # why it can no longer be changed
 

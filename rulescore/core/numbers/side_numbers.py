@@ -36,27 +36,27 @@ def _named(scenario: Scenario, side: str, kind: NumberKind) -> str:
     return f"{side} {kind}"
 
 
-def _for_all(scenario: Scenario, side: str, theirs: Sequence[Number]) -> Number:
-    """A number that sets all of `theirs` to one value. It starts at their commonest."""
+def _for_all(scenario: Scenario, side: str, member_numbers: Sequence[Number]) -> Number:
+    """One number that sets all of `member_numbers` at once. Its own value is the commonest of theirs."""
 
     def put(scenario: Scenario, new: Fraction) -> Scenario:
         # Last first, since changing a standing order in play gives it anew, which renumbers the steps after it.
-        for each in reversed(theirs):
-            scenario = each.put(scenario, new)
+        for number in reversed(member_numbers):
+            scenario = number.put(scenario, new)
         return scenario
 
-    kind = theirs[0].kind
+    kind = member_numbers[0].kind
     return replace(
-        theirs[0],
+        member_numbers[0],
         name=_named(scenario, side, kind),
         also=(f"all {side} {kind}",),
         label=f"{SHARED[kind]}, for all {side}",
         who="",
         side=side,
-        value=mode(each.value for each in theirs),
-        high=max(each.high for each in theirs),
+        value=mode(number.value for number in member_numbers),
+        high=max(number.high for number in member_numbers),
         put=put,
-        matters=any(each.matters for each in theirs),
+        matters=any(number.matters for number in member_numbers),
         phrase="",
     )
 
@@ -83,7 +83,7 @@ def _size(scenario: Scenario, side: str) -> Number:
 
 
 def _positions(scenario: Scenario, party: str) -> list[Measure]:
-    """Those of its members who have one."""
+    """The positions of those of the party's members who have one."""
     people = map(scenario.combatant, scenario.parties[party])
     return [who.position for who in people if who.position]
 
@@ -93,14 +93,14 @@ def _apart(scenario: Scenario, first: str, second: str) -> tuple[Fraction, int] 
 
     None if either has no position, or they are among each other.
     """
-    firsts = [position.metric for position in _positions(scenario, first)]
-    seconds = [position.metric for position in _positions(scenario, second)]
-    if not firsts or not seconds:
+    first_positions = [position.metric for position in _positions(scenario, first)]
+    second_positions = [position.metric for position in _positions(scenario, second)]
+    if not first_positions or not second_positions:
         return None
-    if min(seconds) >= max(firsts):
-        return min(seconds) - max(firsts), 1
-    if min(firsts) >= max(seconds):
-        return min(firsts) - max(seconds), -1
+    if min(second_positions) >= max(first_positions):
+        return min(second_positions) - max(first_positions), 1
+    if min(first_positions) >= max(second_positions):
+        return min(first_positions) - max(second_positions), -1
     return None
 
 
@@ -138,13 +138,13 @@ def _gap(scenario: Scenario, first: str, second: str, metres: Fraction) -> Numbe
 
 def side_numbers(scenario: Scenario, personal: Sequence[Number]) -> Iterator[Number]:
     """Each side's shared figures, made from its members' `personal` ones; then its size; then the gaps."""
-    alike: dict[tuple[str, NumberKind], list[Number]] = {}
-    for each in personal:
-        if each.kind in SHARED and (side := scenario.side_of(each.who)):
-            alike.setdefault((side, each.kind), []).append(each)
-    for (side, _), theirs in alike.items():
-        unplayed = [each for each in theirs if not each.played]
-        yield _for_all(scenario, side, unplayed or theirs)
+    by_side_and_kind: dict[tuple[str, NumberKind], list[Number]] = {}
+    for number in personal:
+        if number.kind in SHARED and (side := scenario.side_of(number.who)):
+            by_side_and_kind.setdefault((side, number.kind), []).append(number)
+    for (side, _), member_numbers in by_side_and_kind.items():
+        unplayed = [number for number in member_numbers if not number.played]
+        yield _for_all(scenario, side, unplayed or member_numbers)
     for side in scenario.sides:
         yield _size(scenario, side)
     loners = [party for party in scenario.parties if party not in scenario.sides and _positions(scenario, party)]

@@ -18,7 +18,10 @@ COPIES = "More are copies. A standing order at someone goes on to their copies, 
 
 
 def set_size(scenario: Scenario, side: str, size: int) -> Scenario:
-    """The scenario with that many on the side. More are copies of its members, in turn. Fewer leaves out the last."""
+    """The scenario with `size` combatants on the side.
+
+    It grows by copying each of its members in turn, and shrinks by removing the last ones.
+    """
     names = scenario.members(side)
     if size < 1:
         raise Mistake(f"a side cannot have {size} combatants", "Give 1 or more.")
@@ -34,7 +37,7 @@ def set_size(scenario: Scenario, side: str, size: int) -> Scenario:
 
 
 def least_size(scenario: Scenario, side: str) -> int:
-    """The smallest that the side can be made. The last go first, and nobody can go who has been in the fight."""
+    """The smallest size for the side. Members are removed from the end, but never one who has been in the fight."""
     here = present(scenario)
     return max((size for size, name in enumerate(scenario.members(side), 1) if name in here), default=1)
 
@@ -67,14 +70,16 @@ def _events_of(scenario: Scenario, model: str) -> list[Event]:
 
 
 def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
-    """The scenario with each standing order at a model followed by the same order at each of its `copies`."""
-    over = set()
+    """The scenario with each "keep firing at X" followed by the same order at each of X's `copies`."""
+    finished_steps = set()
     if scenario.now:
-        over = {(step.combatant, step.step) for step in simulate(scenario).steps if step.over_by(scenario.now)}
+        finished_steps = {
+            (step.combatant, step.step) for step in simulate(scenario).steps if step.over_by(scenario.now)
+        }
 
-    def further(name: str, number: int, step: Step) -> list[Step]:
+    def added_orders(name: str, number: int, step: Step) -> list[Step]:
         """The orders to add after one of someone's steps."""
-        if (name, number) in over or not isinstance(step.act, Shot) or not step.act.keep_firing:
+        if (name, number) in finished_steps or not isinstance(step.act, Shot) or not step.act.keep_firing:
             return []
         return [replace(step, act=replace(step.act, target=copy)) for copy in copies.get(step.target or "", ())]
 
@@ -87,12 +92,12 @@ def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
         name = subjects[0]  # a side's orders are the same for all of it
         steps = []
         for number, step in enumerate(event.steps, len(scenario.steps_of(name, position)) + 1):
-            steps += [step, *further(name, number, step)]
+            steps += [step, *added_orders(name, number, step)]
         if len(steps) > len(event.steps):
             scenario = plans.put_event(scenario, position, replace(event, steps=tuple(steps)))
     for index, who in enumerate(scenario.combatants):
         for number in range(len(who.plan), 0, -1):
-            if orders := further(who.name, number, scenario.combatants[index].plan[number - 1]):
+            if orders := added_orders(who.name, number, scenario.combatants[index].plan[number - 1]):
                 scenario = plans.insert_steps(scenario, index, orders, number)
     return scenario
 

@@ -25,8 +25,8 @@ class Varied(NamedTuple):
 
     kind: NumberKind
     least_reach: int  # its slider goes at least this far
-    unit: str = ""  # where its text has none
-    phrase: str = ""
+    unit: str = ""  # for a value that is written without one, as in "aim 3"
+    phrase: str = ""  # a template for `Number.phrase`
 
 
 VARIED = {  # by the field's name
@@ -47,7 +47,7 @@ FROM_ZERO = (NumberKind.WAIT, NumberKind.DELAY, NumberKind.CHANCE)  # other slid
 
 
 def step_numbers(scenario: Scenario, who: Combatant, number: int, step: Step) -> Iterator[Number]:
-    """Those in `step`, which is their step of that number."""
+    """The numbers that can be varied in `step`. `number` is its place among `who`'s steps, from 1."""
     for half in ("move", "act"):
         part = getattr(step, half)
         if part and not isinstance(part, Unread):
@@ -85,9 +85,10 @@ def _number(scenario: Scenario, who: Combatant, number: int, half: str, field: s
     unit = varied.unit or written_unit.strip()
     notch = TENTH if unit in ("s", "km") else ONE
     if field == "price" and written_unit == " s":
-        unit, notch = "s", HALF
+        unit = "s"
+        notch = HALF
         if part.price:
-            varied = STATED_TIME
+            varied = STATED_TIME  # the step gives its own time, in place of the table's
 
     def put(scenario: Scenario, new: Fraction) -> Scenario:
         before = scenario.steps_of(who.name)[number - 1]
