@@ -121,11 +121,11 @@ def run(
 @app.command()
 def roster(file: Path, format: TableFormat = "text") -> None:
     """Print the combatants in a spreadsheet."""
-    read = read_roster(find_roster(open_sheets(file), file.name))
-    imported = try_roster(Scenario(), read)
+    sheet_roster = read_roster(find_roster(open_sheets(file), file.name))
+    imported = try_roster(Scenario(), sheet_roster)
     if imported.problems:
         raise ScenarioError(imported.problems)
-    for remark in read.remarks:
+    for remark in sheet_roster.remarks:
         print(remark, file=sys.stderr)
     people = imported.scenario.combatants
     if format == "json":
@@ -136,7 +136,8 @@ def roster(file: Path, format: TableFormat = "text") -> None:
     else:
         for who in people:
             parts = [who.side]
-            if actions := actions_in_words(who):
+            actions = actions_in_words(who)
+            if actions:
                 parts.append(f"Combat Actions {actions}")
             parts += [as_text(who.weapon), details(who)]
             print(f"{who.name}: {', '.join(filter(None, parts))}")
@@ -155,8 +156,8 @@ def sweep(
 ) -> None:
     """Play a scenario for every value of one or two numbers."""
     plan = sweeps.plan_sweep(_fight(file, system, prepared), vary, measure, against, chance)
-    hidden = not sys.stderr.isatty()
-    with typer.progressbar(sweeps.cells(plan), length=plan.size, file=sys.stderr, hidden=hidden) as running:
+    hide_progress = not sys.stderr.isatty()
+    with typer.progressbar(sweeps.cells(plan), length=plan.size, file=sys.stderr, hidden=hide_progress) as running:
         header, rows = sweeps.as_rows(plan, list(running))
     if format == "json":
         _print_json([dict(zip(header, row, strict=True)) for row in rows])
@@ -165,6 +166,7 @@ def sweep(
     else:
         for row in (header, *rows):
             texts = ("" if value is None else str(value) for value in row)
+            # Each column is as wide as its heading, and at least 8 characters.
             padded = (text.ljust(max(len(heading), 8)) for text, heading in zip(texts, header, strict=True))
             print("  ".join(padded).rstrip())
 
@@ -180,18 +182,18 @@ def left_standing(
 ) -> None:
     """Say who is left standing, when every unrolled shot hits or misses by its chance."""
     scenario = _fight(file, system, prepared)
-    hidden = not sys.stderr.isatty()
-    # Counting gives way to sampling if there are too many ways, and each has its own bar.
-    for method, improving in groupby(estimates(scenario, until, seed), lambda each: each.method):
+    hide_progress = not sys.stderr.isatty()
+    # Outcomes are counted exactly or, if there are too many, sampled. Each method gets its own progress bar.
+    for method, improving in groupby(estimates(scenario, until, seed), lambda estimate: estimate.method):
         label = "Counting" if method is Method.EXACT else "Sampling"
-        with typer.progressbar(length=100, label=label, file=sys.stderr, hidden=hidden) as bar:
+        with typer.progressbar(length=100, label=label, file=sys.stderr, hidden=hide_progress) as bar:
             for estimate in improving:
                 bar.update(max(0, int(100 * estimate.progress) - bar.pos))
-    found = Survival(estimate)
+    survival = Survival(estimate)
     if format == "json":
-        print(found.to_json())
+        print(survival.to_json())
     else:
-        print(found)
+        print(survival)
 
 
 def main() -> None:

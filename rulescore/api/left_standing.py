@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 class Survival:
     """What `outcomes` returns. Chances are from 0 to 1."""
 
-    found: core.Outcomes
+    found: core.Outcomes  # the computed chances, which the methods below present
 
     def answer(self) -> str:
-        """The sentence, whether it is exact or sampled, and what it assumes about a hit."""
+        """Who is left standing, in words, with whether that is exact or sampled and what a hit is taken to do."""
         return f"{survival.answer(self.found)} {survival.basis(self.found)}"
 
     def table(self) -> pd.DataFrame:
@@ -49,14 +49,14 @@ class Survival:
         return frame(rows, ["side", "down", "chance"])
 
     def time_table(self) -> pd.DataFrame:
-        """Each one's chance of being up, from each time at which it changes."""
+        """Each combatant's chance of being up, with a row for each time at which that chance changes."""
         rows = []
         for who in self.found.scenario.combatants:
             rows += [(who.name, who.side, plain(at), chance) for at, chance in self.found.up_over_time(who.name)]
         return frame(rows, ["combatant", "side", "at", "up"])
 
     def ways_table(self, most: int = 5) -> pd.DataFrame:
-        """The likeliest ways that it goes."""
+        """The likeliest ways that the fight can go, each with its chance. There are at most `most` rows."""
         rows = [(way.chance, survival.way_words(self.found, way)) for way in self.found.ways(most)]
         return frame(rows, ["chance", "way"])
 
@@ -80,7 +80,7 @@ class Survival:
 
 def outcomes(scenario: Scenario, until: str | None = None, seed: int = 0) -> Survival:
     """Who is up at the end, or at a moment such as "6 s". A sampled answer is the same for the same `seed`."""
-    return Survival(next(found for found in estimates(scenario, until, seed) if found.finished))
+    return Survival(next(estimate for estimate in estimates(scenario, until, seed) if estimate.finished))
 
 
 def estimates(scenario: Scenario, until: str | None, seed: int) -> Iterator[core.Outcomes]:

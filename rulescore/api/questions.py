@@ -20,7 +20,7 @@ from rulescore.core.rules.facts import present
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.core.rules.simulate import simulate
 
-# Three modules are given other names, since the functions here have theirs.
+# Three modules are imported under other names, because functions in this file have the same names as they do.
 from rulescore.what_if import aiming, races, sweeps, variants
 from rulescore.what_if import best_aim as safest
 from rulescore.what_if import break_even as flipping
@@ -45,7 +45,7 @@ def vary(scenario: Scenario, changes: Mapping[str, float | Sequence[str]]) -> Sc
             number = find_number(scenario, name)
             scenario = number.put(scenario, _amount(number, value))
     if scenario.in_play:
-        return simulate(scenario).scenario  # which refuses a change to what has been played
+        return simulate(scenario).scenario  # simulating raises an error if the change alters what has been played
     return scenario
 
 
@@ -57,6 +57,7 @@ def _with_plan(scenario: Scenario, name: str, lines: Sequence[str]) -> Scenario:
 
 
 def _amount(number: Number, value: object) -> Fraction:
+    """A value that the caller gave for `number`, as an exact fraction. Raises a Mistake if it is not numeric."""
     try:
         amount = Fraction(str(value))
     except ValueError:
@@ -89,11 +90,13 @@ def compare(scenario: Scenario, others: Mapping[str, Scenario] | None = None, st
     if others is None:
         others = variants.going_on(scenario)
     named = {variants.ORIGINAL: scenario, **others}
-    timelines = [(name, simulate(each)) for name, each in named.items()]
+    timelines = [(name, simulate(version)) for name, version in named.items()]
     rows = [("input", *row) for row in differences.input_differences([*named.values()])]
     rows += [("outcome", *row) for row in differences.result_differences(timelines)]
     if standing:
-        rows += [("standing", *row) for row in differences.chance_rows([outcomes(each) for each in named.values()])]
+        rows += [
+            ("standing", *row) for row in differences.chance_rows([outcomes(version) for version in named.values()])
+        ]
     return frame(rows, ["part", "what", *named])
 
 
@@ -112,7 +115,8 @@ def break_even(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
     """The numbers that can flip a race, the smallest change first."""
     rows = []
     for flip in flipping.search(scenario, _points(scenario, first, second)).flips:
-        varied, nearest = flip.number, flip.nearest
+        varied = flip.number
+        nearest = flip.nearest
         ranges = flipping.ranges(flip, nearest.winner)
         rows.append((varied.name, plain(varied.value), plain(nearest.value), str(nearest.winner), ranges))
     return frame(rows, ["number", "now", "flips_at", "winner", "winning_ranges"])
@@ -121,17 +125,17 @@ def break_even(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
 def aim_chances(scenario: Scenario, shot: str) -> pd.DataFrame:
     """When a shot would go off, and its chance, for each length of aim there is time for."""
     study = aiming.study(scenario, find_point(scenario, shot))
-    rows = [(each.aim, plain(each.at), each.odds.chance if each.odds else None) for each in study.shots]
+    rows = [(option.aim, plain(option.at), option.odds.chance if option.odds else None) for option in study.shots]
     return frame(rows, ["aim", "at", "hit_chance"])
 
 
 def best_aim(scenario: Scenario, shot: str) -> pd.DataFrame:
     """For each length of aim, the chance that the shooter is left standing and that the target is. `best` marks one."""
     study = aiming.study(scenario, find_point(scenario, shot))
-    found = {aim: outcomes(each) for aim, each in safest.for_each_aim(study).items()}
+    by_aim = {aim: outcomes(fight) for aim, fight in safest.for_each_aim(study).items()}
     who = study.planned.combatant
-    best = safest.best(study, found)
-    rows = [(aim, each.up[who], each.up[study.target], each.error, aim == best) for aim, each in found.items()]
+    best = safest.best(study, by_aim)
+    rows = [(aim, odds.up[who], odds.up[study.target], odds.error, aim == best) for aim, odds in by_aim.items()]
     return frame(rows, ["aim", "up", "target_up", "error", "best"])
 
 

@@ -22,18 +22,24 @@ Shown: TypeAlias = ipywidgets.Widget | Markup
 
 
 def _prose(source: str, folder: str, page: str) -> Markup:
-    """A Markdown cell as HTML. The app's address names the page, so a link to a heading becomes `#page?Heading`."""
+    """A Markdown cell as HTML, with its links rewritten for the app.
+
+    In the app, the part of the URL after # names the page. So a link to `rules.ipynb` becomes `#rules`, and a link to a
+    heading on this page becomes `#page?Heading`.
+    """
 
     def within_the_app(link: re.Match[str]) -> str:
+        # Resolve "..", so that "lessons/../rules" becomes "rules".
         name = re.sub(r"[^/]+/\.\./", "", folder + link[1])
         return f'href="#{name}"'
 
-    def anchored(heading: re.Match[str]) -> str:
-        return f'<{heading[1]} id="{place}{heading[2].replace(" ", "-")}">{heading[2]}<'
+    def with_id(heading: re.Match[str]) -> str:
+        # Group 1 is the tag (h2 or h3), and group 2 is the heading's text.
+        return f'<{heading[1]} id="{anchor_prefix}{heading[2].replace(" ", "-")}">{heading[2]}<'
 
-    place = escape(f"{folder}{page}?")
-    html = str(mistune.html(source)).replace('href="#', f'href="#{place}')
-    html = re.sub(r"<(h[23])>([^<]*)<", anchored, html)
+    anchor_prefix = escape(f"{folder}{page}?")
+    html = str(mistune.html(source)).replace('href="#', f'href="#{anchor_prefix}')
+    html = re.sub(r"<(h[23])>([^<]*)<", with_id, html)
     return Markup(re.sub(r'href="([^":]+)\.ipynb[^"]*"', within_the_app, html))
 
 
@@ -47,15 +53,16 @@ def _stored(output: dict[str, Any]) -> Shown:
     return tag("pre", "".join(data.get("text/plain") or output.get("text", "")))
 
 
-def _run(source: str, names: dict[str, Any], place: str) -> Any:
+def _run(source: str, namespace: dict[str, Any], cell_name: str) -> Any:
     """Runs a cell as Jupyter would, and gives the value of its last line, if that has one."""
-    module = ast.parse(source, place)
+    module = ast.parse(source, cell_name)
     last: ast.expr = ast.Constant(None)
+    # If the last statement is an expression, bind it to `last` and take it out, to be evaluated on its own.
     match module.body:
         case [*_, ast.Expr(value=last)]:
             module.body.pop()
-    exec(compile(module, place, "exec"), names)
-    return eval(ast.unparse(last), names)
+    exec(compile(module, cell_name, "exec"), namespace)
+    return eval(ast.unparse(last), namespace)
 
 
 def _shown(value: Any) -> Shown:
@@ -70,7 +77,7 @@ def _shown(value: Any) -> Shown:
 
 
 def _cells(path: Path, folder: str) -> Iterator[Shown]:
-    names: dict[str, Any] = {"__name__": "__main__"}
+    namespace: dict[str, Any] = {"__name__": "__main__"}
     for number, cell in enumerate(json.loads(path.read_bytes())["cells"], 1):
         source = "".join(cell["source"])
         tags = cell["metadata"].get("tags", ())
@@ -81,15 +88,18 @@ def _cells(path: Path, folder: str) -> Iterator[Shown]:
         elif STORED in tags:
             yield from map(_stored, cell["outputs"])
         elif cell["cell_type"] == "code":
-            value = _run(source, names, f"cell {number}")
+            value = _run(source, namespace, f"cell {number}")
             if value is not None:
                 yield _shown(value)
 
 
 def run_notebook(path: Path, folder: str = "") -> Iterator[ipywidgets.Widget]:
-    """Runs each cell as its widget is asked for. `folder` is where its links start from, such as "lessons/"."""
-    for is_words, run in groupby(_cells(path, folder), lambda shown: isinstance(shown, Markup)):
-        if is_words:
-            yield Html(tag("div", *run, css="rs-prose"))
+    """Yields a notebook's widgets, running each cell only when needed. Adjacent HTML is joined into one widget.
+
+    `folder` is the folder that its links are relative to, such as "lessons/".
+    """
+    for is_markup, group in groupby(_cells(path, folder), lambda shown: isinstance(shown, Markup)):
+        if is_markup:
+            yield Html(tag("div", *group, css="rs-prose"))
         else:
-            yield from run
+            yield from group

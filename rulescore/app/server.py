@@ -22,7 +22,7 @@ HOST = "127.0.0.1"
 USUAL_PORT = 8866
 SHELL = "notebooks/app.ipynb"
 FIRST_NOTEBOOK = "notebooks/rules.ipynb"
-# A page that was closed without saying so loses its kernel after this long. An open one keeps in touch.
+# The app shuts down a kernel that has been idle this long, in case its page closed without stopping it.
 ORPHAN_SECONDS = 1800
 WIDGET_EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"]
 JUPYTER_NEWS = "@jupyterlab/apputils-extension:announcements"
@@ -32,19 +32,21 @@ POLICY = "frame-ancestors 'self'; default-src 'self' 'unsafe-inline' 'unsafe-eva
 
 
 class _OnlyThisPython(KernelSpecManager):
-    """Finds no kernel but this Python. It has Rulescore in it, which one of the user's own may not."""
+    """Offers only the running Python as a kernel, since the user's other kernels may not have Rulescore installed."""
 
     def _kernel_dirs_default(self) -> list[str]:
         return []
 
 
 def _before_a_page(request: Any, notebook: Any, cwd: str) -> None:
+    """Voila calls this before it runs a notebook. It removes the cells that are meant for Jupyter only."""
     # Reading this sets the cookie without which a closing page cannot stop its kernel.
     request.xsrf_token  # noqa: B018
     notebook.cells = [cell for cell in notebook.cells if LEFT_TO_JUPYTER not in cell.metadata.get("tags", ())]
 
 
 def _without_news(_request: Any, page: dict[str, Any]) -> dict[str, Any]:
+    """JupyterLab's page settings, with its pop-up about Jupyter news turned off."""
     return page | {"disabledExtensions": [*page.get("disabledExtensions", ()), JUPYTER_NEWS]}
 
 
@@ -108,6 +110,6 @@ def serve(folder: Path, lab: bool, port: int | None, browser: bool) -> None:
             if browser:
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-        # The server starts to listen in the callback before this one.
+        # Callbacks run in order, and `initialize` has queued the one that listens. So the address works once printed.
         server.io_loop.add_callback(announce)
         server.start()

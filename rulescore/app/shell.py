@@ -21,24 +21,26 @@ from rulescore.widgets.kit.controls import Control, Controls
 from rulescore.widgets.kit.layout import Deck, Stack
 from rulescore.widgets.kit.view import Html, View
 
-WIDGETS_AT_A_TIME = 8  # of a long notebook; the rest follow once these are on their way
+WIDGETS_AT_A_TIME = 8  # a long notebook is shown in batches of this size, so that its top appears quickly
+# Matches "rules-new-3fa9c1": the new version that `lay_out` puts beside a notebook which the user has edited.
 UPGRADE_COPY = re.compile(r"-new-[0-9a-f]{6}$")
 
 
 def _label(stem: str) -> str:
     """`3-aim-and-fire` as `3 Aim and fire`."""
+    # The pattern matches a letter, so this capitalises the first letter even after a number.
     return re.sub(r"[^\W\d]", lambda letter: letter[0].upper(), stem.replace("-", " "), count=1)
 
 
 def _stopped(path: Path, error: Exception) -> Markup:
     """What is shown in place of the rest of a notebook, when one of its cells fails."""
-    words = (
+    text = (
         f"{path.name} stops here. If you edited that notebook, mend it in JupyterLab; "
         "or rename it and start Rulescore again, which brings back the original."
     )
     if isinstance(error, ScenarioError):
-        return notice(words, error.problems)
-    return notice(words, [f"{type(error).__name__}: {error}"])
+        return notice(text, error.problems)
+    return notice(text, [f"{type(error).__name__}: {error}"])
 
 
 class Page(Stack):
@@ -48,19 +50,20 @@ class Page(Stack):
         super().__init__(css=css)
         self._path = notebooks / f"{name}.ipynb"
         self._widgets = run_notebook(self._path, folder=name.removesuffix(self._path.stem))
-        self._go_on()
+        self._show_next_batch()
 
-    def _go_on(self) -> None:
-        made = []
+    def _show_next_batch(self) -> None:
+        batch = []
         try:
             for widget in islice(self._widgets, WIDGETS_AT_A_TIME):
-                made.append(widget)
+                batch.append(widget)
         except Exception as error:
             # The cells are the user's, and may raise anything.
-            made.append(Html(_stopped(self._path, error)))
-        self.children = (*self.children, *made)
-        if len(made) == WIDGETS_AT_A_TIME:
-            asyncio.get_running_loop().call_later(0.3, self._go_on)
+            batch.append(Html(_stopped(self._path, error)))
+        self.children = (*self.children, *batch)
+        if len(batch) == WIDGETS_AT_A_TIME:
+            # There may be more. Pause for 0.3 s, so that this batch can reach the browser first.
+            asyncio.get_running_loop().call_later(0.3, self._show_next_batch)
 
 
 class _Links(View):
@@ -73,18 +76,18 @@ class _Links(View):
     def draw(self, ui: Controls) -> Markup:
         app = self._app
         section = app.deck.shown.partition("/")[0]
-        links = [self._link(words, app.pages_in(name)[0], name == section) for words, name in app.sections.items()]
+        links = [self._link(text, app.pages_in(name)[0], name == section) for text, name in app.sections.items()]
         theme = tag("button", "Theme", type="button", css="rs-theme", title="Switch between light and dark")
-        title = next((f"{words} · " for words, name in app.sections.items() if name == section), "")
+        title = next((f"{text} · " for text, name in app.sections.items() if name == section), "")
         key = ui.add("address", Control("address", "Address", app.go))
         parts = tag("b", "Rulescore"), *links, theme
         bar = tag("nav", *parts, css="rs-nav", aria_label="Pages", data_key=key, data_address=f"{title}Rulescore")
-        return bar + self._within(section)
+        return bar + self._lesson_links(section)
 
-    def _link(self, words: str, page: str, current: bool) -> Markup:
-        return tag("a", words, href=f"#{quote(page)}", aria_current="page" if current else None)
+    def _link(self, text: str, page: str, current: bool) -> Markup:
+        return tag("a", text, href=f"#{quote(page)}", aria_current="page" if current else None)
 
-    def _within(self, section: str) -> Markup:
+    def _lesson_links(self, section: str) -> Markup:
         """A second row of links, for a section that is a folder of lessons."""
         pages = self._app.pages_in(section)
         if len(pages) < 2:
@@ -95,10 +98,10 @@ class _Links(View):
         links = []
         for page in pages:
             stem = page.rpartition("/")[2]
-            words = _label(stem)
+            text = _label(stem)
             if stem in finished:
-                words += " ✓"
-            links.append(self._link(words, page, page == self._app.deck.shown))
+                text += " ✓"
+            links.append(self._link(text, page, page == self._app.deck.shown))
         return tag("nav", *links, css="rs-nav rs-subnav", aria_label="Lessons")
 
 
@@ -131,7 +134,10 @@ class App(Stack):
         return [f"{section}/{path.stem}" for path in paths if not UPGRADE_COPY.search(path.stem)] or [section]
 
     def go(self, fragment: str) -> None:
-        """Shows the page that an address names. Only our own can be opened: an address may come from a stranger."""
+        """Shows the page named by the part of the URL after #: "page", or "page?payload".
+
+        Only the pages of `sections` and `unlisted` can be opened, because a link may come from a stranger.
+        """
         pages = [page for section in (*self.sections.values(), *self._unlisted) for page in self.pages_in(section)]
         # A mail program may have percent-encoded any of it, even the question mark.
         name = unquote(fragment)
@@ -139,6 +145,7 @@ class App(Stack):
         if name not in pages:
             name, _, address.payload = name.partition("?")
         if name not in pages:
+            # An old link may have a lesson's former number. If nothing matches, show the first page.
             name = next((page for page in pages if unnumbered(page) == unnumbered(name)), self._first)
         css = "rs-wide-page" if name in self._wide else "rs-narrow"
         self.deck.show(name, lambda: Page(self._notebooks, name, css))

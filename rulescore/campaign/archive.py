@@ -22,12 +22,27 @@ from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
 
 RECEIVED = "received"  # the folder for files that are not safe to put in their own place
-REPLACED = "replaced"  # the folder for what Put back restores
-NEVER_RUN = (".yaml", ".yml", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".txt", ".md", ".pdf", ".png", ".jpg", ".jpeg")
+REPLACED = "replaced"  # the folder for zips of overwritten files, which the "Put back" button restores
+# Suffixes of files that hold only data, and so are safe to accept from a stranger.
+SAFE_SUFFIXES = (
+    ".yaml",
+    ".yml",
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".txt",
+    ".md",
+    ".pdf",
+    ".png",
+    ".jpg",
+    ".jpeg",
+)
 
 
-def _travels(name: str) -> bool:
-    """Whether a file goes with its campaign: all do but hidden ones, replaced ones and this machine's own."""
+def _belongs_in_zip(name: str) -> bool:
+    """Whether a file is part of a campaign's zip. Hidden files, backups and this machine's own state are not."""
     if name.casefold().startswith((f"{REPLACED}/", *THIS_MACHINES)):
         return False
     *folders, file = name.removeprefix(f"{STATE}/").split("/")
@@ -35,14 +50,14 @@ def _travels(name: str) -> bool:
 
 
 def _own_files(folder: Path) -> Iterator[str]:
-    """The names of the files that travel, leaving out notebooks and examples that are still as shipped."""
+    """The names of the files to zip, leaving out notebooks and examples that are still as shipped."""
     shipped = as_shipped(folder)
     for parent, folders, files in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if name == STATE or not name.startswith(".")]
         for file in files:
             path = Path(parent, file)
             name = path.relative_to(folder).as_posix()
-            if _travels(name) and name not in shipped and path.is_file():
+            if _belongs_in_zip(name) and name not in shipped and path.is_file():
                 yield name
 
 
@@ -53,26 +68,30 @@ def pack(campaign: OpenScenario) -> bytes:
     check_limits([(folder / name).stat().st_size for name in names], "Copy the folder itself.", str(folder))
     files = {name: (folder / name).read_bytes() for name in names}
     if campaign.autosave.changed_elsewhere():
+        # Another tab has saved a different version. Include it too, under a name of its own.
         files[unsettled_name()] = files[AUTOSAVE]
     files[AUTOSAVE] = dumps(campaign.scenario).encode()
     return zipped(files)
 
 
 def _campaign_prefix(names: list[str]) -> str:
-    """What comes before the campaign's own names. A folder that was zipped by hand has its name there."""
-    for sign in (f"/{STATE}/", f"/{SHELF}/", f"/{house_acts.FILE}"):
-        prefixes = [name[: f"/{name}".index(sign)] for name in names if sign in f"/{name}"]
+    """The path of the campaign folder inside the zip: "" for our own zips, or such as "my-game/" if zipped by hand.
+
+    It is found by looking for a file or folder that marks the top of a campaign.
+    """
+    for landmark in (f"/{STATE}/", f"/{SHELF}/", f"/{house_acts.FILE}"):
+        prefixes = [name[: f"/{name}".index(landmark)] for name in names if landmark in f"/{name}"]
         if prefixes:
             return min(prefixes, key=len)
     raise Mistake("there is no Rulescore campaign in this file", DOWNLOAD_AGAIN)
 
 
 def _destination(name: str) -> str:
-    """Where a file is put. Notebooks, and whatever else could be run, are set aside as text."""
+    """Where a file is put in the campaign. One that could be run, such as a notebook, goes to RECEIVED as ".txt"."""
     path = PurePosixPath(name.casefold())
     if str(path.parent) == STATE and path.suffix == ".json":
         return name
-    if path.suffix not in NEVER_RUN:
+    if path.suffix not in SAFE_SUFFIXES:
         return f"{RECEIVED}/{name}.txt"
     if path.is_relative_to("notebooks"):
         return f"{RECEIVED}/{name}"
@@ -80,7 +99,7 @@ def _destination(name: str) -> str:
 
 
 def _free_name(name: str, taken: set[str]) -> str:
-    """The name, with a number if it is among those `taken`. Some systems ignore case, so they are in lower case."""
+    """The name, with a number added if it is in `taken`. That set is in lower case, since some systems ignore case."""
     path = PurePosixPath(name)
     number = 1
     while name.casefold() in taken:
@@ -91,7 +110,7 @@ def _free_name(name: str, taken: set[str]) -> str:
     return name
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def _has_content(path: Path, content: bytes) -> bool:
     return path.is_file() and path.read_bytes() == content
 
 
@@ -104,12 +123,12 @@ def _arrivals(data: bytes, folder: Path) -> dict[str, bytes]:
     for zip_name, content in files:
         name = zip_name.removeprefix(prefix)
         if not zip_name.startswith(prefix):
-            name = f"{RECEIVED}/{name}"  # it lay beside the campaign
-        if not _travels(name):
+            name = f"{RECEIVED}/{name}"  # it is in the zip, but outside the campaign's folder
+        if not _belongs_in_zip(name):
             continue
         destination = _destination(name)
-        if destination != name and _holds(folder / name, content):
-            continue  # the user's own notebook, come home
+        if destination != name and _has_content(folder / name, content):
+            continue  # the user already has this very file, so no copy is set aside
         destination = _free_name(destination, taken)
         taken.add(destination.casefold())
         arrivals[destination] = content
@@ -121,11 +140,12 @@ class Delivery:
     """What a downloaded campaign would bring to this one."""
 
     scenario: Scenario | None = None  # the one that was open in it
-    new: dict[str, bytes] = field(default_factory=dict)
+    new: dict[str, bytes] = field(default_factory=dict)  # the content, by name, of files that we lack
     different: dict[str, bytes] = field(default_factory=dict)  # its versions of files that are here too
 
     @property
     def set_aside(self) -> list[str]:
+        """The names of the files that would go to the RECEIVED folder."""
         return sorted(name for name in self.new | self.different if name.startswith(f"{RECEIVED}/"))
 
 
@@ -148,17 +168,19 @@ def look_into(data: bytes, place: str, folder: Path) -> Delivery:
             raise Mistake(why, UNZIP_IT, place=place)
         if not path.exists():
             delivery.new[name] = content
-        elif not _holds(path, content):
+        elif not _has_content(path, content):
             delivery.different[name] = content
     return delivery
 
 
 def take_in(delivery: Delivery, campaign: OpenScenario, replacing: bool) -> Path | None:
-    """Write a delivery's files. What is replaced is first kept in a zip file, which can be opened in its turn.
+    """Write a delivery's files. With `replacing`, they overwrite ours, which are first backed up in a zip file.
 
-    Returns where the file's open scenario is kept, if it is not opened.
+    With `replacing`, the delivery's scenario is also opened. Otherwise it is stored in the library, and its path is
+    returned.
     """
-    folder, library = campaign.folder, campaign.library
+    folder = campaign.folder
+    library = campaign.library
     theirs = delivery.new | delivery.different
     # Looked at afresh, since another tab may have saved while the user was deciding.
     mine = {name: (folder / name).read_bytes() for name in theirs if (folder / name).exists()}
@@ -174,13 +196,13 @@ def take_in(delivery: Delivery, campaign: OpenScenario, replacing: bool) -> Path
             disk.write(path, content)
     campaign.catch_up()
     campaign.shelve_leftovers()
-    kept = None
+    stored_at = None
     if delivery.scenario and replacing:
         campaign.open(delivery.scenario)
     elif delivery.scenario:
-        kept = library.keep_safe(delivery.scenario)
+        stored_at = library.keep_safe(delivery.scenario)
     campaign.announce()
-    return kept
+    return stored_at
 
 
 def replaced_copies(folder: Path) -> list[Path]:

@@ -16,20 +16,20 @@ AUTOSAVE = f"{STATE}/autosave.yaml"
 
 
 def unsettled_name() -> str:
-    """A new name for the file that holds one tab's version while another tab has the autosave."""
+    """A unique file name for a tab's version of the scenario, when it conflicts with what another tab has saved."""
     return f"{STATE}/unsettled-{uuid4()}.yaml"
 
 
 class Damaged(Exception):
-    """A saved file could not be read, because of `error`. It is now at `kept`."""
+    """A saved file could not be read, because of `error`. The file has been moved to `moved_to`."""
 
-    def __init__(self, kept: Path, error: ScenarioError) -> None:
-        self.kept = kept
+    def __init__(self, moved_to: Path, error: ScenarioError) -> None:
+        self.moved_to = moved_to
         self.error = error
 
     def about(self, what: str) -> str:
-        """The sentence that tells the user, who knows the file as `what`."""
-        return f"{what} could not be read. The file is kept in your campaign folder as “{self.kept.name}”."
+        """The message for the user. `what` names the file, such as "The autosave"."""
+        return f"{what} could not be read. The file is kept in your campaign folder as “{self.moved_to.name}”."
 
 
 def set_aside(path: Path, folder: Path, error: ScenarioError) -> Damaged:
@@ -40,7 +40,7 @@ def set_aside(path: Path, folder: Path, error: ScenarioError) -> Damaged:
 
 
 class Autosave:
-    """One tab's hold on the autosave. It never writes over a version that it has not read."""
+    """Reads and writes the autosave file for one tab. It never overwrites a version that this tab has not read."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -54,6 +54,7 @@ class Autosave:
         return disk.read(self.path, MAX_MEGABYTES, "a scenario")
 
     def changed_elsewhere(self) -> bool:
+        """Whether another tab has changed the file since this one last read or wrote it."""
         return self._on_disk() not in (None, self._seen)
 
     def read(self) -> Scenario | None:

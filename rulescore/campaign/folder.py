@@ -12,12 +12,12 @@ from rulescore.core.files import disk
 from rulescore.paths import EXAMPLES, NOTEBOOKS
 
 FOLDER_VARIABLE = "RULESCORE_FOLDER"
-STATE = ".rulescore"  # the hidden folder for what Rulescore saves unasked
+STATE = ".rulescore"  # the hidden folder for what Rulescore saves automatically
 MANIFEST = f"{STATE}/laid-out.json"  # a fingerprint of each notebook and example, as it was shipped
 LAST_OPENED = f"{STATE}/opened.txt"
 SITE_ADDRESS = f"{STATE}/site-address.txt"
 PROGRESS = f"{STATE}/learner.json"
-# These stay behind when the campaign is moved, and all other state goes with it. The last is JupyterLab's layout.
+# State that belongs to this machine, and is left out of a campaign's zip. The last is JupyterLab's layout.
 THIS_MACHINES = (MANIFEST, LAST_OPENED, SITE_ADDRESS, f"{STATE}/lab/")
 
 
@@ -37,13 +37,14 @@ def find_folder() -> Path:
 
 def in_order(notebook: Path) -> tuple[float, str]:
     """A key that sorts notebooks by the number that starts their names, and those with none last."""
-    if number := re.match(r"\d+", notebook.stem):
+    number = re.match(r"\d+", notebook.stem)
+    if number:
         return int(number.group()), notebook.stem
     return math.inf, notebook.stem
 
 
 def unnumbered(name: str) -> str:
-    """A notebook's name without its number: a lesson is the same lesson wherever it comes in the course."""
+    """ "lessons/3-aim" as "lessons/aim", so that a lesson is still recognised after it has been renumbered."""
     return re.sub(r"(^|/)\d+-", r"\1", name)
 
 
@@ -70,7 +71,7 @@ def _shipped() -> dict[str, Path]:
 
 
 def _manifest(folder: Path) -> dict[str, str]:
-    """The fingerprint of each file when it was laid out. If it is unreadable, every file is the user's own."""
+    """The fingerprint of each file when it was copied in. Empty if unreadable, so every file then counts as edited."""
     with suppress(OSError, ValueError, TypeError):
         return dict(json.loads((folder / MANIFEST).read_bytes()))
     return {}
@@ -85,11 +86,11 @@ def lay_out(folder: Path) -> list[str]:
     """Copy in the shipped files that are missing, and renew those that are unedited. Returns what to tell the user."""
     manifest = _manifest(folder)
     shipped = _shipped()
-    # An unedited file that is no longer shipped goes.
+    # Delete files that are no longer shipped, unless the user has edited them.
     for name in as_shipped(folder) - shipped.keys():
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink()
-    # What the user has made of a renumbered lesson moves with it.
+    # If a lesson has been renumbered, rename the user's edited copy to match.
     new_names = {unnumbered(name): name for name in shipped}
     for old in manifest.keys() - shipped.keys():
         name = new_names.get(unnumbered(old), old)
@@ -99,15 +100,17 @@ def lay_out(folder: Path) -> list[str]:
     remarks = []
     for name, source in shipped.items():
         target = folder / name
-        laid_out = manifest.get(name)
-        present = _fingerprint(target)
-        newest = manifest[name] = _fingerprint(source)
-        if present == newest:
+        original_hash = manifest.get(name)
+        current_hash = _fingerprint(target)
+        shipped_hash = _fingerprint(source)
+        manifest[name] = shipped_hash
+        if current_hash == shipped_hash:
             continue
-        if not present or present == laid_out:
+        if not current_hash or current_hash == original_hash:
             disk.write(target, source.read_bytes())
-        elif newest != laid_out:
-            beside = target.with_stem(f"{target.stem}-new-{newest[:6]}")
+        elif shipped_hash != original_hash:
+            # The user has edited it, and the shipped file has changed too. Keep both.
+            beside = target.with_stem(f"{target.stem}-new-{shipped_hash[:6]}")
             if not beside.exists():
                 disk.write(beside, source.read_bytes())
             remarks.append(f"Kept your {name}. The new version is beside it, as {beside.name}.")

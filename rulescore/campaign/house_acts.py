@@ -12,6 +12,7 @@ EARLIER = "earlier action tables"
 
 
 def own_rows(folder: Path, tell: disk.Tell = disk.to_nobody) -> dict[str, ListedAct]:
+    """The rows of the GM's action table, by `act_key`. `tell` is called with any remark for the user."""
     return read_action_table(folder / FILE, tell)
 
 
@@ -22,7 +23,7 @@ def earlier_tables(folder: Path) -> list[Path]:
 def save_changes(folder: Path, before: dict[str, ListedAct], after: dict[str, ListedAct]) -> None:
     """Save only the rows that differ between two tables, so that rows saved by another tab stay.
 
-    The file as it was is kept. One that cannot be read, or is in a newer format, is refused and left alone.
+    The old file is copied to EARLIER. One that cannot be read, or is in a newer format, is refused and left alone.
     """
     rows = own_rows(folder)
     for key in before.keys() - after.keys():

@@ -9,17 +9,18 @@ from rulescore.core.model.problems import Mistake
 
 
 def bin_unsettled(library: Library) -> list[str]:
-    """Put in the bin each version that a tab was left with in a conflict. Returns their names there."""
+    """Move to the bin each version left over from a conflict between two tabs. Returns their titles there."""
     names = []
     for path in sorted(library.state.glob("unsettled-*.yaml")):
-        if kept := library.keep_safe(open_draft(path)):
-            names.append(library.title(kept))
+        stored_at = library.keep_safe(open_draft(path))
+        if stored_at:
+            names.append(library.title(stored_at))
         path.unlink(missing_ok=True)
     return names
 
 
 def shelve_drafts(library: Library) -> list[str]:
-    """Make an encounter of each unfinished variant, which format 1 kept apart. Returns their titles."""
+    """Save as encounters the unfinished variants that format 1 stored in a separate file. Returns their titles."""
     path = library.state / "variant-drafts.json"
     if not path.exists():
         return []

@@ -17,17 +17,18 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import name_key, suggest, tidy
 
 MAX_STEM_BYTES = 180  # leaves room for a date, within a file name's 255
-SHELF = "encounters"
+SHELF = "encounters"  # the folder of saved encounters
 UNTITLED = "Untitled"
-STAMP = r" \(\d{4}-\d\d-\d\d \d\d\.\d\d\)( \d+)?$"  # what `stamped_path` puts after a name
+STAMP = r" \(\d{4}-\d\d-\d\d \d\d\.\d\d\)( \d+)?$"  # `stamped_path` adds such as " (2025-01-31 18.05) 2"
 
 
 def file_stem(title: str) -> str:
     """A title as a file name that every system accepts."""
+    # Replace the characters that Windows forbids, and keep the first 60 characters.
     stem = tidy(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", title))[:60]
     stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
     stem = stem.strip(". ") or UNTITLED
-    # Windows reserves these names, whatever follows a dot.
+    # Windows reserves device names such as "con" and "com1", even with a suffix. Add an underscore to them.
     return re.sub(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?= *\.|$)", r"\1_", stem)
 
 
@@ -42,7 +43,10 @@ def _is_named_after(stem: str, title: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _title_inside(path: Path, _content: bytes) -> str:
-    """The title written in a file, or "" if it cannot be read. The content is given so that a change is read anew."""
+    """The title written in a file, or "" if it cannot be read.
+
+    `_content` is only part of the cache's key, so that a file is read again once it has changed.
+    """
     try:
         return open_draft(path, disk.to_nobody).title
     except ScenarioError:
@@ -52,7 +56,8 @@ def _title_inside(path: Path, _content: bytes) -> str:
 def unused_path(folder: Path, stem: str, suffix: str = ".yaml") -> Path:
     """A path of that name in the folder, with a number if the name is taken."""
     taken = {name_key(path.name) for path in folder.glob("*")}
-    name, number = f"{stem}{suffix}", 1
+    name = f"{stem}{suffix}"
+    number = 1
     while name_key(name) in taken:
         number += 1
         name = f"{stem} {number}{suffix}"
@@ -89,7 +94,10 @@ class Library:
         return newest_first(self.bin)
 
     def title(self, path: Path) -> str:
-        """An encounter's title, and in the bin its date. A file that was given another name goes by that name."""
+        """The name to show for an encounter: its title, followed by the date if it is in the bin.
+
+        If the file's name does not match the title inside it, the file's name is shown.
+        """
         stem = path.stem
         if path.parent == self.bin:
             stem = re.sub(STAMP, "", stem)
@@ -119,12 +127,13 @@ class Library:
 
     def named(self, name: str) -> Path:
         """The encounter that a user means by this name. Raises a Mistake if there is none."""
-        if path := self._find(name):
+        path = self._find(name)
+        if path:
             return path
         raise Mistake(f'no encounter called "{name}"', suggest(name, map(self.title, self.saved())))
 
     def note_opened(self, path: Path | None) -> None:
-        """Remember which encounter the open scenario came from, so that saving it there needs no question."""
+        """Remember which encounter the open scenario came from, so that saving over it needs no confirmation."""
         name = path.name if path else ""
         with suppress(ScenarioError):
             disk.write(self._last_opened, name.encode())
@@ -148,7 +157,8 @@ class Library:
     def add(self, scenario: Scenario) -> str:
         """Save as a new encounter. Returns its title, which has a number after it if the scenario's was taken."""
         wanted = scenario.title or UNTITLED
-        title, number = wanted, 1
+        title = wanted
+        number = 1
         while self._find(title):
             number += 1
             title = f"{wanted} {number}"
@@ -156,7 +166,10 @@ class Library:
         return title
 
     def keep_safe(self, scenario: Scenario) -> Path | None:
-        """Put work that is about to leave the screen in the bin, unless it is saved already. Returns where it is."""
+        """Put a scenario that is about to be replaced in the bin, unless the library already has an identical file.
+
+        Returns the path of that file, or None if the scenario is empty or an unchanged example.
+        """
         if not is_own_work(scenario):
             return None
         data = dumps(scenario).encode()

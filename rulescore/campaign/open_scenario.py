@@ -35,7 +35,7 @@ class OpenScenario(Live):
         self.folder = folder
         self.library = Library(folder)
         self.autosave = Autosave(folder)
-        self._troubles: dict[str, Notice] = {}  # by what each is about, so that it can be withdrawn
+        self._troubles: dict[str, Notice] = {}  # standing warnings, by topic (such as "saving")
         super().__init__(self._read_autosave() or example("window"))
         self._read_acts()
         self.shelve_leftovers()
@@ -63,16 +63,17 @@ class OpenScenario(Live):
 
     def shelve_leftovers(self) -> None:
         """Move into the library any work that was left outside it, and tell the user."""
-        for words, shelve in LEFTOVERS.items():
-            close = {"Close": partial(self._dismiss, words)}
+        for message, shelve in LEFTOVERS.items():
+            close = {"Close": partial(self._dismiss, message)}
             try:
-                if names := shelve(self.library):
-                    self._troubles[words] = Notice(words, names, close)
+                names = shelve(self.library)
+                if names:
+                    self._troubles[message] = Notice(message, names, close)
             except ScenarioError as error:
-                self._troubles[words] = Notice("Some earlier work cannot be read.", error.problems, close, bad=True)
+                self._troubles[message] = Notice("Some earlier work cannot be read.", error.problems, close, bad=True)
 
-    def _dismiss(self, trouble: str) -> None:
-        self._troubles.pop(trouble, None)
+    def _dismiss(self, topic: str) -> None:
+        self._troubles.pop(topic, None)
         self.announce()
 
     def _use_acts(self, acts: dict[str, ListedAct]) -> None:
@@ -100,7 +101,8 @@ class OpenScenario(Live):
         earlier_trouble = self._troubles.pop("saving", None)
         trouble = self._write_autosave()
         if trouble:
-            self._troubles["saving"] = self.notice = trouble
+            self._troubles["saving"] = trouble
+            self.notice = trouble
         if earlier_trouble or trouble:
             self.announce()
 
@@ -119,12 +121,12 @@ class OpenScenario(Live):
 
     def catch_up(self) -> None:
         """Take on what another tab has saved, unless this one has unsaved changes of its own."""
-        acts = self.own_acts
+        acts_before = self.own_acts
         self._read_acts()
         behind = "saving" not in self._troubles and self.autosave.changed_elsewhere()
-        if not behind and acts == self.own_acts:
+        if not behind and acts_before == self.own_acts:
             return
-        # One Undo would otherwise take back, unseen, all that was done there.
+        # Clear Undo and Redo. Otherwise one Undo here would silently revert everything done in the other tab.
         self.past.clear()
         self.future.clear()
         self._gesture = None

@@ -19,15 +19,15 @@ from rulescore.core.rules.facts import as_prepared
 
 def merge(scenario: Scenario, other: Scenario) -> Scenario:
     """Add another scenario's people, events, results and costs. Names and labels already taken get a number."""
-    other = _told_apart(as_prepared(other), scenario)
-    # Where both give an act a cost, this scenario's stays.
+    other = _without_clashes(as_prepared(other), scenario)
+    # Where both give an act a cost, the one in `scenario` wins.
     priced = scenario.own_costs.keys() | scenario.pinned_costs.keys()
     combined = replace(
         scenario,
         costs=scenario.costs + tuple(cost for key, cost in other.own_costs.items() if key not in priced),
         pinned=tuple((other.pinned_costs | scenario.pinned_costs).values()),
     )
-    other = _on_its_own_terms(other, combined)
+    other = _with_own_costs_and_conditions(other, combined)
     events = other.events
     if any(event.at.by_the_clock and event.at.seconds < scenario.now for event in events):
         events = tuple(_later(event, scenario.now, Vocabulary.of(other)) for event in events)
@@ -36,23 +36,23 @@ def merge(scenario: Scenario, other: Scenario) -> Scenario:
     return replace(combined, enemies=enemies.of_both(scenario, other) or combined.enemies)
 
 
-def _told_apart(other: Scenario, here: Scenario) -> Scenario:
-    """The other scenario, with no name, mark or event for a side that would clash with those here."""
+def _without_clashes(other: Scenario, here: Scenario) -> Scenario:
+    """`other`, with its names and marks numbered where `here` already uses them, and its shared sides' events split."""
     for index, name in enumerate(other.names):
         if free_name(name, here.names) != name:
             other = rename(other, index, free_name(name, here.names + other.names))
     for key in sorted(other.marks.keys() & here.marks.keys()):
         label = other.marks[key]
         other = relabelled(other, label, free_name(label, [*here.marks.values(), *other.marks.values()]))
-    # Its events for a side are not for those who are on that side here.
+    # If both have a side of one name, give its events to `other`'s members singly, so that they spare those of `here`.
     return parties.one_by_one(other, parties.events_for(other, here.sides))
 
 
-def _on_its_own_terms(other: Scenario, here: Scenario) -> Scenario:
+def _with_own_costs_and_conditions(other: Scenario, here: Scenario) -> Scenario:
     """The other scenario, with each step stating its cost or conditions where those here would differ."""
     words = Vocabulary.of(other)
 
-    def stating(step: Step) -> Step:
+    def made_explicit(step: Step) -> Step:
         act = step.act
         if isinstance(act, Act) and act.key in other.own_costs | other.pinned_costs:
             act = _at_own_cost(act, other, here)
@@ -62,7 +62,7 @@ def _on_its_own_terms(other: Scenario, here: Scenario) -> Scenario:
             return step
         return respell(replace(step, act=act), words)
 
-    stated = rewrite_steps(other, stating)
+    stated = rewrite_steps(other, made_explicit)
     # A wait may name a step by its words, which have just changed.
     moments = [*(step.moment for step in other.all_steps()), *(event.at for event in other.events)]
     awaited = {moment.who for moment in moments if moment and moment.like}
@@ -74,7 +74,8 @@ def _on_its_own_terms(other: Scenario, here: Scenario) -> Scenario:
 
 def _at_own_cost(act: Act, other: Scenario, here: Scenario) -> Act:
     """The act, stating the price, limbs and effect that it has in its own scenario if it would have others here."""
-    own, local = cost_of(other, act), cost_of(here, act)
+    own = cost_of(other, act)
+    local = cost_of(here, act)
     if (own.price, own.uses, own.effect) == (local.price, local.uses, local.effect):
         return act
     if own.uses != local.uses:
@@ -85,7 +86,10 @@ def _at_own_cost(act: Act, other: Scenario, here: Scenario) -> Act:
 
 
 def _in_own_conditions(shot: Shot, other: Scenario, here: Scenario) -> Shot:
-    """The shot, stating its own scenario's conditions, except in groups where it names one itself."""
+    """The shot, with the conditions of `other` that `here` lacks written into it.
+
+    A condition is left out if the shot already names one from the same group of the table.
+    """
     named = {_group(name) for name in shot.conditions}
     brought = (name for name in other.conditions if name not in here.conditions and _group(name) not in named)
     return replace(shot, conditions=(*shot.conditions, *brought))

@@ -1,4 +1,4 @@
-"""Which step of a changed plan is which step of the original."""
+"""Matching the steps of an edited plan to the steps of the original."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,38 +7,45 @@ from itertools import product
 from rulescore.core.model.steps import Step, StepKind
 
 
-def _alike(steps: Sequence[Step]) -> dict[tuple[StepKind, str], list[int]]:
-    """The steps' positions, grouped by their gist."""
+def _positions_by_gist(steps: Sequence[Step]) -> dict[tuple[StepKind, str], list[int]]:
+    """The steps' positions, grouped by `Step.gist`: the kind of step, and its act, target or label."""
     groups = defaultdict(list)
-    for place, step in enumerate(steps):
-        groups[step.gist].append(place)
+    for position, step in enumerate(steps):
+        groups[step.gist].append(position)
     return groups
 
 
 def paired(old: Sequence[Step], new: Sequence[Step]) -> dict[int, int]:
-    """The old position of each new step that has one. Among like steps, the same words pair first, then the nearest."""
+    """Maps each new step's position to its old position, leaving out steps that have no match.
+
+    Only steps with the same gist can match. Those with identical text are paired first, and then those nearest in order
+    among the steps of that gist.
+    """
     pairs = {}
     if len(old) == len(new):
-        pairs = {place: place for place, step in enumerate(new) if step == old[place]}
+        pairs = {new_place: new_place for new_place, step in enumerate(new) if step == old[new_place]}
     if len(pairs) == len(new):
         return pairs
     claimed = set(pairs)
-    old_places = _alike(old)
-    for gist, new_places in _alike(new).items():
+    old_places = _positions_by_gist(old)
+    for gist, new_places in _positions_by_gist(new).items():
         choices = []
-        for (old_rank, was), (new_rank, place) in product(enumerate(old_places[gist]), enumerate(new_places)):
-            reworded = old[was].text != new[place].text
-            choices.append((reworded, abs(old_rank - new_rank), was, place))
-        for _, _, was, place in sorted(choices):
-            if place not in pairs and was not in claimed:
-                pairs[place] = was
-                claimed.add(was)
+        for (old_rank, old_place), (new_rank, new_place) in product(enumerate(old_places[gist]), enumerate(new_places)):
+            reworded = old[old_place].text != new[new_place].text
+            choices.append((reworded, abs(old_rank - new_rank), old_place, new_place))
+        for _, _, old_place, new_place in sorted(choices):
+            if new_place not in pairs and old_place not in claimed:
+                pairs[new_place] = old_place
+                claimed.add(old_place)
     return pairs
 
 
 def sources(old: Sequence[Step], new: Sequence[Step]) -> list[int | None]:
-    """Each new step's old position, or None. One in the very place of a step that has gone is that step, changed."""
+    """For each new step, its old position, or None if it was added.
+
+    An unmatched new step in the same position as an unmatched old one counts as an edit of that step.
+    """
     pairs = paired(old, new)
     for gone in set(range(len(old))) - set(pairs.values()):
         pairs.setdefault(gone, gone)
-    return [pairs.get(place) for place in range(len(new))]
+    return [pairs.get(position) for position in range(len(new))]

@@ -1,4 +1,8 @@
-"""Keeping what names a side true, as people join it and leave it (M2, M4)."""
+"""Keeping events and standing orders that name a side correct, as people join it and leave it.
+
+An event that names a side applies to each of its members (ruling M4 in data/rules.csv). A party is a side, or a
+combatant with no side, who counts as a side of one (M2).
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -23,7 +27,7 @@ def _side_named(scenario: Scenario, event: Event) -> str:
 
 
 def one_by_one(scenario: Scenario, events: Iterable[Event]) -> Scenario:
-    """Each of these events that names a side becomes one for each who is on it now."""
+    """The scenario, with each of these events that names a side replaced by one event for each member it reaches."""
     chosen = [event for event in events if _side_named(scenario, event)]
     words = Vocabulary.of(scenario)
 
@@ -32,8 +36,8 @@ def one_by_one(scenario: Scenario, events: Iterable[Event]) -> Scenario:
             return [event]
         return [respell_event(replace(event, subject=name), words) for name in scenario.reached_by(event)]
 
-    played = tuple((at, each) for at, event in scenario.play.events for each in split(event))
-    events = tuple(each for event in scenario.events for each in split(event))
+    played = tuple((at, single) for at, event in scenario.play.events for single in split(event))
+    events = tuple(single for event in scenario.events for single in split(event))
     return replace(scenario, events=events, play=replace(scenario.play, events=played))
 
 
@@ -44,7 +48,11 @@ def events_for(scenario: Scenario, sides: Iterable[str]) -> list[Event]:
 
 
 def opened(scenario: Scenario, sides: Iterable[str]) -> Scenario:
-    """The scenario, ready for people to join or leave these sides: what has happened stays with those it reached."""
+    """The scenario, ready for people to join or leave these sides during play.
+
+    The sides' events up to the clock are split into one for each member, so that a newcomer is not affected by them and
+    someone who leaves still is.
+    """
     if not scenario.now:
         return scenario
     played = scenario.play.happened
@@ -53,7 +61,10 @@ def opened(scenario: Scenario, sides: Iterable[str]) -> Scenario:
 
 
 def _redirected(scenario: Scenario, side: str, target: str, among: Among) -> Scenario:
-    """The scenario with all that named a side which is no more, in standing orders and events, naming `target`."""
+    """The scenario, with the standing orders and events that named `side` now naming `target`.
+
+    `among` says whether the target is a side or one combatant.
+    """
 
     def step(old: Step) -> Step:
         if isinstance(old.act, Shot) and (old.act.among, old.act.target) == (Among.SIDE, side):
@@ -86,7 +97,7 @@ def rename_side(scenario: Scenario, old: str, text: str) -> Scenario:
     setups = tuple((at, _renamed(setup, old, new)) for at, setup in scenario.play.setups)
     if scenario.in_play:
         # A variant goes on from the same record of play.
-        variants = tuple((key, _renamed(each, old, new)) for key, each in scenario.variants)
+        variants = tuple((key, _renamed(variant, old, new)) for key, variant in scenario.variants)
         scenario = replace(scenario, play=replace(scenario.play, setups=setups), variants=variants)
     return _renamed(scenario, old, new)
 
@@ -100,7 +111,11 @@ def _renamed(scenario: Scenario, old: str, new: str) -> Scenario:
 
 
 def change_side(scenario: Scenario, index: int, side: str) -> Scenario:
-    """Put someone on another side. If they start it, they keep their enemies; if they empty one, its events."""
+    """Put someone on another side.
+
+    If they are the first on the new side, it takes on their enemies. If they were the last on the old side, its events
+    now name them.
+    """
     who = scenario.combatants[index]
     old = scenario.side_of(who.name)
     alone = scenario.sides.get(old) == (who.name,)

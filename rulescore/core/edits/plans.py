@@ -2,6 +2,7 @@
 
 An `index` is a place in the roster, and a `position` a place in a plan or among the events: both count from 0.
 A step's `number` is as the user sees it: from 1, through their plan and on through the orders that they are given.
+An `order` is a step that an event gives someone, and `place` is its position within that event, from 0.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -47,7 +48,11 @@ def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, S
 def _reallocated(
     scenario: Scenario, who: Combatant, sources: Sequence[int | None]
 ) -> tuple[tuple[int, tuple[int, ...]], ...]:
-    """Their fixed Phases, with each step's Actions in its new place. One whose steps are all gone is freed."""
+    """Their allocations (Actions for each step, by Phase), rearranged to match a new plan.
+
+    `sources` gives each new step's old position. A Phase that can still be changed returns to the default if every step
+    that had Actions in it was deleted.
+    """
     rows = []
     for turn, old in who.allocate:
         shares: dict[int | None, int] = dict(enumerate(old))
@@ -79,13 +84,14 @@ def _is_played_out(scenario: Scenario, index: int) -> bool:
     return all(step.over_by(scenario.now) for step in steps[: len(who.plan)])
 
 
-def _numbered(scenario: Scenario, index: int) -> list[tuple[int | None, Step]]:
+def _with_positions(scenario: Scenario, index: int) -> list[tuple[int | None, Step]]:
+    """Their plan as (position, step) pairs, ready to be changed and passed to `_arranged`."""
     return list(enumerate(scenario.combatants[index].plan))
 
 
 def insert_steps(scenario: Scenario, index: int, steps: Iterable[Step], at: int | None = None) -> Scenario:
     """Add steps at a position, or else at the end. After a plan that is played out, they become orders."""
-    plan = _numbered(scenario, index)
+    plan = _with_positions(scenario, index)
     if at is None:
         at = len(plan)
     words = Vocabulary.of(scenario)
@@ -98,7 +104,7 @@ def insert_steps(scenario: Scenario, index: int, steps: Iterable[Step], at: int 
 
 def put_step(scenario: Scenario, index: int, position: int, step: Step) -> Scenario:
     """Replace one step of a plan."""
-    plan = _numbered(scenario, index)
+    plan = _with_positions(scenario, index)
     plan[position] = (position, spelled(step, Vocabulary.of(scenario)))
     return _arranged(scenario, index, plan)
 
@@ -115,32 +121,33 @@ def set_plans(scenario: Scenario, written: Mapping[int, Sequence[str]]) -> Scena
     for index, lines in written.items():
         who = scenario.combatants[index]
         plan = tuple(read_step(line, words) for line in lines)
-        first_steps, further_steps = plan[: len(who.plan)], plan[len(who.plan) :]
+        first_steps = plan[: len(who.plan)]
+        further_steps = plan[len(who.plan) :]
         if further_steps and first_steps == who.plan and _is_played_out(scenario, index):
             scenario = give_orders(scenario, who.name, EventKind.MORE_ORDERS, further_steps)
             continue
         new_plans[index] = plan
         if who.plan != plan and scenario.steps_of(who.name):
             scenario = _arranged(scenario, index, list(zip(pairing.sources(who.plan, plan), plan, strict=True)))
-    # Set again at the end: the new plans' own waits already mean the new step numbers.
+    # `_arranged` renumbers waits, but those in the new plans already use the new numbers. So put them back as written.
     for index, plan in new_plans.items():
         scenario = with_combatant(scenario, index, replace(scenario.combatants[index], plan=plan))
     return scenario
 
 
 def delete_step(scenario: Scenario, index: int, position: int) -> Scenario:
-    plan = _numbered(scenario, index)
+    plan = _with_positions(scenario, index)
     del plan[position]
     return _arranged(scenario, index, plan)
 
 
 def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenario:
-    plan = _numbered(scenario, index)
+    plan = _with_positions(scenario, index)
     plan.insert(max(0, to), plan.pop(position))
     return _arranged(scenario, index, plan)
 
 
-def _timed(step: Step, price: Price) -> Step:
+def _with_stated_time(step: Step, price: Price) -> Step:
     """A dodge, a drive or a load with its time stated. Phases cannot work that out, and Rounds do not read it."""
     if step.move and step.move.gait in (Gait.DODGE, Gait.DRIVE) and not step.move.price:
         return replace(step, move=replace(step.move, price=price))
@@ -151,12 +158,12 @@ def _timed(step: Step, price: Price) -> Step:
 
 def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
     """State the time that a step of a plan takes."""
-    return put_step(scenario, index, position, _timed(scenario.combatants[index].plan[position], price))
+    return put_step(scenario, index, position, _with_stated_time(scenario.combatants[index].plan[position], price))
 
 
 def give_order_time(scenario: Scenario, position: int, place: int, price: Price) -> Scenario:
     """State the time that a step takes, at that `place` among an event's orders."""
-    return _put_order(scenario, position, place, _timed(scenario.events[position].steps[place], price))
+    return _put_order(scenario, position, place, _with_stated_time(scenario.events[position].steps[place], price))
 
 
 def _put_order(scenario: Scenario, position: int, place: int, step: Step) -> Scenario:
@@ -192,7 +199,7 @@ def append_event(scenario: Scenario, event: Event) -> Scenario:
 
 
 def _with_events(scenario: Scenario, events: Sequence[tuple[int, Event]]) -> Scenario:
-    """Give it new events, each paired with its old position. Whatever named a step of their orders follows it."""
+    """The scenario with these events, each paired with its old position. References to their orders are renumbered."""
     after = replace(scenario, events=tuple(event for _, event in events))
     orders = (event for event in scenario.events + after.events if event.steps)
     for name in sorted({name for event in orders for name in scenario.subjects(event)}):
@@ -207,7 +214,10 @@ def _with_events(scenario: Scenario, events: Sequence[tuple[int, Event]]) -> Sce
 def _order_numbers(
     scenario: Scenario, name: str, events: Sequence[tuple[int, Event]]
 ) -> dict[tuple[int, int | None], int]:
-    """The step number of each of their orders, by where it is in `scenario`: its event, and its place there."""
+    """The step number that each of someone's orders has, given `events`.
+
+    The key identifies the order in `scenario`: its event's position, and its place in that event (None if it is new).
+    """
     numbers = {}
     number = len(scenario.combatant(name).plan)
     for position, event in events:
@@ -233,7 +243,8 @@ def set_event(scenario: Scenario, position: int, text: str) -> Scenario:
 def put_numbered_step(scenario: Scenario, name: str, number: int, step: Step) -> Scenario:
     """Replace one of their steps, whether it is in their plan or in orders given later."""
     index = scenario.index_of(name)
-    who, place = scenario.combatants[index], number - 1
+    who = scenario.combatants[index]
+    place = number - 1
     if place < len(who.plan):
         return put_step(scenario, index, place, step)
     place -= len(who.plan)
@@ -253,14 +264,19 @@ def revise_step(scenario: Scenario, name: str, number: int, step: Step) -> Scena
 
 
 def afresh(scenario: Scenario, name: str, number: int) -> tuple[Scenario, int]:
-    """A step under way is given anew at the clock, with the steps after it. Returns its number then, too."""
-    if now := scenario.now:
+    """Restart a step that is under way, by giving it and the other unfinished steps as new orders at the clock.
+
+    Returns the scenario and the step's new number. Both are unchanged if the step is not under way.
+    """
+    now = scenario.now
+    if now:
         timeline = simulate(scenario)
-        order, steps = timeline.step(name, number), timeline.lane(name).steps
-        if is_played(timeline, order, now) and not order.over_by(now):
-            given = (each for each in steps if each.given is not None and each.given <= now)
-            queued = (each.source for each in given if each is not order and not each.over_by(now))
-            return give_orders(scenario, name, EventKind.NEW_ORDERS, [order.source, *queued]), len(steps) + 1
+        current = timeline.step(name, number)
+        steps = timeline.lane(name).steps
+        if is_played(timeline, current, now) and not current.over_by(now):
+            given = (step for step in steps if step.given is not None and step.given <= now)
+            queued = (step.source for step in given if step is not current and not step.over_by(now))
+            return give_orders(scenario, name, EventKind.NEW_ORDERS, [current.source, *queued]), len(steps) + 1
     return scenario, number
 
 

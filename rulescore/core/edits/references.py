@@ -55,25 +55,25 @@ def rewrite(
     """Pass every step, event, moment or name through the function given for it. A changed line is spelled anew."""
     words = Vocabulary.of(scenario)
 
-    def each_step(old: Step) -> Step:
-        new = step(old).referring(name, each_moment)
+    def rewrite_step(old: Step) -> Step:
+        new = step(old).referring(name, rewrite_moment)
         if new == old:
             return old
         return respell(new, words)
 
-    def each_moment(old: Moment) -> Moment:
+    def rewrite_moment(old: Moment) -> Moment:
         if old.who:
             old = replace(old, who=name(old.who))
         if old.like:
-            old = replace(old, like=each_step(old.like))
+            old = replace(old, like=rewrite_step(old.like))
         return moment(old)
 
-    def each_event(old: Event) -> Event:
+    def rewrite_event(old: Event) -> Event:
         if old.kind != EventKind.MARK:
             old = replace(old, subject=name(old.subject))
-        return event(replace(old, at=each_moment(old.at)))
+        return event(replace(old, at=rewrite_moment(old.at)))
 
-    return rewrite_steps(scenario, each_step, each_event)
+    return rewrite_steps(scenario, rewrite_step, rewrite_event)
 
 
 def rewrite_steps(scenario: Scenario, step: Callable[[Step], Step], rest: Callable[[Event], Event] = _same) -> Scenario:
@@ -91,9 +91,9 @@ def rewrite_steps(scenario: Scenario, step: Callable[[Step], Step], rest: Callab
 
 def follow_name(scenario: Scenario, old: str, new: str) -> Scenario:
     """Point all the steps, events and results that named one combatant at another."""
-    name = _swapping(old, new)
-    results = tuple((shot._replace(who=name(shot.who)), roll) for shot, roll in scenario.results)
-    return rewrite(replace(scenario, results=results), name=name)
+    swap = _swapping(old, new)
+    results = tuple((shot._replace(who=swap(shot.who)), roll) for shot, roll in scenario.results)
+    return rewrite(replace(scenario, results=results), name=swap)
 
 
 def _swapping(old: str, new: str) -> Callable[[str], str]:
@@ -105,23 +105,24 @@ def renamed(scenario: Scenario, old: str, new: str) -> Scenario:
     """The same fight, with all that has been played, under another name for one of them."""
     if old not in scenario.names:
         return scenario
-    name = _swapping(old, new)
+    swap = _swapping(old, new)
     play = scenario.play
-    first_names, variants = dict(play.first_names), dict(scenario.variants)
+    first_names = dict(play.first_names)
+    variants = dict(scenario.variants)
     if scenario.in_play:
         first_names[new] = first_names.pop(old, old)
         # A variant goes on from the same record of play.
-        variants |= {key: renamed(each, old, new) for key, each in scenario.variants if new not in each.names}
+        variants |= {key: renamed(variant, old, new) for key, variant in scenario.variants if new not in variant.names}
     play = replace(
         play,
         setups=tuple((at, renamed(setup, old, new)) for at, setup in play.setups),
-        steps=tuple(step._replace(who=name(step.who)) for step in play.steps),
-        shots=tuple(shot._replace(shooter=name(shot.shooter), target=name(shot.target)) for shot in play.shots),
+        steps=tuple(step._replace(who=swap(step.who)) for step in play.steps),
+        shots=tuple(shot._replace(shooter=swap(shot.shooter), target=swap(shot.target)) for shot in play.shots),
         first_names=tuple(first_names.items()),
     )
-    if old not in scenario.sides:  # among the enemies, a side's name wins
+    if old not in scenario.sides:  # if a side has this name too, `enemies` means the side
         scenario = replace(scenario, enemies=enemies.renamed(scenario.enemies, old, new))
-    combatants = tuple(replace(who, name=name(who.name)) for who in scenario.combatants)
+    combatants = tuple(replace(who, name=swap(who.name)) for who in scenario.combatants)
     scenario = replace(scenario, combatants=combatants, play=play, variants=tuple(variants.items()))
     return reread(follow_name(scenario, old, new))
 
@@ -132,27 +133,30 @@ def relabelled(scenario: Scenario, old: str, new: str) -> Scenario:
     def is_old(label: str | None) -> bool:
         return name_key(label or "") == name_key(old)
 
-    def step(each: Step) -> Step:
-        if isinstance(each.act, Mark) and is_old(each.act.label):
-            return replace(each, act=Mark(new, each.act.delay))
-        return each
+    def step(original: Step) -> Step:
+        if isinstance(original.act, Mark) and is_old(original.act.label):
+            return replace(original, act=Mark(new, original.act.delay))
+        return original
 
-    def event(each: Event) -> Event:
-        if each.kind == EventKind.MARK and is_old(each.subject):
-            return replace(each, subject=new)
-        return each
+    def event(original: Event) -> Event:
+        if original.kind == EventKind.MARK and is_old(original.subject):
+            return replace(original, subject=new)
+        return original
 
-    def moment(each: Moment) -> Moment:
-        if is_old(each.mark):
-            return replace(each, mark=new)
-        return each
+    def moment(original: Moment) -> Moment:
+        if is_old(original.mark):
+            return replace(original, mark=new)
+        return original
 
-    # A moment is spelled only once its mark is there.
+    # Two passes: a wait for the new label can be written out only once a mark has that label.
     return rewrite(rewrite(scenario, step=step, event=event), moment=moment)
 
 
 def follow_label(before: Scenario, after: Scenario) -> Scenario:
-    """When the one line that brought on a mark has been given a new label, all that waited for it follows."""
+    """`after`, with the waits for a mark updated if the edit changed that mark's label.
+
+    It counts as a change of label when exactly one label has gone and one has appeared.
+    """
     gone = [label for key, label in before.marks.items() if key not in after.marks]
     new = [label for key, label in after.marks.items() if key not in before.marks]
     if len(gone) == len(new) == 1:
@@ -161,9 +165,9 @@ def follow_label(before: Scenario, after: Scenario) -> Scenario:
 
 
 def follow_steps(before: Scenario, after: Scenario, name: str, moved: Moved) -> Scenario:
-    """`after`, with the waits, events and results that named someone's steps following them as they `moved`."""
+    """`after`, with the waits, events and results that refer to `name`'s steps renumbered as `moved` says."""
 
-    def meant(scenario: Scenario, moment: Moment) -> int | None:
+    def awaited_number(scenario: Scenario, moment: Moment) -> int | None:
         try:
             return scenario.awaited_step(moment)
         except Mistake:
@@ -173,11 +177,11 @@ def follow_steps(before: Scenario, after: Scenario, name: str, moved: Moved) -> 
         # "Wait for Crowe" means his last step, whichever that now is.
         if moment.who != name or (moment.step is None and moment.like is None):
             return moment
-        old = meant(before, moment)
+        old = awaited_number(before, moment)
         if old is None:
             return moment
         new = moved(old) or DELETED_STEP
-        if meant(after, moment) == new:
+        if awaited_number(after, moment) == new:
             return moment
         return replace(moment, step=new, like=None)
 

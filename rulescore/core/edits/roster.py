@@ -42,7 +42,7 @@ def enlist(scenario: Scenario, people: Iterable[Combatant]) -> Scenario:
     for who in people:
         if len(combatants) == MAX_COMBATANTS:
             raise too_many(MAX_COMBATANTS + 1, MAX_COMBATANTS, "combatants")
-        name = free_name(who.name, (each.name for each in combatants))
+        name = free_name(who.name, (other.name for other in combatants))
         combatants.append(replace(who, name=name))
         copied_from[name] = who.name
     larger = replace(scenario, combatants=tuple(combatants))
@@ -69,7 +69,8 @@ def goes_with(scenario: Scenario, index: int) -> str:
     after = remove(scenario, index)
     gone = [f"“{event.text}”" for event in _own_events(scenario, index)]
     gone += [f"the mark “{label}”" for key, label in scenario.marks.items() if key not in after.marks]
-    if results := len(scenario.results) - len(after.results):
+    results = len(scenario.results) - len(after.results)
+    if results:
         gone.append(f"the results of their shots ({results})")
     if not gone:
         return ""
@@ -82,7 +83,7 @@ def _own_events(scenario: Scenario, index: int) -> list[Event]:
 
 
 def brought_in(scenario: Scenario, name: str) -> Scenario:
-    """Have a latecomer arrive at the clock, in place of when they were to."""
+    """The scenario, with a latecomer arriving now (at the clock) and not at the planned time."""
     for position, event in enumerate(scenario.events):
         if (event.kind, event.subject) == (EventKind.ARRIVE, name):
             return plans.put_event(scenario, position, replace(event, at=Moment(scenario.now)))
@@ -104,7 +105,7 @@ def _keeping_meanings(after: Scenario, new_gun: Weapon | None = None) -> Scenari
     """Respell the steps once a gun or a person has gone, so that "reload the Colt" does not read as something else."""
     words = Vocabulary.of(after)
 
-    def kept(step: Step) -> Step:
+    def without_missing_gun(step: Step) -> Step:
         act = step.act
         if isinstance(act, Act | Load) and act.gun and not words.gun(act.gun):
             if isinstance(act, Load):
@@ -118,7 +119,7 @@ def _keeping_meanings(after: Scenario, new_gun: Weapon | None = None) -> Scenari
             return step  # it is left to be read again, since it may now name a gun
         return spelled(step, words)
 
-    return reread(rewrite_steps(after, kept))
+    return reread(rewrite_steps(after, without_missing_gun))
 
 
 def arm(scenario: Scenario, index: int, weapon: Weapon | None, gun: str = "weapon") -> Scenario:
@@ -129,7 +130,8 @@ def arm(scenario: Scenario, index: int, weapon: Weapon | None, gun: str = "weapo
 
 
 def rename(scenario: Scenario, index: int, text: str) -> Scenario:
-    name, who = fields.read_name(text), scenario.combatants[index]
+    name = fields.read_name(text)
+    who = scenario.combatants[index]
     others = scenario.names[:index] + scenario.names[index + 1 :]
     free = free_name(name, others)
     if free != name:
@@ -140,7 +142,10 @@ def rename(scenario: Scenario, index: int, text: str) -> Scenario:
 
 
 def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenario:
-    """Change some of their fields. During play, their ground and Combat Actions change by events at the clock."""
+    """Change some of a combatant's fields.
+
+    During play, changes to posture, cover, position and Combat Actions become events at the clock.
+    """
     if "side" in changes and changes["side"] != scenario.combatants[index].side:
         scenario = parties.change_side(scenario, index, changes["side"])
     start = scenario.combatants[index]
@@ -151,7 +156,7 @@ def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenar
     at_clock = play.sheets(simulate(scenario))[index]
     wanted = replace(at_clock, **changes)
     events = _ground_events(at_clock, wanted)
-    # How they started has been played, and so stays.
+    # Their starting values have already been played, so they must not change.
     who = replace(who, posture=start.posture, cover=start.cover, position=start.position)
     if known_actions(start) is not None and "actions" in SYSTEMS[scenario.system].reads:
         if known_actions(who) != known_actions(start):
@@ -159,10 +164,10 @@ def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenar
         actions = known_actions(wanted)
         if actions is not None and actions != known_actions(at_clock):
             events.append(Event("", EventKind.ACTIONS, who.name, actions=actions))
-    # A second thought at the same instant takes the place of the first.
+    # Changing the same thing twice at one instant replaces the earlier event.
     overruled = {(event.kind, who.name, Moment(scenario.now)) for event in events}
-    kept = tuple(event for event in scenario.events if (event.kind, event.subject, event.at) not in overruled)
-    scenario = with_combatant(replace(scenario, events=kept), index, who)
+    other_events = tuple(event for event in scenario.events if (event.kind, event.subject, event.at) not in overruled)
+    scenario = with_combatant(replace(scenario, events=other_events), index, who)
     return plans.at_the_clock(scenario, events)
 
 

@@ -25,7 +25,9 @@ def read_costs(document: Document, node: Node | None, place: str) -> tuple[Liste
     for name, value in document.mapping(node, place).items():
         if act_key(name) in costs:
             document.report(value, place, Mistake(f'"{name}" is given twice', "Keep one of them."))
-        elif cost := document.scalar(value, f"{place}, {name}", partial(read_cost, name)):
+            continue
+        cost = document.scalar(value, f"{place}, {name}", partial(read_cost, name))
+        if cost:
             costs[act_key(name)] = cost
     return tuple(costs.values())
 
@@ -50,7 +52,7 @@ def read_action_table(path: Path, tell: disk.Tell = disk.to_stderr) -> dict[str,
     rows = read_costs(document, top.get("costs"), "costs")
     if document.problems:
         raise document.refusal()
-    if version == 1:  # the format that went with scenarios of format 2
+    if version == 1:  # action tables of format 1 date from scenarios of format 2, and are upgraded as those are
         rows = tuple(upgrading.upgraded_row(2, row) for row in rows)
     return {act_key(row.name): row for row in rows}
 

@@ -14,12 +14,12 @@ from rulescore.core.model.problems import Mistake
 Tell = Callable[[str], object]  # passes a remark on to the user
 MEGABYTE = 1024 * 1024
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-UNFINISHED = ".writing-"
-PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
+UNFINISHED = ".writing-"  # starts the name of a temporary file; eight random characters follow
+PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds to wait between attempts to move a file
 
 
 def within(size: int, megabytes: int, what: str, name: str) -> None:
-    """Refuses a file whose size, in bytes, is past the limit for `what` it is."""
+    """Raises a Mistake if `size`, in bytes, is over the limit. `what` is the kind of file, such as "a scenario"."""
     if size > megabytes * MEGABYTE:
         why = f"the file is past the limit of {megabytes} MB for {what}"
         raise Mistake(why, "Split it, or remove what is not needed.", place=name)
@@ -41,8 +41,8 @@ def encoding_of(data: bytes) -> str:
     import chardet
 
     # Left to guess freely, the detector misreads short files.
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
-    return codecs.lookup(found["encoding"] or "utf-8").name
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+    return codecs.lookup(guess["encoding"] or "utf-8").name
 
 
 def decode(data: bytes, name: str, encoding: str) -> str:
@@ -58,7 +58,7 @@ def to_stderr(remark: str) -> None:
 
 
 def to_nobody(remark: str) -> None:
-    """For a file that is only being looked into, and not opened."""
+    """A `Tell` that discards the remark, for when a file is read without the user having asked to open it."""
 
 
 def yaml_text(data: bytes, name: str, tell: Tell) -> str:
@@ -72,7 +72,7 @@ def yaml_text(data: bytes, name: str, tell: Tell) -> str:
 
 def write(path: Path, data: bytes) -> None:
     """Saves a file, all or nothing: a crash leaves the old file whole."""
-    # On Windows, tempfile would try one name after another for hours in a folder that cannot be written to.
+    # Not tempfile: on Windows, in a folder that cannot be written to, it would try one name after another for hours.
     unfinished = path.parent / f"{UNFINISHED}{os.urandom(4).hex()}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """Walking a YAML document with every scalar as text, collecting problems with their lines.
 
-A `place` is where something is, in words for the user: "Crowe, plan". A `field` is the same for the program.
+A `place` is where something is, in words for the user: "Crowe, plan". A `field` is the same for the program:
+("combatants", 0, "plan"). A node's `style` is its quote or block character, and is empty for plain, unquoted text.
 """
 
 import re
@@ -20,17 +21,17 @@ from rulescore.core.rules.limits import too_many
 T = TypeVar("T")
 MAX_DEPTH = 20
 MAX_SIZE = 6_000_000  # in characters, with every alias written out
-NODE_SIZE = 25  # what each value counts as, apart from its text
+NODE_SIZE = 25  # characters that each value adds towards MAX_SIZE, besides its own text
 MAX_ENTRIES = 10_000  # in one mapping
 NOTHING = ("", "~", "null")  # as YAML writes it
-LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # a browser has no C parts
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # PyYAML's C extension is missing when run in a browser
 CHECK_THE_LAYOUT = (
     "On this line and the one before: put a space after each : and -; indent with spaces, not tabs; "
     "line up each list; put quotes round text with : or # in it."
 )
 # What to do about a key that is given twice, or in the wrong place.
-TWICE = {"name": 'Start each combatant with a dash: "- name: Crowe".'}
-MISPLACED = {
+FIX_IF_REPEATED = {"name": 'Start each combatant with a dash: "- name: Crowe".'}
+FIX_IF_MISPLACED = {
     **dict.fromkeys(("events", "costs", "combatants"), "Start it at the left edge, with no indent."),
     **dict.fromkeys(("loaded", "capacity", "drawn"), 'It belongs to the weapon: "weapon: {name: M16, loaded: 3}".'),
 }
@@ -47,6 +48,7 @@ class Document:
         text = text.replace("\xa0", " ")
         # Text copied from a chat or a manual may come with its code fence.
         text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+        # Split at every line ending that YAML recognises, so that our line numbers match its own.
         self._source = re.split("\r\n|[\n\r\x85\u2028\u2029]", text.removeprefix("\ufeff"))
         try:
             self._refuse_extremes(text)
@@ -83,7 +85,7 @@ class Document:
                 size += sizes.get(event.anchor, 0)
             elif isinstance(event, yaml.CollectionStartEvent):
                 opened.append((event.anchor, size))
-                sizes[event.anchor] = MAX_SIZE  # until it ends, an alias to it would be endless
+                sizes[event.anchor] = MAX_SIZE  # an alias to it from inside it would recurse for ever
                 size += NODE_SIZE
             elif isinstance(event, yaml.CollectionEndEvent):
                 anchor, start = opened.pop()
@@ -137,18 +139,18 @@ class Document:
             return {}
         self.refuse_past(MAX_ENTRIES, len(node.value), "entries", node, place)
         entries: dict[str, Node] = {}
-        seen: dict[str, int] = {}
+        line_of_key: dict[str, int] = {}
         for key_node, value in node.value:
             written = key_node.value if isinstance(key_node, ScalarNode) else "…"
             key = name_key(written) if keys else written
             if keys and key not in keys:
-                fix = MISPLACED.get(key) or suggest(written, keys)
+                fix = FIX_IF_MISPLACED.get(key) or suggest(written, keys)
                 self.report(key_node, place, Mistake(f'unknown key "{written[:40]}"', fix))
-            elif key in seen:
-                why = f'"{written}" is given twice (also on line {seen[key]})'
-                self.report(key_node, place, Mistake(why, TWICE.get(key, "Keep one of them.")))
+            elif key in line_of_key:
+                why = f'"{written}" is given twice (also on line {line_of_key[key]})'
+                self.report(key_node, place, Mistake(why, FIX_IF_REPEATED.get(key, "Keep one of them.")))
             else:
-                seen[key] = _line_number(key_node)
+                line_of_key[key] = _line_number(key_node)
                 entries[key] = value
         return entries
 
@@ -160,7 +162,7 @@ class Document:
             fix = "Start each item on its own line, with a dash and a space. Numbers go in square brackets: [4, 3]."
             self.report(node, place, Mistake("a list belongs here", fix))
             return []
-        # A bare dash is nothing, but a quoted empty step keeps its number.
+        # Skip a dash with nothing after it. Keep a quoted empty step, so that later steps keep their numbers.
         return [item for item in node.value if item.value != "" or item.style]
 
     def text(self, node: Node, place: str, read: Callable[[str], T], field: Field = ()) -> T | None:
@@ -168,6 +170,7 @@ class Document:
         if isinstance(node, ScalarNode):
             words = self.words(node)
             # "Guard #2" is a name, but "Guard #veteran" could be meant either way.
+            # Look in the text that `words` restored for a # followed by two letters.
             remark = re.match(r"\s*(#[^\W\d]{2}.*)", words[len(node.value) :])
             if remark and field and "notes" not in field:  # in prose, it does no harm either way
                 why = f'"{remark[1][:40]}" may be a comment, or part of "{words[:80]}"'
@@ -182,7 +185,9 @@ class Document:
             return text.removesuffix("\n")
         if node.style:  # in quotes
             return text
-        if cut_off := re.match(r"\s+#(?:[^\s#]| \d+\s*$).*?(?=\s#\s|$)", self._after(node)):
+        # Match " #2", " #veteran", or " # 2" ending the line, up to any real comment (" # ...").
+        cut_off = re.match(r"\s+#(?:[^\s#]| \d+\s*$).*?(?=\s#\s|$)", self._after(node))
+        if cut_off:
             return (text + cut_off[0]).strip()
         return text
 
@@ -204,10 +209,11 @@ class Document:
         if isinstance(node, ScalarNode):
             if node.style:
                 return self.words(node)
-            runs_on = self._source[node.start_mark.line + 1 : node.end_mark.line + 1]
-            if any(line.lstrip().startswith("-") for line in runs_on):
+            continuation_lines = self._source[node.start_mark.line + 1 : node.end_mark.line + 1]
+            if any(line.lstrip().startswith("-") for line in continuation_lines):
                 why = "the next line is indented further, so it reads as part of this one"
                 raise Mistake(why, "Line up the dashes of the list.")
+            # An unclosed bracket and then a comma: YAML has split a step such as [shoot Guard (burst, 40%)].
             if re.search(r"\([^)]*$", node.value) and self._after(node).startswith(","):
                 raise Mistake("in square brackets, a comma ends the step", "Put single quotes round the whole step.")
             return self.words(node)
@@ -216,7 +222,7 @@ class Document:
             items = [value]
             if isinstance(value, SequenceNode):
                 items = value.value
-            if all(isinstance(each, ScalarNode) for each in (key, *items)):
+            if all(isinstance(part, ScalarNode) for part in (key, *items)):
                 return f"{key.value}: {'; '.join(map(self.line, items))}"
         raise Mistake("one line of text belongs here", "Check its indentation.")
 

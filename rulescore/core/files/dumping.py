@@ -16,7 +16,8 @@ class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[mi
 
 
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    # Half of a surrogate pair is no character, and has no UTF-8.
+    """How a string is written in YAML: in double quotes if it has a character that would otherwise be lost."""
+    # Replace any lone surrogate (half of an emoji, say) with "?", since it cannot be encoded as UTF-8.
     text = text.encode(errors="replace").decode()
     style = '"' if re.search(EASILY_LOST, text) else None
     node: yaml.Node = dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
@@ -33,5 +34,6 @@ _Dumper.add_representer(
 
 def to_yaml(data: object) -> str:
     text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=NO_WRAPPING)
-    # The reader takes a bare no-break space for a space. Each is in double quotes, where it has an escape.
+    # Our reader turns a literal no-break space into a space, so write YAML's escape for it. That is valid because
+    # `_text` has put every such string in double quotes.
     return text.replace("\xa0", "\\_")

@@ -10,7 +10,10 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def _looks_like_formula(text: str) -> bool:
-    """Apostrophes are looked past, so that text which has one of its own is read back with it."""
+    """Whether the text, ignoring leading apostrophes, starts as a formula does. A negative number does not count.
+
+    Ignoring them means that '=x is written as ''=x, and so is read back with its own apostrophe.
+    """
     is_negative_number = re.fullmatch(r"'*-[\d.]+", text)
     return text.lstrip("'").lstrip().startswith(FORMULA_STARTS) and not is_negative_number
 

@@ -35,7 +35,7 @@ FORMAT = 3
 MAX_MEGABYTES = 5
 MAX_VARIANTS = 20
 MAX_EVENTS = 10_000
-MAX_LINES = 6_000
+MAX_LINES = 6_000  # different steps and events in a file, counting its variants
 FIGHT_KEYS = (
     "title",
     "system",
@@ -108,20 +108,21 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     document.refuse_past(MAX_VARIANTS, len(variants), "variants", top.get("variants", document.root), "variants")
     if not ours:
         _refuse_too_many_lines(document, [document.root, *variants.values()])
-    # A variant's mistakes are shown when it is opened, so the main fight is read last and its lines are kept.
-    others = []
+    # Read the main fight last, so that `document.lines` holds its line numbers and not a variant's. A variant's
+    # mistakes are shown only when it is opened.
+    variant_fights = []
     for title, node in variants.items():
         entries = document.mapping(node, f"variant {title}", FIGHT_KEYS)
-        others.append((tidy(title), _fight(document, entries, version)))
+        variant_fights.append((tidy(title), _fight(document, entries, version)))
     document.lines.clear()
     scenario = _fight(document, top, version)
     if not ours:
-        steps = max(fight.step_count for fight in (scenario, *dict(others).values()))
+        steps = max(fight.step_count for fight in (scenario, *dict(variant_fights).values()))
         document.refuse_past(MAX_STEPS_IN_ALL, steps, "steps in one fight", document.root, "combatants")
-    lines = dict(document.lines)  # which reading the earlier setups of play would overwrite
+    line_numbers = dict(document.lines)  # copied, since reading the record of play overwrites them
     record = play_record.read_play(document, top, scenario, partial(_fight, document, version=version), ours)
-    document.lines = lines
-    scenario = replace(scenario, variants=tuple(others), play=record)
+    document.lines = line_numbers
+    scenario = replace(scenario, variants=tuple(variant_fights), play=record)
     if "combatants" not in top and not document.problems:
         document.report(document.root, "", Mistake("there are no combatants", 'Add a "combatants:" list.'))
     if system and system != scenario.system:
@@ -155,7 +156,7 @@ def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
 
     A line counts once, however often its fight repeats it, since it is read only once.
     """
-    different = 0
+    distinct_lines = 0
     for fight in fights:
         people = _items(value_of(fight, "combatants"))
         steps = [step for who in people for step in _items(value_of(who, "plan"))]
@@ -166,8 +167,8 @@ def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
         for node in steps + events:
             with suppress(Mistake):  # reported when it is read
                 lines.update(document.line(node).split(";"))
-        different += len(lines)
-    document.refuse_past(MAX_LINES, different, "different steps and events", fights[0], "")
+        distinct_lines += len(lines)
+    document.refuse_past(MAX_LINES, distinct_lines, "different steps and events", fights[0], "")
 
 
 def _items(node: Node | None) -> list[Node]:
@@ -175,11 +176,11 @@ def _items(node: Node | None) -> list[Node]:
     return node.value if isinstance(node, SequenceNode) else []
 
 
-def _clock(text: str) -> ClockName:
+def _read_clock_name(text: str) -> ClockName:
     return fields.read_choice(text, {name: name for name in ClockName}, "clock")
 
 
-def _table_clock(text: str) -> Fraction:
+def _read_now(text: str) -> Fraction:
     """How far play has got. In seconds it may be finer than any time that can be typed."""
     in_seconds = matching(rf"({quantities.NUMBER}) s", text)
     if in_seconds:
@@ -194,7 +195,7 @@ def _table_clock(text: str) -> Fraction:
 def _settings(document: Document, top: dict[str, Node]) -> dict[str, Any]:
     """The title, the system and the other single values, as keywords for a Scenario."""
     given: dict[str, Any] = {}
-    readers: dict[str, Callable[[str], Any]] = {"system": read_system, "clock": _clock, "now": _table_clock}
+    readers: dict[str, Callable[[str], Any]] = {"system": read_system, "clock": _read_clock_name, "now": _read_now}
     for key, read in readers.items():
         if key in top and not is_empty(top[key]):
             given[key] = document.scalar(top[key], key, read)
@@ -220,8 +221,8 @@ def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
         who, lines = read_combatant(document, node, index, weapon_named)
         people.append(who)
         plans.append(lines)
-    listed = document.limited(top.get("events"), "events", MAX_EVENTS, "events")
-    events = document.lines_of(listed, "events", ("events",))
+    event_nodes = document.limited(top.get("events"), "events", MAX_EVENTS, "events")
+    events = document.lines_of(event_nodes, "events", ("events",))
     scenario = Scenario(
         combatants=tuple(people),
         costs=read_costs(document, top.get("costs"), "costs"),
@@ -282,7 +283,8 @@ def _results(document: Document, node: Node | None, words: Vocabulary) -> tuple[
         except Mistake as mistake:
             document.report(value, "results", mistake)
             continue
-        if roll := document.scalar(value, f"results, {shot}", read_roll):
+        roll = document.scalar(value, f"results, {shot}", read_roll)
+        if roll:
             document.locate(("results", len(results)), value)
             results[shot] = roll
     return tuple(results.items())

@@ -13,14 +13,14 @@ from rulescore.core.model.words import exact
 from rulescore.core.notation import fields
 
 
-def _set_fields(value: Combatant | Weapon, specs: dict[str, fields.FieldSpec]) -> dict[str, Any]:
+def _filled_fields(value: Combatant | Weapon, specs: dict[str, fields.FieldSpec]) -> dict[str, Any]:
     """The fields that are not blank, as a file holds them."""
     data = {}
     for key, spec in specs.items():
-        held = getattr(value, key)
-        if held != spec.blank:
+        field_value = getattr(value, key)
+        if field_value != spec.blank:
             write = spec.write or fields.as_data
-            data[key] = write(held)
+            data[key] = write(field_value)
     return data
 
 
@@ -29,7 +29,7 @@ def _weapon(weapon: Weapon) -> object:
     listed = fields.weapon_named(weapon.name)
     if weapon == listed and listed != Weapon(weapon.name):
         return weapon.name
-    data = _set_fields(weapon, fields.WEAPON)
+    data = _filled_fields(weapon, fields.WEAPON)
     # The table would otherwise supply a figure that this weapon lacks, or has at its default.
     for key in fields.WEAPON:
         if getattr(weapon, key) != getattr(listed, key):
@@ -44,7 +44,7 @@ def _without_blanks(entries: dict[str, Any]) -> dict[str, Any]:
 
 def combatant_data(who: Combatant) -> dict[str, Any]:
     """A combatant as a file holds them."""
-    return _set_fields(who, fields.COMBATANT) | _without_blanks(
+    return _filled_fields(who, fields.COMBATANT) | _without_blanks(
         {
             "weapon": who.weapon and _weapon(who.weapon),
             "sidearm": who.sidearm and _weapon(who.sidearm),
@@ -56,7 +56,11 @@ def combatant_data(who: Combatant) -> dict[str, Any]:
 
 
 def _fight(scenario: Scenario, later: Scenario | None = None) -> dict[str, Any]:
-    """A fight as a file holds it. In a record of play, those who are the same in the `later` setup are only named."""
+    """A fight as a file holds it.
+
+    When this is an earlier setup in a record of play, `later` is the setup after it. A combatant who is the same in
+    both is written as just a name.
+    """
     head = {
         "title": scenario.title,
         "system": str(scenario.system),

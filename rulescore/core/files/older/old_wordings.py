@@ -1,6 +1,7 @@
-"""Looser wordings that format 2 took, each with the grammar's words for it. They are applied in order.
+"""Rewriting the looser wordings that format 2 accepted into today's grammar.
 
-These are frozen, and held to tests/cases/format-2-lines.jsonl: generated lines, with what 0.2.0 read each as.
+These rules are frozen. They are tested against tests/cases/format-2-lines.jsonl: generated lines, each with what 0.2.0
+read it as.
 """
 
 import re
@@ -14,20 +15,28 @@ from rulescore.core.notation.quantities import ACTIONS, AMOUNT, DISTANCE, NUMBER
 from rulescore.core.notation.slots import GOING, PLACE
 from rulescore.core.notation.vocabulary import Vocabulary
 
-JOINER = "\N{NO-BREAK SPACE}"  # which names are matched without, and no pattern here matches
+# Joins the words of a name while a line is reworded. Looking up a name ignores it, and a space in a pattern does not
+# match it.
+JOINER = "\N{NO-BREAK SPACE}"
 AIM = rf"({AMOUNT})(?: ?(?:{ACTIONS}))?"
 CHANCE = rf"(?:chance(?: of|:)? )?{PERCENT}(?: chance)?(?: to hit| each)?"
 CARTRIDGES = "(?:cartridge|round|bullet|shell|shot)s?"
 MAGAZINE = r"(?:(?:an?|the|his|her|their|my) )?(?:(?:new|fresh|full|spare) )?(?:magazine|mag|clip)s?"
+# Looks ahead for the end of a clause: the end of the line, a comma, a bracket, or the start of another clause.
 CLAUSE_ENDS = r"(?=$|,| ?\(| (?:with|from|at|for|or|and|then|in|while|until|till|twice|thrice|once|[x×]? ?\d))"
-GOES_WITHOUT_SAYING = r"(?:(?:the )?\w+ is )?(?:empty|out of amm\w+)|(?!.* to ).+ (?:down|falls)"
-DOING = {verb: f"{verb}ing" for verb in ("walk", "sprint", "dash", "crawl", "go", "retreat")}
-DOING |= {"move": "moving", "jog": "jogging", "dodge": "dodging", "run": "running", "advance": "advancing"}
-MOVE, MOVING = "|".join([*DOING, "drive", "pilot"]), "|".join(DOING.values())
-MEANWHILE = {"aiming": "aim", "firing": "fire", "shooting": "shoot", "attacking": "attack", "drawing": "draw"}
-MEANWHILE |= {"reloading": "reload", "loading": "load"}
+# Endings such as "until empty" and "until Guard falls". They are dropped, since firing stops then anyway.
+REDUNDANT_UNTIL = r"(?:(?:the )?\w+ is )?(?:empty|out of amm\w+)|(?!.* to ).+ (?:down|falls)"
+# Verbs of movement, each with its form after "while".
+ING_FORMS = {verb: f"{verb}ing" for verb in ("walk", "sprint", "dash", "crawl", "go", "retreat")}
+ING_FORMS |= {"move": "moving", "jog": "jogging", "dodge": "dodging", "run": "running", "advance": "advancing"}
+MOVE = "|".join([*ING_FORMS, "drive", "pilot"])
+MOVING = "|".join(ING_FORMS.values())
+# What can be done during a move ("run while firing"), each with its plain verb.
+PLAIN_FORMS = {"aiming": "aim", "firing": "fire", "shooting": "shoot", "attacking": "attack", "drawing": "draw"}
+PLAIN_FORMS |= {"reloading": "reload", "loading": "load"}
 
 # The parts of a move: the ground that it crosses, how far or fast it goes, and the words before someone's name.
+# (?<![^ ,]) and (?![^ ,]) are word boundaries that allow only a space, a comma or an end of the text.
 GROUND = (
     rf"(?i)(?<![^ ,])(?:(?:through|in|on|over|across|up|down|along|at) (?:the |an? )?({GOING})"
     r"|(uphill|downhill|low crouch|belly crawl|hands and knees))(?![^ ,])"
@@ -35,8 +44,10 @@ GROUND = (
 MEASURE = rf"(?i)(?<![^ ,])(?:at {NUMBER} ?\S*[hs]\b|(?:for )?{DISTANCE}\.?)"
 HEADING = "(?:back |away )?from|towards?|closer to|(?:up |over |back )?to|at|after"
 
-# Each of these is a pattern, and what replaces it.
+# Each entry is a pattern and its replacement, and they are applied in order. In the patterns, (?<=[(,]) and (?=[,)])
+# enclose one item in brackets, and (?![^(]*\)) means outside brackets.
 SHOTS = (
+    # The verb.
     (r"^(?:take |fire )?(?:an? )?snap[ -]?(?:shot|shoot|fire) (?:at )?", "snap shot at "),
     (rf"^aim(?: for)? ?{AIM} ?(?:at|on) ", r"aim \1 at "),
     (r"^(?:(?:fire|shoot) )?(?:an? )?(?:\w+ )?burst (?:at|on) (.+)", r"shoot \1 (burst)"),
@@ -49,6 +60,7 @@ SHOTS = (
         "keep firing at the enemy",
     ),
     (r",? (?:and then|and|then) (?:fire|shoot)\b", ""),
+    # The chance, bursts, aim, number of shots, stance, blades and range.
     (rf"(?<=[(,]) ?{CHANCE}(?=[,)])", r" \1%"),
     (rf"(?<![,(]) (?:(?:with|at) (?:an? )?)?{CHANCE}(?![^(]*\))", r" (\1%)"),
     (r" (?:with a burst|in bursts)\b", " (burst)"),
@@ -61,9 +73,10 @@ SHOTS = (
     (rf" with (?:\w+ ){{0,2}}(?:{'|'.join(BLADES)})\b", " (physical)"),
     (rf"({DISTANCE}) away\b", r"\1"),
     (rf"\(((?:[^()]*\D,)?) ?({DISTANCE})((?:,[^()]*)?)\)", r"from \2 (\1\3)"),
-    # Of two ranges or two counts, the first won.
+    # If a line gave two ranges or two counts, the first was used, so drop the second.
     (rf"( (?:from|at) {DISTANCE}.*) (?:from|at) {DISTANCE}", r"\1"),
     (rf"( (?:{AMOUNT} times|twice|x\d+).*) (?:{AMOUNT} times|twice|x\d+)", r"\1"),
+    # Remove the stray commas and empty brackets that the rules above leave.
     (r"(?<=\() ?,|,(?=[,)])| \(\)", ""),
 )
 LOADS = (
@@ -110,6 +123,7 @@ ROWS = {
     Effect.LOOKS: "look around cover",
     Effect.TAKES_STANCE: "take a firing stance",
 }
+# Exceptions to ROWS, by the effect and the act's first word.
 ROWS_BY_VERB = {
     (Effect.DRAWS, "unsling"): "unsling a weapon",
     (Effect.DRAWS, "pick"): "pick up a weapon",
@@ -145,7 +159,7 @@ def with_names_hidden(reword: Callable[[str, Vocabulary], str], text: str, words
     """
     named = [name for name in words.names.values() if " " in name and name.casefold() in text.casefold()]
     for name in sorted(named, key=len, reverse=True):
-        text = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", lambda found: found[0].replace(" ", JOINER), text)
+        text = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", lambda match: match[0].replace(" ", JOINER), text)
     return reword(text, words).replace(JOINER, " ")
 
 
@@ -158,6 +172,7 @@ def _names(words: Vocabulary, text: str) -> str:
 def _as_an_order(deed: str) -> str:
     """A deed with its verb in the imperative: "kick open a door" for "kicks open a door"."""
     verb, _, rest = deed.removeprefix("has ").partition(" ")
+    # Strip -es, -s, -ed or -ing. The next lines restore an "e" that went with it.
     stem = re.sub(r"(?:(?<=[osh])es|s|ed|ing)$", "", verb)
     if f"{stem}e" in ("fire", "move", "dodge", "take", "drive"):
         stem += "e"
@@ -167,8 +182,8 @@ def _as_an_order(deed: str) -> str:
 def moment(text: str, words: Vocabulary) -> str:
     """The text with any moment in it reworded: "until Guard fires" becomes "until Guard to fire"."""
 
-    def awaited(found: re.Match[str]) -> str:
-        up_to_the_name, deed = found.groups()
+    def awaited(match: re.Match[str]) -> str:
+        up_to_the_name, deed = match.groups()
         return f"{up_to_the_name} to {_as_an_order(deed.strip())} "
 
     text = _rewritten(text, MOMENTS)
@@ -183,24 +198,24 @@ def shot(text: str, words: Vocabulary) -> str:
     def without_the_gun(clause: re.Match[str]) -> str:
         return "" if names_a_gun(clause[1], words.guns.values()) else clause[0]
 
-    text, _, when = text.replace(" till ", " until ").partition(" until ")
+    text, _, until = text.replace(" till ", " until ").partition(" until ")
     # A shot's own clauses might come after its "until".
-    clauses = re.search(r"(?i),? with (?:an )?aim .*| ?\([^()]*(?:%|burst)[^()]*\)$", when)
-    if clauses and " to " not in when:
+    clauses = re.search(r"(?i),? with (?:an )?aim .*| ?\([^()]*(?:%|burst)[^()]*\)$", until)
+    if clauses and " to " not in until:
         text += clauses[0]
-        when = when[: clauses.start()]
+        until = until[: clauses.start()]
     text = re.sub(rf"(?i) with (?!aim|an aim)(\S+(?: \S+)??){CLAUSE_ENDS}", without_the_gun, text)
     text = _rewritten(text, SHOTS)
-    whom = matching(rf"keep firing at (?:the )?(.+?){CLAUSE_ENDS}.*", text)
-    if whom and not words.known(whom[1]) and words.side(whom[1]):
-        text = f"keep firing at any {text[whom.start(1) :]}"
-    if not when or matching(GOES_WITHOUT_SAYING, when):
+    standing_order = matching(rf"keep firing at (?:the )?(.+?){CLAUSE_ENDS}.*", text)
+    if standing_order and not words.known(standing_order[1]) and words.side(standing_order[1]):
+        text = f"keep firing at any {text[standing_order.start(1) :]}"
+    if not until or matching(REDUNDANT_UNTIL, until):
         return text
-    return f"{text} {moment(f'until {when}', words)}"
+    return f"{text} {moment(f'until {until}', words)}"
 
 
 def load(text: str, words: Vocabulary) -> str:
-    """A load in today's words. Empty if the text was none."""
+    """A load or reload in today's words, or "" if the text is not one."""
     reloading = matching(r"(?:(?:re-?)?load(?: up)?|top (?:up|off)(?= ))(?: ([^(]+?))?( ?\(.*)?", text)
     reworded = _rewritten(text, LOADS)
     if reloading and "cartridges" not in reworded:
@@ -213,41 +228,46 @@ def load(text: str, words: Vocabulary) -> str:
 
 
 def move(text: str, words: Vocabulary) -> str:
-    """A move in today's words. Empty if the text was none.
+    """A move in today's words. Empty if the text is not a move.
 
     Unless it named a combatant, a move changed no range: so where it went becomes a label, and "advance" is "move".
     """
     head, items = brackets(text)
-    found = matching(rf"(?:belly[ -](?=crawl))?({MOVE}|{MOVING})(?![^\W\d]) ?(.*)", head)
-    if not found:
+    match = matching(rf"(?:belly[ -](?=crawl))?({MOVE}|{MOVING})(?![^\W\d]) ?(.*)", head)
+    if not match:
         return ""
-    verb, rest = found.groups()
+    verb, rest = match.groups()
     items = [after_a_word or alone for after_a_word, alone in re.findall(GROUND, rest)] + items
     rest = re.sub(GROUND, "", rest)
     measures = " ".join(re.findall(MEASURE, rest))
-    where = _tidy(re.sub(MEASURE, "", rest)).strip(", ")
-    if where and not is_quoted(where):
-        if not matching(rf"(?:{PLACE}|back|forward|ahead|closer).*", where):
+    destination = _tidy(re.sub(MEASURE, "", rest)).strip(", ")
+    if destination and not is_quoted(destination):
+        if not matching(rf"(?:{PLACE}|back|forward|ahead|closer).*", destination):
             return ""
-        heading = matching(rf"(?:{HEADING}) (.+)", where)
+        heading = matching(rf"(?:{HEADING}) (.+)", destination)
         names_someone = heading and (words.known(heading[1]) or is_quoted(heading[1]))
         if not names_someone:
-            where = quote(where)
+            destination = quote(destination)
     verb = _rewritten(verb, [("(?:advanc|retreat|go)ing", "moving"), ("advance|retreat|go", "move")])
     if "hands and knees" in map(str.casefold, items):
         verb = verb.casefold().replace("crawling", "moving").replace("crawl", "move")
-    return _tidy(f"{verb} {measures} {where} ({', '.join(items)})").removesuffix(" ()")
+    return _tidy(f"{verb} {measures} {destination} ({', '.join(items)})").removesuffix(" ()")
 
 
 def on_the_move(text: str) -> tuple[str, str]:
-    """What is done, and any move that it is done during."""
+    """Splits a step into what is done and the move that it is done during, which is "" if there is none."""
+    # Clauses that follow the move but belong to the shot: its range, its chance, and "or hold".
     trailing = rf"(?: from {NUMBER}.*)?(?: ?\([^()]*%[^()]*\))?(?:,? or hold)?"
-    if found := matching(rf"(?!wait)(.+) while ((?:{MOVING})(?![a-z]).*?)({trailing})", text):
-        deed, moving, more_of_the_deed = found.groups()
+    # Such as "shoot Guard while running 10 ft".
+    match = matching(rf"(?!wait)(.+) while ((?:{MOVING})(?![a-z]).*?)({trailing})", text)
+    if match:
+        deed, moving, more_of_the_deed = match.groups()
         return deed + more_of_the_deed, moving
-    if found := matching(rf"({'|'.join(DOING)})\b(.*) while ({'|'.join(MEANWHILE)})\b(.*)", text):
-        gait, where, doing, what = found.groups()
-        return MEANWHILE[doing.casefold()] + what, DOING[gait.casefold()] + where
+    # Such as "run 10 ft while shooting Guard".
+    match = matching(rf"({'|'.join(ING_FORMS)})\b(.*) while ({'|'.join(PLAIN_FORMS)})\b(.*)", text)
+    if match:
+        gait, destination, doing, what = match.groups()
+        return PLAIN_FORMS[doing.casefold()] + what, ING_FORMS[gait.casefold()] + destination
     return text, ""
 
 

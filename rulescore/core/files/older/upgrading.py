@@ -23,8 +23,8 @@ from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.terms import read_terms
 from rulescore.core.notation.vocabulary import Vocabulary
 
-# Format 1 read these by rule. Any other words with a time were an act that did nothing.
-BY_RULE = (
+# The steps that format 1 had rules for. Any other step with a stated time was a plain act, which only took time.
+FORMAT_1_STEPS = (
     rf"wait(?![a-z]).*|aim ?{NUMBER}(?: ?actions?)? ?at .+|(?:an? )?snap[ -]?shot at .+"
     rf"|(?:move|walk|jog|sprint|dodge|drive|pilot) ?{NUMBER}.*|load ?{NUMBER} ?cartridges?.*"
     r"|(?:dodge|(?:draw|reload)(?: (?:a |the )?(?:weapon|gun))?) ?(?:\(.*\))?"
@@ -32,8 +32,8 @@ BY_RULE = (
 PLAIN_DRAW = r"draw(?: (?:a |the )?(?:weapon|gun))?"
 # Format 1 had no effects, so its acts get none that would change when anything happens.
 CAN_CHANGE_TIMES = (Effect.DRAWS, Effect.DRAWS_BLADE, Effect.STOWS, Effect.TAKES_COVER)
-# Today's finer effects, each with the one that stood for it in format 2.
-SINCE_DIVIDED = {Effect.DRAWS_PISTOL: Effect.DRAWS, Effect.TAKES_HIP_STANCE: Effect.TAKES_STANCE}
+# Effects that format 2 did not have, each with the more general effect that it used instead.
+FORMAT_2_EFFECT = {Effect.DRAWS_PISTOL: Effect.DRAWS, Effect.TAKES_HIP_STANCE: Effect.TAKES_STANCE}
 ALL_AGAINST_ALL = (
     "This fight was saved when each side was everyone else’s enemy, and that is now written in. "
     "If some are bystanders, change who is whose enemy."
@@ -61,7 +61,7 @@ def upgraded(
     """
     renamed = {}
     if version == 1:
-        renamed = _told_apart(scenario.names)
+        renamed = _renames_for_clashes(scenario.names)
     people = tuple(replace(who, name=renamed.get(who.name, who.name)) for who in scenario.combatants)
     carried = [who.weapon.name for who in people if who.weapon]
     scenario = replace(
@@ -81,7 +81,7 @@ def upgraded(
 def _all_against_all(scenario: Scenario) -> Scenario:
     """The scenario, with everyone written in as everyone else's enemy, as they then were.
 
-    With just two sides, or none, today's rules assume as much (M2), and nothing is written.
+    With just two sides, or none, today's rules already make them enemies, so nothing is written.
     """
     parties = list(scenario.parties)
     one_side_or_two = len(parties) == len(scenario.sides) <= 2
@@ -110,9 +110,9 @@ def upgraded_row(version: int, row: ListedAct, carried: Sequence[str] = ()) -> L
 
 
 def _as_shipped(row: ListedAct) -> ListedAct:
-    """A carried copy of a shipped row takes the finer effect that the row now has."""
+    """A scenario's pinned copy of a built-in row, with the more specific effect that the built-in row has today."""
     shipped = figures.actions().get(act_key(row.name))
-    if shipped and shipped.effect and row.effect and SINCE_DIVIDED.get(shipped.effect) == row.effect:
+    if shipped and shipped.effect and row.effect and FORMAT_2_EFFECT.get(shipped.effect) == row.effect:
         return replace(row, effect=shipped.effect)
     return row
 
@@ -123,23 +123,29 @@ class OldLines:
     def __init__(self, version: int, scenario: Scenario, events: list[str]) -> None:
         self.version = version
         self.scenario = scenario
-        # A mark's label was not a moment, so a line is read without the labels and spelled with them.
+        # In old formats a mark's label could not be used as a moment. So lines are read with `words`, which lacks the
+        # labels, and written with `marked`, which has them.
         self.words = Vocabulary.of(scenario)
         self.marked = Vocabulary.of(scenario)
-        self.words.guesses_left = self.marked.guesses_left = 0
+        # Spend no time on suggesting corrections for unreadable lines.
+        self.words.guesses_left = 0
+        self.marked.guesses_left = 0
         learn_marks(self.marked, events)
         self.carried = list(self.words.guns.values())
         self.step = cache(self._step)
         self._reworded = partial(old_wordings.with_names_hidden, words=self.words)
 
     def has_long_gun(self, name: str) -> bool:
-        """Whether their weapon is no pistol, so that an old draw must now say that it takes that up (M6)."""
+        """Whether their main weapon is not a pistol.
+
+        Today "draw a pistol" takes up the sidearm, so their old draws must be rewritten to take up the main weapon.
+        """
         if not self.words.known(name):
             return False
         weapon = self.scenario.combatant(name).weapon
         return weapon is not None and not figures.may_be_a_pistol(weapon)
 
-    def _ruled(self, text: str) -> Step | None:
+    def _shot_move_load_or_wait(self, text: str) -> Step | None:
         """The shot, move, load or wait that the text was, if it was one."""
         if matching(r"wait(?![a-z]).*", text):
             return read_step(self._reworded(old_wordings.moment, text), self.words)
@@ -171,8 +177,8 @@ class OldLines:
         if self.words.own_cost(text):
             head, items = text, []  # the brackets are part of its name
         act = replace(read_terms(items), name=literal(head))
-        own = self.words.own_cost(head)
-        if matching(PLAIN_DRAW, head) and not own:
+        gm_row = self.words.own_cost(head)
+        if matching(PLAIN_DRAW, head) and not gm_row:
             return replace(act, name="draw a pistol", effect=act.effect or Effect.DRAWS)
         if act.key not in figures.actions() and not self.words.own_cost(act.name):
             if act.price:
@@ -181,11 +187,11 @@ class OldLines:
             if is_quoted(head) or not row:
                 return None
             act = replace(act, name=row)
-        if self.version == 1 and act.price and act.key in NEW_ACTS and not own:
+        if self.version == 1 and act.price and act.key in NEW_ACTS and not gm_row:
             act = replace(act, uses=act.uses or frozenset())
         its_row = figures.actions().get(act.key)
-        if own and own.effect:
-            its_row = own
+        if gm_row and gm_row.effect:
+            its_row = gm_row
         if long_gun and its_row and its_row.effect == Effect.DRAWS_PISTOL:
             act = replace(act, effect=act.effect or Effect.DRAWS)
         return act
@@ -195,7 +201,7 @@ class OldLines:
         head, items = brackets(text)
         if act_key(head) in figures.actions():
             return True
-        if self.version != 1 or matching(BY_RULE, text):
+        if self.version != 1 or matching(FORMAT_1_STEPS, text):
             return False
         attack = matching(r"attack (.+)", head)
         if attack and self.words.known(attack[1]):
@@ -211,12 +217,14 @@ class OldLines:
         text, moving = old_wordings.on_the_move(line)
         step = None
         if not self._only_took_time(text):
-            step = self._ruled(text)
-        if step is None and (act := self._act(text, long_gun)):
-            step = Step(line, act)
+            step = self._shot_move_load_or_wait(text)
+        if step is None:
+            act = self._act(text, long_gun)
+            if act:
+                step = Step(line, act)
         if step is None or not moving:
             return step
-        # Any act will do to read the move that it is done during.
+        # A "while" move cannot be read alone, so attach it to a dummy act ("duck") and keep only the move.
         move = read_step(f"duck while {self._reworded(old_wordings.move, moving)}", self.words).move
         return replace(step, move=move) if move else None
 
@@ -225,14 +233,15 @@ class OldLines:
         line = tidy(line)
         if len(line) > MAX_TEXT:
             return line
-        with suppress(Mistake):  # it was a mistake then, too
+        with suppress(Mistake):  # a line that was a mistake in the old format is left as it is
             meant = self._meaning(line, long_gun)
             if meant and not isinstance(meant.act, Unread):
+                # `str` leaves each name as it is: only the moments change.
                 meant = meant.referring(str, self._awaiting)
-                kept = spelled(replace(meant, text=line), self.marked)
-                if isinstance(kept.act, Load) and kept.act.gun:
-                    kept = respell(meant, self.marked)  # a reload was of the gun in hand, whichever it named
-                return kept.text
+                rewritten = spelled(replace(meant, text=line), self.marked)
+                if isinstance(rewritten.act, Load) and rewritten.act.gun:
+                    rewritten = respell(meant, self.marked)  # a reload was of the gun in hand, whichever it named
+                return rewritten.text
         return line
 
     def event(self, line: str) -> str:
@@ -258,7 +267,8 @@ class OldLines:
     def _head(self, line: str) -> str:
         """An event without its orders, in today's words."""
         # "Crowe fires at Guard" meant when Guard's plan ends.
-        if fires := matching(r"(.+ fires at (.+?))( ?\+.*)?", line):
+        fires = matching(r"(.+ fires at (.+?))( ?\+.*)?", line)
+        if fires:
             event, who, delay = fires.groups(default="")
             if self.words.known(who) and (self.version == 1 or delay):
                 return f"{event}'s last step{delay}"
@@ -269,7 +279,7 @@ class OldLines:
         return respell_event(meant, self.marked).text
 
 
-def _told_apart(names: Sequence[str]) -> dict[str, str]:
+def _renames_for_clashes(names: Sequence[str]) -> dict[str, str]:
     """New names for those that differed from an earlier one only in the shape of a quote or a dash."""
     first: dict[str, str] = {}
     renamed: dict[str, str] = {}
