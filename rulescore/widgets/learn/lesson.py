@@ -1,4 +1,4 @@
-"""What a lesson's cells show. Each is given its question as text: see `learn.definition`."""
+"""The question and puzzle widgets of a lesson. Each is built from text: see `learn.definition`."""
 
 from contextlib import suppress
 from functools import partial
@@ -28,10 +28,11 @@ class Prediction(View):
             raise Mistake("this question has no answer", f"{self.question.solution} Ask about something that happens.")
         self._record = Record()
         self._recall()
+        # Whether this is the question at which the learner left off.
         self._resume = course.left_off_at(self._record.folder, self._record.learner, self._definition.key)
         super().__init__()
 
-    def _saved(self) -> str:
+    def _saved_answer(self) -> str:
         return self._record.learner.answers.get(self._definition.key, "")
 
     def _ask(self) -> None:
@@ -42,16 +43,16 @@ class Prediction(View):
         """Shows the answer given on an earlier visit, folded up, or else asks."""
         self._ask()
         with suppress(Mistake):
-            if self._saved():
-                self._card.recall(self._saved())
+            if self._saved_answer():
+                self._card.recall(self._saved_answer())
                 self._folded = True
 
     def wake(self, awake: bool) -> None:
-        """Catches up on coming back into sight, since the drills may have reset all progress meanwhile."""
-        before = self._saved()
+        """Reload the learner's progress when shown again: the Drills page may have reset it meanwhile."""
+        before = self._saved_answer()
         if awake and not self.awake:
             self._record.read()
-        if self._saved() != before:
+        if self._saved_answer() != before:
             self._recall()
             self.redraw()
         super().wake(awake)
@@ -87,11 +88,12 @@ class Puzzle(View):
         self._orders = puzzle.first_try(self._puzzle)
         self._offers = puzzle.priced_orders(self._puzzle)
         won_with = self._record.learner.answers.get(self._puzzle.key, "").splitlines()
+        # Restore the orders that won on an earlier visit, if they still fit the puzzle.
         if len(won_with) == len(self._orders) and set(won_with) <= {order for _, order in self._offers}:
             self._orders = won_with
         super().__init__()
 
-    def _order(self, place: int, order: str) -> None:
+    def _set_order(self, place: int, order: str) -> None:
         self._orders[place] = order
         with suppress(Mistake):
             if puzzle.attempt(self._puzzle, self._orders).won:
@@ -100,7 +102,7 @@ class Puzzle(View):
 
     def draw(self, ui: Controls) -> Markup:
         choosers = [
-            ui.select(f"Order {place + 1}", self._offers, order, partial(self._order, place))
+            ui.select(f"Order {place + 1}", self._offers, order, partial(self._set_order, place))
             for place, order in enumerate(self._orders)
         ]
         orders = row(*choosers, css="rs-orders-to-pick")

@@ -1,4 +1,4 @@
-"""A lesson's scratch fight. Other widgets are given its `fight` to play, and this one says how that went."""
+"""Lesson widgets that own a practice fight. Other widgets play their `fight`, and these show the verdict."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -21,28 +21,29 @@ from rulescore.widgets.learn.learner import Record
 
 
 class _Scratch(FightView):
-    """A widget with its own fight, which is kept with the player's progress so that a reload finds it as it was."""
+    """A widget with a practice fight, which is saved with the learner's progress so that it survives a reload."""
 
     def __init__(self, text: str, start: Scenario) -> None:
         self._key = key_of(text)
         self._start = start
         self._record = Record()
-        with suppress(KeyError, ScenarioError):
+        with suppress(KeyError, ScenarioError):  # nothing is saved yet, or it cannot be read
             start = loads(self._record.learner.kept[self._key])
         super().__init__(Live(start))
-        self.watch(self.fight, self._keep, first=True)
+        self.watch(self.fight, self._save_progress, first=True)
 
     def _done(self) -> bool:
+        """Whether the learner has completed the exercise."""
         raise NotImplementedError
 
-    def _keep(self) -> None:
+    def _save_progress(self) -> None:
         self._record.keep(self._key, dumps(self.fight.scenario))
         if self._done():
             self._record.remember(lambda learner: learner.answers.update({self._key: "done"}))
 
 
 class Goal(_Scratch):
-    """A race to win on the allocation board. It is written as a puzzle is, with no orders to choose."""
+    """A race to win on the allocation board. Its text is that of a `Puzzle`, without the orders to choose from."""
 
     def __init__(self, text: str) -> None:
         self._puzzle = Definition(text)

@@ -31,8 +31,8 @@ from rulescore.sheets.workbooks import SUFFIXES, read_sheets
 from rulescore.widgets.kit.controls import Controls, row, same, stack
 from rulescore.widgets.kit.view import FightView
 
-MOST_SHOWN = 150
-MOST_EARLIER = 10
+MOST_SHOWN = 150  # acts listed at once
+MOST_EARLIER = 10  # earlier versions of the table listed
 # The form's questions: a text box's starting value, or the options of a list.
 NEW_ACT: dict[str, Any] = {
     "New act": "",
@@ -75,33 +75,33 @@ class ActionTable(FightView):
             return None
         return stack(
             "This scenario keeps the costs that it was made with:",
-            bullets([f"{old.name}: {_words(old)} here, {_words(new)} in the table" for old, new in pairs]),
+            bullets([f"{old.name}: {_summary(old)} here, {_summary(new)} in the table" for old, new in pairs]),
             row(ui.button("Use the table’s costs here", partial(self.fight.edit, pinning.updated, self.fight.acts))),
             css="rs-notice",
         )
 
-    def _speeds(self) -> dict[int, list[str]]:
+    def _names_by_actions(self) -> dict[int, list[str]]:
         """The characters' names, by how many Actions they have in a turn. Each such group has a column of times."""
         speeds: dict[int, list[str]] = {}
         for who in self.fight.scenario.combatants:
-            with suppress(Mistake):
+            with suppress(Mistake):  # anyone whose Actions cannot be worked out is left out
                 speeds.setdefault(self.fight.system.grant(who), []).append(who.name)
         return dict(sorted(speeds.items()))
 
-    def _found(self) -> list[ListedAct]:
+    def _matching_acts(self) -> list[ListedAct]:
         """The acts that have every word of the search in their name, group or source."""
         groups = figures.act_groups()
         sought = self._search.casefold().split()
-        found = []
+        matches = []
         for key, act in self.fight.acts.items():
             text = f"{act.name} {groups.get(key, '')} {act.source}".casefold()
             if all(word in text for word in sought):
-                found.append(act)
-        return found
+                matches.append(act)
+        return matches
 
     def _grid(self, ui: Controls) -> Markup:
         scenario = self.fight.scenario
-        speeds = self._speeds()
+        speeds = self._names_by_actions()
 
         def cells(_: int, act: ListedAct) -> list[object]:
             cost = write_cost(ListedAct(act.name, act.price))
@@ -116,7 +116,7 @@ class ActionTable(FightView):
             ]
 
         header = ["Act", "Cost in Actions", "Uses", "Effect", "Source", *map(_group_name, speeds.values()), ""]
-        shown = self._found()[:MOST_SHOWN]
+        shown = self._matching_acts()[:MOST_SHOWN]
         words = f"Showing {len(shown)} of {count(len(self.fight.acts), 'act')}. "
         words += f"Times run from the start of a {self.fight.system.turn}."
         return quiet(words) + ui.grid("acts", shown, cells, header, css="rs-ruled rs-acts")
@@ -158,18 +158,18 @@ class ActionTable(FightView):
         self.say(Notice(words, answers=offers | {"Undo that": self.fight.undo}))
 
     def _restore(self, path: Path) -> None:
-        said = ["That table is in use again."]
-        acts = read_action_table(path, said.append)
-        self._save(acts, " ".join(said))
+        sentences = ["That table is in use again."]
+        acts = read_action_table(path, sentences.append)
+        self._save(acts, " ".join(sentences))
 
     def _put(self, act: ListedAct) -> None:
         """Add or change one of the GM's acts. If it has no effect and its name suggests one, that is offered."""
         key = act_key(act.name)
         old = self.fight.acts.get(key)
         new = override(old, act)
-        words = f"“{act.name}” is now {_words(new)}."
+        words = f"“{act.name}” is now {_summary(new)}."
         if old:
-            words += f" It was {_words(old)}."
+            words += f" It was {_summary(old)}."
         offers = {}
         suggested = implied_effect(act.name)
         if suggested and not new.effect:
@@ -178,6 +178,7 @@ class ActionTable(FightView):
         self._save(self.fight.own_acts | {key: act}, words, **offers)
 
     def _override(self, act: ListedAct, text: str) -> None:
+        """Give an act the cost that was typed in its row."""
         typed = read_cost(act.name, text)
         own = self.fight.own_acts.get(act_key(act.name))
         self._put(override(own, typed))
@@ -194,14 +195,15 @@ class ActionTable(FightView):
         changes = []
         for key, act in incoming.items():
             old = listed.get(key)
+            # A difference only in how the name is spelt does not count as a change.
             if old and override(old, act) != replace(old, name=act.name):
-                changes.append(f"{act.name}: {_words(old)} becomes {_words(act)}")
-        so_many = count(len(incoming), "act")
+                changes.append(f"{act.name}: {_summary(old)} becomes {_summary(act)}")
+        act_count = count(len(incoming), "act")
 
         def apply() -> None:
-            self._save(self.fight.own_acts | incoming, f"The action table now has your {so_many}.")
+            self._save(self.fight.own_acts | incoming, f"The action table now has your {act_count}.")
 
-        words = f"{name} has {so_many}. It changes {len(changes) or 'none'} of those in the table."
+        words = f"{name} has {act_count}. It changes {len(changes) or 'none'} of those in the table."
         self.say(Notice(words, changes + remarks, {"Add them to the table": apply, "Cancel": lambda: None}))
 
 
@@ -214,13 +216,13 @@ def _group_name(names: list[str]) -> str:
 
 
 def _effect(act: ListedAct) -> str:
-    """What the Effect column shows. A row of the whole table already has the effect of any shipped row under it."""
+    """The text of the Effect column, which is blank for an act that has no effect."""
     if act.effect in (None, Effect.NONE):
         return ""
     return str(act.effect)
 
 
-def _words(act: ListedAct) -> str:
+def _summary(act: ListedAct) -> str:
     """An act's cost, what it uses and its effect, as in "3 actions, hands, draws"."""
     parts = [str(act.price), *sorted(act.uses or ())]
     if act.effect:

@@ -35,18 +35,18 @@ def _working(who: Combatant) -> Markup:
 
 def _gain(who: Combatant, load: Fraction) -> str:
     """A sentence on the Combat Actions that they would have with another load."""
-    now = generated(who)
-    then = generated(replace(who, load=load))
-    if then is None:
+    current = generated(who)
+    with_load = generated(replace(who, load=load))
+    if with_load is None:
         return f"{who.name} cannot carry {number(load)} lb."
-    words = f"With {number(load)} lb the attributes give {count(then, 'Combat Action')}"
-    if now is None:
+    words = f"With {number(load)} lb the attributes give {count(with_load, 'Combat Action')}"
+    if current is None:
         return f"{words}."
-    if then == now:
+    if with_load == current:
         return f"{words}, the same as now."
-    if then > now:
-        return f"{words}: {then - now} more than now."
-    return f"{words}: {now - then} fewer than now."
+    if with_load > current:
+        return f"{words}: {with_load - current} more than now."
+    return f"{words}: {current - with_load} fewer than now."
 
 
 class CombatActions(FightView):

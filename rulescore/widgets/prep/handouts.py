@@ -25,7 +25,7 @@ FOR_PLAYERS = "It is made only from what you tick. Anyone hidden, your notes and
 
 
 def _for_players(whole: Timeline) -> Timeline:
-    """The fight as the GM has chosen to give it out."""
+    """The timeline of the players' copy. Raises Mistake if it is empty, or its times differ from the GM's."""
     given = simulate(given_out(whole.scenario, chosen_share(whole.scenario)))
     if not given.lanes:
         raise Mistake("there is nobody on it", "Tick a side to give out.")
@@ -39,24 +39,24 @@ class Handouts(FightView):
     """The GM's sheet and cards, the players' own, and the rules on one page."""
 
     _paper = "GM sheet"
-    _own_acts = False  # whether a reference lists the acts that the GM has added
+    _with_own_acts = False  # whether a reference lists the acts that the GM has added
 
     def _handout(self) -> Handout:
         """The chosen paper. Raises ScenarioError if there is nothing to print."""
         if self._paper in REFERENCES:
-            acts = {key: act for key, act in self.fight.acts.items() if self._own_acts or key in figures.actions()}
+            acts = {key: act for key, act in self.fight.acts.items() if self._with_own_acts or key in figures.actions()}
             return papers.rules_reference(REFERENCES[self._paper], acts)
         timeline = self.fight.playable()
         scenario = timeline.scenario
-        players = self._paper in PLAYERS_PAPERS
-        if players:
+        for_players = self._paper in PLAYERS_PAPERS
+        if for_players:
             timeline = _for_players(timeline)
         elif not timeline.lanes:
             raise Mistake("there is nobody on it", "Add a combatant first.")
         if self._paper.endswith("cards"):
             acts = {**self.fight.acts, **scenario.pinned_costs, **scenario.own_costs}
-            return papers.character_cards(timeline, players, acts)
-        return papers.encounter_sheet(timeline, players)
+            return papers.character_cards(timeline, for_players, acts)
+        return papers.encounter_sheet(timeline, for_players)
 
     def draw(self, ui: Controls) -> Markup:
         choices = same([*GM_PAPERS, *PLAYERS_PAPERS, *REFERENCES])
@@ -66,8 +66,8 @@ class Handouts(FightView):
             picker = share_picker(ui, self.fight.scenario)
             parts.append(stack(quiet(FOR_PLAYERS), picker, css="rs-card rs-library"))
         if self._paper in REFERENCES and self.fight.acts.keys() - figures.actions().keys():
-            tick = partial(setattr, self, "_own_acts")
-            parts.append(ui.checkbox("With the acts that you added", self._own_acts, tick))
+            tick = partial(setattr, self, "_with_own_acts")
+            parts.append(ui.checkbox("With the acts that you added", self._with_own_acts, tick))
         try:
             handout = self._handout()
         except ScenarioError as error:
@@ -78,6 +78,7 @@ class Handouts(FightView):
         download = ui.button("Download this handout", lambda: self.download(name, handout.page()), primary=True)
         about = tag("small", f"“{name}” works offline. Open it and print, on A4 or Letter.")
         style = tag("style", Markup(static("print.css")))
+        # A handout's parts are HTML, except for its chart.
         shown = (part if isinstance(part, Markup) else ui.chart(part, "Timeline") for part in handout.parts)
         preview = tag("div", style, *shown, css=f"rs-paper {handout.css}", role="region", aria_label="Preview")
         return stack(*parts, row(download, about), preview)

@@ -35,11 +35,11 @@ WELCOME = (
 
 @dataclass
 class _Pending:
-    """A spreadsheet that has been read and not yet imported, with what the user has said of it."""
+    """A spreadsheet that has been read and not yet imported, with the user's corrections."""
 
-    found: Found
-    code_page: str  # how its letters were read, if it is not Unicode
-    read_as: Callable[[str], None] | None  # reads the file again, in another code page
+    found: Found  # the roster's cells, as located in the spreadsheet
+    code_page: str  # the text encoding that it was read in, if it is not Unicode
+    reread: Callable[[str], None] | None  # reads the file again, in another code page
     corrections: dict[str, str] = field(default_factory=dict)  # what to read each column as, by its heading
     leaving_out: bool = False  # whether rows with problems are left out
 
@@ -58,10 +58,10 @@ class Importer(FightView):
         """Read a file, and show what was understood of it."""
         self._take_sheets(read_sheets(data, name, code_page), name, partial(self.take, data, name))
 
-    def _take_sheets(self, sheets: list[Sheet], name: str, read_as: Callable[[str], None] | None = None) -> None:
+    def _take_sheets(self, sheets: list[Sheet], name: str, reread: Callable[[str], None] | None = None) -> None:
         found = find_roster(sheets, name)
-        read_roster(found)  # refuses one past the limits before it is shown
-        self._pending = _Pending(found, sheets[0].code_page, read_as)
+        read_roster(found)  # raises if the roster is too large, before any preview
+        self._pending = _Pending(found, sheets[0].code_page, reread)
         self.bring_into_view(".rs-import")
 
     def _paste(self) -> None:
@@ -70,7 +70,8 @@ class Importer(FightView):
     def _attempt(self, pending: _Pending, replacing: bool) -> tuple[SheetRoster, Imported]:
         """The rows that would be imported, and the scenario that they would give. Nothing is changed."""
         read = read_roster(pending.found, pending.corrections)
-        # Plans may use any act of the campaign's table, so all are put in. The edit drops those that are not used.
+        # Imported plans may use any act of the campaign's table, so copy all their costs into the scenario.
+        # `fight.edit` later drops those that no plan uses.
         acts = self.fight.acts | self.fight.scenario.pinned_costs
         scenario = replace(self.fight.scenario, pinned=tuple(acts.values()))
         result = try_roster(scenario, read, replacing)
@@ -86,7 +87,7 @@ class Importer(FightView):
         if replacing and isinstance(self.fight, OpenScenario):
             self.fight.library.keep_safe(self.fight.scenario)
         self._pending = None
-        imported = _as_own(result.scenario) if replacing else result.scenario
+        imported = _without_example_text(result.scenario) if replacing else result.scenario
         self.fight.edit(lambda _: imported)
         # If the edit has raised a question, stay on this tab, where it is asked.
         if self.fight.notice is None:
@@ -122,9 +123,9 @@ class Importer(FightView):
             tick = partial(setattr, pending, "leaving_out")
             choices.append(ui.checkbox("Leave out the rows with problems", pending.leaving_out, tick))
         findings = []
-        if pending.code_page and pending.read_as:
+        if pending.code_page and pending.reread:
             alphabets = [(words, code_page) for code_page, words in CODE_PAGES.items()]
-            findings.append(row(ui.select("Read its letters as", alphabets, pending.code_page, pending.read_as)))
+            findings.append(row(ui.select("Read its letters as", alphabets, pending.code_page, pending.reread)))
         if result.problems:
             findings.append(markup.notice("Correct a column here, or mend the sheet.", result.problems))
         if read.remarks:
@@ -144,13 +145,13 @@ class Importer(FightView):
         if imported.now:
             everyone = Live(imported).sheets  # with their figures at the Table's clock
         people = [everyone[imported.index_of(entry.who.name)] for entry in read.entries]
-        here = set(map(name_key, self.fight.scenario.names))
-        updated = sum(name_key(who.name) in here for who in people)
+        existing = set(map(name_key, self.fight.scenario.names))
+        updated = sum(name_key(who.name) in existing for who in people)
         summary = f"{count(len(people), 'character')}: {len(people) - updated} new, {updated} already here and updated."
         return markup.para(summary, "rs-event") + markup.scrolling("Characters", roster_table(people))
 
 
-def _as_own(scenario: Scenario) -> Scenario:
+def _without_example_text(scenario: Scenario) -> Scenario:
     """The scenario without an example's notes and title, which are not true of another roster."""
     for shipped in map(example, example_names()):
         if scenario.notes and scenario.notes == shipped.notes:

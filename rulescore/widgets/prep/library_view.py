@@ -18,7 +18,7 @@ from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.kit.view import FightView
 from rulescore.widgets.toolbar import offer_to_open, retitle
 
-BIN_SHOWN = 50
+BIN_SHOWN = 50  # the most files of the bin that are listed
 
 
 class Library(FightView):
@@ -35,7 +35,7 @@ class Library(FightView):
         self._add_remarks(remarks)
 
     def _add_remarks(self, remarks: list[str]) -> None:
-        """Say how a file was read, beside whatever opening it has to ask or say."""
+        """Add the reader's remarks on a file to the notice that opening it raised, or to a new notice."""
         if remarks:
             notice = self.fight.take_notice() or Notice("It is open.")
             self.say(replace(notice, items=remarks))
@@ -52,13 +52,13 @@ class Library(FightView):
         )
 
     def _save(self) -> None:
-        binned = len(self._library.binned())
+        binned_before = len(self._library.binned())
         path = self._library.save(self.fight.scenario)
         title = self._library.title(path)
         if self._library.holding(self.fight.scenario.title) != path:
-            retitle(self.fight, title)  # its file had to be numbered, as another had its name
+            retitle(self.fight, title)  # the file name was taken, so the library added a number
         words = f"Saved as “{title}”."
-        if len(self._library.binned()) > binned:
+        if len(self._library.binned()) > binned_before:
             words += " Its earlier version is in the bin."
         self.say(words)
 
@@ -118,10 +118,12 @@ class Library(FightView):
             ),
             markup.heading("Library"),
         ]
-        if saved := self._library.saved():
+        saved = self._library.saved()
+        if saved:
             parts.append(ui.grid("saved", saved, saved_row))
         else:
             parts.append(markup.quiet("Nothing is saved by name yet."))
-        if binned := self._library.binned():
+        binned = self._library.binned()
+        if binned:
             parts += [markup.heading("Bin"), ui.grid("binned", binned[:BIN_SHOWN], binned_row)]
         return stack(*parts, css="rs-library")

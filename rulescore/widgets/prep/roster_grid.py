@@ -34,12 +34,13 @@ COLUMNS = {
     "Sidearm": ("sidearm", "sidearm.capacity", "sidearm.loaded", "sidearm.reload", "sidearm.rate"),
     NOTES: ("notes",),
 }
-TICKED = ("hidden", "quickdraw", "cover")
+CHECKBOX_FIELDS = ("hidden", "quickdraw", "cover")
+# The CSS class that sets a text box's width, by the key of its field.
 WIDTHS = {"name": "rs-name", "plan": "rs-long", "notes": "rs-long"} | dict.fromkeys(("side", *fields.GUNS), "rs-words")
 
 
 def _label(key: str) -> str:
-    """A column's heading. An "extra." column came with an imported spreadsheet, and keeps its own."""
+    """A column's heading. A key such as "extra.Player" is an imported column, whose heading is "Player"."""
     return LABELS.get(key) or key.removeprefix("extra.")
 
 
@@ -58,7 +59,8 @@ class Roster(FightView):
         if self._columns == NOTES:
             keys += [f"extra.{heading}" for heading in carried_headings(people)]
         starts = range(0, len(people), ROWS_A_PAGE)
-        first = self._first = min(self._first, starts[-1])
+        first = min(self._first, starts[-1])
+        self._first = first
         choosers = [ui.toggles("Columns", same(COLUMNS), self._columns, partial(setattr, self, "_columns"))]
         if len(starts) > 1:
             pages = [(f"{start + 1} to {min(start + ROWS_A_PAGE, len(people))}", start) for start in starts]
@@ -92,7 +94,7 @@ class Roster(FightView):
             return self._plan(ui, index, who)
         text = roster.field_text(who, key)
         change = partial(put_field, self.fight, index, key)
-        if key in TICKED:
+        if key in CHECKBOX_FIELDS:
             return ui.checkbox(key, getattr(who, key), lambda ticked: change("yes" if ticked else "no"), name=name)
         if key == "posture":
             return ui.select(key, same(Posture), text, change, name=name)
@@ -122,7 +124,7 @@ class Roster(FightView):
             self.fight.edit(plans.set_plans, {index: read_plan(text, Vocabulary.of(self.fight.scenario))})
 
         def mend(step: int, hint: str) -> None:
-            texts = [each.text for each in who.plan]
+            texts = [planned.text for planned in who.plan]
             texts[step] = hint
             self.fight.edit(plans.set_plans, {index: texts})
 
@@ -137,14 +139,15 @@ class Roster(FightView):
             css=WIDTHS["plan"],
         )
         for step in range(len(who.plan)):
-            if problem := self.fight.problem("combatants", index, "plan", step):
+            problem = self.fight.problem("combatants", index, "plan", step)
+            if problem:
                 return box + ui.explain(problem, partial(mend, step))
         return box
 
     def _add(self) -> None:
         self.fight.edit(roster.add, [Combatant("New combatant")])
         names = self.fight.scenario.names
-        self._first = len(names)  # the last page, where they are
+        self._first = len(names)  # `draw` lowers this to the start of the last page, where the newcomer is
         self.focus_on(f"Name of {names[-1]}")
 
     def _copy(self, answers: dict[str, Any]) -> None:

@@ -18,27 +18,28 @@ from rulescore.core.views import markup
 from rulescore.handouts.players_copy import Share, given_out, mistimed, names_the_hidden, own_words, sides_of
 from rulescore.widgets.kit.controls import Controls, row, stack
 
-CHOICE = f"{STATE}/given-out.json"
+CHOICE = f"{STATE}/given-out.json"  # the file, in the campaign's folder, that holds the GM's choice
 OWN_WORDS = "Marks are kept back and, while anyone is hidden, so are words of your own. Tick any that may go out:"
 TICKS = {"plans": "With their plans", "times": "With their times", "events": "With events yet to happen"}
 
 
-def _occasion(scenario: Scenario) -> list[str]:
-    """What tells one encounter from the next: its title and its sides."""
+def _encounter_key(scenario: Scenario) -> list[str]:
+    """The title and the sides, which identify the encounter that a saved choice was made for."""
     return [scenario.title, *sides_of(scenario)]
 
 
 def chosen_share(scenario: Scenario) -> Share:
     """What the GM has chosen to give out, as saved in the campaign. If that cannot be read, it is nobody.
 
-    Whom to give out holds until it is changed, since the default may be the enemy.
-    In another encounter, the title, the words and the further ticks go back to their defaults.
+    If it was saved for another encounter, only `sides`, `only` and `plans` carry over, and the rest are reset.
+    The sides are not reset because the default, the first side, may be the players' enemy.
     """
     try:
         saved = json.loads((find_folder() / CHOICE).read_bytes())
+        # JSON gives lists where a Share holds tuples.
         lists = {key: tuple(saved["share"][key]) for key in ("sides", "only", "words")}
         chosen = Share(**saved["share"] | lists)
-        if saved["occasion"] == _occasion(scenario):
+        if saved["occasion"] == _encounter_key(scenario):
             return chosen
     except FileNotFoundError:
         return Share.default(scenario)
@@ -55,13 +56,13 @@ def share_picker(ui: Controls, scenario: Scenario) -> Markup:
         chosen = replace(share, **{field: value})
         if field == "sides":
             chosen = replace(chosen, only=())
-        saved = {"share": asdict(chosen), "occasion": _occasion(scenario)}
+        saved = {"share": asdict(chosen), "occasion": _encounter_key(scenario)}
         disk.write(find_folder() / CHOICE, json.dumps(saved).encode())
 
     def tick(field: str, item: str, label: str) -> Markup:
         """A checkbox for whether one of the share's lists holds this item."""
         items = getattr(share, field)
-        others = tuple(each for each in items if each != item)
+        others = tuple(other for other in items if other != item)
         return ui.checkbox(label, item in items, lambda on: choose(field, (*others, item) if on else others))
 
     sides = [tick("sides", side, f"Give out {side or 'those with no side'}") for side in sides_of(scenario)]
@@ -71,6 +72,7 @@ def share_picker(ui: Controls, scenario: Scenario) -> Markup:
     ticks = [ui.checkbox(label, getattr(share, field), partial(choose, field)) for field, label in labels.items()]
     whom: list[tuple[str, tuple[str, ...]]] = [("All of them", ())]
     whom += [(who.name, (who.name,)) for who in Share(share.sides).members(scenario)]
+    # The saved names are not among the options, so show a placeholder for them.
     if share.only not in dict(whom).values():
         whom.append(("Choose…", share.only))
     parts = [
@@ -82,9 +84,11 @@ def share_picker(ui: Controls, scenario: Scenario) -> Markup:
             css="rs-fields",
         ),
     ]
-    if wording := [tick("words", words, f"“{words}”") for words in own_words(scenario, share)]:
+    wording = [tick("words", words, f"“{words}”") for words in own_words(scenario, share)]
+    if wording:
         parts.append(markup.para(OWN_WORDS) + row(*wording, css="rs-ticks-row"))
-    if cautions := list(_cautions(scenario, share)):
+    cautions = list(_cautions(scenario, share))
+    if cautions:
         parts.append(markup.notice("Before you give it out:", cautions, markup.Tone.PLAIN))
     return stack(*parts)
 
@@ -92,7 +96,8 @@ def share_picker(ui: Controls, scenario: Scenario) -> Markup:
 def _cautions(scenario: Scenario, share: Share) -> Iterator[str]:
     """Sentences on where the players' copy will differ from the GM's fight."""
     try:
-        given, whole = simulate(given_out(scenario, share)), simulate(scenario)
+        given = simulate(given_out(scenario, share))
+        whole = simulate(scenario)
     except ScenarioError:
         return
     for who in share.members(scenario):

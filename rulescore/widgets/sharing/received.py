@@ -22,11 +22,11 @@ from rulescore.widgets.mistakes import Mistakes
 from rulescore.widgets.reports import Account, Headline
 
 
-class _Keep(FightView):
+class _OfferToKeep(FightView):
     """A link's title and notes, with the only buttons that let its scenario into the visitor's campaign."""
 
     fight: OpenScenario
-    _added_as = ""
+    _added_as = ""  # its title in the library, once it has been added
 
     def __init__(self, sent: Scenario, own: OpenScenario) -> None:
         self._sent = sent
@@ -56,7 +56,7 @@ class _Keep(FightView):
 
 
 class Received(Deck):
-    """What the link in the address carries, on a scratch copy."""
+    """Shows what the link in the browser's address carries, as a copy that leaves the visitor's work alone."""
 
     def __init__(self, own: OpenScenario) -> None:
         super().__init__()
@@ -75,7 +75,7 @@ class Received(Deck):
             link = read_link(address.payload)
             sent = Live(link.scenario)
             if link.kind == LinkKind.SCENARIO:
-                return Stack(_Keep(sent.scenario, self._own), Mistakes(sent), *_results(sent))
+                return Stack(_OfferToKeep(sent.scenario, self._own), Mistakes(sent), *_results(sent))
             sent.playable()  # refuses a scenario with mistakes
             if all(map(is_stand_in, link.scenario.combatants)):
                 raise Mistake("there is nobody in it", "Ask for the link again.", place="The link")
@@ -89,7 +89,7 @@ class Received(Deck):
 def _results(sent: Live) -> list[ipywidgets.Widget]:
     """The widgets that show how a scenario plays out, opened on the first person with a plan.
 
-    There may be nobody: a plan that hangs on what the GM kept back is only listed in its owner's notes.
+    Empty if nobody has a plan. Steps that depend on the GM's secrets are sent as notes, and cannot be played.
     """
     for name in sent.scenario.names:
         if sent.scenario.steps_of(name):

@@ -21,7 +21,7 @@ from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
 SITE_VARIABLE = "RULESCORE_SITE"  # set only in the browser, to the site's own address
 CHAT_LIMIT = 2000  # characters
-# A browser allows copying only within the click itself, so this cannot go by way of Python.
+# JavaScript for the Copy button. A browser allows copying only during the click, so Python cannot do it.
 COPY = (
     "this.parentNode.querySelector('input').select();"
     "this.textContent = document.execCommand('copy') ? 'Copied' : 'Copy it by hand'"
@@ -51,7 +51,7 @@ class SendLink(FightView):
     fight: OpenScenario
     _sending = Sending.SCENARIO
     _made = Markup()  # the last link, as it is shown
-    _made_from: object = None
+    _made_from: object = None  # what `_choices()` returned when that link was made
 
     def _site(self) -> str:
         """The address that links open in: the site's own, or else the one that the GM has given, if any."""
@@ -67,7 +67,7 @@ class SendLink(FightView):
         disk.write(self.fight.folder / SITE_ADDRESS, address.encode())
 
     def _choices(self) -> object:
-        """All that a link is made from. One is shown only while these stay the same."""
+        """Everything that a link depends on. A link stays on show only while this is unchanged."""
         return (self._site(), self._sending, self.fight.scenario, chosen_share(self.fight.scenario))
 
     def _link(self) -> Link:
@@ -94,7 +94,7 @@ class SendLink(FightView):
     def _make(self) -> None:
         if not self._site():
             raise Mistake("a link needs a site to open in", "Enter the site’s address above.")
-        self._made = self._shown(self._link())
+        self._made = self._link_box(self._link())
         self._made_from = self._choices()
         self.focus_on("Copy the link")
 
@@ -121,7 +121,7 @@ class SendLink(FightView):
             parts.append(row(ui.button("Make the link", self._make, primary=True)))
         return stack(*parts, css="rs-card")
 
-    def _shown(self, link: Link) -> Markup:
+    def _link_box(self, link: Link) -> Markup:
         """The link in a box to copy it from, and whom it holds."""
         text = write_link(self._site(), link)
         box = tag("input", readonly=True, value=text, aria_label="The link", css="rs-grow", onfocus="this.select()")

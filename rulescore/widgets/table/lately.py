@@ -1,4 +1,4 @@
-"""Either side of the clock: what has just happened, what is still to come, and a chart of both."""
+"""The Table's log of what has just happened, its list of what is to come, and a chart of both."""
 
 from fractions import Fraction
 from functools import partial
@@ -34,7 +34,7 @@ class Lately(TableView):
         for turn in reversed(account(timeline, max(1, this_turn - 1), this_turn)):
             lines = sorted((_brief(line) for line in turn.lines if line.at <= now), key=lambda line: -line.at)
             if turn.number == this_turn:
-                turn = turn._replace(lost="")  # nothing is lost until it ends
+                turn = turn._replace(lost="")  # unspent Actions are not lost until the turn ends
             turns.append(turn._replace(lines=lines))
         log = markup.para("Nothing yet.")
         if any(turn.lines for turn in turns):
@@ -57,16 +57,17 @@ class Ahead(TableView):
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         events = timeline.scenario.events
         times = {happening.index: happening.at for happening in timeline.happenings}
-        # The same orders to several are one row.
-        alike: dict[object, list[int]] = {}
+        # Group the events' indexes into rows: the same orders to several people share one.
+        # An event with no time in the timeline sorts last.
+        rows: dict[object, list[int]] = {}
         for index in sorted(range(len(events)), key=lambda index: times.get(index, inf)):
             event = events[index]
             if times.get(index, inf) >= timeline.scenario.now and not event.at.untimed:
                 key = (event.kind, event.at, event.steps) if event.steps else index
-                alike.setdefault(key, []).append(index)
-        if not alike:
+                rows.setdefault(key, []).append(index)
+        if not rows:
             return Markup()
-        groups = list(alike.values())
+        groups = list(rows.values())
 
         def cells(place: int, event: Event) -> list[object]:
             first, *others = groups[place]

@@ -33,6 +33,7 @@ def _why(state: Snapshot, now: Fraction) -> str:
         steps = [step for step, _ in state.doing]
         if not steps:
             steps = [step for step in state.lane.steps if step.over_by(now)]
+        # Give the reason of the last step that is itself blocked, and not merely held up by an earlier one.
         for step in reversed(steps):
             if step.why and not step.behind:
                 return f"blocked. {step.why.words}"
@@ -40,22 +41,25 @@ def _why(state: Snapshot, now: Fraction) -> str:
 
 
 def _next_up(fight: Live) -> str:
-    """A sentence on what pressing Next will come to."""
-    timeline, times = fight.playable(), coming(fight)
+    """A sentence on what will happen at the moment that the Next button goes to."""
+    timeline = fight.playable()
+    times = coming(fight)
     if not times:
         if timeline.marks_awaited(fight.moment):
             return "Nothing more happens until you say so."
         return "Nobody has anything left to do."
     at = times[0]
     deeds = []
-    shooters = list(dict.fromkeys(shot.shooter for shot in timeline.shots_at(at)))
+    shooters = list(dict.fromkeys(shot.shooter for shot in timeline.shots_at(at)))  # in order, without repeats
     if shooters:
         verb = "attacks" if len(shooters) == 1 else "attack"
         deeds.append(f"{listing(shooters)} {verb}")
     for step in timeline.steps:
         if step.closed == at and step.status is Status.DONE and step.combatant not in shooters:
             deeds.append(f"{step.combatant} finishes “{step.text}”")
-    deeds += [each.event.text for each in timeline.happenings if each.at == at and each.event.kind != EventKind.MARK]
+    for happening in timeline.happenings:
+        if happening.at == at and happening.event.kind != EventKind.MARK:
+            deeds.append(happening.event.text)
     deeds += [f"“{mark.label}”" for mark in timeline.marks if mark.at == at]
     if not deeds:
         return f"Next is {seconds(at)}."
@@ -65,7 +69,7 @@ def _next_up(fight: Live) -> str:
 class Now(TableView):
     """The shots to roll at this moment, who needs orders, and what has just happened."""
 
-    head_start = 0.001
+    head_start = 0.001  # seconds: this widget is redrawn before those with no head start
 
     def __init__(self, fight: Live) -> None:
         self.shots = ShotCards(fight)
@@ -73,22 +77,28 @@ class Now(TableView):
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         parts = []
-        if shots := timeline.shots_at(now):
+        shots = timeline.shots_at(now)
+        if shots:
             parts += [markup.heading(count(len(shots), "shot")), self.shots.draw(ui, timeline, shots)]
         if not self.looking_back:
             parts += self._marks(ui, timeline, now)
-            if needs := list(self._needs(ui, timeline, now)):
+            needs = list(self._needs(ui, timeline, now))
+            if needs:
                 parts += [markup.heading("Needing orders"), *needs]
         parts += self._news(timeline, now)
         parts.append(markup.quiet(_next_up(self.fight)))
-        if unrolled := [shot for shot in timeline.shots if shot.needs_roll and shot.at < now]:
+        unrolled = [shot for shot in timeline.shots if shot.needs_roll and shot.at < now]
+        if unrolled:
             words = tag("small", f"No result yet for {count(len(unrolled), 'earlier shot')}.")
             button = ui.button("Go to the first", partial(self.fight.go_to, unrolled[0].at))
             parts.append(row(words, button, css="rs-middle"))
         return stack(*parts, css="rs-now")
 
     def _marks(self, ui: Controls, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
-        """A row of buttons, if any marks are awaited. Those that will not come by themselves are first."""
+        """A button for each mark (a named moment, such as "alarm") that something is waiting for.
+
+        Marks that happen only if the GM presses the button come first.
+        """
         due = {mark.label for mark in timeline.marks}
         buttons = []
         for label in sorted(timeline.marks_awaited(now), key=lambda label: label in due):
@@ -98,7 +108,11 @@ class Now(TableView):
             yield row(tag("b", "Make it happen now:"), *buttons, css="rs-middle")
 
     def _needs(self, ui: Controls, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
-        """A line for each who has just come to need orders, and one for all on a side who need them."""
+        """Rows of quick orders for those who need orders.
+
+        Someone has their own row if their need is new, or nobody else on their side has one.
+        Several on one side also get a row that orders them all together.
+        """
         needy = [state for state in snapshots(timeline, now) if state.need]
         for side, states in by_side(timeline, needy).items():
             for state in states:
@@ -116,11 +130,13 @@ class Now(TableView):
         """What else happened at this moment, if anything did."""
         turn = timeline.clock.turn_ending(now)
         lines = (line for line in account(timeline, turn, turn)[0].lines if line.at == now)
-        told_above = {(shot.shooter, LineKind.DONE) for shot in timeline.shots_at(now)}
-        # What is true of several, such as orders to a side, is told once.
-        alike: dict[str, list[str]] = {}
+        on_shot_cards = {(shot.shooter, LineKind.DONE) for shot in timeline.shots_at(now)}
+        # Lines that differ only in the name at their start, such as orders to a side, are merged into one.
+        names_by_deed: dict[str, list[str]] = {}
         for line in lines:
-            if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in told_above:
-                alike.setdefault(line.words.removeprefix(line.who), []).append(line.who)
-        if alike:
-            yield markup.heading("Just now") + markup.bullets(each_of(names) + said for said, names in alike.items())
+            if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in on_shot_cards:
+                names_by_deed.setdefault(line.words.removeprefix(line.who), []).append(line.who)
+        if names_by_deed:
+            yield markup.heading("Just now") + markup.bullets(
+                each_of(names) + deed for deed, names in names_by_deed.items()
+            )

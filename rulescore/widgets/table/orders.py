@@ -31,17 +31,17 @@ class Orders:
     def __init__(self, fight: Live) -> None:
         self._fight = fight
         self._box = EntryBox(fight)
-        self._to: set[str] = set()  # who the orders are for
-        self._picked = EventKind.NEW_ORDERS  # the GM's choice of KINDS,
-        self._picked_for: Scenario | None = None  # which lasts until this scenario changes
+        self._recipients: set[str] = set()  # who the orders are for
+        self._picked = EventKind.NEW_ORDERS  # which of KINDS the GM last picked
+        self._picked_for: Scenario | None = None  # the scenario at that time: any change cancels the pick
 
     def open_for(self, names: list[str]) -> None:
-        self._to = set(names)
+        self._recipients = set(names)
         self._picked_for = None
 
-    def _toggle(self, name: str) -> None:
-        if self._to != {name}:  # the last one cannot be unticked
-            self._to ^= {name}
+    def _toggle_recipient(self, name: str) -> None:
+        if self._recipients != {name}:  # the last one cannot be unticked
+            self._recipients ^= {name}  # add the name, or remove it if it is there
 
     def _set_kind(self, kind: EventKind) -> None:
         self._picked = kind
@@ -49,13 +49,17 @@ class Orders:
 
     @property
     def _kind(self) -> EventKind:
-        """Whether orders replace the plan or follow it. Steps given one at a time add up, until the clock moves."""
+        """Whether new orders replace the plan or follow it.
+
+        Unless the GM has picked, they follow it if every recipient already has orders given at this moment.
+        So steps that are given one at a time add up to a plan.
+        """
         scenario = self._fight.scenario
         if self._picked_for is scenario:
             return self._picked
         just_given = (event for event in scenario.events if event.steps and event.at == Moment(scenario.now))
         ordered = {name for event in just_given for name in scenario.subjects(event)}
-        if self._to <= ordered:
+        if self._recipients <= ordered:
             return EventKind.MORE_ORDERS
         return EventKind.NEW_ORDERS
 
@@ -66,7 +70,7 @@ class Orders:
         event = read_event(text, words, Moment(scenario.now))
         if scenario.subjects(event):
             return event
-        # A mark is an event too, unless it has a delay or is among other steps.
+        # A mark can be read as a step or as an event. Alone on the line and with no delay, it is an event.
         is_mark = event.kind == EventKind.MARK and not event.unread
         has_delay = any(isinstance(step.act, Mark) and step.act.delay for step in steps)
         if is_mark and len(steps) == 1 and not has_delay:
@@ -98,7 +102,8 @@ class Orders:
         return self._box.draw(ui, purpose, only_one)
 
     def draw(self, ui: Controls, side: list[Snapshot]) -> Markup:
-        chosen = [state for state in side if state.lane.name in self._to]
+        """The panel. `side` is everyone on the open row's side, any of whom can be made a recipient."""
+        chosen = [state for state in side if state.lane.name in self._recipients]
         able = [state for state in chosen if not state.out]
         parts = []
         if len(side) > 1:
@@ -116,7 +121,9 @@ class Orders:
         return stack(*parts, css="rs-card rs-orders")
 
     def _chip(self, ui: Controls, name: str) -> Markup:
-        return ui.button(name, partial(self._toggle, name), name=f"Also to {name}", pressed=name in self._to)
+        return ui.button(
+            name, partial(self._toggle_recipient, name), name=f"Also to {name}", pressed=name in self._recipients
+        )
 
     def _note(self, ui: Controls, name: str) -> Markup:
         scenario = self._fight.scenario
@@ -162,29 +169,35 @@ def _overrules(ui: Controls, fight: Live, state: Snapshot) -> Markup:
 def _figures(ui: Controls, fight: Live, state: Snapshot) -> Markup:
     """Fields that overrule someone's posture, position, Combat Actions and modifier to hit."""
 
-    def say(kind: EventKind, **details: Any) -> None:
+    def overrule(kind: EventKind, **details: Any) -> None:
         rule(fight, Event("", kind, state.lane.name, **details))
 
-    def place(text: str) -> None:
+    def set_position(text: str) -> None:
+        # A bare number is in the unit of the first position in the scenario, or else in the system's unit.
         units_in_use = (who.position.unit for who in fight.scenario.combatants if who.position)
         unit = next(units_in_use, fight.system.distance_unit)
-        say(EventKind.POSITION, position=quantities.position(quantities.with_unit(text, unit)))
+        overrule(EventKind.POSITION, position=quantities.position(quantities.with_unit(text, unit)))
 
-    def modify(text: str) -> None:
-        say(EventKind.TO_HIT, to_hit=quantities.to_hit(text.strip() or "0"))
+    def set_to_hit(text: str) -> None:
+        overrule(EventKind.TO_HIT, to_hit=quantities.to_hit(text.strip() or "0"))
 
     figures = [
-        ui.select("Posture", same(Posture), state.posture, lambda each: say(EventKind.POSTURE, posture=each)),
-        ui.field("Position", position_words(fight.playable(), state), place),
+        ui.select(
+            "Posture", same(Posture), state.posture, lambda posture: overrule(EventKind.POSTURE, posture=posture)
+        ),
+        ui.field("Position", position_words(fight.playable(), state), set_position),
     ]
     if EventKind.ACTIONS in fight.system.event_kinds:
         usual = max(state.actions, fight.system.grant(state.lane.who))
+        # The list runs from 0 to two more than their usual Actions.
         amounts = [(str(amount), amount) for amount in range(min(MAX_ACTIONS, usual + 2) + 1)]
         figures.append(
-            ui.select("Combat Actions", amounts, state.actions, lambda each: say(EventKind.ACTIONS, actions=each))
+            ui.select(
+                "Combat Actions", amounts, state.actions, lambda amount: overrule(EventKind.ACTIONS, actions=amount)
+            )
         )
     if EventKind.TO_HIT in fight.system.event_kinds:
         to_hit = state.lane.to_hit_at(fight.scenario.now)
         shown = f"{to_hit:+}" if to_hit else ""
-        figures.append(ui.field("To hit", shown, modify, placeholder="no change"))
+        figures.append(ui.field("To hit", shown, set_to_hit, placeholder="no change"))
     return row(*figures, css="rs-fields")

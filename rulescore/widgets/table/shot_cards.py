@@ -17,7 +17,7 @@ from rulescore.core.views.markup import tag
 from rulescore.core.views.sentences import shot_facts
 from rulescore.widgets.kit.controls import Controls, row, stack
 
-FACES = 100
+FACES = 100  # percentile dice, read as 00 to 99
 
 
 class ShotCards:
@@ -26,7 +26,7 @@ class ShotCards:
     def __init__(self, fight: Live) -> None:
         self._fight = fight
         self.dice = Random()
-        self._rolls: dict[PlayedShot, int] = {}  # only to show: the scenario keeps the result
+        self._rolls: dict[PlayedShot, int] = {}  # the numbers rolled, for display: only results are saved
 
     def _record(self, rolls: Sequence[tuple[Fired, int]], dice: Random | None = None) -> None:
         """Give each shot the result of its roll. With `dice`, whether a hit puts its target down is rolled too."""
@@ -42,7 +42,7 @@ class ShotCards:
             self._rolls.pop(as_fact(shot), None)
             self._fight.record({shot.name: result})
 
-    def _type(self, shot: Fired, text: str) -> None:
+    def _enter_roll(self, shot: Fired, text: str) -> None:
         if text.strip():
             self._record([(shot, quantities.whole(text, 0, FACES - 1, "a roll"))])
 
@@ -50,13 +50,13 @@ class ShotCards:
         self._record([(shot, self.dice.randrange(FACES)) for shot in shots], self.dice)
 
     def draw(self, ui: Controls, timeline: Timeline, shots: Sequence[Fired]) -> Markup:
-        # A shot's name stays the same when its result changes, and is no other shot's.
+        # Cards are keyed by the shot's name, which is unique and does not change with its result.
         cards = [ui.about(str(shot.name), partial(self._card, ui, timeline, shot)) for shot in shots]
         waiting: dict[str, list[Fired]] = {}
         for shot in shots:
             if shot.needs_roll:
                 waiting.setdefault(timeline.scenario.side_of(shot.shooter), []).append(shot)
-        sides = (self._for_a_side(ui, side or "the rest", each) for side, each in waiting.items() if len(each) > 1)
+        sides = (self._for_a_side(ui, side or "the rest", group) for side, group in waiting.items() if len(group) > 1)
         return stack(*cards, *sides)
 
     def _for_a_side(self, ui: Controls, side: str, shots: list[Fired]) -> Markup:
@@ -100,9 +100,9 @@ class ShotCards:
             return None
         roll = self._rolls.get(as_fact(shot))
         shown = "" if roll is None else f"{roll:02}"
-        take = partial(self._type, shot)
+        take = partial(self._enter_roll, shot)
         box = ui.field("Roll", shown, take, name=f"The roll for {shot.name}", placeholder="00–99", numeric=True)
-        # Someone who types their roll and then presses this must not lose it.
+        # Roll is disabled once there is a result, so that it cannot overwrite a roll that was just typed.
         throw = None if shot.result else partial(self._roll, [shot])
         controls = box + ui.button("Roll", throw, name=f"Roll: {shot.name}")
         falls = timeline.lane(shot.target).who.falls

@@ -1,4 +1,4 @@
-"""Everyone as they stand at the clock, side by side."""
+"""The Table's list of everyone's state at the clock, grouped by side."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.table.orders import Orders
 from rulescore.widgets.table.table_view import TableView, by_side, position_words, snapshots
 
-Row = tuple[str, str]  # a side, and someone's name or, for the side's own row, ""
+Row = tuple[str, str]  # (side, name). The name is "" in a side's heading row.
 
 
 def _cell(words: str, small: str, css: str) -> Markup:
@@ -38,9 +38,11 @@ def _who(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
     if state.lane.who.hidden:
         status.append("hidden")
     wounds = []
-    if hits := timeline.hits_on(state.lane.name, now):
+    hits = timeline.hits_on(state.lane.name, now)
+    if hits:
         wounds.append(count(len(hits), "hit"))
-    if to_hit := state.lane.to_hit_at(now):
+    to_hit = state.lane.to_hit_at(now)
+    if to_hit:
         wounds.append(f"{to_hit:+} to hit")
     name = tag("span", state.lane.name)
     if wounds:
@@ -54,7 +56,7 @@ def _progress(timeline: Timeline, state: Snapshot) -> Iterator[str]:
         if step.cost and not step.open_ended and not state.aim:
             yield timeline.system.progress_words(step.bill, paid)
         awaited = step.source.moment
-        if step.closed is not None:
+        if step.closed is not None:  # the time at which it ends is known
             if step.source.kind is StepKind.WAIT:
                 yield f"until {seconds(step.closed)}"
         elif awaited and awaited.mark and not step.standing_order:
@@ -94,8 +96,9 @@ def _place(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
     if state.present and not state.in_sight:
         pose.append("out of sight")
     details = []
-    if where := position_words(timeline, state):
-        details.append(f"at {where}")
+    position = position_words(timeline, state)
+    if position:
+        details.append(f"at {position}")
     gun = state.lane.gun_at(now)
     if gun and state.lane.who.sidearm:  # with two guns, say which is in hand
         left = "" if state.cartridges is None else f", {state.cartridges} left"
@@ -108,15 +111,15 @@ def _place(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
 class Standings(TableView):
     """A row for everyone, by side, with what they are doing and a button that opens their orders."""
 
-    head_start = 0.001
+    head_start = 0.001  # seconds: this widget is redrawn before those with no head start
 
     def __init__(self, fight: Live) -> None:
-        self._open: Row | None = None  # the one whose orders are open
+        self._open: Row | None = None  # the row whose orders are open
         self._orders = Orders(fight)
         super().__init__(fight)
 
-    def _toggle(self, place: Row, names: list[str]) -> None:
-        self._open = None if self._open == place else place
+    def _toggle(self, row_key: Row, names: list[str]) -> None:
+        self._open = None if self._open == row_key else row_key
         self._orders.open_for(names)
         self.bring_into_view(".rs-orders")
 
@@ -130,14 +133,14 @@ class Standings(TableView):
         return tag("div", *rows, css="rs-standings")
 
     def _with_orders(
-        self, ui: Controls, cells: Markup, css: str, place: Row, to: list[str], side: list[Snapshot]
+        self, ui: Controls, cells: Markup, css: str, row_key: Row, to: list[str], side: list[Snapshot]
     ) -> Markup:
         """A row with its Orders button and, if that is pressed, the panel of orders `to` those names."""
-        side_name, name = place
-        is_open = self._open == place and not self.looking_back
+        side_name, name = row_key
+        is_open = self._open == row_key and not self.looking_back
         toggle = None
         if to and not self.looking_back:
-            toggle = partial(self._toggle, place, to)
+            toggle = partial(self._toggle, row_key, to)
         button = ui.button("Orders", toggle, name=f"Orders: {name or side_name}", pressed=is_open)
         line = tag("div", cells, button, css=css)
         if is_open:
@@ -153,12 +156,12 @@ class Standings(TableView):
 
     def _row(self, ui: Controls, timeline: Timeline, now: Fraction, state: Snapshot, side: list[Snapshot]) -> Markup:
         who = state.lane.who
-        mood = ""
+        state_css = ""
         if state.need:
-            mood = "rs-needy"
+            state_css = "rs-needy"
         elif state.out or not state.present:
-            mood = "rs-out"
+            state_css = "rs-out"
         cells = _who(timeline, state, now) + _doing(timeline, state) + _place(timeline, state, now)
         if who.notes:
             cells += tag("small", who.notes, css="rs-row-note")
-        return self._with_orders(ui, cells, f"rs-standing {mood}", (who.side, who.name), [who.name], side)
+        return self._with_orders(ui, cells, f"rs-standing {state_css}", (who.side, who.name), [who.name], side)

@@ -1,4 +1,4 @@
-"""What the table's widgets share: the fight as it stands at the clock, and the GM's word on it."""
+"""The base class and helpers of the Table's widgets, including `rule`, which applies the GM's orders."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -41,8 +41,9 @@ class TableView(FightView):
 
 
 def coming(fight: Live) -> list[Fraction]:
-    """Where Next will stop, in order. After a look back, the clock is one of them."""
-    times, clock = fight.playable().moments, fight.scenario.now
+    """The times at which Next will stop, in order. While an earlier time is on show, they include the clock."""
+    times = fight.playable().moments
+    clock = fight.scenario.now
     later = times[bisect_right(times, fight.moment) :]
     if fight.moment < clock:
         return sorted({*later, clock})
@@ -69,9 +70,16 @@ def by_side(timeline: Timeline, states: Sequence[Snapshot]) -> dict[str, list[Sn
 
 
 def _cancelled(before: Timeline, after: Timeline) -> list[str]:
-    """The events and waits that now never come. Those on a mark are left out, since the GM can still bring it on."""
-    still = {happening.index for happening in after.happenings}
-    lost = [each.event.text for each in before.happenings if each.index not in still and not each.event.at.mark]
+    """The texts of the events and waits that happen in `before` but not in `after`.
+
+    Those that wait for a mark are left out, since the GM can still make the mark happen.
+    """
+    still_happen = {happening.index for happening in after.happenings}
+    lost = [
+        happening.event.text
+        for happening in before.happenings
+        if happening.index not in still_happen and not happening.event.at.mark
+    ]
     for lane in before.lanes:
         for old, new in zip(lane.steps, after.lane(lane.name).steps, strict=False):
             awaited = old.source.moment
@@ -84,7 +92,8 @@ def _cancelled(before: Timeline, after: Timeline) -> list[str]:
 def rule(fight: Live, *events: Event, answers: Sequence[Change] = ()) -> None:
     """Make these events happen at the clock. A mistake is refused here, rather than left to stop the fight.
 
-    A missing figure or enemy is asked for. The events are then tried again, after the `answers` given so far.
+    If the events need a figure or an enemy that the scenario lacks, a notice asks the GM for it. Answering
+    calls this again, with the edits that the GM's replies have made so far in `answers`, to be applied first.
     """
 
     def change(scenario: Scenario) -> Scenario:
@@ -104,7 +113,8 @@ def rule(fight: Live, *events: Event, answers: Sequence[Change] = ()) -> None:
     except ScenarioError as error:
         problem = error.problems[0]
         wanted = change(fight.scenario)
-        if party := asking_party(wanted, problem):
+        party = asking_party(wanted, problem)  # the side or person who has no enemy, if that is the problem
+        if party:
             foes = {other: partial(set_against, party, other) for other in wanted.parties if other != party}
             fight.notice = Notice(f"Who is the enemy of {party}?", answers=foes)
         elif missing := missing_figures(wanted, problem):
@@ -121,16 +131,18 @@ def _warn_of_effects(fight: Live, before: Timeline, events: Sequence[Event]) -> 
     """Say if later orders will replace those just given, or else if something will no longer happen."""
     after = fight.playable()
     ordered = {name for event in events if event.steps for name in before.scenario.subjects(event)}
-    later = {}
-    for each in after.happenings:
-        replaces = each.event.kind == EventKind.NEW_ORDERS and each.at > fight.scenario.now
-        if replaces and ordered.intersection(after.scenario.subjects(each.event)):
-            later[each.index] = each.event.text
+    later = {}  # the text of each later order, by the index of its event
+    for happening in after.happenings:
+        replaces = happening.event.kind == EventKind.NEW_ORDERS and happening.at > fight.scenario.now
+        if replaces and ordered.intersection(after.scenario.subjects(happening.event)):
+            later[happening.index] = happening.event.text
     if later:
         remove = partial(fight.rule, roster.without_events, later)
         words = "Orders further on the clock will replace these when their time comes:"
         fight.notice = Notice(words, list(later.values()), {"Remove the later orders": remove})
-    elif lost := _cancelled(before, after):
+        return
+    lost = _cancelled(before, after)
+    if lost:
         fight.notice = Notice("These were tied to a step that now never gets done, so they will not happen:", lost)
 
 
@@ -138,7 +150,8 @@ def quick_order_buttons(
     ui: Controls, fight: Live, states: Sequence[Snapshot], kind: EventKind = EventKind.NEW_ORDERS
 ) -> Markup:
     """A button for each likely order. In a group, each gets their own version of it."""
-    timeline, now = fight.playable(), fight.scenario.now
+    timeline = fight.playable()
+    now = fight.scenario.now
     by_label: dict[str, list[Event]] = {}
     for state in states:
         for label, step in quick_orders.likely_orders(timeline, state, now).items():

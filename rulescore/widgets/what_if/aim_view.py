@@ -24,9 +24,9 @@ SHOT = "The shot"
 class AimOrShoot(QuestionView):
     """One long aim, or several short ones?"""
 
-    _kept_study: aiming.Study
-    _studied: tuple[Scenario, str] | None = None  # the scenario and the shot that it is of
-    _actions: int | None = None  # the time available, once the user has set it
+    _cached_study: aiming.Study
+    _studied: tuple[Scenario, str] | None = None  # the scenario and the shot that `_cached_study` is for
+    _actions: int | None = None  # the Actions available, once the user has set it
 
     def __init__(self, fight: Live, shot: str | None = None) -> None:
         if shot is not None:
@@ -35,7 +35,10 @@ class AimOrShoot(QuestionView):
         super().__init__(fight)
 
     def _shots(self, timeline: Timeline) -> dict[str, str]:
-        """The words for each shot that is not yet over. Those with odds still to come are first."""
+        """The menu of shot steps that are not yet over, as {"Crowe step 2": its label}.
+
+        Steps with a future shot whose odds are known come first.
+        """
         now = timeline.scenario.now
         steps = [step for step in timeline.steps if step.source.kind is StepKind.SHOT]
         if now:
@@ -48,20 +51,21 @@ class AimOrShoot(QuestionView):
         return shots
 
     def _shot(self, timeline: Timeline) -> str:
-        """The chosen shot, or else the first, or else nothing."""
+        """The name of the chosen shot step, or else of the first, or "" if there is none."""
         shots = self._shots(timeline)
         return self.picked(SHOT, shots, next(iter(shots), ""))
 
     def _study(self, timeline: Timeline) -> aiming.Study:
-        """That of the chosen shot. It takes dozens of runs, so it is kept until the scenario or the shot changes."""
-        scenario, shot = timeline.scenario, self._shot(timeline)
+        """The study of the chosen shot. It takes dozens of runs, so is cached until the scenario or shot changes."""
+        scenario = timeline.scenario
+        shot = self._shot(timeline)
         if not shot:
             raise Mistake("nobody in this scenario has a shot to take", "Add one in the Workbench.")
         if self._studied != (scenario, shot):
-            self._kept_study = aiming.study(scenario, find_point(scenario, shot))
+            self._cached_study = aiming.study(scenario, find_point(scenario, shot))
             self._studied = scenario, shot
             self._actions = None
-        return self._kept_study
+        return self._cached_study
 
     def _set_time(self, actions: Fraction, _gesture: object) -> None:
         self._actions = int(actions)
@@ -79,14 +83,14 @@ class AimOrShoot(QuestionView):
 
     def _safest(self, ui: Controls, study: aiming.Study) -> Markup:
         """Which aim is likeliest to leave the shooter standing, in words and a chart."""
-        found = all_outcomes(ui, self.job, best_aim.for_each_aim(study), survival.ROUGH)
-        if isinstance(found, Markup):
-            return found
+        outcomes = all_outcomes(ui, self.job, best_aim.for_each_aim(study), survival.ROUGH)
+        if isinstance(outcomes, Markup):  # not ready: this is a progress bar or a message
+            return outcomes
         who = study.planned.combatant
-        words = best_aim.answer(study, found)
-        lines = {f"{name} is left standing": best_aim.chances(found, name) for name in (who, study.target)}
-        chart = chances_chart(lines, f"{who}’s Actions of aim", best_aim.best(study, found))
-        basis = survival.basis(*found.values())
+        words = best_aim.answer(study, outcomes)
+        lines = {f"{name} is left standing": best_aim.chances(outcomes, name) for name in (who, study.target)}
+        chart = chances_chart(lines, f"{who}’s Actions of aim", best_aim.best(study, outcomes))
+        basis = survival.basis(*outcomes.values())
         if any(shot.result for shot in study.to_come):
             basis += " What was recorded for this step is set aside."
         if study.under_way:

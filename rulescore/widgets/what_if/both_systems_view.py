@@ -23,6 +23,7 @@ class BothSystems(ResultView):
             problems = () if self.fight.problems else error.problems
             return mistakes(ui, self.fight, "The other system needs this first.", problems)
         chart = ui.chart(stacked_chart(both, self.width), "Both systems’ timelines")
+        # `both` holds (name, timeline) pairs, so this adds a column for each system's name.
         header = ["Combatant", "Step", *dict(both)]
         finishes = markup.table(header, both_systems.finishes(both))
         return chart + markup.scrolling("Finishes", markup.bullets(both_systems.order_changes(both)) + finishes)

@@ -43,7 +43,7 @@ class _Variants(FightView):
     """The list of variants. It puts editors for the one that is being edited in the `editors` deck."""
 
     def __init__(self, fight: Live, editors: Deck) -> None:
-        self._variant = Lens(fight)
+        self._variant = Lens(fight)  # lets the editors work on one variant as if it were the fight
         self._editors = editors
         self._show("")
         self.closing.callback(self._variant.close)
@@ -57,14 +57,14 @@ class _Variants(FightView):
         return Tabs({editor.__name__: partial(editor, self._variant) for editor in (Plan, Details, Events)})
 
     def draw(self, ui: Controls) -> Markup:
-        kept = self.fight.scenario.variants
-        editing = self._name in dict(kept)
+        named_variants = self.fight.scenario.variants
+        editing = self._name in dict(named_variants)
         if editing and not self._editors.shown:
             self._editors.show("editors", self._tabs)
         elif self._editors.shown and not editing:
             self._editors.show("", None)
-        shown = ui.grid("Variants", kept, partial(self._row, ui), css="rs-variants")
-        if not kept:
+        shown = ui.grid("Variants", named_variants, partial(self._row, ui), css="rs-variants")
+        if not named_variants:
             shown = quiet("A variant is a copy to change freely. The scenario itself stays as it is.")
         shown += row(ui.button("Fork a variant", self._fork, primary=not editing))
         if editing:
@@ -74,8 +74,8 @@ class _Variants(FightView):
             shown += ui.select("Combatant", same(variant.scenario.names), chosen, variant.choose)
         return shown
 
-    def _row(self, ui: Controls, _place: int, kept: tuple[str, Scenario]) -> list[object]:
-        name, _ = kept
+    def _row(self, ui: Controls, _place: int, named_variant: tuple[str, Scenario]) -> list[object]:
+        name, _ = named_variant
         edit = None if name == self._name else partial(self._show, name)
         return [
             name,
@@ -118,12 +118,14 @@ class _Differences(BackgroundView):
             self.job.drop()
             return Markup(), Markup()
         scenarios = {name: replace(timeline.scenario, variants=()) for name, timeline in timelines}
-        found = all_outcomes(ui, self.job, scenarios)
-        if isinstance(found, Markup):
-            return found, Markup()
-        rows = compare.chance_rows(list(found.values()))
-        table = markup.tag("div", markup.table(["The chance that", *found], rows), css="rs-grid")
-        return markup.para(compare.chance_answer(found), "rs-event"), table + quiet(survival.basis(*found.values()))
+        outcomes = all_outcomes(ui, self.job, scenarios)
+        if isinstance(outcomes, Markup):  # not ready: this is a progress bar or a message
+            return outcomes, Markup()
+        rows = compare.chance_rows(list(outcomes.values()))
+        table = markup.tag("div", markup.table(["The chance that", *outcomes], rows), css="rs-grid")
+        return markup.para(compare.chance_answer(outcomes), "rs-event"), table + quiet(
+            survival.basis(*outcomes.values())
+        )
 
     def draw(self, ui: Controls) -> Markup:
         original = self.fight.current

@@ -30,20 +30,21 @@ class EvenFight(QuestionView):
     """One slider for the size of a side that fights. The scenario changes only when the button is pressed."""
 
     pace = Pace(at_once=0.02, lull=0.1)
-    _kept_scales: Scales | None = None
+    _cached_scales: Scales | None = None
     _size = 1  # where the slider stands
 
     def _scales(self, scenario: Scenario) -> Scales:
-        """Those for the chosen side. They keep what they have weighed until the scenario or the side changes."""
+        """The `Scales` that try each size of the chosen side, cached until the scenario or the side changes."""
         if not scenario.sides:
             raise Mistake("nobody has a side", "Give each combatant one, such as Squad or Raiders.")
         sides = _fighting_sides(scenario)
         if not sides:
             raise Mistake("no side has an enemy", "Give their opponents another side, and tick who fights whom.")
         side = self.picked(SIDE, sides, sides[-1])
-        scales = self._kept_scales
+        scales = self._cached_scales
         if scales is None or scales.scenario != scenario or scales.side != side:
-            scales = self._kept_scales = Scales(scenario, side)
+            scales = Scales(scenario, side)
+            self._cached_scales = scales
             self._size = scales.size
         return scales
 
@@ -57,7 +58,8 @@ class EvenFight(QuestionView):
             scales = self._scales(scenario)
         except Mistake:
             return asked
-        side, size = scales.side, self._size
+        side = scales.side
+        size = self._size
         asked += ui.select(SIDE, same(_fighting_sides(scenario)), side, partial(self.pick, SIDE))
         asked += ui.slider(
             f"How many {side}", self._slide, value=size, shown=str(size), low=scales.least, high=scales.most
@@ -70,23 +72,24 @@ class EvenFight(QuestionView):
         return asked + row(ui.button(f"Make it {size} in the scenario", resize))
 
     def answer(self, ui: Controls, timeline: Timeline) -> Markup:
-        scales, size = self._scales(timeline.scenario), self._size
+        scales = self._scales(timeline.scenario)
+        size = self._size
         self.job.follow((scales, size), partial(scales.run, size))
-        weighed = scales.weighed
+        weighed = scales.weighed  # the result for each size that has been tried so far
         shown = headline(scales.answer())
         if size in weighed:
             shown += para(f"With {size}, {scales.words(size)}.")
         else:
             shown += para(f"Trying {size}…")
-        quoted = [weighed[each].outcomes for each in (size, scales.even) if each in weighed]
+        quoted = [weighed[tried].outcomes for tried in (size, scales.even) if tried in weighed]
         if quoted:
             lines = {
-                f"{scales.side} come off better": {each: found.better for each, found in weighed.items()},
-                f"{scales.side} come off worse": {each: found.worse for each, found in weighed.items()},
+                f"{scales.side} come off better": {tried: result.better for tried, result in weighed.items()},
+                f"{scales.side} come off worse": {tried: result.worse for tried, result in weighed.items()},
             }
             shown += ui.chart(chances_chart(lines, f"how many {scales.side}", size), scales.answer())
             small_print = f"{MEANING} {COPIES} {survival.basis(*quoted)}"
-            if any(each.error for each in quoted):
+            if any(outcomes.error for outcomes in quoted):
                 small_print += " The chart’s other points may be rougher."
             shown += quiet(small_print)
         doing = "Making sure" if scales.even else f"{len(weighed)} tried"

@@ -20,11 +20,12 @@ class QuestionBar(FightView):
         self.fight.show(prepared=prepared, tried_system=None)
 
     def draw(self, ui: Controls) -> Markup:
-        lens, source = self.fight, self.fight.source
+        lens = self.fight  # the fight as the questions see it
+        source = lens.source  # the real fight
         systems = [(system.title, name) for name, system in SYSTEMS.items()]
         parts = [tag("p", tag("b", source.scenario.title or "Untitled"), css="rs-grow")]
         if source.scenario.in_play:
             starts = [(f"From the clock, {seconds(source.scenario.now)}", False), ("As prepared", True)]
             parts.append(ui.toggles("Fight", starts, lens.from_the_start, self._set_prepared))
-        parts.append(ui.toggles("System", systems, lens.scenario.system, lambda each: lens.show(tried_system=each)))
+        parts.append(ui.toggles("System", systems, lens.scenario.system, lambda name: lens.show(tried_system=name)))
         return row(*parts, example_chooser(ui, source), undo_buttons(ui, source)) + troubles(ui, source)

@@ -20,6 +20,7 @@ from rulescore.widgets.kit.jobs import BackgroundView, Job
 from rulescore.widgets.mistakes import mistakes
 
 T = TypeVar("T")
+# The menu choice for racing against a typed time, in place of a step.
 A_TIME = "a time"
 MOMENT_LABELS = ("This moment", "Against this one")
 
@@ -37,14 +38,14 @@ def unplayable(ui: Controls, fight: Live) -> Markup:
 def all_outcomes(
     ui: Controls, job: Job, scenarios: Mapping[T, Scenario], error: float = ERROR
 ) -> dict[T, Outcomes] | Markup:
-    """The outcomes of each or, until they are all known, what to show in their place."""
+    """Each scenario's outcomes, worked out in the background. Until all are known, a progress bar or message."""
     try:
-        found = job.follow(scenarios, partial(survival.each_estimated, scenarios, error)) or {}
+        outcomes = job.follow(scenarios, partial(survival.each_estimated, scenarios, error)) or {}
     except ScenarioError as trouble:
         return quiet(f"Who is left standing is not known yet. {trouble.problems[0]}")
     if job.finished:
-        return found
-    return job.progress(ui, len(found) / len(scenarios), "Who is left standing?")
+        return outcomes
+    return job.progress(ui, len(outcomes) / len(scenarios), "Who is left standing?")
 
 
 class QuestionView(BackgroundView):
@@ -52,7 +53,10 @@ class QuestionView(BackgroundView):
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
-        """What has been chosen, by each control's label. Under "LABEL: in" is the scenario that it was chosen in."""
+        """The user's choices, by each control's label.
+
+        For a label "Until", the key "Until: in" holds the scenario at the time of the choice. `choice` needs that.
+        """
         return {}
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
@@ -70,8 +74,13 @@ class QuestionView(BackgroundView):
         self.fight.announce()
 
     def choice(self, label: str) -> Any:
-        """What was chosen, if anything. A step stays the same step through edits, and is None while it is gone."""
-        value, scenario = self.chosen.get(label), self.fight.scenario
+        """What was chosen under this label, or None.
+
+        A chosen step is followed through edits: "Crowe step 2" becomes "Crowe step 3" if a step is put before it.
+        While that step is deleted, the result is None.
+        """
+        value = self.chosen.get(label)
+        scenario = self.fight.scenario
         if isinstance(value, str):
             value = moments.followed(value, self.chosen.get(f"{label}: in", scenario), scenario)
         if value is not None:
@@ -79,7 +88,7 @@ class QuestionView(BackgroundView):
         return value
 
     def picked(self, label: str, among: Container[T], usual: T) -> T:
-        """What was chosen while it is `among` those on offer, and otherwise the `usual` one."""
+        """The user's choice if it is still `among` the options, and otherwise the default, `usual`."""
         value: T = self.choice(label)
         return value if value in among else usual
 
@@ -116,12 +125,12 @@ class RaceQuestion(QuestionView):
         self.chosen = {} if picks is None else picks
         for label, text in zip(MOMENT_LABELS, (first, second), strict=True):
             if text is not None:
-                moments.find_point(fight.scenario, text)
+                moments.find_point(fight.scenario, text)  # raises if there is no such moment
                 self.remember(label, text, fight.scenario)
         super().__init__(fight)
 
     def _moments(self, timeline: Timeline) -> dict[str, str]:
-        """What each menu shows, by its label: what was chosen, or else a usual moment that the other has not got."""
+        """The moment in each of the two menus, by label: the user's choice, or a default not already in use."""
         shown = {label: self.choice(label) for label in MOMENT_LABELS}
         spare = [text for text in moments.usual_moments(timeline) if text not in shown.values()]
         spare += [A_TIME, A_TIME]
@@ -148,18 +157,18 @@ class RaceQuestion(QuestionView):
         return asked
 
     def racers(self, timeline: Timeline) -> list[str | None]:
-        """Whose the two moments are."""
+        """The name of the combatant of each moment. A typed time is left out."""
         texts = self._moments(timeline).values()
         return [moments.find_point(timeline.scenario, text).who for text in texts if text != A_TIME]
 
     def points(self, timeline: Timeline) -> Points:
         """The two moments that race."""
-        found = []
+        points = []
         for label, text in self._moments(timeline).items():
             if text == A_TIME:
                 text = with_unit(self._seconds(label), "s")
-            found.append(moments.find_point(timeline.scenario, text))
-        first, second = found
+            points.append(moments.find_point(timeline.scenario, text))
+        first, second = points
         if first == second:
             raise Mistake("a moment cannot race itself", "Choose another to set against it.")
         return first, second

@@ -13,7 +13,7 @@ from rulescore.what_if.break_even import Search
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.what_if.question_view import RaceQuestion, headline
 
-MOST_CHARTED = 12
+MOST_CHARTED = 12  # numbers in the break-even chart
 
 
 class Race(RaceQuestion):
@@ -35,7 +35,7 @@ class Race(RaceQuestion):
 
 
 def _one_shot(timeline: Timeline, shot: Fired) -> Markup:
-    """The working of one shot of a step of many, whose own working would tell only of the last."""
+    """The working of one shot of a step that fires several. The step's own working covers only its last shot."""
     words = tag("h3", str(shot.name)) + para(shot_words(timeline, shot))
     if shot.odds:
         words += notes(shot.odds.working)
@@ -48,7 +48,8 @@ class BreakEven(RaceQuestion):
     question = "What is the smallest change in one number that flips this race?"
 
     def answer(self, ui: Controls, timeline: Timeline) -> Markup:
-        scenario, job = timeline.scenario, self.job
+        scenario = timeline.scenario
+        job = self.job
         points = self.points(timeline)
         search = job.follow((scenario, points), lambda: Search(scenario, points).run())
         assert search  # a search yields itself before it does any work
@@ -60,9 +61,9 @@ class BreakEven(RaceQuestion):
             shown += ui.chart(break_even_chart(search.flips[:MOST_CHARTED], search.verdicts, self.width), words)
             shown += _flips_table(search)
         shown += para(f"As it stands: {races.answer(search.race)}")
-        idle = search.tried - len(search.flips)
-        if idle:
-            shown += quiet(f"{count(idle, 'other number')} flipped nothing in the ranges tried.")
+        without_effect = search.tried - len(search.flips)
+        if without_effect:
+            shown += quiet(f"{count(without_effect, 'other number')} flipped nothing in the ranges tried.")
         return shown
 
 

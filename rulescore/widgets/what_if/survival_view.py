@@ -24,7 +24,7 @@ class LeftStanding(QuestionView):
     """Each one's chance of being up as time passes, and the likeliest ways that it goes."""
 
     pace = Pace(at_once=0.15, report=0.8)
-    _opened: Ending | None = None  # the way whose timeline is shown
+    _opened: Ending | None = None  # the ending whose timeline is shown
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         hint = quiet("Every shot hits or misses by its chance. Who is still up afterwards?")
@@ -35,11 +35,12 @@ class LeftStanding(QuestionView):
 
     def _set_until(self, text: str) -> None:
         if text.strip():
-            moments.find_moment(self.fight.scenario, text)
+            moments.find_moment(self.fight.scenario, text)  # raises if there is no such moment
         self.pick(UNTIL, text.strip())
 
     def answer(self, ui: Controls, timeline: Timeline) -> Markup:
-        scenario, job = timeline.scenario, self.job
+        scenario = timeline.scenario
+        job = self.job
         text = self.choice(UNTIL)
         until = moments.find_moment(scenario, text) if text else None
         outcomes = job.follow((scenario, until), partial(estimates, scenario, until))
@@ -54,12 +55,13 @@ class LeftStanding(QuestionView):
             words = f"Until {when}: {words}"
         shown += headline(words) + quiet(survival.basis(outcomes)) + ui.chart(up_chart(outcomes, self.width), words)
         if job.running:
-            return shown  # while sampling goes on, the ways would change places under the pointer
+            return shown  # while sampling goes on, the endings' buttons would keep changing order
         return shown + self._ways(ui, outcomes)
 
     def _ways(self, ui: Controls, outcomes: Outcomes) -> Markup:
         """A button for each of the likeliest endings, and a timeline of the one that was clicked."""
-        ways, opened = outcomes.ways(), self._opened
+        ways = outcomes.ways()
+        opened = self._opened
         buttons = []
         for way in ways:
             label = f"{survival.how_often(way.chance)}: {survival.way_words(outcomes, way)}"
@@ -67,7 +69,7 @@ class LeftStanding(QuestionView):
         shown = heading("The likeliest ways that it goes") + stack(*buttons, css="rs-ways")
         if opened not in ways:
             return shown + quiet("Click one to see its timeline.")
-        way = ways[ways.index(opened)]  # an equal one, but of the scenario as it is now
+        way = ways[ways.index(opened)]  # `opened` may date from before an edit, so take its current equal
         timeline = simulate(replace(outcomes.scenario, results=way.results))
         words = f"One fight in which it goes so. {survival.way_words(outcomes, way)}."
         chart = ui.chart(timeline_chart(timeline, self.width), words)

@@ -25,7 +25,9 @@ from rulescore.widgets.kit.controls import Controls, row
 from rulescore.widgets.what_if.question_view import RaceQuestion, headline
 
 # The labels of the menus.
-ACROSS, UP, MEASURE = "Vary", "And", "The chance that"
+ACROSS = "Vary"  # the number on the horizontal axis
+UP = "And"  # the number on the vertical axis, if any
+MEASURE = "The chance that"
 PLOTS = {
     "Who wins": Quantity.WINNER,
     "Time of the first moment": Quantity.TIME,
@@ -33,15 +35,17 @@ PLOTS = {
     "Its chance to hit": Quantity.HIT_CHANCE,
     "Who is left standing": Quantity.SURVIVAL,
 }
+# The kinds of number to vary by default, best first.
 USUAL_KINDS = (NumberKind.ACTIONS, NumberKind.ATHLETICS, NumberKind.DISTANCE)
 USUAL_VALUES = 12  # about how many a number's range starts with
+# A default range goes up by one of these multiples of its number's smallest step.
 ROUND_STRIDES = (1, 2, 5, 10, 20, 50, 100)
 
 
 class Sweep(RaceQuestion):
     """How does a race go for every value of one or two numbers?"""
 
-    _opened: Cell | None = None  # the one whose timeline is shown
+    _opened: Cell | None = None  # the cell whose timeline is shown
     _varied: dict[str, Number | None]  # the number on each axis, set as the question is drawn
 
     @property
@@ -50,7 +54,7 @@ class Sweep(RaceQuestion):
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         scenario = timeline.scenario
-        known = {each.name: each for each in numbers(scenario) if each.matters}
+        known = {candidate.name: candidate for candidate in numbers(scenario) if candidate.matters}
         usual = self._usual(timeline, known)
         across = self.picked(ACROSS, known, next(iter([*usual, *known]), ""))
         usual_up = next((name for name in usual if name != across), "")
@@ -65,7 +69,7 @@ class Sweep(RaceQuestion):
             asked += self.menu(ui, MEASURE, choices, self._measure(scenario))
         else:
             asked += super().ask(ui, timeline)
-        options = [(each.title, name) for name, each in known.items()]
+        options = [(candidate.title, name) for name, candidate in known.items()]
         asked += ui.select(ACROSS, options, across, partial(self._vary, ACROSS)) + self._ask_range(ui, ACROSS)
         asked += ui.select(UP, [("Nothing", ""), *options], up, partial(self._vary, UP)) + self._ask_range(ui, UP)
         return asked
@@ -75,23 +79,31 @@ class Sweep(RaceQuestion):
         return self.picked(MEASURE, known, known[0])
 
     def _usual(self, timeline: Timeline, known: dict[str, Number]) -> list[str]:
-        """The numbers to vary until the user picks, best first: the racers' own or, for a chance, the gap and aim."""
+        """The names of the numbers to vary by default, best first.
+
+        For a race, they are the two racers' own. For a chance of being left standing, they are the gap, and
+        those of the person or side that is asked about.
+        """
         if self._quantity is Quantity.SURVIVAL:
             whose = self._measure(timeline.scenario).whose
-            theirs = [each for each in known.values() if whose in (each.who, each.side) or each.kind is NumberKind.GAP]
+            relevant = [
+                candidate
+                for candidate in known.values()
+                if whose in (candidate.who, candidate.side) or candidate.kind is NumberKind.GAP
+            ]
             kinds = [NumberKind.GAP, NumberKind.AIM, NumberKind.CHANCE, *USUAL_KINDS]
         else:
-            theirs = []
+            relevant = []
             for who in self.racers(timeline):
-                theirs += [each for each in known.values() if each.who == who]
+                relevant += [candidate for candidate in known.values() if candidate.who == who]
             kinds = list(USUAL_KINDS)
         names = []
         for kind in kinds:
-            names += [each.name for each in theirs if each.kind is kind]
+            names += [candidate.name for candidate in relevant if candidate.kind is kind]
         return names
 
     def _vary(self, label: str, value: str) -> None:
-        """Takes a choice of number or of range. From then on, neither axis changes by itself."""
+        """Record a choice of number or range, and pin both axes so that they no longer follow the defaults."""
         for axis, varied in self._varied.items():
             self.chosen.setdefault(axis, varied.name if varied else "")
         self.pick(label, value)
@@ -101,7 +113,7 @@ class Sweep(RaceQuestion):
         far_enough = max(varied.low + varied.step * (USUAL_VALUES - 1), 2 * varied.value)
         high = min(varied.high, far_enough)
         least_stride = (high - varied.low) / (varied.step * USUAL_VALUES)
-        stride = next((each for each in ROUND_STRIDES if each >= least_stride), ceil(least_stride))
+        stride = next((size for size in ROUND_STRIDES if size >= least_stride), ceil(least_stride))
         usual = {"from": varied.low, "to": high, "step": varied.step * stride}
         return {part: self.chosen.get(f"{varied.name} {part}", exact(value)) for part, value in usual.items()}
 
@@ -138,9 +150,11 @@ class Sweep(RaceQuestion):
         )
 
     def answer(self, ui: Controls, timeline: Timeline) -> Markup:
-        job, quantity = self.job, self._quantity
+        job = self.job
+        quantity = self._quantity
         sweep = sweeps.checked(self._sweep(timeline))
-        # An axis's Number is made anew for each drawing, so it is left out of what tells one question from another.
+        # The job restarts when `question` changes. Each redraw makes new Number objects, so compare the axes
+        # by name and values only.
         question = sweep._replace(axes=[]), [(axis.name, axis.values) for axis in sweep.axes]
         cells = job.follow(question, partial(sweeps.in_slices, sweep)) or []
         shown = job.progress(ui, len(cells) / sweep.size, f"{len(cells):,} of {sweep.size:,}")
@@ -175,9 +189,9 @@ class Sweep(RaceQuestion):
             words = races.answer(race)
             chart = race_chart(race, self.width)
         shown = heading(f"With {name}") + para(words) + ui.chart(chart, words)
-        return shown + ui.button("Keep this cell as a variant", partial(self._keep, name, timeline.scenario))
+        return shown + ui.button("Keep this cell as a variant", partial(self._keep_as_variant, name, timeline.scenario))
 
-    def _keep(self, wanted: str, variant: Scenario) -> None:
+    def _keep_as_variant(self, wanted: str, variant: Scenario) -> None:
         name = variants.unused_name(self.fight.scenario, wanted)
         self.fight.edit(variants.add, name, variant)
         self.say(f"“{name}” is now a variant, under Compare.")
