@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from rulescore.api.results import frame
 from rulescore.core.edits.plans import give_orders, set_plans
 from rulescore.core.files.pinning import pinned
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import plain
 from rulescore.core.notation.step_reader import read_steps
 from rulescore.core.notation.vocabulary import Vocabulary

@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
+from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Scenario, Weapon
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, Measure, Posture
 from rulescore.core.model.words import listing, seconds
 from rulescore.core.notation.step_reader import read_step

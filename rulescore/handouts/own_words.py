@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rulescore.core.model import figures
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Effect, Load, Mark, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.rules.acts import cost_of, effect_of

@@ -14,7 +14,10 @@ from typing import Any
 
 from rulescore.core.edits.references import reread
 from rulescore.core.files.pinning import pinned
-from rulescore.core.model.scenario import Combatant, Enemies, Event, EventKind, Roll, Scenario, Weapon
+from rulescore.core.model.combatant import Combatant, Weapon
+from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.rolls import Roll
+from rulescore.core.model.scenario import Enemies, Scenario
 from rulescore.core.model.steps import Among, Moment, Shot, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell

@@ -6,7 +6,9 @@ It sees only the players' copy of the fight, so where it cuts can give nothing a
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Among, Mark, Moment, Shot, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell_event

@@ -12,8 +12,9 @@ import yaml
 
 from rulescore.core.files.scenario_reader import loads
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import exact, suggest
 from rulescore.core.notation import quantities
 from rulescore.core.notation.step_reader import read_moment

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
 
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import ScenarioError
-from rulescore.core.model.scenario import Combatant
 from rulescore.learn.definition import Definition
 from rulescore.learn.progress import MOST_OWED
 from rulescore.learn.question import Question

@@ -7,8 +7,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from rulescore.core.edits.references import with_combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant
 from rulescore.core.model.steps import Shot
 from rulescore.core.rules.simulate import simulate
 from rulescore.learn.question import Find, Question

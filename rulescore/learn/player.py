@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from rulescore.core.edits import roster
 from rulescore.core.edits.references import with_combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import name_key
 from rulescore.core.notation import fields, quantities
 from rulescore.core.rules.character import known_actions

@@ -11,7 +11,8 @@ from math import isclose, prod
 from typing import Any, NamedTuple
 
 from rulescore.core.model.notes import Note, ruling
-from rulescore.core.model.scenario import Roll, Scenario
+from rulescore.core.model.rolls import Roll
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import count, listing, number, percent
 from rulescore.core.rules.odds import terms
 from rulescore.core.rules.outcomes import Outcomes, outcomes

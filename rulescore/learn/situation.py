@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
-from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.steps import HEX, Act, Load, Moment, Shot
 from rulescore.core.model.words import count, exact_seconds, listing, percent
 from rulescore.core.rules.acts import starts_with

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from rulescore.core.edits import plans, roster
 from rulescore.core.edits.references import reread, with_combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, Problem
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import name_key
 from rulescore.core.notation import fields
 from rulescore.core.notation.vocabulary import Vocabulary

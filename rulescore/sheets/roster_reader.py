@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import MAX_COMBATANTS, Mistake, Problem, ScenarioError
-from rulescore.core.model.scenario import Combatant
 from rulescore.core.model.words import listing, name_key, nearest, tidy
 from rulescore.core.notation import fields
 from rulescore.core.notation.quantities import with_unit

@@ -9,7 +9,7 @@ from typing import Any
 
 from rulescore.core.edits.roster import field_text
 from rulescore.core.files.safe_csv import to_csv
-from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.notation import fields
 from rulescore.core.notation.fields import LABELS
 from rulescore.sheets.cells import column_letters, unit

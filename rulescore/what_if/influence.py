@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from rulescore.core.model.scenario import Combatant, Event, EventKind, Roll, Scenario
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.rolls import Roll
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Effect, Mark, Moment, Shot, Step
 from rulescore.core.rules.acts import effect_of
 from rulescore.what_if.moments import Point

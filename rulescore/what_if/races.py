@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from rulescore.core.model.scenario import EventKind
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import capitalised, count, seconds, uncapitalised
 from rulescore.core.rules.results.timeline import Status, Timeline

@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import ceil
 from typing import Any, TypeVar
 
-from rulescore.core.model.scenario import EventKind, Scenario
+from rulescore.core.model.event import EventKind
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import capitalised, count, listing, number, percent, seconds
 from rulescore.core.rules.outcomes import Ending, Method, Outcomes, estimates
 

@@ -13,8 +13,9 @@ from markupsafe import Markup
 
 from rulescore.core.edits import plans
 from rulescore.core.live.live import Live
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, ScenarioError
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import capitalised, count
 from rulescore.core.notation import fields
 from rulescore.core.rules.allocation import Offer, offers, open_turns, slid

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from rulescore.core.edits import enemies, parties, plans, roster
 from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model import figures
-from rulescore.core.model.scenario import ClockName, Combatant, Feed, Scenario
+from rulescore.core.model.combatant import Combatant, Feed
+from rulescore.core.model.scenario import ClockName, Scenario
 from rulescore.core.model.steps import Posture
 from rulescore.core.model.words import seconds
 from rulescore.core.notation import fields

@@ -14,8 +14,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
+from rulescore.core.model.event import Event
 from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
-from rulescore.core.model.scenario import Event, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Price, Step, Unread
 from rulescore.core.notation import event_reader, step_reader
 from rulescore.core.notation.completing import Completion, completions

@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from rulescore.core.edits import enemies, plans, roster
 from rulescore.core.live.live import Live
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Problem
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import capitalised
 from rulescore.core.notation import quantities
 from rulescore.core.notation.fields import LABELS

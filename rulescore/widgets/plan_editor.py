@@ -7,7 +7,9 @@ from markupsafe import Markup
 
 from rulescore.core.edits import plans, roster
 from rulescore.core.live.live import Live
-from rulescore.core.model.scenario import Combatant, Event, Scenario
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Step
 from rulescore.core.model.words import seconds
 from rulescore.core.notation.event_reader import read_event

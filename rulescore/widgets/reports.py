@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rulescore.core.model.scenario import Roll, ShotName
+from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.words import seconds
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import markup, telling

@@ -8,8 +8,9 @@ import traitlets
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import ScenarioError
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import capitalised
 from rulescore.core.numbers.catalogue import find_number, numbers_of, set_number
 from rulescore.core.numbers.number import Number

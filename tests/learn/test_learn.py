@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import rulescore
 from rulescore.campaign import folder
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, ScenarioError
-from rulescore.core.model.scenario import Combatant
 from rulescore.learn import course, drills, playback, puzzle
 from rulescore.learn.definition import Definition
 from rulescore.learn.marking import UsualError, mark

@@ -5,7 +5,7 @@ import pytest
 import rulescore
 from rulescore import widgets as w
 from rulescore.core.files.examples import example_names
-from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.combatant import Combatant
 from tests.story import complaint, crowe, ends, person, scenario, sentry
 
 BREACH = rulescore.example("breach")

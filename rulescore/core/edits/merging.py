@@ -7,7 +7,8 @@ from rulescore.core.edits import enemies, parties
 from rulescore.core.edits.references import follow_steps, relabelled, rewrite_steps
 from rulescore.core.edits.roster import add, rename
 from rulescore.core.model import figures
-from rulescore.core.model.scenario import Event, Scenario
+from rulescore.core.model.event import Event
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Effect, Moment, Shot, Step
 from rulescore.core.model.words import act_key
 from rulescore.core.notation.fields import free_name

@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from rulescore.core.edits import enemies
 from rulescore.core.edits.references import reread, rewrite, with_combatant
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Among, Moment, Shot, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation import fields

@@ -10,8 +10,10 @@ from dataclasses import replace
 
 from rulescore.core.edits import pairing
 from rulescore.core.edits.references import follow_label, follow_steps, with_combatant
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_STEPS, Mistake
-from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Gait, Load, Moment, Price, Shot, Step
 from rulescore.core.notation import fields
 from rulescore.core.notation.event_reader import read_event

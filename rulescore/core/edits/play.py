@@ -6,7 +6,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from rulescore.core.edits import supposed_results
-from rulescore.core.model.scenario import Combatant, PlayedShot, Roll, Scenario, ShotName
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.rolls import Roll, ShotName
+from rulescore.core.model.scenario import PlayedShot, Scenario
 from rulescore.core.model.steps import METRES_IN, Measure
 from rulescore.core.model.words import count, seconds
 from rulescore.core.rules.facts import as_fact, as_prepared, played_to, present, worded_as

@@ -5,8 +5,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from rulescore.core.edits import enemies, supposed_results
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import DELETED_STEP, Combatant, Event, EventKind, Scenario
+from rulescore.core.model.rolls import DELETED_STEP
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Mark, Moment, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.event_reader import read_event

@@ -6,8 +6,10 @@ from typing import Any
 
 from rulescore.core.edits import enemies, parties, plans, play
 from rulescore.core.edits.references import renamed, reread, rewrite_steps, with_combatant
+from rulescore.core.model.combatant import Combatant, Weapon
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_COMBATANTS, Mistake, Played
-from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario, Weapon
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Effect, Load, Moment, Step
 from rulescore.core.model.words import listing, name_key
 from rulescore.core.notation import fields

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import DELETED_STEP, Roll, Scenario, ShotName
+from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Moment, Shot, Unread
 
 

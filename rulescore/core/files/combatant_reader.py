@@ -7,8 +7,8 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode
 
 from rulescore.core.files.document import Document, is_empty, value_of
+from rulescore.core.model.combatant import Allocations, Combatant, Weapon
 from rulescore.core.model.problems import MAX_STEPS, Field, Mistake
-from rulescore.core.model.scenario import Allocations, Combatant, Weapon
 from rulescore.core.notation import fields
 
 KEYS = (*fields.COMBATANT, *fields.GUNS, "extra", "plan", "allocate")

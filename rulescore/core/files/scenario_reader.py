@@ -17,8 +17,10 @@ from rulescore.core.files.costs_file import read_costs
 from rulescore.core.files.document import Document, is_empty, value_of
 from rulescore.core.files.older import upgrading
 from rulescore.core.files.pinning import pinned
+from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, past_the_hour
-from rulescore.core.model.scenario import ClockName, Enemies, Roll, Scenario, ShotName, SystemName, Weapon
+from rulescore.core.model.rolls import Roll, ShotName
+from rulescore.core.model.scenario import ClockName, Enemies, Scenario, SystemName
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import fields, quantities
 from rulescore.core.notation.event_reader import learn_marks, read_events

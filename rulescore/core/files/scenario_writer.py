@@ -8,7 +8,8 @@ from rulescore.core.files.costs_file import costs_data
 from rulescore.core.files.dumping import to_yaml
 from rulescore.core.files.play_record import play_data
 from rulescore.core.files.scenario_reader import FORMAT
-from rulescore.core.model.scenario import Combatant, Scenario, Weapon
+from rulescore.core.model.combatant import Combatant, Weapon
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import exact
 from rulescore.core.notation import fields
 

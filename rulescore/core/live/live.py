@@ -12,8 +12,10 @@ import traitlets
 from rulescore.core.edits import play
 from rulescore.core.edits.references import reread
 from rulescore.core.files.pinning import pinned
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
-from rulescore.core.model.scenario import Combatant, Roll, Scenario, ShotName
+from rulescore.core.model.rolls import Roll, ShotName
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, Moment
 from rulescore.core.model.words import capitalised, seconds
 from rulescore.core.notation.hints import with_hints

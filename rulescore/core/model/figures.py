@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from rulescore.core.model.scenario import Feed, Weapon
+from rulescore.core.model.combatant import Feed, Weapon
 from rulescore.core.model.steps import Effect, ListedAct, Price
 from rulescore.core.model.words import act_key
 from rulescore.paths import DATA

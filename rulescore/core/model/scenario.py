@@ -12,13 +12,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.steps import ListedAct, Mark, Measure, Moment, Posture, Step, Unread
+from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
+from rulescore.core.model.steps import ListedAct, Mark, Moment, Step
 from rulescore.core.model.words import act_key, count, name_key, nearest, suggest
 
-Allocations = tuple[tuple[int, tuple[int, ...]], ...]  # by Phase, the most that each step may take
 Enemies = tuple[tuple[str, tuple[str, ...]], ...]  # a side, or someone with none, and those whom it fights
-DELETED_STEP = 0  # the step number left in a wait or a result when the step that it named is deleted
 
 
 class SystemName(StrEnum):
@@ -33,122 +34,6 @@ class ClockName(StrEnum):
 
     EVEN = "even"
     IMPULSES = "impulses"
-
-
-class EventKind(StrEnum):
-    """What an event does."""
-
-    MARK = "mark"
-    HIDE = "hide"  # goes out of sight
-    SHOW = "show"
-    DOWN = "down"
-    ACTIONS = "actions"  # has a new number of Combat Actions
-    ARRIVE = "arrive"
-    FIRE = "fire"  # fires now, with the aim gathered
-    DROP = "drop"  # breaks off the step under way
-    NEW_ORDERS = "orders"
-    MORE_ORDERS = "more orders"
-    COVER = "cover"
-    UNCOVER = "uncover"
-    UP = "up"
-    POSTURE = "posture"
-    POSITION = "position"
-    SURRENDER = "surrender"
-    LEAVE = "leave"
-    TO_HIT = "to hit"
-
-
-class Roll(StrEnum):
-    """What the table found a shot to have done (S4)."""
-
-    MISS = "miss"
-    HIT = "hit"
-    DOWN = "down"
-
-
-class ShotName(NamedTuple):
-    """Names one shot: whose it is, which step of theirs, and which shot of that step. Both count from 1."""
-
-    who: str
-    step: int
-    shot: int = 1
-
-    def __str__(self) -> str:
-        step = "?" if self.step == DELETED_STEP else self.step
-        if self.shot == 1:
-            return f"{self.who} step {step}"
-        return f"{self.who} step {step} shot {self.shot}"
-
-
-class Feed(StrEnum):
-    """How a gun is reloaded."""
-
-    MAGAZINE = "magazine"
-    SINGLE = "single"
-    SPEED_LOADER = "speed-loader"
-
-
-@dataclass(frozen=True)
-class Weapon:
-    """A gun's figures, and its state as the fight starts. With no `capacity`, its cartridges are not counted."""
-
-    name: str
-    capacity: int | None = None
-    loaded: int | None = None  # None is full
-    rate: int = 1  # attacks in a round
-    feed: Feed = Feed.MAGAZINE
-    reload: int | None = None  # in Actions
-    drawn: bool | None = None  # None leaves it to the plan (B5)
-    aim: tuple[tuple[int, int], ...] = ()  # Actions of aim, and their modifier
-    burst: int | None = None  # cartridges in one
-
-
-@dataclass(frozen=True)
-class Combatant:
-    """Someone in the fight: their figures, how they start, and their plan."""
-
-    name: str
-    side: str = ""
-    actions: int | None = None  # Combat Actions; None works them out from the attributes
-    athletics: int | None = None
-    running: int | None = None
-    quickdraw: bool = False
-    strength: int | None = None
-    intelligence: int | None = None
-    agility: int | None = None
-    skill: int | None = None
-    load: Fraction | None = None
-    weapon: Weapon | None = None
-    sidearm: Weapon | None = None
-    hidden: bool = False  # kept from the players
-    notes: str = ""
-    extra: tuple[tuple[str, str], ...] = ()  # spreadsheet columns that we only carry
-    plan: tuple[Step, ...] = ()
-    allocate: Allocations = ()
-    posture: Posture = Posture.STANDING
-    cover: bool = False
-    position: Measure | None = None  # everyone stands somewhere along one straight line (S3)
-    falls: Fraction = Fraction(1)  # the chance that a hit puts them down
-
-    @property
-    def guns(self) -> tuple[Weapon, ...]:
-        return tuple(gun for gun in (self.weapon, self.sidearm) if gun)
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that happens at a moment, outside anyone's plan. Each kind reads only the fields that it needs."""
-
-    text: str
-    kind: EventKind = EventKind.MARK
-    subject: str = ""  # a combatant or else a side, or a mark's label
-    at: Moment = Moment()  # noqa: RUF009 (frozen)
-    actions: int = 0
-    steps: tuple[Step, ...] = ()
-    unread: Unread | None = None
-    posture: Posture | None = None
-    position: Measure | None = None
-    to_hit: int = 0
 
 
 class PlayedStep(NamedTuple):

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from rulescore.core.model import figures
-from rulescore.core.model.scenario import EventKind
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation import grammar, slots
 from rulescore.core.notation.forms import FieldSlot, Pieces, Reader, Said, Visit, agrees, joined

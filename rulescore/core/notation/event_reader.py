@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_STEPS, Mistake
-from rulescore.core.model.scenario import Event, EventKind
 from rulescore.core.model.steps import Mark, Moment, Unread
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import guesses, step_reader

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Allocations, Feed, Weapon
 from rulescore.core.model.problems import MAX_ACTIONS, Mistake
-from rulescore.core.model.scenario import Allocations, Feed, Weapon
 from rulescore.core.model.steps import Posture
 from rulescore.core.model.words import act_key, exact, name_key, nearest, percent, suggest, tidy
 from rulescore.core.notation import quantities

@@ -14,8 +14,9 @@ from typing import assert_never
 
 from rulescore.core.model import figures
 from rulescore.core.model.clock import TURN_SECONDS
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_ACTIONS, Mistake
-from rulescore.core.model.scenario import DELETED_STEP, Event, EventKind
+from rulescore.core.model.rolls import DELETED_STEP
 from rulescore.core.model.steps import (
     HANDS,
     LEGS,

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from rulescore.core.model.event import Event
 from rulescore.core.model.problems import MAX_PROBLEMS, Mistake, Problem
-from rulescore.core.model.scenario import Event, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Moment, Step, Unread
 from rulescore.core.notation import event_reader, step_reader
 from rulescore.core.notation.vocabulary import Vocabulary

@@ -1,7 +1,7 @@
 """Reading the name of a shot, and what the table found it to have done."""
 
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import DELETED_STEP, Roll, ShotName
+from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import fields
 from rulescore.core.notation.punctuation import literal, matching

@@ -6,7 +6,7 @@ Each is spelled plainly if that reads back as the same value, and otherwise with
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulescore.core.model.scenario import Event, EventKind
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.steps import Act, Load, Moment, Price, Step, Unread
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import grammar

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import MAX_PROBLEMS
-from rulescore.core.model.scenario import EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, Step
 from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation.punctuation import QUOTED, literal, quote

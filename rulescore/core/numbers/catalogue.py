@@ -5,8 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from rulescore.core.edits import play, roster
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, Played
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, StepKind
 from rulescore.core.model.words import act_key, exact, nearest
 from rulescore.core.notation import quantities

@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from rulescore.core.edits import roster
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import MAX_ACTIONS, Played
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Shot
 from rulescore.core.model.words import exact
 from rulescore.core.notation import fields

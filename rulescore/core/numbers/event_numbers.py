@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from rulescore.core.edits import plans
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Played
-from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import exact
 from rulescore.core.notation import fields, quantities
 from rulescore.core.notation.spelling import write_moment

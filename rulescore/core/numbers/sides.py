@@ -6,8 +6,9 @@ from itertools import cycle, islice
 
 from rulescore.core.edits import parties, plans, roster
 from rulescore.core.edits.references import follow_name
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_COMBATANTS, Mistake
-from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import METRES_IN, UNTIMED, Measure, Moment, Shot, Step
 from rulescore.core.rules.facts import present
 from rulescore.core.rules.limits import too_many

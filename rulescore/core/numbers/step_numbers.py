@@ -8,8 +8,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulescore.core.edits import plans
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Load, Mark, Move, Shot, Step, Unread, Verb, Wait
 from rulescore.core.model.words import exact
 from rulescore.core.notation import grammar

@@ -9,9 +9,10 @@ from fractions import Fraction
 from typing import NamedTuple, assert_never
 
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant, Feed, Weapon
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Feed, Scenario, Weapon
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import (
     HANDS,
     LEGS,

@@ -10,9 +10,10 @@ from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.notes import Note, ruling, text
 from rulescore.core.model.problems import MAX_SECONDS, ScenarioError
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.rules.engine.openings import Opening, Openings, openings
 from rulescore.core.rules.results.timeline import Lane, StepResult, Timeline
 from rulescore.core.rules.simulate import simulate

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant
 from rulescore.core.model.words import listing, number
 
 ATTRIBUTES = ("strength", "intelligence", "agility", "skill", "load")

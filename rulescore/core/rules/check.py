@@ -10,6 +10,8 @@ from itertools import islice
 from math import inf
 from typing import assert_never
 
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import (
     MAX_COMBATANTS,
     MAX_PROBLEMS,
@@ -21,7 +23,8 @@ from rulescore.core.model.problems import (
     ScenarioError,
     past_the_hour,
 )
-from rulescore.core.model.scenario import DELETED_STEP, Combatant, Event, EventKind, Scenario, ShotName
+from rulescore.core.model.rolls import DELETED_STEP, ShotName
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Among, Heading, Load, Mark, Moment, Shot, Step, Unread, Verb, Wait, Way
 from rulescore.core.model.words import count, listing, name_key, suggest
 from rulescore.core.rules import acts

@@ -5,8 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import zip_longest
 
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Played
-from rulescore.core.model.scenario import Combatant, Event, EventKind, Play, PlayedShot, PlayedStep, Scenario
+from rulescore.core.model.scenario import Play, PlayedShot, PlayedStep, Scenario
 from rulescore.core.model.steps import Act, StepKind
 from rulescore.core.model.words import seconds
 from rulescore.core.rules import acts

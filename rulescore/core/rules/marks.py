@@ -6,8 +6,9 @@ A mark is a named moment, such as "Alarm", which a step or an event brings on an
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import Field, Problem
-from rulescore.core.model.scenario import EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Mark, Moment, Step, Wait
 from rulescore.core.model.words import listing, name_key
 

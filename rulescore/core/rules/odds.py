@@ -11,9 +11,9 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Weapon
 from rulescore.core.model.steps import HEX, Measure
 from rulescore.core.model.words import act_key, count, listing, number
 from rulescore.core.rules.character import accuracy

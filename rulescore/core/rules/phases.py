@@ -5,9 +5,10 @@ from math import ceil
 from typing import assert_never
 
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.notes import Note, ruling, text
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import (
     ACTIONS_A_SECOND,
     HEX,

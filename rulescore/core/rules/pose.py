@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.steps import Effect, Move, Posture
 
 POSTURE_AFTER = {Effect.KNEELS: Posture.KNEELING, Effect.GOES_PRONE: Posture.PRONE, Effect.STANDS: Posture.STANDING}

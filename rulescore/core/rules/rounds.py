@@ -5,9 +5,10 @@ from math import ceil
 from typing import assert_never
 
 from rulescore.core.model.clock import TURN_SECONDS
+from rulescore.core.model.combatant import Combatant, Feed, Weapon
 from rulescore.core.model.notes import Note, ruling, text
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, Feed, Scenario, Weapon
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Gait, Load, Mark, Move, Shot, Step, Unread, Verb, Wait
 from rulescore.core.model.words import count, listing, number, seconds
 from rulescore.core.rules import acts

@@ -6,8 +6,10 @@ from contextlib import suppress
 from fractions import Fraction
 
 from rulescore.core.model.clock import TURN_SECONDS, Clock
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import ClockName, Combatant, EventKind, Scenario, SystemName
+from rulescore.core.model.scenario import ClockName, Scenario, SystemName
 from rulescore.core.model.steps import Price, Shot, Step, Verb
 from rulescore.core.model.words import count, listing, number, seconds
 from rulescore.core.rules import phases, rounds

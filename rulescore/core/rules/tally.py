@@ -8,7 +8,8 @@ from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
 
-from rulescore.core.model.scenario import Roll, Scenario, ShotName
+from rulescore.core.model.rolls import Roll, ShotName
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.rules.engine.chance import Trial, Trials
 from rulescore.core.rules.results.lane import Out
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.problems import ScenarioError
-from rulescore.core.model.scenario import Combatant, Scenario, Weapon
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Posture, Step
 from rulescore.core.model.words import percent
 from rulescore.core.notation import fields

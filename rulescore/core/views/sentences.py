@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from rulescore.core.model.scenario import DELETED_STEP, Event, EventKind, Roll, Scenario, ShotName
+from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import METRES_IN, Mark, Measure, Shot, Wait
 from rulescore.core.model.words import count, number, seconds
 from rulescore.core.rules.results.timeline import Fired, Happening, Status, StepResult, Timeline

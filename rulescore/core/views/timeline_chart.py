@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rulescore.core.model.scenario import Roll
+from rulescore.core.model.rolls import Roll
 from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import count, seconds
 from rulescore.core.rules.results.timeline import Lane, Status, StepResult, Timeline

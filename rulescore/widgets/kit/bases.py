@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
-from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.widgets.kit.controls import Controls, stack
 from rulescore.widgets.kit.view import FightView

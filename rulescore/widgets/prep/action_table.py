@@ -15,8 +15,9 @@ from rulescore.core.files import pinning
 from rulescore.core.files.costs_file import read_action_table
 from rulescore.core.live.live import Notice
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import ClockName, Combatant, Scenario, SystemName
+from rulescore.core.model.scenario import ClockName, Scenario, SystemName
 from rulescore.core.model.steps import HANDS, LEGS, Act, Effect, ListedAct, Step
 from rulescore.core.model.words import act_key, count, seconds
 from rulescore.core.notation.implied_effects import implied_effect

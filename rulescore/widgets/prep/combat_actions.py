@@ -7,8 +7,8 @@ from functools import partial
 from markupsafe import Markup
 
 from rulescore.core.edits import roster
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant
 from rulescore.core.model.words import count, exact, number
 from rulescore.core.notation import fields
 from rulescore.core.rules.character import ATTRIBUTES, generate, generated

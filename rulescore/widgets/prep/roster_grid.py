@@ -8,8 +8,8 @@ from markupsafe import Markup
 from rulescore.campaign.library import file_stem
 from rulescore.core.edits import plans, roster
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import MAX_COMBATANTS
-from rulescore.core.model.scenario import Combatant
 from rulescore.core.model.steps import Posture
 from rulescore.core.notation import fields, quantities
 from rulescore.core.notation.fields import LABELS

@@ -7,7 +7,7 @@ from math import inf
 from markupsafe import Markup
 
 from rulescore.core.edits import roster
-from rulescore.core.model.scenario import Event
+from rulescore.core.model.event import Event
 from rulescore.core.model.words import listing, seconds
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import markup, telling

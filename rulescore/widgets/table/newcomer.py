@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from rulescore.core.edits import roster
 from rulescore.core.live.live import Live
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.notation import fields
 from rulescore.core.notation.fields import LABELS
 from rulescore.core.rules.results.timeline import Timeline

@@ -7,7 +7,7 @@ from functools import partial
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
-from rulescore.core.model.scenario import Event, EventKind
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.words import count, each_of, listing, seconds
 from rulescore.core.rules.results.snapshot import Need, Snapshot, has_new_need
 from rulescore.core.rules.results.timeline import Status, Timeline

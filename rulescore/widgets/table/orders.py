@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from rulescore.core.edits import plans, roster
 from rulescore.core.live.live import Live
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_ACTIONS, Mistake
-from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Mark, Moment, Posture
 from rulescore.core.notation import quantities
 from rulescore.core.notation.event_reader import read_event

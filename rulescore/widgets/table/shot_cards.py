@@ -7,7 +7,8 @@ from random import Random
 from markupsafe import Markup
 
 from rulescore.core.live.live import Live
-from rulescore.core.model.scenario import PlayedShot, Roll
+from rulescore.core.model.rolls import Roll
+from rulescore.core.model.scenario import PlayedShot
 from rulescore.core.model.words import capitalised
 from rulescore.core.notation import quantities
 from rulescore.core.rules.facts import as_fact

@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from rulescore.core.edits import enemies, plans, roster
 from rulescore.core.live.live import Change, Live, Notice
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import ScenarioError
-from rulescore.core.model.scenario import Event, EventKind, Scenario
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import capitalised, listing
 from rulescore.core.rules.results.snapshot import Snapshot, snapshot_of

@@ -7,7 +7,7 @@ import pytest
 import rulescore
 from rulescore.core.edits import merging, plans, roster, supposed_results
 from rulescore.core.files.scenario_reader import read_draft
-from rulescore.core.model.scenario import Roll, ShotName
+from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.numbers import sides
 from rulescore.core.numbers.catalogue import find_number
 from tests.story import add_steps, complaint, crowe, person, scenario, sentry

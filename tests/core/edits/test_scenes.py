@@ -7,8 +7,8 @@ import pytest
 import rulescore
 from rulescore.core.edits import enemies, merging, parties, plans, roster
 from rulescore.core.live.live import Live
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant
 from rulescore.core.numbers import sides
 from tests.story import add_event, add_steps, person, scenario
 

@@ -3,7 +3,7 @@
 import pytest
 
 import rulescore
-from rulescore.core.model.scenario import EventKind
+from rulescore.core.model.event import EventKind
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.paths import EXAMPLES
 

@@ -15,7 +15,7 @@ from rulescore.core.edits import roster
 from rulescore.core.files.costs_file import read_action_table, write_action_table
 from rulescore.core.files.pinning import pinned
 from rulescore.core.files.scenario_reader import open_draft, read_draft, read_saved
-from rulescore.core.model.scenario import Weapon
+from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.words import exact, tidy
 from rulescore.core.notation.terms import read_cost
 from tests.story import (

@@ -14,7 +14,9 @@ import rulescore
 from rulescore.core.edits import merging, plans, roster
 from rulescore.core.files import pinning
 from rulescore.core.live.live import Live
-from rulescore.core.model.scenario import ClockName, Combatant, Roll, SystemName
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.rolls import Roll
+from rulescore.core.model.scenario import ClockName, SystemName
 from rulescore.core.notation.terms import read_cost
 from rulescore.core.numbers import sides
 from rulescore.core.numbers.catalogue import numbers

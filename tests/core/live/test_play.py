@@ -7,7 +7,9 @@ import pytest
 import rulescore
 from rulescore.core.edits import merging, parties, plans, roster
 from rulescore.core.live.live import Live
-from rulescore.core.model.scenario import Combatant, Roll, ShotName, SystemName
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.rolls import Roll, ShotName
+from rulescore.core.model.scenario import SystemName
 from rulescore.core.model.words import act_key
 from rulescore.core.notation.terms import read_cost
 from rulescore.core.numbers import sides

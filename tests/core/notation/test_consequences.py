@@ -10,7 +10,8 @@ import rulescore
 from rulescore.core.edits import plans
 from rulescore.core.files.scenario_reader import read_draft
 from rulescore.core.model import figures
-from rulescore.core.model.scenario import Combatant, Scenario
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Among, Gait, Heading, Measure, Moment, Move, Shot, Step, Way
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.event_reader import read_event

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from rulescore.core.edits import plans
 from rulescore.core.model import figures
-from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario, Weapon
+from rulescore.core.model.combatant import Combatant, Weapon
+from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import (
     UNTIMED,
     Act,

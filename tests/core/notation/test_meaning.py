@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 import rulescore
 from rulescore.core.edits import plans, roster
 from rulescore.core.files.scenario_reader import read_draft
-from rulescore.core.model.scenario import Combatant, Event, EventKind, Scenario
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Gait, Measure, Moment, Move, Price, Shot, Step, Unread, Wait
 from rulescore.core.model.words import name_key, tidy
 from rulescore.core.notation.event_reader import read_event

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.core.model.scenario import Roll
+from rulescore.core.model.rolls import Roll
 from rulescore.core.model.steps import Moment
 from rulescore.core.rules import outcomes as counting
 from rulescore.core.rules.outcomes import estimates, outcomes

@@ -7,7 +7,7 @@ from hypothesis import given
 
 import rulescore
 from rulescore.core.edits import plans, roster
-from rulescore.core.model.scenario import Event, EventKind
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.rules.results.snapshot import snapshot_of
 from rulescore.table import quick_orders
 from rulescore.widgets.table import Now

@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import given, settings
 
 import rulescore
-from rulescore.core.model.scenario import Roll, ShotName
+from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.widgets import live
 from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.prospects import Prospects

@@ -9,8 +9,9 @@ from functools import cache, partial
 
 from rulescore.core.files.older import old_wordings
 from rulescore.core.model import figures
+from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Scenario, Weapon
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Effect, ListedAct, Load, Mark, Moment, Shot, Step, Unread
 from rulescore.core.model.words import act_key, name_key, tidy
 from rulescore.core.notation.event_reader import accepted, learn_marks, read_event

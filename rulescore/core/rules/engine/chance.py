@@ -5,7 +5,7 @@ from math import ceil, prod
 from random import Random
 
 from rulescore.core.model.problems import Mistake, Problem, ScenarioError
-from rulescore.core.model.scenario import Roll, ShotName
+from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.steps import Moment
 from rulescore.core.rules.engine.fight import Fight
 from rulescore.core.rules.engine.loop import Loop

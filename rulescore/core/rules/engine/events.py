@@ -2,8 +2,8 @@
 
 from typing import assert_never
 
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.notes import ruling, text
-from rulescore.core.model.scenario import Event, EventKind
 from rulescore.core.model.steps import Effect
 from rulescore.core.model.words import count, seconds
 from rulescore.core.rules.engine import phases

@@ -9,8 +9,10 @@ import heapq
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import MAX_SECONDS, past_the_hour
-from rulescore.core.model.scenario import EventKind, Roll, SystemName
+from rulescore.core.model.rolls import Roll
+from rulescore.core.model.scenario import SystemName
 from rulescore.core.rules.engine import events, ground, phases, rounds
 from rulescore.core.rules.engine.agenda import Instant
 from rulescore.core.rules.engine.fight import Fight

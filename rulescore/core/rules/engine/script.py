@@ -5,8 +5,9 @@ from functools import cached_property
 from math import lcm
 from typing import NamedTuple
 
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Combatant, PlayedShot
+from rulescore.core.model.scenario import PlayedShot
 from rulescore.core.model.steps import Effect, Load, Mark, Moment, Shot, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.rules import acts

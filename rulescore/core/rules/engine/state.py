@@ -10,8 +10,9 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple, assert_never
 
+from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.notes import Note, ruling
-from rulescore.core.model.scenario import Roll, ShotName, Weapon
+from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.steps import Act, Effect, Heading, Load, Mark, Move, Shot, Unread, Wait, Way
 from rulescore.core.model.words import count
 from rulescore.core.rules import acts

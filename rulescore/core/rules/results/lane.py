@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from rulescore.core.model.scenario import Combatant, Weapon
+from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.steps import Posture
 from rulescore.core.rules.acts import starts_with
 from rulescore.core.rules.pose import Cover, Pose, starting_pose

@@ -6,9 +6,10 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
+from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.notes import Note
 from rulescore.core.model.problems import Problem
-from rulescore.core.model.scenario import Roll, ShotName, Weapon
+from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.steps import Shot, Step
 from rulescore.core.rules.acts import Bill
 from rulescore.core.rules.odds import Odds

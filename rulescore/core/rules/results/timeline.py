@@ -11,8 +11,10 @@ from random import Random
 from typing import NamedTuple
 
 from rulescore.core.model.clock import Clock
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Event, EventKind, Roll, Scenario, ShotName
+from rulescore.core.model.rolls import Roll, ShotName
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Moment
 from rulescore.core.model.words import name_key
 from rulescore.core.rules.results.lane import Lane, LedgerRow, Out

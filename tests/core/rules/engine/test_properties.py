@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import rulescore
 from rulescore.core.edits import roster
-from rulescore.core.model.scenario import Combatant
+from rulescore.core.model.combatant import Combatant
 from rulescore.core.rules.results.working import working
 from tests.fights import TIMES, fights, happenings
 from tests.story import add_event, crowe, rounds, sentry
