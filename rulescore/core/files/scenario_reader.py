@@ -15,10 +15,10 @@ from rulescore.core.files import disk, play_record
 from rulescore.core.files.combatant_reader import read_combatant
 from rulescore.core.files.costs_file import read_costs
 from rulescore.core.files.document import Document, is_empty, value_of
-from rulescore.core.files.older import upgrading
+from rulescore.core.files.older import format_3, upgrading
 from rulescore.core.files.pinning import pinned
 from rulescore.core.model.combatant import Weapon
-from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, past_the_hour
+from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, ScenarioError, past_the_hour
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import ClockName, Enemies, Scenario, SystemName
 from rulescore.core.model.words import tidy
@@ -30,10 +30,11 @@ from rulescore.core.notation.shot_names import read_roll, read_shot_name
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.check import check
-from rulescore.core.rules.facts import as_prepared
+from rulescore.core.rules.facts import as_prepared, played_to
 from rulescore.core.rules.limits import MAX_STEPS_IN_ALL
+from rulescore.core.rules.simulate import replay
 
-FORMAT = 3
+FORMAT = 4
 MAX_MEGABYTES = 5
 MAX_VARIANTS = 20
 MAX_EVENTS = 10_000
@@ -132,6 +133,9 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     _refuse_mistakes(document, scenario, draft)
     if scenario.now and not scenario.in_play:
         return play_record.with_its_record(scenario, version)
+    if version < 4 and scenario.in_play:
+        with suppress(ScenarioError):
+            return played_to(replay(scenario), scenario.now)  # since its lines may have been rewritten
     return scenario
 
 
@@ -233,15 +237,21 @@ def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
         enemies=_enemies(document, top.get("enemies")),
         **_settings(document, top),
     )
-    if version < FORMAT:
+    if version < 3:
         scenario, plans, events = upgrading.upgraded(version, scenario, plans, events)
     words = Vocabulary.of(scenario)
+    if version < 4:
+        plans = [[format_3.reworded(line, words) for line in lines] for lines in plans]
+        events = [format_3.reworded(line, words) for line in events]
     learn_marks(words, [*chain(*plans), *events])
     people = []
     for who, lines in zip(scenario.combatants, plans, strict=True):
         people.append(replace(who, plan=tuple(read_step(line, words) for line in lines)))
     results = _results(document, top.get("results"), words)
-    return pinned(replace(scenario, combatants=tuple(people), events=read_events(events, words), results=results))
+    scenario = pinned(replace(scenario, combatants=tuple(people), events=read_events(events, words), results=results))
+    if version < 4:
+        return format_3.upgraded(scenario)
+    return scenario
 
 
 def _one_or_more(document: Document, node: Node, place: str) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 
 from rulescore.core.model.steps import Measure, Moment, Posture, Step, Unread
 
@@ -43,3 +44,5 @@ class Event:
     posture: Posture | None = None
     position: Measure | None = None
     to_hit: int = 0
+    given: Fraction | None = None  # the clock at which it was given at the Table; None if it was prepared
+    cancelled: Fraction | None = None  # the clock at which it was cancelled there

@@ -48,7 +48,7 @@ def test_every_problem_is_listed_at_once_with_its_line():
         ("", "no scenario"),
         ("- a\n- b", "keys and values belong here"),
         ("title: x", "no combatants"),
-        ("format: 4\nwhatever: 1", "newer than this Rulescore"),
+        ("format: 5\nwhatever: 1", "newer than this Rulescore"),
         ("combatants:\n\t- name: A", "line 2: the layout cannot be read"),
         ("combatants: Crowe", "a list belongs here"),
         ("combatants: [Crowe]", "has no name"),
