@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 SLOW = (
     "notebooks/",
@@ -13,7 +13,9 @@ SLOW = (
     "tests/test_cli.py",
     "tests/test_notebooks.py",
     "tests/sheets/test_libreoffice.py",
-    "tests/core/files/test_saved_in_mid_play.py",
+    "tests/core/files/test_saved_in_",
+    "tests/handouts/test_every_handout.py",
+    "tests/what_if/test_every_fight.py",
 )
 
 settings.register_profile(
@@ -31,8 +33,9 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Marks the tests of `pytest -m quick`: those that play no generated fights and start no other program."""
+    """Marks the tests of `pytest -m quick`: those that play few fights, and start no other program."""
     for item in items:
         path = item.path.relative_to(config.rootpath).as_posix()
-        if not path.startswith(SLOW) and not item.get_closest_marker("hypothesis"):
+        generated = is_hypothesis_test(getattr(item, "obj", None))
+        if not path.startswith(SLOW) and not generated:
             item.add_marker("quick")
