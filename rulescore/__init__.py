@@ -1,38 +1,5 @@
 """Rulescore: who gets what done, and when, in a tabletop firefight."""
 
-from rulescore.api.left_standing import outcomes
-from rulescore.api.questions import aim_chances, best_aim, best_split, break_even, compare, race, sweep, vary
-from rulescore.api.results import simulate
-from rulescore.campaign.open_scenario import encounter
-from rulescore.core.files.examples import example
-from rulescore.core.files.scenario_reader import load, loads
-from rulescore.core.files.scenario_writer import dumps, save
-from rulescore.core.model.problems import ScenarioError
-from rulescore.core.model.scenario import Scenario
-from rulescore.core.rules.facts import as_prepared
-from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.views.rule_text import rule
+from rulescore.exports import on_demand
 
-__all__ = [
-    "Scenario",
-    "ScenarioError",
-    "Timeline",
-    "aim_chances",
-    "as_prepared",
-    "best_aim",
-    "best_split",
-    "break_even",
-    "compare",
-    "dumps",
-    "encounter",
-    "example",
-    "load",
-    "loads",
-    "outcomes",
-    "race",
-    "rule",
-    "save",
-    "simulate",
-    "sweep",
-    "vary",
-]
+__getattr__, __dir__, __all__ = on_demand(__name__, __file__)

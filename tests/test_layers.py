@@ -12,6 +12,7 @@ from rulescore.paths import PACKAGE
 
 LAYERS = [
     "paths",
+    "exports",
     "core.model",
     "core.rules",
     "core.notation",

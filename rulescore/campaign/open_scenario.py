@@ -9,8 +9,9 @@ from rulescore.campaign.folder import find_folder
 from rulescore.campaign.leftovers import bin_unsettled, shelve_drafts
 from rulescore.campaign.library import Library
 from rulescore.core.files.examples import example
+from rulescore.core.live.afterwards import afterwards
 from rulescore.core.live.live import Live, Notice
-from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct
 from rulescore.core.rules.results.timeline import Timeline
@@ -95,7 +96,7 @@ class OpenScenario(Live):
             # The widgets redraw first, so that saving adds nothing to the wait.
             super()._become(scenario, run)
         finally:
-            self._save()
+            afterwards(self._save)
 
     def _save(self) -> None:
         earlier_trouble = self._troubles.pop("saving", None)
@@ -156,16 +157,6 @@ def open_scenario(folder: Path) -> OpenScenario:
 def campaign() -> OpenScenario:
     """The campaign's open scenario. Every widget made on it follows it, and every change is saved."""
     return open_scenario(find_folder())
-
-
-def live(scenario: Scenario | str) -> Live:
-    """A scratch copy for widgets to follow, of a scenario or of the encounter of that name. It saves nothing."""
-    if isinstance(scenario, str):
-        return Live(encounter(scenario))
-    if isinstance(scenario, Scenario):
-        return Live(scenario)
-    why = f"live takes a scenario or an encounter’s name, and was given a {type(scenario).__name__}"
-    raise Mistake(why, 'Write live(rulescore.example("breach")), or live("Docks").')
 
 
 def encounter(name: str) -> Scenario:

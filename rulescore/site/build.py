@@ -16,7 +16,7 @@ from rulescore.site.notices import notices
 WEB = Path(__file__).parent / "web"
 ASSETS = "rulescore-assets"
 # The kinds of our own files that go into the site.
-SHIPPED_KINDS = (".py", ".js", ".css", ".html", ".csv", ".yaml", ".ipynb")
+SHIPPED_KINDS = (".py", ".pyi", ".js", ".css", ".html", ".csv", ".yaml", ".ipynb")
 ANYWIDGET_SCRIPT = "anywidget/nbextension/index.js"
 # Replaces yaml/cyaml.py. Its compiled classes cannot run in the browser, so the pure-Python ones take their names.
 PURE_YAML = b"from .dumper import SafeDumper as CSafeDumper\nfrom .loader import BaseLoader as CBaseLoader\n"

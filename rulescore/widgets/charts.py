@@ -28,7 +28,7 @@ class TimelineChart(ResultView):
 class Progress(ResultView):
     """How far each task has got, turn by turn. With `everyone=False` it lines up under the chosen one's board."""
 
-    head_start = 0.012
+    drawn_first = True
 
     def __init__(self, fight: Live, everyone: bool = True) -> None:
         self._everyone = everyone

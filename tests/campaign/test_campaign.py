@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulescore
+from rulescore.api.scratch_copy import live
 from rulescore.campaign import folder as campaign
 from rulescore.campaign import house_acts
 from rulescore.campaign.library import Library, file_stem
-from rulescore.campaign.open_scenario import OpenScenario, live
+from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.core.edits import roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.scenario import Play

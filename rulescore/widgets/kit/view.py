@@ -5,14 +5,15 @@ The browser's half is static/view.js.
 """
 
 import logging
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets
 import traitlets
 from markupsafe import Markup
 
+from rulescore.core.live.afterwards import afterwards, one_action
 from rulescore.core.live.live import Live, Notice
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.views import drawing, markup
@@ -53,8 +54,7 @@ class View(WidgetBase, Scripted):
     content = traitlets.Bytes().tag(sync=True)
     width = traitlets.Int(drawing.WIDTH).tag(sync=True)  # in pixels, for charts
     mounted = traitlets.Bool(True).tag(sync=True)  # false once its cell has been cleared or run again
-    # A view with a head start is redrawn first. The others wait this many seconds, so that the browser shows it sooner.
-    head_start = 0.0
+    drawn_first = False  # true of what the eye is on
 
     def __init__(self, follows: Live | None = None) -> None:
         self.notice: Notice | None = None
@@ -67,7 +67,7 @@ class View(WidgetBase, Scripted):
         self._notices = 0  # counted, so that the browser can tell a new notice from the last
         super().__init__(content=self._drawn())
         if follows:
-            self.watch(follows, self._follow, first=bool(self.head_start))
+            self.watch(follows, self.redraw, first=self.drawn_first)
         self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
         self.observe(lambda _: self.redraw(), ["width", "mounted"])
 
@@ -118,7 +118,11 @@ class View(WidgetBase, Scripted):
             self.redraw()
 
     def redraw(self) -> None:
+        """Have it drawn again, once the action under way is over. The browser is sent it only if it differs."""
         self._stale = True
+        afterwards(self._refresh)
+
+    def _refresh(self) -> None:
         if not self.awake:
             return
         try:
@@ -126,11 +130,6 @@ class View(WidgetBase, Scripted):
         except Exception as error:
             failure = self._failure(error, "This cannot be shown.")
             self.content = markup.notice(failure.words, failure.items).encode()
-
-    def _follow(self) -> None:
-        self.redraw()
-        if self.head_start and self.awake:
-            time.sleep(self.head_start)
 
     def say(self, notice: Notice | str) -> None:
         """Show a notice over the page, until the user's next action."""
@@ -155,10 +154,8 @@ class View(WidgetBase, Scripted):
         """Answer the browser, which says that a control was used, or that the user has returned from another tab."""
         key = message.get("key", "")
         if message.get("returned") and self._follows:
-            notices = self._notices
-            self._try_action(self._follows.catch_up)
-            if notices != self._notices:
-                self.redraw()
+            with self._reporting():
+                self._follows.catch_up()
         elif key in self.controls:
             values = [message["value"]] if "value" in message else []
             self.act(self._use, key, *values, *map(bytes, buffers))
@@ -180,18 +177,25 @@ class View(WidgetBase, Scripted):
     def act(self, action: Callable[..., object], *values: Any) -> None:
         """Do something for the user and redraw. What goes wrong is shown, since ipywidgets would swallow it."""
         self.notice = None
-        self._try_action(action, *values)
-        # Even if an edit has just drawn it, since the action may have gone on to change the widget itself.
-        self.redraw()
+        # What is put off, such as saving, may have something to report as well.
+        with self._reporting(), one_action():
+            with self._reporting():
+                action(*values)
+            self.redraw()
 
-    def _try_action(self, action: Callable[..., object], *values: Any) -> None:
-        """Call the action, and say what went wrong or what the live scenario has to tell."""
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Show what went wrong in the block, or what the live scenario has to tell."""
+        notice = None
         try:
-            action(*values)
+            yield
         except Exception as error:
-            self.say(self._failure(error, "Nothing was changed."))
-        if self._follows and (notice := self._follows.take_notice()):
+            notice = self._failure(error, "Nothing was changed.")
+        if self._follows:
+            notice = self._follows.take_notice() or notice
+        if notice:
             self.say(notice)
+            self.redraw()
 
     def _failure(self, error: Exception, lead: str) -> Notice:
         """An error as a notice. One that is our own fault is also kept in `faults`."""

@@ -69,7 +69,7 @@ def _next_up(fight: Live) -> str:
 class Now(TableView):
     """The shots to roll at this moment, who needs orders, and what has just happened."""
 
-    head_start = 0.001  # seconds: this widget is redrawn before those with no head start
+    drawn_first = True
 
     def __init__(self, fight: Live) -> None:
         self.shots = ShotCards(fight)

@@ -111,7 +111,7 @@ def _place(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
 class Standings(TableView):
     """A row for everyone, by side, with what they are doing and a button that opens their orders."""
 
-    head_start = 0.001  # seconds: this widget is redrawn before those with no head start
+    drawn_first = True
 
     def __init__(self, fight: Live) -> None:
         self._open: Row | None = None  # the row whose orders are open
