@@ -180,6 +180,14 @@ class Library:
         disk.write(path, data)
         return path
 
+    def keep_played(self, scenario: Scenario) -> str:
+        """Keep a played fight beside the encounter that it began as, unless it is there already. Returns its name."""
+        path = self.keep_safe(scenario)
+        assert path
+        if path.parent == self.bin:
+            path = disk.move(path, unused_path(self.shelf, f"{file_stem(scenario.title)} (played)"))
+        return self.title(path)
+
     def duplicate(self, path: Path, tell: disk.Tell = disk.to_stderr) -> str:
         return self.add(replace(open_draft(path, tell), title=f"{self.title(path)} copy"))
 

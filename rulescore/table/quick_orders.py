@@ -54,9 +54,13 @@ def likely_orders(timeline: Timeline, state: Snapshot, now: Fraction) -> dict[st
     in_hand = state.lane.gun_at(now)
     if in_hand and state.cartridges != in_hand.capacity:
         orders["Reload"] = Step("", Load())
-    for gun in state.lane.who.guns:
-        if gun != in_hand:
-            orders[f"Draw the {gun.name}"] = read_step(f"draw the {gun.name}", Vocabulary.of(timeline.scenario))
+    guns = state.lane.who.guns
+    if len(guns) == 2:
+        other = 1 - state.lane.ammunition_at(now).slot
+        text = f"draw the {guns[other].name}"
+        if other == 0 and guns[0].name == guns[1].name:
+            text = "draw"  # of two of one model, the name means the sidearm (M6)
+        orders[f"Draw the {guns[other].name}"] = read_step(text, Vocabulary.of(timeline.scenario))
     if state.posture == Posture.PRONE:
         orders["Stand up"] = Step("", POSTURE_ROWS[Posture.PRONE, Posture.STANDING])
     else:

@@ -174,6 +174,7 @@ class Details(Editor):
             html += tick("Quickdraw", "quickdraw")
         html += row(field("position"), choice("Posture", "posture", same(Posture)), field("falls"), css="rs-fields")
         html += tick("Behind cover", "cover")
+        html += row(field("hits"), field("to_hit"), css="rs-fields")
         html += gun("weapon", "Starts")
         if who.guns:
             html += gun("sidearm", "Sidearm starts")

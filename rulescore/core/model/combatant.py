@@ -58,6 +58,8 @@ class Combatant:
     cover: bool = False
     position: Measure | None = None  # everyone stands somewhere along one straight line (S3)
     falls: Fraction = Fraction(1)  # the chance that a hit puts them down
+    to_hit: int = 0  # the GM's modifier on their shots (M5)
+    hits: int = 0  # those taken before this fight (N7)
 
     @property
     def guns(self) -> tuple[Weapon, ...]:

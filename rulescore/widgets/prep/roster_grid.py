@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from rulescore.campaign.library import file_stem
-from rulescore.core.edits import plans, roster
+from rulescore.core.edits import plans, roster, scenes
 from rulescore.core.model import figures
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import MAX_COMBATANTS
@@ -30,6 +30,7 @@ COLUMNS = {
     "Main": ("side", "actions", "weapon", "plan", "hidden"),
     "Attributes": ("actions", *ATTRIBUTES, "athletics", "running", "quickdraw"),
     "Ground": ("position", "posture", "cover", "falls"),
+    "Wounds": ("actions", "hits", "to_hit"),
     "Weapon": ("weapon", "weapon.capacity", "weapon.loaded", "weapon.reload", "weapon.rate", "weapon.burst"),
     "Sidearm": ("sidearm", "sidearm.capacity", "sidearm.loaded", "sidearm.reload", "sidearm.rate"),
     NOTES: ("notes",),
@@ -157,7 +158,11 @@ class Roster(FightView):
     def _export(self, suffix: str) -> None:
         scenario = self.fight.scenario
         name = f"{file_stem(scenario.title)} roster.{suffix}"
+        people = scenario.combatants
+        if scenario.in_play:
+            people = scenes.as_they_are(self.fight.playable())
+            self.say("It has everyone as they are at the Table’s clock, without their plans.")
         if suffix == "xlsx":
-            self.download(name, roster_xlsx(scenario.combatants))
+            self.download(name, roster_xlsx(people))
         else:
-            self.download(name, UTF8_MARK + roster_csv(scenario.combatants))
+            self.download(name, UTF8_MARK + roster_csv(people))

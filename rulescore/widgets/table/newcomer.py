@@ -36,7 +36,7 @@ class Newcomer(TableView):
             return Combatant("Newcomer")
         like = scenario.combatant(self._like)
         name = "Newcomer" if like.hidden else like.name
-        return replace(like, name=name, hidden=False, notes="", extra=(), plan=(), allocate=())
+        return replace(like, name=name, hidden=False, notes="", hits=0, to_hit=0, extra=(), plan=(), allocate=())
 
     def _asked(self) -> list[str]:
         """The fields that the form asks for, after the name."""

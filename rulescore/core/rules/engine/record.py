@@ -49,7 +49,8 @@ def _lane(fight: Fight, fighter: Fighter) -> Lane:
         poses=_history(fight, fighter.poses),
         places=tuple(Place(at(start), at(end), position) for start, end, position in fighter.places),
         gun=guns[first_gun] if guns else None,
-        ammunition=tuple(Ammunition(at(time), change, left, gun) for time, change, left, gun in fighter.ammunition),
+        first_slot=first_gun,
+        ammunition=tuple(Ammunition(at(change[0]), *change[1:]) for change in fighter.ammunition),
         strides=tuple(Stride(at(slot.begin), at(slot.end), task.number, paid) for task, paid, slot in fighter.strides),
     )
 

@@ -233,7 +233,7 @@ class Fighter:
         self.guns = [Gun(weapon, acts.starts_with(weapon)) for weapon in who.guns]
         self.gun = self.guns[role.in_hand or 0] if self.guns else None  # the one last taken up
         self.drawn = role.in_hand is not None
-        self.to_hit = 0  # the GM's modifier
+        self.to_hit = who.to_hit  # the GM's modifier
         self.pose = self.pose_when_up = starting_pose(who)
         self.position = who.position.metric if who.position else None
         self.spot = role.spot  # the same as a float, which is far quicker to compare
@@ -259,7 +259,7 @@ class Fighter:
         self.sight: list[tuple[int, bool]] = []
         self.poses: list[tuple[int, Pose]] = []
         self.outs: list[tuple[int, Out | None]] = []
-        self.ammunition: list[tuple[int, int, int | None, Weapon]] = []  # time, change, left, gun
+        self.ammunition: list[tuple[int, int, int | None, Weapon, int]] = []  # as the fields of `Ammunition`
         self.strides: list[tuple[Task, int, Slot]] = []  # a move, what it had been paid, and the Action
         self.places: list[tuple[int, int, Fraction]] = []  # when they set off, when they got there, and where
 
@@ -284,7 +284,7 @@ class Fighter:
     def take_up(self, time: int, gun: Gun) -> None:
         """Put a gun in their hand. Letting go of the other is free (M6)."""
         if gun is not self.gun:
-            self.ammunition.append((time, 0, gun.cartridges, gun.weapon))
+            self.ammunition.append((time, 0, gun.cartridges, gun.weapon, self.guns.index(gun)))
         self.gun, self.drawn = gun, True
 
     def load(self, time: int, gun: Gun | None, change: int) -> None:
@@ -292,7 +292,7 @@ class Fighter:
         if gun and gun.cartridges is not None and change:
             gun.cartridges += change
             if gun is self.gun:
-                self.ammunition.append((time, change, gun.cartridges, gun.weapon))
+                self.ammunition.append((time, change, gun.cartridges, gun.weapon, self.guns.index(gun)))
 
     def nearness(self, other: Fighter) -> tuple[float, str]:
         """A key that sorts others nearest first, and then by name."""

@@ -39,7 +39,8 @@ class Ammunition(NamedTuple):
     at: Fraction
     change: int
     left: int | None
-    gun: Weapon
+    gun: Weapon | None
+    slot: int  # its index in `who.guns`, which tells two of one model apart
 
 
 class Place(NamedTuple):
@@ -86,6 +87,7 @@ class Lane:
     poses: History[Pose]
     places: tuple[Place, ...]
     gun: Weapon | None  # at the start
+    first_slot: int  # that gun's index in `who.guns`
     ammunition: tuple[Ammunition, ...]
     strides: tuple[Stride, ...]
 
@@ -131,7 +133,7 @@ class Lane:
         return self.has_arrived(time) and self.out_at(time) is None
 
     def to_hit_at(self, time: Fraction | int) -> int:
-        return value_at(self.to_hit, time, 0)
+        return value_at(self.to_hit, time, self.who.to_hit)
 
     def pose_at(self, time: Fraction | int) -> Pose:
         return value_at(self.poses, time, starting_pose(self.who))
@@ -225,13 +227,15 @@ class Lane:
     def in_sight(self, time: Fraction | int) -> bool:
         return not any(start <= time and (end is None or time < end) for start, end in self.unseen)
 
-    def cartridges_at(self, time: Fraction | int) -> int | None:
+    def ammunition_at(self, time: Fraction | int) -> Ammunition:
+        """The latest change by then or, before the first, how they started."""
         if index := bisect_right(self.ammunition, time, key=lambda change: change.at):
-            return self.ammunition[index - 1].left
-        return self.cartridges
+            return self.ammunition[index - 1]
+        return Ammunition(Fraction(0), 0, self.cartridges, self.gun, self.first_slot)
+
+    def cartridges_at(self, time: Fraction | int) -> int | None:
+        return self.ammunition_at(time).left
 
     def gun_at(self, time: Fraction | int) -> Weapon | None:
         """The one that a shot or a reload would use."""
-        if index := bisect_right(self.ammunition, time, key=lambda change: change.at):
-            return self.ammunition[index - 1].gun
-        return self.gun
+        return self.ammunition_at(time).gun

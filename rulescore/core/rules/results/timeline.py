@@ -95,6 +95,10 @@ class Timeline:
         """The shots recorded as hitting them by then (M5)."""
         return [shot for shot in self._hits.get(name, ()) if shot.at <= time]
 
+    def hits_taken(self, name: str, time: Fraction | int) -> int:
+        """How many hits they have taken by then, counting those of earlier scenes (N7)."""
+        return self.lane(name).who.hits + len(self.hits_on(name, time))
+
     @cached_property
     def _hits(self) -> dict[str, list[Fired]]:
         hits: dict[str, list[Fired]] = {}
