@@ -1,27 +1,25 @@
 """The panel that opens beside a row: orders for one, several or a side, and the GM's overrules."""
 
 from functools import partial, reduce
-from itertools import starmap
-from typing import Any
 
 from markupsafe import Markup
 
-from rulescore.core.edits import plans, roster
+from rulescore.core.edits import plans
 from rulescore.core.live.live import Live
 from rulescore.core.model.event import Event, EventKind
-from rulescore.core.model.problems import MAX_ACTIONS, Mistake
+from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Mark, Moment, Posture
-from rulescore.core.notation import quantities
+from rulescore.core.model.steps import Mark, Moment
+from rulescore.core.model.words import listing
 from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.step_reader import read_steps
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.results.snapshot import Snapshot
-from rulescore.core.rules.results.timeline import Out
 from rulescore.core.views.markup import tag
 from rulescore.widgets.entry import Draft, EntryBox, Purpose
-from rulescore.widgets.kit.controls import Controls, row, same, stack
-from rulescore.widgets.table.table_view import position_words, quick_order_buttons, rule
+from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.table.overrules import overrules
+from rulescore.widgets.table.table_view import quick_order_buttons, rule
 
 KINDS = [("Instead of their plan", EventKind.NEW_ORDERS), ("After their plan", EventKind.MORE_ORDERS)]
 
@@ -116,89 +114,11 @@ class Orders:
                 quick_order_buttons(ui, self._fight, able, self._kind),
             ]
         parts.append(self._entry(ui, [state.lane.name for state in able]))
-        if len(chosen) == 1:
-            name = chosen[0].lane.name
-            parts.append(ui.about(name, lambda: _overrules(ui, self._fight, chosen[0]) + self._note(ui, name)))
+        names = listing(state.lane.name for state in chosen)
+        parts.append(ui.about(names, partial(overrules, ui, self._fight, chosen)))
         return stack(*parts, css="rs-card rs-orders")
 
     def _chip(self, ui: Controls, name: str) -> Markup:
         return ui.button(
             name, partial(self._toggle_recipient, name), name=f"Also to {name}", pressed=name in self._recipients
         )
-
-    def _note(self, ui: Controls, name: str) -> Markup:
-        scenario = self._fight.scenario
-        keep = partial(self._fight.edit, roster.set_field, scenario.index_of(name), "notes")
-        return ui.field("Note", scenario.combatant(name).notes, keep, lines=2, as_typed=True)
-
-
-def _overrules(ui: Controls, fight: Live, state: Snapshot) -> Markup:
-    """The GM's controls for making something true of one person at once."""
-    name = state.lane.name
-
-    def button(label: str, kind: EventKind) -> Markup:
-        return ui.button(label, partial(rule, fight, Event("", kind, name)), name=f"{label}: {name}")
-
-    caption = tag("small", "Or rule it so, at once and at no cost")
-    if not state.present:
-        return caption + row(ui.button("Bring in now", partial(fight.rule, roster.brought_in, name)))
-    if state.down:
-        return caption + row(button("Back up", EventKind.UP))
-    if state.out:
-        offered = {"Back in the fight": EventKind.UP}
-        if state.out is Out.SURRENDERED:
-            offered["Down"] = EventKind.DOWN
-        return caption + row(*starmap(button, offered.items()))
-
-    offered = {}
-    if state.aim:
-        offered["Fire now"] = EventKind.FIRE
-    if state.doing:
-        offered["Stop this step"] = EventKind.DROP
-    if state.in_sight:
-        offered["Out of sight"] = EventKind.HIDE
-    else:
-        offered["Into sight"] = EventKind.SHOW
-    if state.in_cover:
-        offered["Out of cover"] = EventKind.UNCOVER
-    else:
-        offered["In cover"] = EventKind.COVER
-    offered |= {"Down": EventKind.DOWN, "Surrenders": EventKind.SURRENDER, "Leaves": EventKind.LEAVE}
-    return caption + row(*starmap(button, offered.items())) + _figures(ui, fight, state)
-
-
-def _figures(ui: Controls, fight: Live, state: Snapshot) -> Markup:
-    """Fields that overrule someone's posture, position, Combat Actions and modifier to hit."""
-
-    def overrule(kind: EventKind, **details: Any) -> None:
-        rule(fight, Event("", kind, state.lane.name, **details))
-
-    def set_position(text: str) -> None:
-        # A bare number is in the unit of the first position in the scenario, or else in the system's unit.
-        units_in_use = (who.position.unit for who in fight.scenario.combatants if who.position)
-        unit = next(units_in_use, fight.system.distance_unit)
-        overrule(EventKind.POSITION, position=quantities.position(quantities.with_unit(text, unit)))
-
-    def set_to_hit(text: str) -> None:
-        overrule(EventKind.TO_HIT, to_hit=quantities.to_hit(text.strip() or "0"))
-
-    figures = [
-        ui.select(
-            "Posture", same(Posture), state.posture, lambda posture: overrule(EventKind.POSTURE, posture=posture)
-        ),
-        ui.field("Position", position_words(fight.playable(), state), set_position),
-    ]
-    if EventKind.ACTIONS in fight.system.event_kinds:
-        usual = max(state.actions, fight.system.grant(state.lane.who))
-        # The list runs from 0 to two more than their usual Actions.
-        amounts = [(str(amount), amount) for amount in range(min(MAX_ACTIONS, usual + 2) + 1)]
-        figures.append(
-            ui.select(
-                "Combat Actions", amounts, state.actions, lambda amount: overrule(EventKind.ACTIONS, actions=amount)
-            )
-        )
-    if EventKind.TO_HIT in fight.system.event_kinds:
-        to_hit = state.lane.to_hit_at(fight.scenario.now)
-        shown = f"{to_hit:+}" if to_hit else ""
-        figures.append(ui.field("To hit", shown, set_to_hit, placeholder="no change"))
-    return row(*figures, css="rs-fields")

@@ -12,11 +12,13 @@ from rulescore.core.model.scenario import PlayedShot
 from rulescore.core.model.words import capitalised
 from rulescore.core.notation import quantities
 from rulescore.core.rules.facts import as_fact
+from rulescore.core.rules.results.snapshot import snapshot_of
 from rulescore.core.rules.results.timeline import Fired, Timeline
 from rulescore.core.views import markup
 from rulescore.core.views.markup import tag
 from rulescore.core.views.sentences import shot_facts
 from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.table.overrules import note_field, wound_fields
 
 FACES = 100  # percentile dice, read as 00 to 99
 
@@ -40,7 +42,9 @@ class ShotCards:
 
     def _tap(self, shot: Fired, result: Roll | None) -> None:
         if result != shot.result:
-            self._rolls.pop(as_fact(shot), None)
+            roll = self._rolls.pop(as_fact(shot), None)
+            if result and roll is not None:
+                self._rolls[as_fact(shot._replace(result=result))] = roll
             self._fight.record({shot.name: result})
 
     def _enter_roll(self, shot: Fired, text: str) -> None:
@@ -93,7 +97,16 @@ class ShotCards:
         if shot.result:
             clear = ui.button("Clear", partial(self._tap, shot, None), name=f"Clear: {shot.name}")
         head = row(title, tag("span", needed, css="rs-needed"), clear, css="rs-middle rs-shot-head")
-        return tag("div", head, working, row(*taps, self._dice(ui, timeline, shot), css="rs-results"), css="rs-shot")
+        results = row(*taps, self._dice(ui, timeline, shot), css="rs-results")
+        return tag("div", head, working, results, self._wound(ui, timeline, shot), css="rs-shot")
+
+    def _wound(self, ui: Controls, timeline: Timeline, shot: Fired) -> Markup | None:
+        """The fields for what a hit does to its target. An earlier hit has none: a wound counts from the clock."""
+        if shot.result != Roll.HIT or shot.at != timeline.scenario.now:
+            return None
+        target = snapshot_of(timeline, timeline.lane(shot.target), shot.at)
+        fields = wound_fields(ui, self._fight, [target]) + note_field(ui, self._fight, shot.target)
+        return tag("div", tag("b", f"{shot.target}’s wound"), fields, css="rs-wound")
 
     def _dice(self, ui: Controls, timeline: Timeline, shot: Fired) -> Markup | None:
         """The box for a roll and the button that rolls, for a shot whose odds are known."""

@@ -38,9 +38,9 @@ def _who(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
     if state.lane.who.hidden:
         status.append("hidden")
     wounds = []
-    hits = timeline.hits_on(state.lane.name, now)
+    hits = timeline.hits_taken(state.lane.name, now)
     if hits:
-        wounds.append(count(len(hits), "hit"))
+        wounds.append(count(hits, "hit"))
     to_hit = state.lane.to_hit_at(now)
     if to_hit:
         wounds.append(f"{to_hit:+} to hit")

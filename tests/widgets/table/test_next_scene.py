@@ -64,8 +64,7 @@ def test_the_survivors_of_the_first_side_go_on_as_they_are(page, visit):
     assert vega.plan == ()
     assert vega.position is None
     assert vega.posture == "standing"
-    assert vega.hits == 1
-    assert vega.to_hit == -2
+    assert "Vega 1 hit, -2 to hit" in reloaded.text
 
 
 def test_the_played_fight_is_kept_once_beside_the_prepared_one(page):

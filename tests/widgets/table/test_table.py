@@ -258,7 +258,7 @@ def test_the_gm_overrules_what_was_prepared(play):
     page.enter("Posture", "kneeling")
     page.enter("Position", "30")
     assert "kneeling, firing over cover at 30 ft" in page.text
-    page.click("Orders: Sentry", "Bring in now", "Cancel: mark Bang at 6 s")
+    page.click("Orders: Sentry", "Bring in now: Sentry", "Cancel: mark Bang at 6 s")
     assert ends(page.fight.current, "Sentry") == [2.5]
     assert page.fight.current.marks == ()
 
@@ -407,3 +407,45 @@ def test_an_arrival_deleted_in_the_workbench_is_cancelled_as_at_the_table(visit)
     page.click("Events", "Delete event 1")
     assert page.fight.scenario.names == ("Crowe",)
     assert page.fight.scenario.events == ()
+
+
+def test_a_typed_roll_stays_when_the_gm_then_taps_down(play):
+    page = play(skirmish(now="1 s"))
+    page.enter("The roll for Raider 1 step 1", "00")
+    page.click("Down: Raider 1 step 1")
+    assert results(page) == {"Raider 1 step 1": "down"}
+    assert page.value("The roll for Raider 1 step 1") == "00"
+    page.click("Clear: Raider 1 step 1")
+    assert page.value("The roll for Raider 1 step 1") == ""
+
+
+def test_a_hits_card_takes_the_wound_and_spares_a_shot_of_the_same_instant(play):
+    page = play(skirmish(now="1 s"))
+    level = page.fight.current.step("Vega", 1).shots[0].odds.level
+    assert "To hit" not in page.names
+    page.click("Hit: Raider 1 step 1")
+    page.enter("Combat Actions", "2")
+    page.enter("To hit", "-3")
+    page.enter("Note", "Left arm")
+    assert events(page) == ["Vega has 2 actions at 1 s", "Vega has -3 to hit at 1 s"]
+    assert page.fight.scenario.combatant("Vega").notes == "Left arm"
+    assert page.fight.current.step("Vega", 1).shots[0].odds.level == level
+    page.click("Next ›", "‹ Back")
+    assert "To hit" not in page.names
+
+
+def test_several_are_overruled_together_and_undone_together(play):
+    page = play(skirmish(now="0.5 s"))
+    page.click("Orders: Raiders", "Also to Raider 2")
+    page.enter("Posture", "prone")
+    page.click("Down: Raider 1 and Raider 3")
+    assert "1 of 3 up" in page.text
+    assert [page.fight.current.lane(f"Raider {n}").posture_at(1) for n in (1, 2)] == ["prone", "standing"]
+    page.click("Undo")
+    assert "3 of 3 up" in page.text
+
+
+def test_what_has_just_happened_to_a_side_and_two_marks_are_sentences(play):
+    prepared = ["Raiders surrender at 0.5 s", "mark Boom at 0.5 s", "mark Alarm at 0.5 s"]
+    page = play(skirmish(now="0.5 s", events=prepared))
+    assert "Just now Each of Raiders surrenders at 0.5 s. Boom at 0.5 s. Alarm at 0.5 s." in page.text

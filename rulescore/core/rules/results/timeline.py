@@ -91,13 +91,9 @@ class Timeline:
         fired = {shot.name for shot in self.shots}
         return tuple((name, roll) for name, roll in self.scenario.results if name not in fired)
 
-    def hits_on(self, name: str, time: Fraction | int) -> list[Fired]:
-        """The shots recorded as hitting them by then (M5)."""
-        return [shot for shot in self._hits.get(name, ()) if shot.at <= time]
-
     def hits_taken(self, name: str, time: Fraction | int) -> int:
         """How many hits they have taken by then, counting those of earlier scenes (N7)."""
-        return self.lane(name).who.hits + len(self.hits_on(name, time))
+        return self.lane(name).who.hits + sum(shot.at <= time for shot in self._hits.get(name, ()))
 
     @cached_property
     def _hits(self) -> dict[str, list[Fired]]:

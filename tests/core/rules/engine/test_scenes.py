@@ -205,7 +205,7 @@ def test_a_modifier_replaces_an_earlier_one_and_leaves_a_stated_chance_alone():
 def test_the_hits_that_someone_has_taken_are_kept():
     results = {"Crowe step 1": "hit", "Crowe step 2": "miss", "Crowe step 3": "down"}
     timeline = play(crowe(*["aim 5 at Sentry"] * 3), sentry(), results=results)
-    assert [len(timeline.hits_on("Sentry", time)) for time in (1, 2, 4, 6)] == [0, 1, 1, 2]
+    assert [timeline.hits_taken("Sentry", time) for time in (1, 2, 4, 6)] == [0, 1, 1, 2]
 
 
 @pytest.mark.parametrize("system", ["phases", "rounds"])
