@@ -22,7 +22,7 @@ from rulescore.core.model.steps import Among, Moment, Shot, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell
 from rulescore.core.rules.results.timeline import Lane, Out, StepResult, Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.handouts.own_words import Wording, written_for
 from rulescore.handouts.timed_part import GMS_WORD, timed_part
 
@@ -109,7 +109,7 @@ def names_the_hidden(scenario: Scenario, step: Step) -> bool:
 
 def given_out(scenario: Scenario, share: Share) -> Scenario:
     """A playable scenario that holds what `share` names, and nothing else."""
-    seen = _Seen(simulate(scenario), share).scenario()
+    seen = _Seen(timeline_of(scenario), share).scenario()
     given = timed_part(seen, share.times)
     # Of the GM's two tables of costs, only the rows that these steps use go out.
     costs, rows = (pinned(replace(given, pinned=table), {}).pinned for table in (scenario.costs, scenario.pinned))

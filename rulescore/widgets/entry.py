@@ -24,7 +24,7 @@ from rulescore.core.notation.hints import with_hints
 from rulescore.core.notation.implied_effects import implied_effect
 from rulescore.core.notation.spelling import as_an_act, respell, respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.views.markup import tag
 from rulescore.core.views.readings import additions
 from rulescore.widgets.kit.controls import Control, Controls, row
@@ -168,7 +168,7 @@ class EntryBox:
         before = after = self._fight.scenario
         try:
             after = self._fight.with_acts(purpose.change(before, line), before)
-            return Trial(additions(before, simulate(after)))
+            return Trial(additions(before, timeline_of(after)))
         except Played as played:
             return Trial(problem=Problem("", played.why, f"To change it, Rewind to {played.goal}."), played=played)
         except ScenarioError as error:

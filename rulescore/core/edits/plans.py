@@ -23,7 +23,7 @@ from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.allocation import open_turns
 from rulescore.core.rules.facts import is_played, present
 from rulescore.core.rules.limits import too_many
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 
 
 def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, Step]]) -> Scenario:
@@ -82,7 +82,7 @@ def _is_played_out(scenario: Scenario, index: int) -> bool:
     who = scenario.combatants[index]
     if who.name not in present(scenario):
         return False
-    steps = simulate(scenario).lane(who.name).steps
+    steps = timeline_of(scenario).lane(who.name).steps
     return all(step.over_by(scenario.now) for step in steps[: len(who.plan)])
 
 
@@ -272,7 +272,7 @@ def afresh(scenario: Scenario, name: str, number: int) -> tuple[Scenario, int]:
     """
     now = scenario.now
     if now:
-        timeline = simulate(scenario)
+        timeline = timeline_of(scenario)
         current = timeline.step(name, number)
         steps = timeline.lane(name).steps
         if is_played(timeline, current, now) and not current.over_by(now):

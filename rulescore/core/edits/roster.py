@@ -20,7 +20,7 @@ from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.character import known_actions
 from rulescore.core.rules.facts import arriving, present
 from rulescore.core.rules.limits import too_many
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS
 
 
@@ -155,7 +155,7 @@ def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenar
     if who.name not in present(scenario):
         return with_combatant(scenario, index, who)
 
-    at_clock = play.sheets(simulate(scenario))[index]
+    at_clock = play.sheets(timeline_of(scenario))[index]
     wanted = replace(at_clock, **changes)
     events = _ground_events(at_clock, wanted)
     # Their starting values have already been played, so they must not change.

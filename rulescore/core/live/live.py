@@ -22,7 +22,7 @@ from rulescore.core.notation.hints import with_hints
 from rulescore.core.rules.acts import whole_table
 from rulescore.core.rules.facts import played_to, taken_as_played
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS, System
 from rulescore.core.views.sentences import shot_words
 
@@ -347,10 +347,10 @@ def _new_events(before: Scenario, after: Scenario) -> list[str]:
 def _run(scenario: Scenario) -> Timeline | ScenarioError:
     """The scenario's Timeline, or what is wrong with it."""
     try:
-        timeline = simulate(scenario)
+        timeline = timeline_of(scenario)
         if scenario.now and not scenario.in_play:
             # One saved in format 2 with a mistake in it has no record of its play until that is mended.
-            return simulate(taken_as_played(timeline))
+            return timeline_of(taken_as_played(timeline))
         return timeline
     except ScenarioError as error:
         return error

@@ -19,7 +19,7 @@ from rulescore.core.numbers.step_numbers import step_numbers
 from rulescore.core.rules.character import generated
 from rulescore.core.rules.facts import is_played
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 
 MOST_LISTED = 30  # the most names that an error message lists
 
@@ -86,7 +86,7 @@ def _at_the_clock(scenario: Scenario) -> tuple[Timeline | None, Sequence[Combata
     """The fight, if any of it has been played at the Table, and the combatants as they are by now."""
     if not scenario.now:
         return None, scenario.combatants
-    timeline = simulate(scenario)
+    timeline = timeline_of(scenario)
     return timeline, play.sheets(timeline)
 
 

@@ -12,7 +12,7 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import METRES_IN, UNTIMED, Measure, Moment, Shot, Step
 from rulescore.core.rules.facts import present
 from rulescore.core.rules.limits import too_many
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 
 NOT_COPIED = (EventKind.MARK, EventKind.DOWN)
 COPIES = "More are copies. A standing order at someone goes on to their copies, and a single shot does not."
@@ -75,7 +75,7 @@ def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
     finished_steps = set()
     if scenario.now:
         finished_steps = {
-            (step.combatant, step.step) for step in simulate(scenario).steps if step.over_by(scenario.now)
+            (step.combatant, step.step) for step in timeline_of(scenario).steps if step.over_by(scenario.now)
         }
 
     def added_orders(name: str, number: int, step: Step) -> list[Step]:

@@ -6,7 +6,6 @@ most Actions for each step of the plan. What a step could take is found by the e
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from rulescore.core.model.problems import MAX_SECONDS, ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.rules.engine.openings import Opening, Openings, openings
 from rulescore.core.rules.results.timeline import Lane, StepResult, Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS
 
 RUNS_OUT = ruling("P5", "The Phase runs out first.")
@@ -154,11 +153,10 @@ def _released(scenario: Scenario, name: str | None, turns: range) -> Scenario:
     return replace(scenario, combatants=tuple(people))
 
 
-@lru_cache(maxsize=3)  # dragging a slider asks for the same default fight again at every value
 def _played(scenario: Scenario) -> Timeline | None:
     """The scenario's Timeline, or None if it cannot be played."""
     try:
-        return simulate(scenario)
+        return timeline_of(scenario)
     except ScenarioError:
         return None
 

@@ -10,7 +10,7 @@ from rulescore.core.model.steps import Moment
 from rulescore.core.rules.check import checked
 from rulescore.core.rules.engine.chance import Trials
 from rulescore.core.rules.engine.script import Script
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.tally import Ending, Method, Outcomes, SideOutcome, Tally
 
 __all__ = ["Ending", "Method", "Outcomes", "SideOutcome", "estimates", "outcomes"]
@@ -35,7 +35,7 @@ def estimates(
     Raises ScenarioError for a mistake, such as a shot that matters and has no chance.
     """
     if scenario.in_play:
-        simulate(scenario)  # raises if the scenario contradicts what was played at the Table
+        timeline_of(scenario)  # raises if the scenario contradicts what was played at the Table
     trials = Trials(Script(checked(scenario)), until)
     for estimate in _counted(trials):
         yield estimate

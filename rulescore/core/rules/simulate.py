@@ -1,5 +1,7 @@
 """Scenario in, Timeline out."""
 
+from functools import lru_cache
+
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.rules import facts
 from rulescore.core.rules.check import checked
@@ -16,6 +18,12 @@ def simulate(scenario: Scenario) -> Timeline:
     timeline = replay(scenario)
     facts.hold_the_run(timeline)
     return timeline
+
+
+@lru_cache(maxsize=4)
+def timeline_of(scenario: Scenario) -> Timeline:
+    """`simulate`, remembering the last few, so that an edit and all the widgets that show it share one run."""
+    return simulate(scenario)
 
 
 def replay(scenario: Scenario) -> Timeline:

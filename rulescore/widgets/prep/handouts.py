@@ -8,7 +8,7 @@ from rulescore.campaign.library import file_stem
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.views.markup import notice, quiet, static, tag
 from rulescore.handouts import papers
@@ -26,7 +26,7 @@ FOR_PLAYERS = "It is made only from what you tick. Anyone hidden, your notes and
 
 def _for_players(whole: Timeline) -> Timeline:
     """The timeline of the players' copy. Raises Mistake if it is empty, or its times differ from the GM's."""
-    given = simulate(given_out(whole.scenario, chosen_share(whole.scenario)))
+    given = timeline_of(given_out(whole.scenario, chosen_share(whole.scenario)))
     if not given.lanes:
         raise Mistake("there is nobody on it", "Tick a side to give out.")
     if mistimed(given, whole):

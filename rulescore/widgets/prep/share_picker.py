@@ -13,7 +13,7 @@ from rulescore.core.files import disk
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import listing
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.views import markup
 from rulescore.handouts.players_copy import Share, given_out, mistimed, names_the_hidden, own_words, sides_of
 from rulescore.widgets.kit.controls import Controls, row, stack
@@ -96,8 +96,8 @@ def share_picker(ui: Controls, scenario: Scenario) -> Markup:
 def _cautions(scenario: Scenario, share: Share) -> Iterator[str]:
     """Sentences on where the players' copy will differ from the GM's fight."""
     try:
-        given = simulate(given_out(scenario, share))
-        whole = simulate(scenario)
+        given = timeline_of(given_out(scenario, share))
+        whole = timeline_of(scenario)
     except ScenarioError:
         return
     for who in share.members(scenario):
