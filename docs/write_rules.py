@@ -19,6 +19,7 @@ SECTIONS = {
     "M": "Scenes",
     "C": "Characters",
     "T": "At the table",
+    "N": "Reactions and interruptions",
 }
 
 

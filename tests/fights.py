@@ -35,7 +35,9 @@ def happenings(lengths, when):
         plain = ["out of sight", "in sight", "down", "has 2 actions", "has 0 actions", "fires", "drops the task"]
         return st.one_of(
             st.builds(f"{name} {{}} at {{}}".format, st.sampled_from(plain), when),
-            st.builds(f"{name} has {{}} orders at {{}}: {{}}".format, st.sampled_from(["new", "more"]), when, orders),
+            st.builds(
+                f"{name} has {{}} orders at {{}}: {{}}".format, st.sampled_from(["new", "more", "urgent"]), when, orders
+            ),
         )
 
     return st.sampled_from(list(lengths)).flatmap(about)
@@ -96,6 +98,7 @@ def scenes(draw):
     happening = st.one_of(
         st.builds("{} {} at {}".format, st.sampled_from([*sides, "Robbers"]), deed, when),
         st.builds("{} has new orders at {}: {}".format, st.sampled_from(["Teller", "Robbers"]), when, orders),
+        st.builds("{} has urgent orders at {}: {}".format, st.sampled_from(["Teller", "Robbers"]), when, orders),
         st.builds("mark Alarm at {}".format, when),
     )
     events = ["mark Alarm", "mark Bang", *draw(st.lists(happening, max_size=4))]

@@ -24,10 +24,15 @@ class _Timed:
         self._seen = seen
         self._with_times = with_times
         self.lengths = {who.name: len(who.plan) for who in seen.combatants}
+        self._put_off: set[str] = set()  # those whose steps wait behind urgent orders that cannot be timed
+        urgent = [event for event in seen.events if event.kind == EventKind.URGENT_ORDERS]
         # Cutting one plan short may leave a step in another with no time, so cut until nothing changes.
         before = None
         while self.lengths != before:
             before = self.lengths
+            for event in urgent:
+                if self.length(event.subject, event.steps) < len(event.steps):
+                    self._put_off.add(event.subject)
             self.lengths = {who.name: self.length(who.name, who.plan) for who in seen.combatants}
 
     def knows(self, moment: Moment, within: tuple[Event, ...] = ()) -> bool:
@@ -58,7 +63,7 @@ class _Timed:
         if not self._with_times:
             return 0
         # Those who are the subject of an event whose time the players cannot tell.
-        unsure = {event.subject for event in self._seen.events if not self.knows(event.at)}
+        unsure = self._put_off | {event.subject for event in self._seen.events if not self.knows(event.at)}
         for place, step in enumerate(steps):
             if unsure & {name, step.target, step.quarry} or not self._knows_references(name, step):
                 return place
@@ -99,11 +104,14 @@ def timed_part(seen: Scenario, with_times: bool) -> Scenario:
         length = 0
         if event.kind == EventKind.MORE_ORDERS and untimed[name]:
             untimed[name] += event.steps  # they wait behind a step that has no time
+        elif event.kind == EventKind.URGENT_ORDERS:
+            length = timed.length(name, event.steps)
+            untimed[name] = event.steps[length:] + untimed[name]
         elif event.kind in (EventKind.NEW_ORDERS, EventKind.MORE_ORDERS):
             length = timed.length(name, event.steps)
             untimed[name] = event.steps[length:]
         # New orders are kept even with no step left, since they still end the old plan.
-        if length or event.kind != EventKind.MORE_ORDERS:
+        if length or event.kind not in (EventKind.MORE_ORDERS, EventKind.URGENT_ORDERS):
             events.append(respell_event(replace(event, steps=event.steps[:length])))
     people = tuple(_cut(who, timed.lengths[who.name], untimed[who.name]) for who in seen.combatants)
     return replace(seen, combatants=people, events=tuple(events))

@@ -20,6 +20,7 @@ class EventKind(StrEnum):
     DROP = "drop"  # breaks off the step under way
     NEW_ORDERS = "orders"
     MORE_ORDERS = "more orders"
+    URGENT_ORDERS = "urgent orders"
     COVER = "cover"
     UNCOVER = "uncover"
     UP = "up"

@@ -478,6 +478,7 @@ EVENTS = (
         heads=[
             Phrase("{who} has new orders", kind=EventKind.NEW_ORDERS),
             Phrase("{who} has more orders", kind=EventKind.MORE_ORDERS),
+            Phrase("{who} has urgent orders", kind=EventKind.URGENT_ORDERS),
         ],
         clauses=[AT, Phrase(": {orders}")],
     ),

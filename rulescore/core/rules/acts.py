@@ -59,7 +59,7 @@ class Bill(NamedTuple):
 
     cost: int = 0  # of the whole step: its move and its act
     move_cost: int = 0
-    rise_cost: int = 0  # the first part of `move_cost`, which changes their posture and covers no ground
+    rising: tuple[int, ...] = ()  # which Actions of `move_cost`, from 1, change their posture and cover no ground
     act_cost: int = 0
     pace: Fraction = Fraction(0)  # metres for each unit paid toward the move
     metres: Fraction = Fraction(0)  # the length of the move

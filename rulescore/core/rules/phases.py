@@ -58,7 +58,7 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
     return Bill(
         cost=move_cost + act_cost,
         move_cost=move_cost,
-        rise_cost=rise_cost,
+        rising=tuple(range(1, rise_cost + 1)),
         act_cost=act_cost,
         pace=pace,
         metres=metres,

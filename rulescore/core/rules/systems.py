@@ -1,6 +1,7 @@
 """All that differs between the two systems, outside the scheduler. Everything else asks here rather than branching."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -191,7 +192,7 @@ SYSTEMS: dict[SystemName, System] = {system.name: system for system in (Phases()
 
 def covered(bill: Bill, paid: int) -> Fraction:
     """Metres moved after `paid` Actions or rounds."""
-    return min(bill.metres, bill.pace * max(0, paid - bill.rise_cost))
+    return min(bill.metres, bill.pace * (paid - bisect_right(bill.rising, paid)))
 
 
 class Billing:

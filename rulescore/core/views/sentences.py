@@ -21,6 +21,7 @@ EVENT_SENTENCES = {
     EventKind.DROP: "{who} is told to break off",
     EventKind.NEW_ORDERS: "{who} gets new orders",
     EventKind.MORE_ORDERS: "{who} gets more orders",
+    EventKind.URGENT_ORDERS: "{who} gets urgent orders",
     EventKind.COVER: "{who} takes cover",
     EventKind.UNCOVER: "{who} leaves cover",
     EventKind.UP: "{who} is back in the fight",

@@ -1,5 +1,6 @@
 """What each kind of event does (P9, B4, S2, M3 to M5, and the table's orders, T1 to T4)."""
 
+from collections import deque
 from typing import assert_never
 
 from rulescore.core.model.event import Event, EventKind
@@ -66,13 +67,15 @@ def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) 
         case EventKind.DROP:
             if not fighter.queue or fighter.arrived is None:
                 return False
-            under_way = [task for task in fighter.queue if task.paid]
+            under_way = [task for task in fighter.queue if task.paid and task.rank == fighter.queue[0].rank]
             if not under_way:
                 under_way = [fighter.queue[0]]
             _break_off(fight, fighter, under_way, "Broken off")
-        case EventKind.NEW_ORDERS | EventKind.MORE_ORDERS:
+        case EventKind.NEW_ORDERS | EventKind.MORE_ORDERS | EventKind.URGENT_ORDERS:
             if event.kind == EventKind.NEW_ORDERS:
                 _break_off(fight, fighter, list(fighter.queue), "Given up for new orders")
+            elif event.kind == EventKind.URGENT_ORDERS:
+                _make_way(fight, fighter, orders)
             _give(fight, fighter, orders)
             return not fighter.out
         case EventKind.MARK:
@@ -167,14 +170,24 @@ def _change_pose(fight: Fight, fighter: Fighter, event: Event) -> bool:
 
 
 def _give(fight: Fight, fighter: Fighter, tasks: list[Task]) -> None:
-    """Add orders to the end of their plan. Those to someone who is not here yet are kept for their arrival (T3)."""
+    """Add orders to their plan, by rank. Those to someone who is not here yet are kept for their arrival (T3)."""
     if fighter.arrived is not None:
         for task in tasks:
             task.given = fight.now
-    fighter.queue.extend(tasks)
+    fighter.queue = deque(sorted([*fighter.queue, *tasks], key=lambda task: task.rank))
     fight.recheck(fighter)
     if fighter.out:
         _stop_plan(fight, fighter)
+
+
+def _make_way(fight: Fight, fighter: Fighter, urgent: list[Task]) -> None:
+    """Rank urgent orders ahead of all that was given before now, and set aside what is under way (N2)."""
+    for task in urgent:
+        task.rank = -1 - fight.now
+    for task in fighter.queue:
+        if task.paid and not task.aside:
+            task.set_aside(fight.now, ruling("N2", f"Set aside at {fight.when()} for urgent orders."))
+    fighter.free_from = fight.now
 
 
 def _stop_plan(fight: Fight, fighter: Fighter) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.steps import Effect, Posture, Way
+from rulescore.core.model.steps import Effect, Posture, Step, Way
 from rulescore.core.model.words import name_key, seconds
 from rulescore.core.rules.acts import State
 from rulescore.core.rules.engine.agenda import Agenda
@@ -175,9 +175,13 @@ class Fight:
         Their posture, the gun in hand and the nearest enemy can all change it. So it is worked out afresh
         until the step's first Action, which begins at `since`, is paid.
         """
+        fighter = task.owner
+        if task.aside:
+            state = State(None, posture=fighter.pose.posture)
+            move_alone = self.script.system.bill(self.scenario, fighter.who, Step("", move=task.move), state)
+            task.resume(len(move_alone.rising))
         if task.paid or not task.planned.varies:
             return None
-        fighter = task.owner
         loaded = fighter.cartridges if isinstance(task, Loading) else None
         posture: Posture | None = fighter.pose.posture
         task.effect = task.planned.effect
@@ -228,6 +232,7 @@ class Fight:
         if task.start is None:
             task.start = counted.begin
         task.paid += 1
+        task.aside = None
         task.slots.append(counted)
         if task.move and task.paid <= task.bill.move_cost:
             self._move(task, moving_pose(task.move), slot, counted.begin)
@@ -235,18 +240,18 @@ class Fight:
     def _move(self, task: Task, pose: Pose, slot: Slot, begin: int) -> None:
         """Carry out one Action of a move. The first Actions may change posture; the first stride leaves cover."""
         mover = task.owner
-        stride = task.paid - task.bill.rise_cost
-        if stride == 0:  # the change of posture is just paid for
-            mover.take_pose(self.now, mover.pose.in_posture(pose.posture))
-        if stride == 1:
+        if task.paid in task.bill.rising:
+            if task.paid == task.bill.rising[-1]:
+                mover.take_pose(self.now, mover.pose.in_posture(pose.posture))
+            return
+        if task not in mover.moves:
             mover.moves.append(task)
             if mover.pose.ducked:
                 self.sight_changes[mover] = True
             mover.take_pose(self.now, pose)
-        if stride >= 1:
-            mover.strides.append((task, task.paid, slot))
-            if task.course:
-                self.moves_now[task] = begin
+        mover.strides.append((task, task.paid, slot))
+        if task.course:
+            self.moves_now[task] = begin
 
     def discard(self) -> None:
         """Cut the circular references, which spares the garbage collector most of a sample's work."""
@@ -393,9 +398,7 @@ class Fight:
             fighter.aiming = None
         if isinstance(task, Shooting) and task.aim:
             task.aims.append((self.now, 0))
-        if task in fighter.moves:
-            fighter.moves.remove(task)
-            fighter.moved_until = self.now
+        fighter.stop_moving(self.now, task)
 
 
 def behind_a_block(blocked: Task) -> Note:

@@ -16,6 +16,7 @@ from rulescore.core.rules.phases import CAPPED, COST_DROPS, MOVING_AIM
 from rulescore.core.rules.results.step_result import Status
 
 BEHIND_A_WAIT = ruling("B1", "It comes after a wait that is not over.")
+BEHIND_ORDERS = ruling("N2", "Urgent orders come first.")
 MIXED = ruling("P8", "Aim was mixed with a move, so this is a moving shot.")
 
 
@@ -61,6 +62,9 @@ def obstacles(
     `obstacle` says why the task cannot take this Action, and is None if it can. `queues` holds the unfinished
     earlier steps that use the same limbs, and so must end first: one list for the hands, one for the legs (P6).
     """
+    if fighter.queue[0].rank:
+        yield from ((task, BEHIND_ORDERS, []) for task in fighter.queue if task.number <= steps)
+        return
     behind_a_wait = not fighter.queue[0].may_use(slot)
     busy: dict[str, list[Task]] = {}  # the unfinished steps so far that use the hands, and those that use the legs
     for task in fighter.queue:
@@ -172,7 +176,7 @@ def _make_moving(task: Shooting) -> None:
     task.moving = True
     if not task.move:
         task.note(MIXED)
-        task.cost = min(task.shot.aim, MOVING_AIM) * task.shot.times
+        task.cost = min(task.shot.aim, MOVING_AIM) * task.shot.times + task.aim_lost
         if task.shot.aim > MOVING_AIM:
             task.note(CAPPED)
             task.note(COST_DROPS)
@@ -189,7 +193,7 @@ def _aim(fight: Fight, task: Shooting, slot: Slot) -> None:
     fight.pay(task, slot)
     task.aim += 1
     task.owner.aiming = task
-    if task.owner.moves:
+    if task.move or task.owner.moves:
         _make_moving(task)
     if task.aim >= task.shot.aim or (task.moving and task.aim >= MOVING_AIM):
         _fire(fight, task)
@@ -254,7 +258,7 @@ def _is_moving(fight: Fight, fighter: Fighter) -> bool:
     if slot.begin >= fight.now or not may_go_to_a_move:
         return False
     task = _choose(fight, fighter, slot, spending=False)
-    return task is not None and task.bill.rise_cost <= task.paid < task.bill.move_cost
+    return task is not None and task.paid < task.bill.move_cost and task.paid + 1 not in task.bill.rising
 
 
 def judge(fight: Fight, attack: Attack) -> None:

@@ -8,7 +8,7 @@ from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.words import count, name_key
 from rulescore.core.rules.acts import Bill
 from rulescore.core.rules.engine.fight import Fight, behind_a_block
-from rulescore.core.rules.engine.script import ENDLESS, Cue, StepsDone
+from rulescore.core.rules.engine.script import Cue, StepsDone
 from rulescore.core.rules.engine.state import Attack, Fighter, Loading, Marking, Shooting, Task, Waiting
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.results.lane import Ammunition, Lane, Place, Stride, granted_in
@@ -101,6 +101,7 @@ def _result(fight: Fight, task: Task) -> StepResult:
         cost=bill.cost,
         spent=task.paid,
         given=_seconds(fight, task.given),
+        rank=task.rank,
         start=_seconds(fight, task.start),
         closed=closed,
         phase=phase,
@@ -136,7 +137,7 @@ def _spans(fight: Fight, slots: list[Slot]) -> Iterator[Span]:
 def _final_bill(task: Task) -> Bill:
     """What a step came to. A standing order, or a move to someone that never reached them, costs what was paid."""
     bill = task.bill
-    if bill.move_cost == ENDLESS:
+    if task.move and task.move.open_ended and not (task.course and task.course.reached):
         metres = task.course.carried if task.course else Fraction(0)
         return bill._replace(cost=task.paid, move_cost=task.paid, metres=metres)
     if task.pool is not None:

@@ -113,6 +113,8 @@ def _follows_on(done: Task, task: Task) -> bool:
     """
     if task.number <= done.number or isinstance(task, Waiting):
         return False
+    if done.rank != task.rank:
+        return False  # urgent orders share no round with what they put off (N2)
     for between in done.owner.tasks[done.number : task.number - 1]:
         if between.status is not Status.DONE or between.cost or isinstance(between, Waiting | Loading):
             return False

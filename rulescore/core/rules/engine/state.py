@@ -91,6 +91,8 @@ class Task:
     pool: frozenset[str] | None = field(init=False)  # whom a standing order may fire at; None for any other step
     course: Course | None = None
     given: int | None = None  # when it entered the plan; None for orders yet to come
+    rank: int = 0  # a lower rank goes first: only urgent orders are below 0, and the latest are lowest
+    aside: Bill | None = None  # its bill as it was set aside, until it is paid again
     start: int | None = None
     paid: int = 0
     slots: list[Slot] = field(default_factory=list)  # the Actions paid
@@ -134,6 +136,27 @@ class Task:
         if note not in self.notes:
             self.notes += (note,)
 
+    def set_aside(self, time: int, why: Note) -> None:
+        """Put it off for urgent orders. It keeps what has been paid (N2)."""
+        self.aside = self.bill
+        self.note(why)
+        self.owner.stop_moving(time, self)
+        if self.course:
+            self.course.direction = 0
+
+    def resume(self, rise: int) -> None:
+        """Take it up again. A move pays `rise` Actions for its posture, or what was left of a rise if that is less."""
+        bill = self.aside
+        assert bill
+        if self.paid >= bill.move_cost:
+            return
+        risen = tuple(action for action in bill.rising if action <= self.paid)
+        unpaid = len(bill.rising) - len(risen)
+        rise = min(rise, unpaid or rise)
+        rising = (*risen, *range(self.paid + 1, self.paid + rise + 1))
+        self.cost += len(rising) - len(self.bill.rising)
+        self.bill = bill._replace(rising=rising, move_cost=bill.move_cost + rise - unpaid)
+
 
 @dataclass(slots=True, eq=False, kw_only=True)
 class Shooting(Task):
@@ -142,6 +165,7 @@ class Shooting(Task):
     shot: Shot
     target: Fighter | None = None  # a standing order has none between shots
     aim: int = 0  # the Actions gathered for the next shot
+    aim_lost: int = 0  # to urgent orders
     moving: bool = False  # whether it has become a moving shot
     aims: list[tuple[int, int]] = field(default_factory=list)  # from each time, the aim that would count
     attacks: list[Attack] = field(default_factory=list)
@@ -150,6 +174,16 @@ class Shooting(Task):
         self.aim = 0
         self.aims.append((time, 0))
         self.owner.aiming = None
+
+    def set_aside(self, time: int, why: Note) -> None:
+        Task.set_aside(self, time, why)
+        if self.aim:
+            self.note(ruling("N2", f"That lost {count(self.aim, 'Action')} of aim."))
+            self.aim_lost += self.aim
+            self.cost += self.aim
+            self.clear_aim(time)
+        if self.pool is not None:
+            self.target = None
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -167,6 +201,14 @@ class Loading(Task):
         self.to_load = acts.cartridges_to_load(self.weapon, self.load, self.owner.cartridges)
         if self.cost == 0 or self.to_load < (self.load.cartridges or 0):
             self.note(ruling("B5", f"There is room for only {count(self.to_load, 'cartridge')}."))
+
+    def resume(self, rise: int) -> None:
+        """Urgent orders may have fired the gun or loaded it, so the room in it is counted again."""
+        Task.resume(self, rise)
+        if self.gun:
+            fits = self.loaded + acts.cartridges_to_load(self.weapon, self.load, self.gun.cartridges)
+            if fits < self.to_load or not acts.goes_in_loose(self.weapon, self.load):
+                self.to_load = fits
 
     def load_up_to(self, time: int, cartridges: int) -> None:
         """Bring the number that this step has put in up to `cartridges`."""
@@ -293,6 +335,11 @@ class Fighter:
             gun.cartridges += change
             if gun is self.gun:
                 self.ammunition.append((time, change, gun.cartridges, gun.weapon, self.guns.index(gun)))
+
+    def stop_moving(self, time: int, task: Task) -> None:
+        if task in self.moves:
+            self.moves.remove(task)
+            self.moved_until = time
 
     def nearness(self, other: Fighter) -> tuple[float, str]:
         """A key that sorts others nearest first, and then by name."""

@@ -88,7 +88,8 @@ def _under_way(timeline: Timeline, pending: list[StepResult], now: Fraction) -> 
     """The part-paid steps with what each has been paid or, if there are none, the next step."""
     doing = []
     for step in pending:
-        if paid := timeline.paid_by(step, now):
+        paid = timeline.paid_by(step, now)
+        if paid and step.rank == pending[0].rank:  # any other has been set aside
             doing.append((step, paid))
     if pending and not doing:
         return [(pending[0], 0)]

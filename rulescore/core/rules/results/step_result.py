@@ -90,6 +90,7 @@ class StepResult(NamedTuple):
     cost: int
     spent: int
     given: Fraction | None  # when it entered the plan
+    rank: int  # below 0 for an urgent order: a lower rank goes first
     start: Fraction | None
     closed: Fraction | None  # when it got its status, if there was such a moment
     phase: int | None  # the Phase, or round, in which it ended
@@ -160,7 +161,10 @@ class StepResult(NamedTuple):
         if self.shots or self.loaded:
             return True
         # A move counts once its change of posture is paid for or, if it needs none, after its first Action.
-        return self.source.move is not None and self.spent >= max(1, self.bill.rise_cost)
+        rising = self.bill.rising
+        return self.source.move is not None and (
+            self.spent > bisect_right(rising, self.spent) or self.spent in rising[-1:]
+        )
 
     def aim_at(self, time: Fraction | int) -> int:
         """The aim that would count if they fired then."""

@@ -186,10 +186,10 @@ class Timeline:
         return [times.step for times in self._times[lane.name] if times.start <= until and times.closed >= since]
 
     def pending(self, lane: Lane, time: Fraction) -> list[StepResult]:
-        """What they have been given to do and is not over, in the order that it was given."""
+        """What they have been given to do and is not over, in the order that they will do it."""
         now = float(time)
         unfinished = [times for times in self._times[lane.name] if times.given <= now < times.closed]
-        unfinished.sort(key=lambda times: times.given)
+        unfinished.sort(key=lambda times: (times.step.rank, times.given))
         return [times.step for times in unfinished]
 
     def lane(self, name: str) -> Lane:

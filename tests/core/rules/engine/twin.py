@@ -25,14 +25,21 @@ class Job:
         self.turns, self.shots = [], []
         self.aim = self.room = self.loaded = 0
         self.moving = bool(step.move)
+        self.extra = self.rise_left = 0  # Actions added to its cost, and those still owed for a move's posture
+        self.urgent_at = self.rise_when_put_off = self.hand = None
+        self.under_way = False
 
     @property
     def paid(self):
         return len(self.turns)
 
     @property
-    def under_way(self):
-        return bool(self.step.move) and self.paid > self.bill.rise_cost
+    def cost(self):
+        return self.bill.cost + self.extra
+
+    @property
+    def move_cost(self):
+        return self.bill.move_cost + self.extra
 
 
 class Person:
@@ -151,10 +158,26 @@ class Twin:
                 break
         return len(person.queue) != before
 
+    def take_up_again(self, person, job):
+        if job.paid < job.move_cost:
+            state = acts.State(person.gun, person.cartridges, person.posture)
+            rise = len(self.system.bill(self.scenario, person.who, job.step, state).rising)
+            if job.rise_when_put_off:
+                rise = min(rise, job.rise_when_put_off)
+            job.extra += rise - job.rise_left
+            job.rise_left = rise
+        if isinstance(job.act, Load):
+            gun = person.who.guns[job.hand]
+            fits = job.loaded + acts.cartridges_to_load(gun, job.act, person.magazines[job.hand])
+            job.room = min(job.room, fits) if acts.goes_in_loose(gun, job.act) else fits
+
     def nothing_to_pay(self, person, job):
+        if job.rise_when_put_off is not None:
+            self.take_up_again(person, job)
         if not job.paid:
             state = acts.State(person.gun, person.cartridges, person.posture)
             job.bill = self.system.bill(self.scenario, person.who, job.step, state)
+            job.rise_left, job.hand = len(job.bill.rising), person.hand
             if isinstance(job.act, Load):
                 job.room = acts.cartridges_to_load(person.gun, job.act, person.cartridges)
             if job.bill.cost == 0:
@@ -175,7 +198,15 @@ class Twin:
 
     def pay(self, person, job, turn):
         job.turns.append(turn)
-        if job.step.move and job.paid in (job.bill.rise_cost, job.bill.rise_cost + 1):
+        job.rise_when_put_off = None
+        if not job.step.move or job.paid > job.move_cost:
+            return
+        if job.rise_left:
+            job.rise_left -= 1
+            takes_posture = not job.rise_left
+        else:
+            takes_posture, job.under_way = not job.under_way, True
+        if takes_posture:
             person.posture = "prone" if "belly crawl" in job.step.move.going else "standing"
 
     def fire(self, person, job, aim):
@@ -186,11 +217,11 @@ class Twin:
             self.close(person, [job], "done")
 
     def pay_for_act(self, person, job, cartridges_in):
-        done = job.paid == job.bill.cost
+        done = job.paid == job.cost
         if isinstance(job.act, Load):
-            loose = acts.goes_in_loose(person.gun, job.act)
+            loose = acts.goes_in_loose(person.who.guns[job.hand], job.act)
             total = job.room if done else min(job.room, max(0, cartridges_in)) if loose else 0
-            person.magazines[person.hand] += total - job.loaded
+            person.magazines[job.hand] += total - job.loaded
             job.loaded = total
         if done:
             self.close(person, [job], "done")
@@ -204,7 +235,7 @@ class Twin:
             return False
         if begin < max(person.free_from, job.given) or any(other.uses & job.uses for other in ahead):
             return False
-        if isinstance(job.act, Shot) and job.paid >= job.bill.move_cost:
+        if isinstance(job.act, Shot) and job.paid >= job.move_cost:
             return person.can_fire(job) and self.people[job.act.target].seen_since(begin)
         return person.can_fire(job)
 
@@ -220,7 +251,7 @@ class Twin:
             self.action(person, turn, begin)
             return
         self.pay(person, job, turn)
-        if isinstance(job.act, Shot) and job.paid > job.bill.move_cost:
+        if isinstance(job.act, Shot) and job.paid > job.move_cost:
             job.aim += 1
             job.moving |= any(other.under_way for other in person.queue)
             if job.aim >= (min(2, job.act.aim) if job.moving else job.act.aim):
@@ -228,8 +259,8 @@ class Twin:
             return
         for other in person.queue:
             other.moving |= bool(job.under_way and other.aim)
-        weapon = person.gun
-        self.pay_for_act(person, job, (job.paid - job.bill.move_cost) * weapon.capacity // weapon.reload)
+        weapon = person.who.guns[job.hand]
+        self.pay_for_act(person, job, (job.paid - job.move_cost) * weapon.capacity // weapon.reload)
 
     def fire_with_aim(self, person, job):
         self.fire(person, job, min(2, job.aim) if job.moving else job.aim)
@@ -262,6 +293,8 @@ class Twin:
             used += done.bill.seconds or 0
 
     def follows(self, person, done, job):
+        if done.urgent_at != job.urgent_at:
+            return False
         between = person.jobs[done.number : job.number - 1]
         free = [each for each in between if each.status == "done" and not each.paid]
         return (
@@ -284,7 +317,10 @@ class Twin:
     def give(self, person, jobs):
         for job in jobs:
             job.given = self.now
-            person.queue.append(job)
+            place = len(person.queue)
+            if job.urgent_at is not None:
+                place = sum(other.urgent_at == self.now for other in person.queue)
+            person.queue.insert(place, job)
         if person.out:
             self.close(person, person.queue, "stopped")
 
@@ -325,9 +361,19 @@ class Twin:
             for job in [job for job in person.queue if job.aim]:
                 self.fire_with_aim(person, job)
         elif event.kind == "drop" and person.queue and person.here:
-            self.close(person, [job for job in person.queue if job.paid] or person.queue[:1], "wasted")
+            begun = [job for job in person.queue if job.paid and job.urgent_at == person.queue[0].urgent_at]
+            self.close(person, begun or person.queue[:1], "wasted")
             person.free_from = self.now
         elif event.kind == "orders":
             self.close(person, person.queue, "wasted")
+            person.free_from = self.now
+        elif event.kind == "urgent orders":
+            for job in person.queue:
+                job.aim, job.under_way = 0, False
+                if job.paid and job.rise_when_put_off is None:
+                    job.rise_when_put_off = job.rise_left
+            for job in person.jobs:
+                if job.event == index:
+                    job.urgent_at = self.now
             person.free_from = self.now
         self.give(person, [job for job in person.jobs if job.event == index])
