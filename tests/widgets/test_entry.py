@@ -149,7 +149,7 @@ def test_at_the_table_an_event_comes_at_the_clock_unless_it_says_when(box):
     assert events(page) == [
         "mark Alarm at 2 s",
         "Sentry surrenders at 9 s",
-        "Crowe has new orders at 2 s: mark Boom in 4 s",
+        "Crowe has urgent orders at 2 s: mark Boom in 4 s",
     ]
     assert "has been played" in page.text
     assert any(name.startswith("Rewind to") for name in page.names)

@@ -124,7 +124,10 @@ class Now(TableView):
                 yield ui.about(f"all of {side}", partial(self._need, ui, words, states))
 
     def _need(self, ui: Controls, words: Markup, states: list[Snapshot]) -> Markup:
-        return tag("div", tag("p", words), quick_order_buttons(ui, self.fight, states), css="rs-need")
+        html = tag("p", words)
+        if left := sum(len(state.doing) + len(state.queued) for state in states):
+            html += tag("small", f"Instead of the {count(left, 'step')} that they have left:")
+        return tag("div", html, quick_order_buttons(ui, self.fight, states), css="rs-need")
 
     def _news(self, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
         """What else happened at this moment, if anything did."""

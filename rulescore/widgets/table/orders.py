@@ -19,9 +19,13 @@ from rulescore.core.views.markup import tag
 from rulescore.widgets.entry import Draft, EntryBox, Purpose
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.table.overrules import overrules
-from rulescore.widgets.table.table_view import quick_order_buttons, rule
+from rulescore.widgets.table.table_view import quick_order_buttons, rule, what_new_orders_drop
 
-KINDS = [("Instead of their plan", EventKind.NEW_ORDERS), ("After their plan", EventKind.MORE_ORDERS)]
+KINDS = [
+    ("Urgent", EventKind.URGENT_ORDERS),
+    ("After their plan", EventKind.MORE_ORDERS),
+    ("Instead of their plan", EventKind.NEW_ORDERS),
+]
 
 
 class Orders:
@@ -48,18 +52,23 @@ class Orders:
 
     @property
     def _kind(self) -> EventKind:
-        """Whether new orders replace the plan or follow it.
+        """Whether orders go before their plans, follow them or replace them.
 
-        Unless the GM has picked, they follow it if every recipient already has orders given at this moment.
-        So steps that are given one at a time add up to a plan.
+        Unless the GM has picked, they are urgent if any recipient has steps left. The exception is a plan that is
+        being given one step at a time: what follows new orders at the same moment adds to them.
         """
         scenario = self._fight.scenario
         if self._picked_for is scenario:
             return self._picked
-        just_given = (event for event in scenario.events if event.steps and event.at == Moment(scenario.now))
-        ordered = {name for event in just_given for name in scenario.subjects(event)}
+        ordered: set[str] = set()
+        for event in scenario.events:
+            if event.kind == EventKind.NEW_ORDERS and event.at == Moment(scenario.now):
+                ordered.update(scenario.subjects(event))
         if self._recipients <= ordered:
             return EventKind.MORE_ORDERS
+        timeline = self._fight.playable()
+        if any(timeline.pending(lane, scenario.now) for lane in timeline.lanes if lane.name in self._recipients):
+            return EventKind.URGENT_ORDERS
         return EventKind.NEW_ORDERS
 
     def _read(self, text: str, words: Vocabulary) -> Draft:
@@ -109,10 +118,10 @@ class Orders:
             chips = (self._chip(ui, state.lane.name) for state in side if not state.out or state in chosen)
             parts.append(row(tag("small", "To"), *chips, css="rs-middle"))
         if able:
-            parts += [
-                ui.toggles("When", KINDS, self._kind, self._set_kind),
-                quick_order_buttons(ui, self._fight, able, self._kind),
-            ]
+            parts.append(ui.toggles("When", KINDS, self._kind, self._set_kind))
+            if self._kind == EventKind.NEW_ORDERS:
+                parts.append(what_new_orders_drop(self._fight, able))
+            parts.append(quick_order_buttons(ui, self._fight, able, self._kind))
         parts.append(self._entry(ui, [state.lane.name for state in able]))
         names = listing(state.lane.name for state in chosen)
         parts.append(ui.about(names, partial(overrules, ui, self._fight, chosen)))

@@ -12,15 +12,20 @@ from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import StepKind
-from rulescore.core.model.words import capitalised, listing
+from rulescore.core.model.steps import Step, StepKind, Wait
+from rulescore.core.model.words import capitalised, count, listing
 from rulescore.core.rules.results.snapshot import Snapshot, snapshot_of
 from rulescore.core.rules.results.timeline import Status, Timeline
+from rulescore.core.rules.simulate import timeline_of
+from rulescore.core.views import markup
+from rulescore.core.views.markup import Tone
 from rulescore.core.views.sentences import distance_words
 from rulescore.table import quick_orders
 from rulescore.widgets.kit.controls import Controls, row
 from rulescore.widgets.kit.view import FightView
 from rulescore.widgets.mistakes import asking_party, figure_label, missing_figures
+
+DO_NOTHING = Step("", Wait())
 
 
 class TableView(FightView):
@@ -88,6 +93,26 @@ def _cancelled(before: Timeline, after: Timeline) -> list[str]:
             if waits_for_a_step and (old.status, new.status) == (Status.DONE, Status.BLOCKED):
                 lost.append(f"{old.combatant}: {old.text}")
     return lost
+
+
+def what_new_orders_drop(fight: Live, states: Sequence[Snapshot]) -> Markup:
+    """A warning of the steps that new orders would take from these people, and of what would then never come."""
+    before = fight.playable()
+    trial = fight.scenario
+    dropped = []
+    for state in states:
+        if steps := before.pending(state.lane, trial.now):
+            dropped.append(f"{state.lane.name}’s {count(len(steps), 'step')}, from “{steps[0].text}”")
+            trial = plans.give_orders(trial, state.lane.name, EventKind.NEW_ORDERS, [DO_NOTHING])
+    if not dropped:
+        return Markup()
+    after = timeline_of(trial)
+    marks = {mark.label for mark in before.marks} - {mark.label for mark in after.marks}
+    lost = sorted(marks) + _cancelled(before, after)
+    words = f"This drops {listing(dropped)}."
+    if lost:
+        words += " These then never come:"
+    return markup.notice(words, lost, Tone.PLAIN)
 
 
 def rule(fight: Live, *events: Event, answers: Sequence[Change] = ()) -> None:

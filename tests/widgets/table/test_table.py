@@ -61,7 +61,7 @@ def test_stepping_through_a_fight_and_back(play):
 def test_rewind_says_what_it_takes_back_and_can_be_undone(play):
     page = play(skirmish())
     page.click("Next ›", "Down: Vega step 1", "Next ›", "Orders: Park", "Go prone: Park", "‹ Back", "Rewind to here…")
-    assert "Park has new orders at 3 s: go prone" in page.text.partition("takes back")[2]
+    assert "Park has urgent orders at 3 s: go prone" in page.text.partition("takes back")[2]
     page.click("Rewind to 1 s")
     assert page.fight.scenario.now == 1
     assert events(page) == []
@@ -124,7 +124,7 @@ def test_an_order_that_needs_a_figure_asks_for_it(play):
 
 
 def test_undo_puts_instead_or_after_back_as_it_was(play):
-    page = play(scenario(crowe("move 90 ft"), now="2 s"))
+    page = play(scenario(crowe(), now="2 s"))
     page.click("Orders: Crowe", "Go prone: Crowe", "Undo", "Go prone: Crowe")
     assert events(page) == ["Crowe has new orders at 2 s: go prone"]
 
@@ -158,7 +158,7 @@ def test_the_page_rolls_for_a_side_and_shows_its_dice(play):
 def test_those_whose_target_is_down_get_the_next_enemy_in_one_tap(play):
     page = play(skirmish())
     page.click("Next ›", "Down: Raider 1 step 1")
-    assert "Raider 2 : target is down" in page.text
+    assert "Raider 2 : target is down Instead of the 1 step that they have left" in page.text
     page.click("Next enemy: Raider 2", "Keep firing: Raider 1 and Raider 3")
     assert events(page) == [
         "Raider 2 has new orders at 1 s: aim 2 at Park",
@@ -194,14 +194,14 @@ def test_orders_go_to_several_or_a_side_by_typing_or_by_taps(play):
     page = play(skirmish())
     page.click("Orders: Raiders", "Also to Raider 2")
     page.enter(ORDER, "go prone")
-    assert events(page) == [f"Raider {n} has new orders at 0 s: go prone" for n in (1, 3)]
+    assert events(page) == [f"Raider {n} has urgent orders at 0 s: go prone" for n in (1, 3)]
     page.click("Orders: Park")
     for taps in (("move", "18 ft", "toward", "Raider 1"), ("aim", "2 at", "Raider 1")):
         page.tap(ORDER, *taps)
         page.enter(ORDER, page.line)
     assert events(page)[2:] == [
-        "Park has new orders at 0 s: move 18 ft toward Raider 1",
-        "Park has more orders at 0 s: aim 2 at Raider 1",
+        "Park has urgent orders at 0 s: move 18 ft toward Raider 1",
+        "Park has urgent orders at 0 s: aim 2 at Raider 1",
     ]
 
 
@@ -213,6 +213,7 @@ def test_every_order_is_kept_as_an_event_that_replays(play):
     page.enter("Combat Actions", "2")
     page.enter(ORDER, "fly")
     assert 'No act called "fly"' in page.text
+    page.click("Instead of their plan")
     page.enter(ORDER, "duck")
     page.enter(ORDER, "kneel")
     page.click("Someone new")
@@ -239,16 +240,16 @@ def test_one_tap_accepts_the_hint_for_a_mistyped_order(play):
     page.enter(ORDER, "kneel; aim 2 at Radier 2")
     assert events(page) == []
     page.enter(ORDER, page.offers["Use “kneel; aim 2 at Raider 2”"])
-    assert events(page) == ["Park has new orders at 0 s: kneel; aim 2 at Raider 2"]
+    assert events(page) == ["Park has urgent orders at 0 s: kneel; aim 2 at Raider 2"]
 
 
-def test_orders_replace_the_plan_again_once_the_clock_has_moved(play):
+def test_orders_are_urgent_once_the_clock_has_moved_and_the_plan_carries_on(play):
     page = play(scenario(crowe()))
     page.click("Orders: Crowe")
     page.enter(ORDER, "move 90 ft")
     page.click("Next Phase")
     page.enter(ORDER, "duck")
-    assert ends(page.fight.current) == [2, 2.4]
+    assert ends(page.fight.current) == [6.4, 2.4]
 
 
 def test_the_gm_overrules_what_was_prepared(play):
@@ -319,7 +320,7 @@ def test_a_switch_of_system_asks_for_what_an_order_needs(play):
 
 def test_an_order_says_what_it_cancels(play):
     page = play(BREACH)
-    page.click("Orders: Crowe")
+    page.click("Orders: Crowe", "Instead of their plan")
     page.enter(ORDER, "duck")
     assert "will not happen: Guard down at Crowe step 3 Guard: wait for Crowe to kick open a door" in page.text
 
@@ -386,8 +387,8 @@ def test_orders_to_a_side_are_told_and_cancelled_together(play):
     page = play(skirmish(now="0.5 s"))
     page.click("Orders: Raiders")
     page.enter(ORDER, "kneel")
-    assert "Each of Raider 1, Raider 2 and Raider 3 gets new orders at 0.5 s: kneel." in page.text
-    page.click("Cancel: Raider 1 has new orders at 0.5 s: kneel")
+    assert "Each of Raider 1, Raider 2 and Raider 3 gets urgent orders at 0.5 s: kneel." in page.text
+    page.click("Cancel: Raider 1 has urgent orders at 0.5 s: kneel")
     assert page.fight.scenario.events == ()
 
 
@@ -449,3 +450,19 @@ def test_what_has_just_happened_to_a_side_and_two_marks_are_sentences(play):
     prepared = ["Raiders surrender at 0.5 s", "mark Boom at 0.5 s", "mark Alarm at 0.5 s"]
     page = play(skirmish(now="0.5 s", events=prepared))
     assert "Just now Each of Raiders surrenders at 0.5 s. Boom at 0.5 s. Alarm at 0.5 s." in page.text
+
+
+def test_instead_of_their_plan_says_first_what_it_drops_and_what_never_comes(play):
+    prepared = scenario(
+        crowe("move 90 ft", "kick open a door", "mark Boom"),
+        sentry(),
+        events=["Sentry down at Crowe step 2"],
+        now="1 s",
+    )
+    page = play(prepared)
+    page.click("Orders: Crowe")
+    assert "This drops" not in page.text
+    page.click("Instead of their plan")
+    assert "This drops Crowe’s 3 steps, from “move 90 ft”." in page.text
+    assert "These then never come: Boom Sentry down at Crowe step 2" in page.text
+    assert events(page) == ["Sentry down at Crowe step 2"]
