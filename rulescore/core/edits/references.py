@@ -10,7 +10,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import DELETED_STEP
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Mark, Moment, Step
+from rulescore.core.model.steps import Among, Mark, Moment, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.spelling import respell, respell_event
@@ -67,6 +67,8 @@ def rewrite(
     def rewrite_moment(old: Moment) -> Moment:
         if old.who:
             old = replace(old, who=name(old.who))
+        if old.watched and old.watched.among is Among.ONE:
+            old = replace(old, watched=replace(old.watched, name=name(old.watched.name)))
         if old.like:
             old = replace(old, like=rewrite_step(old.like))
         return moment(old)
@@ -74,7 +76,7 @@ def rewrite(
     def rewrite_event(old: Event) -> Event:
         if old.kind != EventKind.MARK:
             old = replace(old, subject=name(old.subject))
-        return event(replace(old, at=rewrite_moment(old.at)))
+        return event(replace(old, at=old.at.changed(rewrite_moment)))
 
     return rewrite_steps(scenario, rewrite_step, rewrite_event)
 

@@ -16,7 +16,7 @@ from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
-from rulescore.core.model.steps import ListedAct, Mark, Moment, Step
+from rulescore.core.model.steps import Among, ListedAct, Mark, Moment, Reference, Step
 from rulescore.core.model.words import act_key, count, name_key, nearest, suggest
 
 Enemies = tuple[tuple[str, tuple[str, ...]], ...]  # a side, or someone with none, and those whom it fights
@@ -166,6 +166,28 @@ class Scenario:
             if name_key(spelled) == name_key(side):
                 return names
         raise Mistake(f'no side called "{side}"', suggest(side, self.sides))
+
+    def meant_by(self, reference: Reference, owner: str = "") -> tuple[str, ...]:
+        """Everyone whom a reference in one of `owner`'s steps could mean. A group may include the owner.
+
+        Raises Mistake for an unknown name.
+        """
+        match reference.among:
+            case Among.ONE:
+                return (self.combatant(reference.name).name,)
+            case Among.SIDE:
+                return self.members(reference.name)
+            case Among.ENEMY:
+                return self.foes_of(owner)
+            case Among.ANYONE:
+                return self.names
+
+    def watched_in(self, moment: Moment, owner: str = "") -> list[str]:
+        """Those whose sign brings on a moment in one of `owner`'s steps. A group does not count the owner (N1)."""
+        if moment.watched is None:
+            return []
+        names = self.meant_by(moment.watched)
+        return [name for name in names if name != owner or moment.watched.among is Among.ONE]
 
     def subjects(self, event: Event) -> tuple[str, ...]:
         """Whom an event names: one combatant, or a side's members (M4). A mark or an unknown name gives nobody."""

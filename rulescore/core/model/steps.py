@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from math import ceil
+from math import ceil, inf
 from typing import Literal, assert_never
 
 from rulescore.core.model.problems import Problem
@@ -96,11 +96,37 @@ class Way(StrEnum):
 
 
 class Among(StrEnum):
-    """Whom a standing order picks its targets from."""
+    """Whom a line speaks of: one combatant, any of a side, the enemy, or anyone."""
 
     ONE = "one"
     SIDE = "side"
     ENEMY = "enemy"
+    ANYONE = "anyone"
+
+
+class Sign(StrEnum):
+    """Something that happens to a combatant, and that others can react to (N1)."""
+
+    FIRES = "fires"
+    DOWN = "is down"
+    IN_SIGHT = "is in sight"
+
+
+class Part(StrEnum):
+    """The part of a step in which someone is named."""
+
+    TARGET = "target"
+    HEADING = "heading"
+    MOMENT = "moment"
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Someone, or some group, that a line refers to. `Scenario.meant_by` gives their names."""
+
+    name: str = ""  # a combatant or a side; nothing for the enemy, or for anyone
+    among: Among = Among.ONE
+    part: Part = Part.MOMENT
 
 
 @dataclass(frozen=True)
@@ -229,7 +255,7 @@ class Load:
 
 @dataclass(frozen=True)
 class Moment:
-    """A point in the fight: `seconds` after the start, after a `mark` first comes, or after a step of `who`.
+    """A point in the fight: `seconds` after the start, a `mark`, a `sign` from the `watched`, or a step of `who`.
 
     That step is number `step`, or the first to be done that is `like` another, or else their last.
     """
@@ -241,11 +267,45 @@ class Moment:
     turn: Turn | None = None  # set if it was written with a turn number, as in "phase 2"
     mark: str | None = None
     untimed: bool = False  # True for a mark with no set time, which comes when the GM says so
+    shot: int | None = None  # one of the step's shots, from 1, in place of the step's end
+    done: bool = False  # set if it was written with "done", without which a race takes a step for its next shot
+    sign: Sign | None = None
+    watched: Reference | None = None
+    otherwise: Moment | None = None  # what follows "or": the earlier of the two counts
+    label: str = field(default="", compare=False)  # what the answer to a question calls it
 
     @property
     def by_the_clock(self) -> bool:
-        """Whether it is a fixed time, which hangs on no step, mark or signal."""
-        return self.who is None and self.mark is None and not self.untimed
+        """Whether it is a fixed time, which hangs on nothing that happens."""
+        return not (self.who or self.mark or self.sign or self.otherwise or self.untimed)
+
+    @property
+    def alternatives(self) -> list[Moment]:
+        """Each of the moments that "or" joins. Most moments are their own only alternative."""
+        if self.otherwise is None:
+            return [self]
+        return [replace(self, otherwise=None), *self.otherwise.alternatives]
+
+    @property
+    def may_yet_come(self) -> bool:
+        """Whether a roll or a word from the GM could bring it on, even if it never comes as things stand."""
+        return any(each.mark or each.sign for each in self.alternatives)
+
+    @property
+    def references(self) -> Iterator[Reference]:
+        """Everyone whom it refers to."""
+        for each in self.alternatives:
+            if each.watched:
+                yield each.watched
+            if each.who:
+                yield Reference(each.who)
+            if each.like:
+                yield from (replace(named, part=Part.MOMENT) for named in each.like.references)
+
+    def changed(self, change: Callable[[Moment], Moment]) -> Moment:
+        """A copy with each alternative passed through `change`."""
+        first = change(replace(self, otherwise=None))
+        return replace(first, otherwise=self.otherwise and self.otherwise.changed(change))
 
 
 UNTIMED = Moment(untimed=True)
@@ -298,6 +358,18 @@ class Step:
         return None
 
     @property
+    def most_shots(self) -> float:
+        """How many shots it can make. A standing order has no limit."""
+        if not isinstance(self.act, Shot):
+            return 0
+        return inf if self.act.keep_firing else self.act.times
+
+    @property
+    def fires(self) -> bool:
+        """Whether it fires a gun. A physical attack is not fire."""
+        return isinstance(self.act, Shot) and not self.act.physical
+
+    @property
     def quarry(self) -> str | None:
         """The combatant that it names as where its move is headed, or headed away from."""
         if self.move and self.move.heading:
@@ -310,6 +382,18 @@ class Step:
         if isinstance(self.act, Wait | Shot):
             return self.act.until
         return None
+
+    @property
+    def references(self) -> Iterator[Reference]:
+        """Everyone whom it refers to: as its target, in its heading, and in its moment."""
+        if isinstance(self.act, Shot):
+            yield Reference(self.act.target, self.act.among, Part.TARGET)
+        if self.quarry:
+            yield Reference(self.quarry, Among.ONE, Part.HEADING)
+        elif self.move and self.move.heading:
+            yield Reference("", Among.ENEMY, Part.HEADING)
+        if self.moment:
+            yield from self.moment.references
 
     @property
     def gist(self) -> tuple[StepKind, str]:
@@ -339,7 +423,7 @@ class Step:
         if isinstance(act, Shot) and act.among == Among.ONE and name(act.target) != act.target:
             act = replace(act, target=name(act.target))
         if isinstance(act, Shot | Wait) and act.until:
-            act = replace(act, until=moment(act.until))
+            act = replace(act, until=act.until.changed(moment))
         if move and move.heading and move.heading.who:
             move = replace(move, heading=Heading(move.heading.way, name(move.heading.who)))
         if (act, move) == (self.act, self.move):
@@ -359,9 +443,9 @@ class Step:
         return (self.act, self.move) == (other.act, other.move) and not isinstance(self.act, Unread)
 
     def is_a_way_to(self, other: Step) -> bool:
-        """Whether this step matches a general verb, as in `wait for Guard to fire`, `to move` or `to reload`.
+        """Whether this step matches a general verb, as in `wait for Guard to attack`, `to move` or `to reload`.
 
-        `other` is the part after "to". For example, any shot is a way to "fire".
+        `other` is the part after "to". For example, any shot is a way to "attack".
         """
         verb, _, rest = other.text.casefold().partition(" ")
         if isinstance(self.act, Shot) and verb in ("fire", "shoot", "attack"):

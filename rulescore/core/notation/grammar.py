@@ -32,7 +32,9 @@ from rulescore.core.model.steps import (
     Move,
     Posture,
     Price,
+    Reference,
     Shot,
+    Sign,
     Step,
     Turn,
     Unread,
@@ -50,6 +52,8 @@ from rulescore.core.notation.vocabulary import Vocabulary
 
 ANY_UNIT = rf"{NUMBER}(?: ?[a-z/]+)?"  # so that a unit which is wrong or missing gets its own message
 DRAW = "draw a pistol"
+MOST_ALTERNATIVES = 12  # in one moment
+ANY_ATTACK = Step("fire", Act("fire"))  # every step that attacks is like this one
 FORWARD, BACK = Heading(Way.TOWARD), Heading(Way.AWAY)
 TIMES = ("1 s", "2 s", "3 s", "4 s", "6 s", "10 s", "0.5 s")
 DISTANCES = ("6 ft", "12 ft", "18 ft", "30 ft", "60 ft", "10 m", "20 m", "40 m", "100 m")
@@ -100,9 +104,9 @@ def _deed(text: str, words: Vocabulary) -> Step:
 
 
 def _deeds(reader: Reader, at: int) -> Found:
-    """Each deed that may begin here, as in "wait for Guard to duck". One runs to a + or a colon, or to the end."""
+    """Each deed that may begin here, as in "wait for Guard to duck". One runs to a +, a colon, "or" or the end."""
     read_before = reader.words.deeds_read
-    for stop in re.finditer(r" ?[+:]|$", reader.text[: at + MAX_TEXT]):
+    for stop in re.finditer(r" ?[+:]| or (?!hold)|$", reader.text[: at + MAX_TEXT]):
         if stop.start() > at:
             text = reader.span(at, stop.start())
             if text not in read_before:
@@ -118,8 +122,42 @@ def _step_numbers(words: Vocabulary, said: Said) -> list[str]:
     return [str(number) for number, _ in enumerate(words.steps_of(said["who"]), 1)]
 
 
+def _shot_numbers(words: Vocabulary, said: Said) -> list[str]:
+    """The first few shots of a step that has more than one."""
+    for number, step in enumerate(words.steps_of(said["who"]), 1):
+        if number == said["step"] and isinstance(step.act, Shot) and (step.act.keep_firing or step.act.times > 1):
+            return ["1", "2"]
+    return []
+
+
+def _alternative(reader: Reader, at: int) -> Found:
+    """Each moment that may begin here, after an "or". It takes any delay that follows it."""
+    if reader.text[:at].casefold().count("or ") >= MOST_ALTERNATIVES:
+        return ()
+    return nested("otherwise", MOMENT).find(reader, at)
+
+
 # A Form's arguments are its name, its blank value, and its slots by the {name} that its phrases use for them.
-MOMENT = Form(
+SOMEONE = Form(
+    "moments",
+    Reference(),
+    {"name": person("name")},
+    heads=[Phrase("anyone", among=Among.ANYONE), Phrase("{name}", among=Among.ONE)],
+)
+ANY_OF_A_SIDE = Form(
+    "moments",
+    Reference(),
+    {"name": slots.name("name", Vocabulary.side, lambda words: words.sides.values())},
+    heads=[Phrase("any {name}", among=Among.SIDE)],
+)
+SIGNS = [
+    Phrase("{any} fire", sign=Sign.FIRES),
+    Phrase("{any} are down", sign=Sign.DOWN),
+    Phrase("{any} are in sight", sign=Sign.IN_SIGHT),
+    *(Phrase(f"{{watched}} {sign}", sign=sign) for sign in Sign),
+]
+A_MARK = Phrase("{mark}")  # it comes before the signs, since a mark may be called "Guard fires"
+MOMENT: Form = Form(
     "moments",
     Moment(),
     {
@@ -130,6 +168,10 @@ MOMENT = Form(
         "who": person("who"),
         "known": person("who", stranger=None),
         "step": replace(pattern("step", r"\d{1,6}", int, (), lambda number: str(number or "")), offers=_step_numbers),
+        "shot": replace(_count("shot", "a shot's number"), offers=_shot_numbers),
+        "any": nested("watched", ANY_OF_A_SIDE),
+        "watched": nested("watched", SOMEONE),
+        "otherwise": FieldSlot("otherwise", _alternative, lambda moment, naming: MOMENT.spell(vars(moment), naming)),
         "deed": FieldSlot("like", _deeds, lambda step, naming: step.text, _their_steps),
         **{turn: _turn(turn, first=1) for turn in Turn},
         **{f"{turn}_ended": _turn(turn, first=0) for turn in Turn},
@@ -138,17 +180,21 @@ MOMENT = Form(
         # "phase {phase}" and "round {round}"
         *(Phrase(f"{turn} {{{turn}}}", turn=turn) for turn in Turn),
         *(Phrase(f"the end of {turn} {{{turn}_ended}}", offered=False, turn=turn) for turn in Turn),
-        Phrase("{time}", who=None, mark=None, untimed=False),
+        Phrase("{time}", who=None, mark=None, sign=None, untimed=False),
         Phrase("{known}", step=None, like=None),
-        Phrase("{mark}"),
+        A_MARK,
+        Phrase("mark {mark}", offered=False),
+        *SIGNS,
+        Phrase("{who} step {step} shot {shot}"),
+        Phrase("{who} step {step} done", offered=False, done=True),
         Phrase("{who} step {step}"),
         Phrase("{who} step ?", offered=False, step=DELETED_STEP),
+        Phrase("{who} to finish firing", offered=False, like=ANY_ATTACK),
         Phrase("{who} to {deed}"),
-        Phrase("{who} fires", offered=False, like=Step("fire", Act("fire"))),
         Phrase("{who}'s last step"),
         Phrase("{unknown}"),
     ],
-    clauses=[Phrase("+ {delay}")],
+    clauses=[Phrase("+ {delay}"), Phrase("or {otherwise}")],
 )
 
 
@@ -442,9 +488,11 @@ EVENT_SLOTS = {
     "position": pattern("position", f"{DISTANCE}|{ANY_UNIT}", quantities.position, ("0 m", *DISTANCES)),
     "moment": nested("at", MOMENT),
     "cue": nested("at", _without(MOMENT, "{known}")),  # after "fires at", a bare name would look like a target
+    "sign": nested("at", replace(MOMENT, heads=[A_MARK, *SIGNS]), says=lambda moment: moment.sign),
     "orders": ORDERS,
 }
 AT = Phrase("at {moment}")
+WHEN = Phrase("when {sign}")
 EVENT = Form(
     "events",
     Event("", at=UNTIMED),
@@ -467,12 +515,12 @@ EVENT = Form(
         Phrase("{who} has {actions} actions", kind=EventKind.ACTIONS),
         Phrase("{who} has {modifier} to hit", kind=EventKind.TO_HIT),
     ],
-    clauses=[AT],
+    clauses=[WHEN, AT],
 )
 MARK_EVENT = replace(EVENT, name="mark", heads=[Phrase("mark {label}", kind=EventKind.MARK)])
 EVENTS = (
     EVENT,
-    replace(EVENT, heads=[Phrase("{who} fires", kind=EventKind.FIRE)], clauses=[Phrase("at {cue}")]),
+    replace(EVENT, heads=[Phrase("{who} fires", kind=EventKind.FIRE)], clauses=[WHEN, Phrase("at {cue}")]),
     replace(
         EVENT,
         heads=[
@@ -480,7 +528,7 @@ EVENTS = (
             Phrase("{who} has more orders", kind=EventKind.MORE_ORDERS),
             Phrase("{who} has urgent orders", kind=EventKind.URGENT_ORDERS),
         ],
-        clauses=[AT, Phrase(": {orders}")],
+        clauses=[WHEN, AT, Phrase(": {orders}")],
     ),
     MARK_EVENT,
 )

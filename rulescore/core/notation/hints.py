@@ -13,10 +13,10 @@ from rulescore.core.notation.vocabulary import Vocabulary
 
 def _can_come(scenario: Scenario, moment: Moment | None) -> bool:
     """False for a moment that waits for a step which is not there."""
-    if not moment or not moment.who:
+    if moment is None:
         return True
     try:
-        return bool(scenario.awaited_step(moment))
+        return all(scenario.awaited_step(each) for each in moment.alternatives if each.who)
     except Mistake:
         return False
 

@@ -22,10 +22,11 @@ from rulescore.core.notation.vocabulary import Vocabulary, among
 ITEM = r"[^()]+(?=\))"  # the text of one item in brackets, up to the closing bracket
 # Matches any kind of hard going, such as "uphill".
 GOING = "|".join(condition.name for condition in figures.hard_going().values())
-NO_MOMENT = 'Write "3 s", "phase 2", "Crowe step 2" or the label of a mark.'
+NO_MOMENT = 'Write "3 s", "phase 2", "Crowe step 2", "anyone fires", "Guard is down" or the label of a mark.'
+WHEN_A_SIGN = r" when (?:any|.* (?:fires?|shoots?|down|sight)\b)"  # as in "mark Alarm when Guard is down"
 LONGEST_STRANGER = 40  # the most characters in a name that is neither known nor in quotes
 LABELS = ("Signal", "Alarm", "Door opens", "Grenade explodes")  # to offer for a mark
-NO_NAME = re.compile(r'(?i)^["“]|[()]| while ')  # what an unknown name cannot hold, unless it is in quotes
+NO_NAME = re.compile(r'(?i)^["“]|[()]| while | or ')  # what an unknown name cannot hold, unless it is in quotes
 Stranger = Callable[[Vocabulary, str], str]  # takes words that name nothing in the fight, or refuses them
 # Words that refer to a person without naming them.
 ANYONE = r"him|her|them|me|us|enemy|enemies|foes?|hostiles?|target"
@@ -217,7 +218,7 @@ def label(field: str) -> FieldSlot:
     """A slot for a new mark's label. Unless it is in quotes or a time follows, it may hold nothing like a time."""
 
     def find(reader: Reader, at: int) -> Found:
-        timed = rf"(?i)\(|\bat\b|\b(?:in|after) {NUMBER}|{PRICE}"
+        timed = rf"(?i)\(|\bat\b|\b(?:in|after) {NUMBER}|{PRICE}|{WHEN_A_SIGN}"
         for text, end in reader.spans(at):
             if is_quoted(text) or re.match(r"(?i) (?:at|in|when)\b", reader.text[end : end + 6]):
                 yield literal(text), end
@@ -261,8 +262,11 @@ def nested(field: str, form: Form, says: Callable[[Any], bool] = lambda value: T
     """
 
     def find(reader: Reader, at: int) -> Found:
+        best: dict[int, Any] = {}  # of the readings that end in one place, the first
         for said, end in reader.readings(form, at):
-            yield from reader.tried(partial(form.build, said), end)
+            for value, _ in reader.tried(partial(form.build, said), end):
+                best.setdefault(end, value)
+        return [(value, end) for end, value in best.items()]
 
     def write(value: Any, naming: Naming) -> str:
         return form.spell(vars(value), naming) if says(value) else ""

@@ -3,11 +3,11 @@
 Each is spelled plainly if that reads back as the same value, and otherwise with its names in quotes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rulescore.core.model.event import Event, EventKind
-from rulescore.core.model.steps import Act, Load, Moment, Price, Step, Unread
+from rulescore.core.model.steps import Act, Among, Load, Moment, Price, Reference, Step, Unread
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import grammar
 from rulescore.core.notation.event_reader import read_event, write_event
@@ -28,22 +28,10 @@ def write_step(step: Step, name: Naming = str) -> str:
     return grammar.form_of(kind).spell(vars(kind) | {"move": step.move}, name)
 
 
-def _named_in(moment: Moment | None) -> Iterator[str]:
-    if moment and moment.who:
-        yield moment.who
-    if moment and moment.like:
-        yield from named_in(moment.like)
-
-
-def named_in(step: Step) -> Iterator[str]:
-    """The combatants that a step refers to."""
-    yield from filter(None, (step.target, step.quarry))
-    yield from _named_in(step.moment)
-
-
-def _its_own_words(steps: tuple[Step, ...], *names: str) -> Vocabulary:
-    """A vocabulary of these names, and of the combatants and guns that the steps name."""
-    words = Vocabulary([*names, *(name for step in steps for name in named_in(step))])
+def _its_own_words(steps: tuple[Step, ...], others: Iterable[Reference] = ()) -> Vocabulary:
+    """A vocabulary of the combatants and guns that the steps name, and of these others."""
+    references = [*others, *(named for step in steps for named in step.references)]
+    words = Vocabulary(named.name for named in references if named.among is Among.ONE)
     words.guns = by_key(step.act.gun for step in steps if isinstance(step.act, Act | Load) and step.act.gun)
     return words
 
@@ -91,10 +79,10 @@ def respell_event(event: Event, words: Vocabulary | None = None) -> Event:
     """The event, with text to match what it now means."""
     if event.unread:
         return event
-    names = list(_named_in(event.at))
+    named = list(event.at.references)
     if event.kind != EventKind.MARK:
-        names.insert(0, event.subject)
-    words = words or _its_own_words(event.steps, *names)
+        named.insert(0, Reference(event.subject))
+    words = words or _its_own_words(event.steps, named)
     orders = [spelled(step, words).text for step in event.steps]
     plain = read_event(write_event(event, str, orders), words)
     if _meaning(plain) == _meaning(event):

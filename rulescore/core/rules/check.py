@@ -29,8 +29,8 @@ from rulescore.core.model.steps import Act, Among, Heading, Load, Mark, Moment, 
 from rulescore.core.model.words import count, listing, name_key, suggest
 from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill
+from rulescore.core.rules.circles import circular_moments
 from rulescore.core.rules.limits import MAX_ATTACKS, MAX_STEPS_IN_ALL, too_many
-from rulescore.core.rules.marks import circular_marks
 from rulescore.core.rules.systems import Billing
 from rulescore.core.rules.targets import possible_targets
 
@@ -71,7 +71,7 @@ def _problems(billing: Billing) -> Iterator[Problem]:
         yield from _combatant_problems(billing, who, field, raised_to.get(who.name, 0))
     for index, event in enumerate(scenario.events):
         yield from _event_problems(billing, event, index)
-    yield from circular_marks(scenario)
+    yield from circular_moments(scenario)
     for index, (shot, _) in enumerate(scenario.results):
         try:
             _check_result(scenario, shot)
@@ -157,9 +157,9 @@ def _check_step(scenario: Scenario, who: Combatant, step: Step, event: int | Non
         case Unread():
             raise Mistake(act.why, act.fix)
         case Wait():
-            _check_moment(scenario, act.until or Moment(act.seconds), earlier_events)
+            check_moment(scenario, act.until or Moment(act.seconds), earlier_events, who.name)
         case Mark():
-            _check_moment(scenario, Moment(act.delay), earlier_events)
+            check_moment(scenario, Moment(act.delay), earlier_events)
         case Shot():
             _check_shot(scenario, who, act, earlier_events)
         case Load():
@@ -200,7 +200,7 @@ def _check_shot(scenario: Scenario, who: Combatant, shot: Shot, earlier_events: 
     if possible_targets(scenario, who.name, shot) in ((), (who.name,)):
         raise _nobody_to_fire_at(scenario, who, shot)
     if shot.until:
-        _check_moment(scenario, shot.until, earlier_events)
+        check_moment(scenario, shot.until, earlier_events, who.name)
     elif shot.physical or not any(gun.capacity for gun in who.guns):
         why = f"this order could never end, since nothing counts {who.name}'s cartridges"
         raise Mistake(why, f'Add an end, such as "until 20 s", or give {who.name} a weapon with a capacity.')
@@ -271,14 +271,21 @@ def _check_result(scenario: Scenario, name: ShotName) -> None:
         raise Mistake(f'"{step.text}" is only one shot', f'Write "{name._replace(shot=1)}", or delete the result.')
 
 
-def _check_moment(scenario: Scenario, moment: Moment, earlier_events: int) -> None:
-    """It must be within the hour, and any mark or step that it names must exist. The look-ups raise if not."""
-    if moment.seconds > MAX_SECONDS:
-        raise past_the_hour()
-    if moment.mark is not None:
-        scenario.mark(moment.mark)
-    elif moment.who is not None:
-        scenario.awaited_step(moment, earlier_events)
+def check_moment(scenario: Scenario, moment: Moment, earlier_events: int, owner: str = "") -> None:
+    """It must be within the hour, and all that it names must exist. The look-ups raise if not."""
+    for each in moment.alternatives:
+        if each.seconds > MAX_SECONDS:
+            raise past_the_hour()
+        if each.mark is not None:
+            scenario.mark(each.mark)
+        elif each.who is not None:
+            number = scenario.awaited_step(each, earlier_events)
+            step = scenario.steps_of(each.who)[number - 1]
+            if each.shot and each.shot > step.most_shots:
+                raise Mistake(f"{each.who}’s “{step.text}” has no shot {each.shot}", "Name one that it has.")
+        elif each.sign and not scenario.watched_in(each, owner):
+            why = f"this moment names nobody: there is no one for {owner or 'it'} to wait for"
+            raise Mistake(why, "Name someone else, or another side.")
 
 
 def _event_problems(billing: Billing, event: Event, index: int) -> Iterator[Problem]:
@@ -293,7 +300,7 @@ def _event_problems(billing: Billing, event: Event, index: int) -> Iterator[Prob
         fix = suggest(event.subject, [*scenario.names, *scenario.sides])
         yield Problem(place, f'no {what} called "{event.subject}"', fix, field)
     try:
-        _check_moment(scenario, event.at, index)
+        check_moment(scenario, event.at, index)
         _check_size(len(event.steps), MAX_STEPS, "steps in a plan")
     except Mistake as mistake:
         yield mistake.at(place, field)

@@ -6,7 +6,7 @@ The rules are rows of data/rules.csv: S3 (positions), S5 (standing orders) and M
 from math import inf
 
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Among, Shot
+from rulescore.core.model.steps import Reference, Shot
 
 
 def possible_targets(scenario: Scenario, shooter: str, shot: Shot) -> tuple[str, ...]:
@@ -14,11 +14,7 @@ def possible_targets(scenario: Scenario, shooter: str, shot: Shot) -> tuple[str,
 
     The shooter may be among them. Raises Mistake for an unknown name.
     """
-    if shot.among == Among.ENEMY:
-        return scenario.foes_of(shooter)
-    if shot.among == Among.SIDE:
-        return scenario.members(shot.target)
-    return (scenario.combatant(shot.target).name,)
+    return scenario.meant_by(Reference(shot.target, shot.among), shooter)
 
 
 def nearness(here: float | None, there: float | None, tie_name: str) -> tuple[float, str]:

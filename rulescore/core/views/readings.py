@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Act, Effect, Mark
+from rulescore.core.model.steps import Act, Effect, Mark, StepKind
 from rulescore.core.model.words import count, seconds
 from rulescore.core.rules.acts import effect_of
 from rulescore.core.rules.results.timeline import StepResult, Timeline
@@ -73,8 +73,9 @@ def step_reading(timeline: Timeline, step: StepResult) -> str:
     """A step in a line, such as `5 Actions, done at 3.4 s, closes to 90 ft`."""
     ending = status_at(step, step.end)
     words = ", ".join([*_cost(timeline, step), ending, *_effects(timeline, step), *_range_change(timeline, step)])
-    if step.why:
-        words += f". {step.why.words}"
+    for note in step.notes:
+        if note is step.why or step.source.kind is StepKind.WAIT:
+            words += f". {note.words}"
     return words
 
 

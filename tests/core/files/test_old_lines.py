@@ -52,7 +52,7 @@ def test_a_label_or_a_house_act_that_now_reads_as_something_else_does_not():
     guard = person("Guard", "snap shot at Crowe", actions=4)
     people = crowe("wait until Guard fires", "stab Guard"), guard
     fight = scenario(*people, events=["mark Guard fires at 9 s"], costs={"stab Guard": 4}, format=2)
-    assert [step.text for step in fight.combatants[0].plan] == ["wait for Guard to fire", '"stab Guard"']
+    assert [step.text for step in fight.combatants[0].plan] == ["wait for Guard to finish firing", '"stab Guard"']
 
 
 def test_an_old_action_table_has_its_effects_written_in(tmp_path):

@@ -198,8 +198,8 @@ def tapped(start, *labels):
         ("step", "mark|Grenade explodes|in|4 s", "mark Grenade explodes in 4 s"),
         ("step", "draw|the M1911A1", "draw the M1911A1"),
         ("step", "fire a flare", "fire a flare"),
-        ("event", "Robbers|surrenders at|Door opens|+|2 s", "Robbers surrenders at Door opens + 2 s"),
-        ("event", "Crowe|has|-2 to hit at|phase|3", "Crowe has -2 to hit at phase 3"),
+        ("event", "Robbers|surrenders|at|Door opens|+|2 s", "Robbers surrenders at Door opens + 2 s"),
+        ("event", "Crowe|has|-2 to hit|at|phase|3", "Crowe has -2 to hit at phase 3"),
         ("event", "Crowe|has new orders|at|2 s|:|go prone", "Crowe has new orders at 2 s: go prone"),
     ],
 )
@@ -239,7 +239,7 @@ def test_every_suggestion_mends_its_line(pieces):
 
 
 def test_every_synonym_is_of_words_that_the_grammar_or_the_action_table_has():
-    forms = [*grammar.STEPS, *grammar.EVENTS, grammar.MOMENT, grammar.MOVING]
+    forms = [*grammar.STEPS, *grammar.EVENTS, grammar.MOMENT, grammar.SOMEONE, grammar.ANY_OF_A_SIDE, grammar.MOVING]
     wordings = [phrase.pattern for form in forms for phrase in (*form.heads, *form.clauses)]
     wordings += ["forward back", *(row.name for row in figures.actions().values())]
     assert [words for words in synonyms() if not any(f" {words} " in f" {each} " for each in wordings)] == []

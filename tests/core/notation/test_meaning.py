@@ -52,11 +52,11 @@ SAID_AND_MEANT = {
     "load 3 rounds": "load 3 cartridges",
     "go from prone to standing": "stand up from prone",
     "hit the dirt": "go prone",
-    "wait until Guard has fired": "wait for Guard to fire",
+    "wait until Guard has fired": "wait until Guard fires",
     "wait until the end of phase 2": "wait until phase 3",
     "wait a phase": "wait 2 s",
     "wait for phase 2": "wait until phase 2",
-    "wait until Guard fires": "wait for Guard to fire",
+    "wait for Guard to fire": "wait until Guard fires",
 }
 
 
@@ -139,7 +139,7 @@ def hints_for(*plan, events=()):
         ("runs 30 ft", "run 30 ft"),
         ("move 6 ft while reloading", "reload while moving 6 ft"),
         ("wait 2 s after Sentry step 1", "wait until Sentry step 1 + 2 s"),
-        ("keep firing at Sentry until Sentry is down", "keep firing at Sentry"),
+        ("keep firing at Sentry until he is down", "keep firing at Sentry"),
         ("fire the flare (2 s)", '"fire the flare" (2 s)'),
     ],
 )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rulescore.core.files.older.waits_for_fire import until_firing_is_finished
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import listing
 from rulescore.core.notation.vocabulary import Vocabulary
@@ -12,7 +13,7 @@ REWRITTEN = "This fight was saved by an earlier Rulescore. These lines are new, 
 # For words that are now read another way. Each takes a step's or an event's text, before it is read.
 REWORDINGS: tuple[Callable[[str, Vocabulary], str], ...] = ()
 # For rules that have changed. Each takes the fight once it is read, when it may still have mistakes.
-REWRITINGS: tuple[Callable[[Scenario], Scenario], ...] = ()
+REWRITINGS: tuple[Callable[[Scenario], Scenario], ...] = (until_firing_is_finished,)
 
 
 def reworded(line: str, words: Vocabulary) -> str:

@@ -4,6 +4,8 @@ import heapq
 
 from rulescore.core.rules.engine.state import Fighter, Marking, Task
 
+Follower = Task | int  # what comes at a moment: the end of a wait or a standing order, or an event by its index
+
 
 class Instant:
     """All that is due at one time."""
@@ -16,6 +18,13 @@ class Instant:
         self.marks: list[Marking] = []
         self.events: list[int] = []  # a heap of their indexes, so that they apply in the order written
 
+    def strike_out(self, follower: Follower) -> None:
+        if isinstance(follower, int):
+            self.events.remove(follower)
+            heapq.heapify(self.events)
+        else:
+            self.waits.remove(follower)
+
 
 class Agenda:
     """The instants to come, by their time in ticks."""
@@ -23,6 +32,7 @@ class Agenda:
     def __init__(self) -> None:
         self._times: list[int] = []  # a heap
         self._due: dict[int, Instant] = {}
+        self._booked: dict[Follower, int] = {}
 
     def at(self, time: int) -> Instant:
         """What is due then. If that time is not on the agenda yet, an empty Instant is added for it."""
@@ -32,8 +42,14 @@ class Agenda:
             heapq.heappush(self._times, time)
         return instant
 
-    def book(self, time: int, follower: Task | int) -> None:
-        """Put on the agenda the end of a wait or a standing order, or else an event, given by its index."""
+    def book(self, time: int, follower: Follower) -> None:
+        """Put a follower on the agenda. If it is booked more than once, only the earliest time stands (N1)."""
+        booked = self._booked.get(follower)
+        if booked is not None:
+            if booked <= time:
+                return
+            self._due[booked].strike_out(follower)
+        self._booked[follower] = time
         if isinstance(follower, int):
             heapq.heappush(self.at(time).events, follower)
         else:

@@ -21,7 +21,7 @@ class Trials:
         self.script = script
         scenario = script.scenario
         try:
-            self.stop = script.trigger(until, len(scenario.events)) if until else None
+            self.stop = script.triggers(until, len(scenario.events)) if until else ()
         except Mistake as mistake:
             raise ScenarioError([mistake.at("until")]) from None
         self.played_to = ceil(scenario.now * script.ticks.second)  # earlier shots belong to the past

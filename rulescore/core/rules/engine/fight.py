@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.steps import Effect, Posture, Step, Way
+from rulescore.core.model.steps import Effect, Posture, Sign, Step, Way
 from rulescore.core.model.words import name_key, seconds
 from rulescore.core.rules.acts import State
-from rulescore.core.rules.engine.agenda import Agenda
-from rulescore.core.rules.engine.script import Cue, Script, Trigger
+from rulescore.core.rules.engine.agenda import Agenda, Follower
+from rulescore.core.rules.engine.script import Cue, Script, Signed, StepsDone, Trigger
 from rulescore.core.rules.engine.state import Attack, Course, End, Fighter, Loading, Marking, Shooting, Task, Waiting
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.limits import MAX_ATTACKS, too_long
@@ -46,6 +46,7 @@ class Fight:
 
         # What this instant has left for the loop to do.
         self.events_now = 0  # how many of its events have begun to apply
+        self.last_event = -1  # the highest index among those
         self.unsettled: list[Fighter] = []  # those to `settle`
         self.to_schedule: dict[Fighter, None] = {}  # an ordered set: who may need their next Action booked
         self.unjudged: list[Attack] = []  # shots whose odds are still to be found
@@ -56,13 +57,15 @@ class Fight:
         # `_rankings` has all their names, nearest first. `_candidates` has only the fighters who are not out.
         self._rankings = script.rankings
         self._candidates: dict[object, list[Fighter]] = {}
-        # For each cue, the waits and events (by index) that come so many ticks after it.
-        self._followers: dict[Cue, list[tuple[int, Task | int]]] = defaultdict(list)
+        # For each cue, the waits and events that come so many ticks after it.
+        self._followers: dict[Cue, list[tuple[int, Follower]]] = defaultdict(list)
         for fighter in self.fighters.values():
             for task in fighter.tasks:
                 self._link(task)
-        for index, trigger in script.event_triggers.items():
-            self._follow(trigger, index)
+        for index, triggers in script.event_triggers.items():
+            self._follow(triggers, index)
+            if given := self.scenario.events[index].given:
+                self.agenda.at(self.ticks.of(given))  # what it waits for may be so already
 
     def _link(self, task: Task) -> None:
         """Look up the fighters and the moment that a task names. Queue it, or store it until an event orders it."""
@@ -78,19 +81,39 @@ class Fight:
         else:
             self.orders[planned.event, task.owner].append(task)
 
-    def _follow(self, trigger: Trigger, follower: Task | int) -> None:
+    def _follow(self, triggers: tuple[Trigger, ...], follower: Follower) -> None:
         """Book a wait's end or an event: at once if its time is known, or else when its cue comes."""
-        if trigger.cue is None:
-            self.agenda.book(trigger.delay, follower)
-        else:
-            self._followers[trigger.cue].append((trigger.delay, follower))
+        for delay, cue in triggers:
+            if cue is None:
+                self.agenda.book(delay, follower)
+            else:
+                self._followers[cue].append((delay, follower))
 
     def _bring_on(self, cue: Cue) -> None:
-        """A step is done or a mark has come: book the waits and events that depend on it, the first time only."""
-        if cue not in self.cue_times:
-            self.cue_times[cue] = self.now
-            for delay, follower in self._followers.get(cue, ()):
+        """A cue has come: book the waits and events that follow it. A sign is lost on those not yet given (N1)."""
+        self.cue_times.setdefault(cue, self.now)
+        for delay, follower in self._followers.pop(cue, ()):
+            if isinstance(cue, Signed) and not self._is_given(follower):
+                self._followers[cue].append((delay, follower))
+            else:
                 self.agenda.book(self.now + delay, follower)
+
+    def _is_given(self, follower: Follower) -> bool:
+        """Whether it was prepared, or else has been given by now, as an order or at the Table."""
+        if isinstance(follower, Task):
+            return follower.planned.event is None or follower.given is not None
+        given = self.scenario.events[follower].given
+        return given is None or (self.ticks.of(given), follower) < (self.now, self.last_event)
+
+    def judge_states(self) -> None:
+        """Bring on what waits for someone who is now down or in sight. The instant's events are all in (N1)."""
+        self.last_event = len(self.scenario.events)
+        for cue in self.script.watched_states:
+            fighter = self.fighters[cue.who]
+            is_down = cue.sign is Sign.DOWN and fighter.out is Out.DOWN
+            is_seen = cue.sign is Sign.IN_SIGHT and fighter.seen_from <= self.now
+            if is_down or is_seen:
+                self._bring_on(cue)
 
     def mark(self, label: str, by: str | None = None) -> None:
         """Make a mark (a named signal) happen now. Each time is recorded, but only the first ends waits (M1)."""
@@ -146,14 +169,12 @@ class Fight:
         return ORDER_FULFILLED
 
     def endless_order(self, task: Task) -> Mistake | None:
-        """The mistake of a standing order that only a step or a mark can end, when that has not come."""
+        """The mistake of a standing order that only its moment can end, when that has not come."""
         until = task.planned.until
-        if task.pool is None or until is None or until.cue is None:
+        if task.pool is None or not until or task.moment is not None or task.owner.cartridges is not None:
             return None
-        if task.moment is not None or task.owner.cartridges is not None:
-            return None
-        never = "never comes" if isinstance(until.cue, str) else "is never done"
-        why = f"this order never ends: it lasts until {self.script.cue_words(until.cue)}, which {never}"
+        never = "is never done" if isinstance(until[0].cue, StepsDone) else "never comes"
+        why = f"this order never ends: it lasts until {self.script.cue_words(until[0].cue)}, which {never}"
         return Mistake(why, 'End it at a time, such as "until 20 s", or give the weapon a capacity.', place=task.place)
 
     def set_out(self, fighter: Fighter, out: Out | None) -> None:
@@ -331,6 +352,10 @@ class Fight:
         )
         task.attacks.append(attack)
         self.unjudged.append(attack)
+        if self.script.watches_shots:
+            self._bring_on(attack.name)
+            if not task.shot.physical:
+                self._bring_on(Signed(task.owner.name, Sign.FIRES))
         if gun and gun.cartridges:
             size = 1
             if task.shot.burst:

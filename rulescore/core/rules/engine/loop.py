@@ -1,8 +1,9 @@
 """The loop that plays a fight, instant by instant, alike in both systems (B2).
 
 At each instant it gives out the Actions or rounds that end then, moves everyone together, settles waits, judges the
-shots, applies events in the order written, and lets the shots' results fall. An Action is given to a step when it
-*ends*, so whatever could spoil it is already known, and the order of the roster cannot matter.
+shots, applies events in the order written, lets the shots' results fall, and sees who is down or in sight.
+An Action is given to a step when it *ends*, so whatever could spoil it is already known,
+and the order of the roster cannot matter.
 """
 
 import heapq
@@ -40,7 +41,7 @@ SPENDING = {
 
 
 class Loop:
-    """Plays a Fight until nothing more is due, or until the moment `stop`.
+    """Plays a Fight until nothing more is due, or until the earliest of `stop`.
 
     `decide` says who goes down to an instant's unrolled shots: by default, nobody.
     """
@@ -50,7 +51,7 @@ class Loop:
         fight: Fight,
         *,
         spending: Spending | None = None,
-        stop: Trigger | None = None,
+        stop: tuple[Trigger, ...] = (),
         decide: Callable[[list[Attack]], list[Fighter]] | None = None,
     ) -> None:
         self.fight = fight
@@ -70,10 +71,11 @@ class Loop:
             if not fight.script.roles[name].arrives_later:
                 events.arrive(fight, fighter)
         while (time := agenda.next_time()) is not None:
-            if self._stop and self._is_past(self._stop, time):
+            if self._stop and any(self._is_past(stop, time) for stop in self._stop):
                 return
             fight.now = time
             fight.events_now = 0
+            fight.last_event = -1
             instant = agenda.at(time)
             if time > horizon or self.played > MAX_ACTIONS_PLAYED:
                 self._refuse_to_go_on(instant)
@@ -138,7 +140,9 @@ class Loop:
             elif self._unresolved:
                 self._resolve()
             else:
-                return
+                fight.judge_states()
+                if not (instant.waits or instant.events):
+                    return
 
     def _results_come_before(self, event: int) -> bool:
         """Results wait for events, except for standing someone up, which can undo a shot of that very instant."""
@@ -147,6 +151,7 @@ class Loop:
     def _apply(self, index: int) -> None:
         fight = self.fight
         fight.events_now += 1
+        fight.last_event = max(fight.last_event, index)
         mattered = events.apply(fight, index)
         if fight.recorded:
             fight.happenings.append(

@@ -48,7 +48,7 @@ def openings(scenario: Scenario, name: str, turns: range) -> Openings:
     watched = fight.fighters[name]
     watched.last_allocated = max(watched.last_allocated, turns[-1])
     spending = SPENDING[scenario.system]._replace(spend=watch_and_spend)
-    Loop(fight, spending=spending, stop=Trigger(turns[-1] * fight.ticks.turn)).run()
+    Loop(fight, spending=spending, stop=(Trigger(turns[-1] * fight.ticks.turn),)).run()
     return seen
 
 

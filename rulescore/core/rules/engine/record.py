@@ -5,10 +5,11 @@ from fractions import Fraction
 from itertools import pairwise, zip_longest
 
 from rulescore.core.model.notes import Note, ruling
-from rulescore.core.model.words import count, name_key
+from rulescore.core.model.steps import Sign
+from rulescore.core.model.words import count, name_key, seconds
 from rulescore.core.rules.acts import Bill
 from rulescore.core.rules.engine.fight import Fight, behind_a_block
-from rulescore.core.rules.engine.script import Cue, StepsDone
+from rulescore.core.rules.engine.script import Cue, Signed, StepsDone
 from rulescore.core.rules.engine.state import Attack, Fighter, Loading, Marking, Shooting, Task, Waiting
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.results.lane import Ammunition, Lane, Place, Stride, granted_in
@@ -88,6 +89,8 @@ def _result(fight: Fight, task: Task) -> StepResult:
         aims = _history(fight, task.aims)
         fired = tuple(_fired(fight, attack) for attack in task.attacks)
         notes += _shot_notes(fight, task, fired)
+    if isinstance(task, Waiting):
+        notes += _already_come(fight, task)
     if task.owner.allocation and task.planned.event is None:
         notes += _unused_allocations(fight, task)
     if why:
@@ -121,6 +124,16 @@ def _result(fight: Fight, task: Task) -> StepResult:
         reasons=task.reasons,
         refused=tuple(task.refused.items()),
     )
+
+
+def _already_come(fight: Fight, task: Waiting) -> Iterator[Note]:
+    """The note for a wait whose moment came before it began, or that waits for what is so already."""
+    if task.moment is None or task.start is None or task.moment > task.start:
+        return
+    if task.moment < task.start:
+        yield ruling("N1", f"Its moment came at {seconds(fight.ticks.seconds(task.moment))}, so it ends at once.")
+    elif any(isinstance(cue, Signed) for _, cue in task.planned.until):
+        yield ruling("N1", "Its moment has already come, so it ends at once.")
 
 
 def _spans(fight: Fight, slots: list[Slot]) -> Iterator[Span]:
@@ -231,10 +244,14 @@ def _why_unfinished(fight: Fight, task: Task) -> tuple[Note, bool]:
     cue = _awaited(task)
     if isinstance(cue, StepsDone):
         why = _endless_wait(fight, fighter, cue)
-    elif cue is not None:
+    elif isinstance(cue, str):
         untimed = any(event.at.untimed and name_key(event.subject) == cue for event in fight.scenario.events)
         comes = "comes only when the GM says so" if untimed else "never comes"
         why = f"It waits for {fight.script.cue_words(cue)}, which {comes}."
+    elif isinstance(task, Waiting) and task.wait.until:
+        why = "As things stand, its moment never comes."
+        if any(each.sign is Sign.DOWN for each in task.wait.until.alternatives):
+            why += " An unrolled shot puts nobody down."
     elif fighter.actions == 0 or not isinstance(task, Shooting):
         why = f"{name} has no Combat Actions."
     elif task.target is None:
@@ -245,9 +262,9 @@ def _why_unfinished(fight: Fight, task: Task) -> tuple[Note, bool]:
 
 
 def _awaited(task: Task) -> Cue | None:
-    """The step or mark that it waits for, if it is such a wait."""
-    if isinstance(task, Waiting) and task.planned.until:
-        return task.planned.until.cue
+    """The cue that it waits for, if it is a wait that only one cue can end."""
+    if isinstance(task, Waiting) and len(task.planned.until) == 1:
+        return task.planned.until[0].cue
     return None
 
 

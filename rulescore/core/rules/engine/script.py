@@ -1,5 +1,6 @@
 """All that can be worked out before a fight is played, so that many runs of it can share the work."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -7,8 +8,9 @@ from typing import NamedTuple
 
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
+from rulescore.core.model.rolls import ShotName
 from rulescore.core.model.scenario import PlayedShot
-from rulescore.core.model.steps import Effect, Load, Mark, Moment, Shot, Step, Wait
+from rulescore.core.model.steps import Effect, Load, Mark, Moment, Shot, Sign, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill, State
@@ -29,12 +31,19 @@ class StepsDone(NamedTuple):
     numbers: tuple[int, ...]
 
 
-# Something whose time is found only by playing: a step being done, or a mark, by the `name_key` of its label.
-Cue = StepsDone | str
+class Signed(NamedTuple):
+    """A cue that comes whenever `who` fires, is down or is in sight."""
+
+    who: str
+    sign: Sign
+
+
+# Something whose time is found only by playing. A `str` is a mark, by the `name_key` of its label.
+Cue = StepsDone | ShotName | Signed | str
 
 
 class Trigger(NamedTuple):
-    """A moment in ticks: `delay` after the start or, given a `cue`, after that first comes."""
+    """One way for a moment to come, in ticks: `delay` after the start or, given a `cue`, after that."""
 
     delay: int
     cue: Cue | None = None
@@ -58,7 +67,7 @@ class PlannedStep(NamedTuple):
     effect: Effect
     gun: int | None  # the index in `who.guns` of the gun that it draws
     varies: bool  # whether its cost or effect depends on their posture, gun or position when it starts
-    until: Trigger | None  # what ends a wait or a standing order
+    until: tuple[Trigger, ...]  # the earliest of these ends a wait or a standing order
     pool: frozenset[str] | None  # whom a standing order may fire at
     event: int | None  # the index of the event that orders it; None for a step of their plan
 
@@ -90,6 +99,8 @@ class Script:
         self.known_odds: dict[object, ShotOdds] = {}  # by a shot's circumstances
         self.rankings: dict[object, list[str]] = {}  # standing orders' targets, nearest first, while nobody has moved
         self.cues: dict[tuple[str, int], list[StepsDone]] = {}  # what each step brings on when it is done
+        self.watches_shots = False  # whether any moment hangs on a shot
+        self.watched_states: dict[Signed, None] = {}  # an ordered set: who is watched for being down or in sight
         late = arriving(scenario, scenario.events)
         self.roles = {
             who.name: Role(
@@ -109,7 +120,7 @@ class Script:
                 role = self.roles[name]
                 role.steps.extend(self._plan(role.who, step, index) for step in event.steps)
         self.event_triggers = {
-            index: self.trigger(event.at, index) for index, event in enumerate(scenario.events) if not event.at.untimed
+            index: self.triggers(event.at, index) for index, event in enumerate(scenario.events) if not event.at.untimed
         }
 
     @cached_property
@@ -144,10 +155,11 @@ class Script:
 
     def _ticks_in_a_second(self, grants: set[int]) -> int:
         """The fewest ticks per second such that every written time, Action and impulse is a whole number of ticks."""
-        times = [event.at.seconds for event in self.scenario.events]
+        times = [each.seconds for event in self.scenario.events for each in event.at.alternatives]
+        times += [event.given for event in self.scenario.events if event.given]
         for step in self.scenario.all_steps():
             if step.moment:
-                times.append(step.moment.seconds)
+                times += [each.seconds for each in step.moment.alternatives]
             elif isinstance(step.act, Wait):
                 times.append(step.act.seconds)
             elif isinstance(step.act, Mark):
@@ -160,6 +172,8 @@ class Script:
     def _plan(self, who: Combatant, step: Step, event: int | None) -> PlannedStep:
         """A step made ready to play. It is cached, and shared by combatants with the same kit and enemies."""
         key = (step.text, self.billing.kits[who.name], self._party(who), event)
+        if step.moment and step.moment.may_yet_come:
+            return self._plan_afresh(who, step, event)  # "anyone" means other people to each of them
         if key not in self._planned:
             self._planned[key] = self._plan_afresh(who, step, event)
         return self._planned[key]
@@ -168,9 +182,10 @@ class Script:
         act = step.act
         effect = acts.effect_of(self.scenario, who, step)
         changes_pose = effect in POSTURE_AFTER or effect in STANCES
-        until = pool = None
+        until: tuple[Trigger, ...] = ()
+        pool = None
         if step.moment:
-            until = self.trigger(step.moment, event or 0)
+            until = self.triggers(step.moment, event or 0, who.name)
         if isinstance(act, Shot) and act.keep_firing:
             pool = self._pool(who, act)
         return PlannedStep(
@@ -205,21 +220,42 @@ class Script:
             return bill._replace(cost=ENDLESS + bill.act_cost, move_cost=ENDLESS, metres=bill.pace * ENDLESS)
         return bill
 
-    def trigger(self, moment: Moment, earlier_events: int) -> Trigger:
-        """A moment, in the engine's terms. Steps that it waits for are noted in `cues`."""
-        delay = self.ticks.of(moment.seconds)
+    def triggers(self, moment: Moment, earlier_events: int, owner: str = "") -> tuple[Trigger, ...]:
+        """Every way for a moment to come. `owner` is the one whose step it is in."""
+        return tuple(
+            Trigger(self.ticks.of(each.seconds), cue)
+            for each in moment.alternatives
+            for cue in self._cues(each, earlier_events, owner)
+        )
+
+    def _cues(self, moment: Moment, earlier_events: int, owner: str) -> Sequence[Cue | None]:
+        """The cues of one alternative, which are noted so that a run looks out for them."""
+        if moment.shot or moment.sign is Sign.FIRES:
+            self.watches_shots = True
+        if moment.sign:
+            signs = [Signed(name, moment.sign) for name in self.scenario.watched_in(moment, owner)]
+            if moment.sign is not Sign.FIRES:
+                self.watched_states |= dict.fromkeys(signs)
+            return signs
         if moment.mark is not None:
-            return Trigger(delay, name_key(self.scenario.mark(moment.mark)))
+            return [name_key(self.scenario.mark(moment.mark))]
         if moment.who is None:
-            return Trigger(delay)
+            return [None]
         name = self.scenario.combatant(moment.who).name
         cue = StepsDone(name, self.scenario.awaited_steps(moment, earlier_events))
+        if moment.shot:
+            return [ShotName(name, cue.numbers[0], moment.shot)]
         for number in cue.numbers:
-            self.cues.setdefault((cue.who, number), []).append(cue)
-        return Trigger(delay, cue)
+            self.cues.setdefault((name, number), []).append(cue)
+        return [cue]
 
-    def cue_words(self, cue: Cue) -> str:
-        """`Crowe step 2`, or a mark's label in quotes."""
-        if isinstance(cue, StepsDone):
-            return f"{cue.who} step {cue.numbers[0]}"
-        return f'"{self.scenario.marks[cue]}"'
+    def cue_words(self, cue: Cue | None) -> str:
+        """`Crowe step 2`, `Guard is down`, or a mark's label in quotes."""
+        match cue:
+            case StepsDone():
+                return f"{cue.who} step {cue.numbers[0]}"
+            case Signed():
+                return f"{cue.who} {cue.sign}"
+            case str():
+                return f'"{self.scenario.marks[cue]}"'
+        return str(cue)

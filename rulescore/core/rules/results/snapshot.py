@@ -147,8 +147,8 @@ def _trouble_with(timeline: Timeline, step: StepResult, now: Fraction) -> Need |
     if not step.standing_order:
         if step.source.target and timeline.lane(step.source.target).is_down(now):
             return Need.TARGET_DOWN
-        if step.source.moment and step.source.moment.mark:
-            return None  # the GM can bring on any mark, so a wait for one needs no new orders (M1)
+        if step.source.moment and step.source.moment.may_yet_come:
+            return None  # play may still end this wait, so it needs no new orders (M1, N1)
     still_being_paid = step.spans and step.spans[-1].end > now
     if step.closed is None and not still_being_paid:
         return Need.BLOCKED

@@ -15,7 +15,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Moment
+from rulescore.core.model.steps import Moment, Sign
 from rulescore.core.model.words import name_key
 from rulescore.core.rules.results.lane import Lane, LedgerRow, Out
 from rulescore.core.rules.results.step_result import Fired, Span, Status, StepResult
@@ -105,14 +105,14 @@ class Timeline:
 
     @cached_property
     def _steps_awaiting_marks(self) -> list[StepResult]:
-        return [step for step in self.steps if step.source.moment and step.source.moment.mark]
+        return [step for step in self.steps if step.source.moment and step.source.moment.may_yet_come]
 
     def marks_awaited(self, time: Fraction | int) -> list[str]:
         """The marks still to come by then that a step or an event waits for, or that only the GM can bring on (M1)."""
         events = self.scenario.events
         moments = [step.source.moment for step in self._steps_awaiting_marks if not step.over_by(time)]
         moments += [event.at for event in events]
-        awaited = {name_key(moment.mark) for moment in moments if moment and moment.mark}
+        awaited = {name_key(each.mark) for moment in moments if moment for each in moment.alternatives if each.mark}
         awaited |= {name_key(event.subject) for event in events if event.at.untimed}
         awaited -= {name_key(mark.label) for mark in self.marks if mark.at <= time}
         return [label for key, label in self.scenario.marks.items() if key in awaited]
@@ -204,16 +204,31 @@ class Timeline:
     def shot_behind(self, happening: Happening) -> Fired | None:
         """The shot that an event assumes to have hit, as "Guard down at Crowe step 3" does (S4).
 
-        The event must be tied to the shot's step, and do its target harm.
+        The event must be tied to the shot or its step, and do its target harm.
         """
         event = happening.event
         harms = event.kind in (EventKind.DOWN, EventKind.ACTIONS) or event.to_hit < 0
-        if event.at.who is None or not harms:
+        if not harms:
             return None
-        steps = (self.step(event.at.who, number) for number in self.scenario.awaited_steps(event.at, happening.index))
-        awaited = next(step for step in steps if step.end == happening.at - event.at.seconds)
         harmed = self.scenario.subjects(event)
-        return next((shot for shot in reversed(awaited.shots) if shot.target in harmed), None)
+        for moment in event.at.alternatives:
+            for shot in reversed(self._shots_awaited(moment, happening)):
+                if shot.target in harmed:
+                    return shot
+        return None
+
+    def _shots_awaited(self, moment: Moment, happening: Happening) -> list[Fired]:
+        """The shots by which one alternative of an event's moment came, or those of the step by which it did."""
+        came = happening.at - moment.seconds
+        if moment.sign is Sign.FIRES:
+            watched = self.scenario.watched_in(moment)
+            return [shot for shot in self.shots_at(came) if shot.shooter in watched]
+        if moment.who is None:
+            return []
+        if moment.shot:
+            return [shot for shot in self.shots_at(came) if shot.name == (moment.who, moment.step, moment.shot)]
+        steps = (self.step(moment.who, number) for number in self.scenario.awaited_steps(moment, happening.index))
+        return [shot for step in steps if step.end == came for shot in step.shots]
 
     def result_of(self, shot: Fired, roll: int, dice: Random | None = None) -> Roll:
         """What a roll on 00 to 99 makes of the shot (S7).
