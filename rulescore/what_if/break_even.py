@@ -11,8 +11,8 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import count, listing, number, uncapitalised
 from rulescore.core.numbers.catalogue import numbers
 from rulescore.core.numbers.number import VALUE, Number, NumberKind
-from rulescore.core.rules.simulate import simulate
-from rulescore.what_if.influence import Influence
+from rulescore.core.rules.simulate import simulate, timeline_of
+from rulescore.what_if.influence import Influence, cut_down
 from rulescore.what_if.races import WINS, Points, Winner, common_verdicts, run_race
 
 MOST_STEPS = 300  # increments tried above a number's present value, and as many below
@@ -73,7 +73,8 @@ class Search:
     """
 
     def __init__(self, scenario: Scenario, points: Points) -> None:
-        self.race = run_race(simulate(scenario), *points)
+        timeline = timeline_of(scenario)
+        self.race = run_race(timeline, *points)
         # A side's numbers are left out because each member's own are tried.
         varied = [
             candidate
@@ -84,9 +85,13 @@ class Search:
         self.numbers = sorted(varied, key=lambda candidate: candidate.who not in racers)  # the racers' own first
         self.tried = 0  # how many of `numbers` have been searched
         self.flips: list[Flip] = []  # the smallest change first
-        self._scenario = scenario
         self._points = points
-        self._influence = Influence(scenario, points)
+        # For speed, only the part of the fight that can affect the race is run, and only its numbers are tried.
+        self._smaller = cut_down(timeline, points)
+        influence = Influence(timeline, points)
+        # A label is compared too, since an event that is left out keeps its place and so its number's name.
+        in_it = {(each.name, each.label) for each in numbers(self._smaller) if influence.can_change(each)}
+        self.worth_trying = {each.name for each in varied if (each.name, each.label) in in_it}
 
     @property
     def verdicts(self) -> dict[Winner, str]:
@@ -98,10 +103,9 @@ class Search:
         """Searches, and yields after each run of the fight so that the caller can pause."""
         yield self
         for varied in self.numbers:
-            values = scanned_values(varied)
             trials = []
-            if self._bears_on_race(varied, values[0]) or self._bears_on_race(varied, values[-1]):
-                for value in values:
+            if varied.name in self.worth_trying:
+                for value in scanned_values(varied):
                     trials.append(self._try(varied, value))
                     yield self
             self._keep_if_flipped(varied, trials)
@@ -116,18 +120,9 @@ class Search:
             # Unloading a weapon flips any gunfight, which is no news, so it is listed last.
             self.flips.sort(key=lambda flip: (flip.number.kind is NumberKind.LOADED, flip.effort))
 
-    def _bears_on_race(self, varied: Number, value: Fraction) -> bool:
-        """Whether this value changes anything in the part of the fight that can change the race."""
-        try:
-            return self._influence.within(varied.put(self._scenario, value)) != self._influence.within(self._scenario)
-        except ScenarioError:
-            return True
-
     def _try(self, varied: Number, value: Fraction) -> Tried:
         try:
-            # For speed, run only the part of the fight that can affect the race.
-            smaller = self._influence.within(varied.put(self._scenario, value))
-            race = run_race(simulate(smaller), *self._points)
+            race = run_race(simulate(varied.put(self._smaller, value)), *self._points)
         except ScenarioError:
             return Tried(value, None)
         # The smaller fight may leave out other shooters, so whether it is a duel is taken from the whole fight.

@@ -5,67 +5,117 @@ A rule that lets one combatant change another's times must be followed here too.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Effect, Mark, Moment, Shot, Step
+from rulescore.core.numbers.number import Number, NumberKind
 from rulescore.core.rules.acts import effect_of
+from rulescore.core.rules.facts import played_to
+from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.simulate import replay
 from rulescore.what_if.moments import Point
 
 # Stands in for an event that is left out, so that the others keep their positions.
 NO_EVENT = Event("")
+# The events that change whether someone can be shot at, or who is nearest. Any other bears only on their own steps.
+SEEN_BY_OTHERS = (
+    EventKind.HIDE,
+    EventKind.SHOW,
+    EventKind.DOWN,
+    EventKind.UP,
+    EventKind.SURRENDER,
+    EventKind.LEAVE,
+    EventKind.ARRIVE,
+    EventKind.POSITION,
+)
+
+
+def cut_down(timeline: Timeline, points: Sequence[Point]) -> Scenario:
+    """A smaller fight in which the points come at the same times. In play, it is held to its own part of the past."""
+    smaller = Influence(timeline, points, to_run=True).smaller_fight()
+    if smaller.in_play:
+        return played_to(replay(smaller), smaller.now)
+    return smaller
 
 
 class Influence:
     """The steps that affect the times of some points, found from who waits on, aims at and heads for whom.
 
-    What an event or a result touches is always kept.
+    Falls and events that have been played count only in a fight `to_run`, since no number can change them.
     """
 
-    def __init__(self, scenario: Scenario, points: Sequence[Point]) -> None:
-        self._scenario = scenario
+    def __init__(self, timeline: Timeline, points: Sequence[Point], to_run: bool = False) -> None:
+        self._scenario = scenario = timeline.scenario
         self._kept: dict[str, int] = {}  # how many of each one's steps matter: 0 for a mere target
         self._pending: list[tuple[str, int]] = []  # the same, for those whose steps are still to be followed
+        self._to_run = to_run
         self._ground_matters = False
         moments: list[Point | Moment] = [*points]
         moments += [step.moment for step in scenario.all_steps() if step.moment]
         moments += [event.at for event in scenario.events]
         self._marks_matter = any(moment.mark for moment in moments)
+        self._duckers = [who.name for who in scenario.combatants if self._ducks(who)]
+
+        falls = [shot for shot, roll in scenario.results if roll is Roll.DOWN]
+        events = dict(enumerate(scenario.events))
+        if to_run:
+            falls += [shot.name for shot in timeline.shots if shot.result is Roll.DOWN]
+        elif scenario.now:
+            for happening in timeline.happenings:
+                if happening.at <= scenario.now:
+                    del events[happening.index]
+        self._targets_change = any([*falls, *self._duckers, *(each.kind in SEEN_BY_OTHERS for each in events.values())])
 
         self._pending += [(point.who, point.step) for point in points if point.who]
-        for index, event in enumerate(self._events_in(scenario)):
-            self._pending += [(name, 0) for name in scenario.subjects(event)]
-            self._add_moment(event.at, index)
-            for step in event.steps:
-                self._add_step(step, index)
-        for who in scenario.combatants:
-            for number, step in enumerate(who.plan, 1):
-                if isinstance(step.act, Mark):
-                    self._pending.append((who.name, number))
-        self._pending += [(shot.who, shot.step) for shot, roll in scenario.results if roll is Roll.DOWN]
+        self._pending += [(shot.who, shot.step) for shot in falls]
+        if self._marks_matter:
+            self._add_marks()
         while self._pending:
             self._keep(*self._pending.pop())
 
-    def _events_in(self, scenario: Scenario) -> tuple[Event, ...]:
-        """Its events, without the marks if nothing waits for one."""
-        if self._marks_matter:
-            return scenario.events
-        return tuple(NO_EVENT if event.kind == EventKind.MARK else event for event in scenario.events)
+    def _ducks(self, who: Combatant) -> bool:
+        return any(effect_of(self._scenario, who, step) == Effect.DUCKS for step in self._scenario.steps_of(who.name))
+
+    def _add_marks(self) -> None:
+        for index, event in enumerate(self._scenario.events):
+            if event.kind is EventKind.MARK:
+                self._add_moment(event.at, index)
+        for name in self._scenario.names:
+            for number, step in enumerate(self._scenario.steps_of(name), 1):
+                if isinstance(step.act, Mark):
+                    self._pending.append((name, number))
+
+    def _matters(self, event: Event) -> bool:
+        if event.kind is EventKind.MARK:
+            return self._marks_matter
+        steps = [self._kept[name] for name in self._scenario.subjects(event) if name in self._kept]
+        if event.kind in SEEN_BY_OTHERS:
+            return bool(steps)
+        return any(steps)
 
     def _keep(self, name: str, number: int) -> None:
-        """Keeps their steps up to this number, and follows what those hang on."""
-        who, steps = self._scenario.combatant(name), self._scenario.steps_of(name)
+        """Keeps their steps up to this number, and follows what those and their events hang on."""
+        scenario = self._scenario
+        who = scenario.combatant(name)
+        steps = scenario.steps_of(name)
         # An allocation lets a later step take Actions from an earlier one, and orders are numbered after the plan.
-        gets_orders = len(steps) > len(who.plan)
-        if gets_orders or (number and who.allocate):
+        if number and (who.allocate or len(steps) > len(who.plan)):
             number = len(steps)
-        already = self._kept.get(name, 0)
-        self._kept[name] = max(number, already)
+        already = self._kept.get(name)
+        if already is not None and already >= number:
+            return
+        self._kept[name] = number
         for step in who.plan[already:number]:
             self._add_step(step, earlier_events=0)
+        for index, event in enumerate(scenario.events):
+            if name in scenario.subjects(event) and self._matters(event):
+                self._add_moment(event.at, index)
+                for step in event.steps:
+                    self._add_step(step, index)
+                    self._pending += [(other, 1) for other in scenario.subjects(event)]
 
     def _add_step(self, step: Step, earlier_events: int) -> None:
         """Adds whatever this step's time hangs on."""
@@ -74,10 +124,12 @@ class Influence:
         if step.quarry:
             self._ground_matters = True
             self._add_whole(step.quarry)
+            if self._to_run:
+                self._add_ground()  # the gap between two sides is measured among them all
         elif step.move and step.move.heading:
-            self._add_everyone()
+            self._add_ground()
         # A target's own plan matters only if they can duck out of sight.
-        if step.target and self._ducks(step.target):
+        if step.target and step.target in self._duckers:
             self._add_whole(step.target)
         elif step.target:
             self._pending.append((step.target, 0))
@@ -87,46 +139,51 @@ class Influence:
     def _add_whole(self, name: str) -> None:
         self._pending.append((name, len(self._scenario.steps_of(name))))
 
-    def _add_everyone(self) -> None:
+    def _add_ground(self) -> None:
+        """Adds everyone's position, and the steps of those who change theirs."""
         self._ground_matters = True
         for name in self._scenario.names:
-            self._add_whole(name)
-
-    def _ducks(self, name: str) -> bool:
-        who = self._scenario.combatant(name)
-        return any(effect_of(self._scenario, who, step) == Effect.DUCKS for step in self._scenario.steps_of(name))
+            self._pending.append((name, 0))
+            if any(step.move and step.move.heading for step in self._scenario.steps_of(name)):
+                self._add_whole(name)
 
     def _add_any_target(self) -> None:
         """For a standing order, which picks the nearest. Who that is matters only if someone can fall or vanish."""
-        scenario = self._scenario
-        if scenario.events or Roll.DOWN in scenario.rolled.values() or any(map(self._ducks, scenario.names)):
-            self._add_everyone()
-        else:
-            self._pending += [(name, 0) for name in scenario.names]
+        self._pending += [(name, 0) for name in self._scenario.names]
+        for name in self._duckers:
+            self._add_whole(name)
+        if self._targets_change:
+            self._add_ground()
 
     def _add_moment(self, moment: Moment, earlier_events: int) -> None:
         if moment.who:
             self._pending.append((moment.who, max(self._scenario.awaited_steps(moment, earlier_events))))
 
-    def within(self, scenario: Scenario) -> Scenario:
-        """A smaller fight in which the points come at the same times. `scenario` may differ in its numbers."""
-        if scenario.in_play:
-            return scenario  # its record of play names everyone
-        if len(self._kept) < len(self._scenario.names):
+    def can_change(self, number: Number) -> bool:
+        """Whether the number is not ruled out by whose it is."""
+        if number.kind is NumberKind.POSITION:
+            return self._ground_matters and number.who in self._kept
+        if number.kind is NumberKind.GAP:
+            return self._ground_matters
+        return number.who not in self._scenario.names or bool(self._kept.get(number.who))
+
+    def smaller_fight(self) -> Scenario:
+        """The scenario with only the people, steps, events and results that matter."""
+        scenario = self._scenario
+        if len(self._kept) < len(scenario.names):
             # Nobody looks for an enemy, or everyone would have been kept.
             scenario = replace(scenario, enemies=())
-        people = (self._cut_down(who) for who in scenario.combatants if who.name in self._kept)
+        people = (self._with_fewer_steps(who) for who in scenario.combatants if who.name in self._kept)
+        events = (event if self._matters(event) else NO_EVENT for event in scenario.events)
         results = ((shot, roll) for shot, roll in scenario.results if 0 < shot.step <= self._kept.get(shot.who, 0))
-        return replace(scenario, combatants=tuple(people), events=self._events_in(scenario), results=tuple(results))
+        return replace(scenario, combatants=tuple(people), events=tuple(events), results=tuple(results), variants=())
 
-    def _cut_down(self, who: Combatant) -> Combatant:
-        """Them with only the steps that matter, and without the figures that bear only on the odds."""
+    def _with_fewer_steps(self, who: Combatant) -> Combatant:
+        """Them with only the steps that matter, and without a skill that bears only on the odds."""
         steps = self._kept[who.name]
-        who = replace(who, plan=who.plan[:steps], falls=Fraction(1))  # the default chance
+        who = replace(who, plan=who.plan[:steps])
         if not steps:
             who = replace(who, allocate=())
-        if not self._ground_matters:
-            who = replace(who, position=None)
         if who.actions is not None:  # otherwise skill helps to give their Combat Actions
             who = replace(who, skill=None)
         return who

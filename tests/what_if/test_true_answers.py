@@ -1,6 +1,7 @@
 """Each sentence is true of the Timeline under it."""
 
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from unittest.mock import patch
 
@@ -10,9 +11,11 @@ from hypothesis import strategies as st
 
 import rulescore
 from benchmarks.subjects import fight as crowd
+from rulescore.core.numbers.catalogue import numbers
+from rulescore.core.rules.facts import played_to
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.what_if import break_even, compare, races, sweeps
-from rulescore.what_if.influence import Influence
+from rulescore.what_if.influence import Influence, cut_down
 from rulescore.what_if.moments import choices, find_point, reach, usual_moments
 from rulescore.what_if.sweep_chart import cell_at, sweep_chart
 from rulescore.what_if.sweeps import Quantity
@@ -180,7 +183,7 @@ def test_an_unfinished_break_even_says_so():
 @given(ANY_FIGHT, st.data())
 def test_a_moment_comes_at_the_same_time_in_the_part_of_the_fight_that_bears_on_it(fight, data):
     point = find_point(fight, data.draw(st.sampled_from(list(choices(fight)))))
-    part = Influence(fight, [point]).within(fight)
+    part = cut_down(rulescore.simulate(fight), [point])
     assert reach(rulescore.simulate(part), point).at == reach(rulescore.simulate(fight), point).at
 
 
@@ -195,8 +198,25 @@ def test_break_even_equals_the_full_scan(fight, data):
 
     with patch.object(break_even, "MOST_STEPS", 6):
         quick = found()
-        with patch.object(Influence, "within", lambda _, whole: whole):
+        whole = patch.object(break_even, "cut_down", return_value=fight)
+        with whole, patch.object(Influence, "can_change", return_value=True):
             assert found() == quick
+
+
+@given(ANY_FIGHT, st.integers(1, 12), st.data())
+def test_in_play_the_part_that_bears_on_a_moment_answers_a_change_as_the_whole_fight_does(fight, half_seconds, data):
+    point = find_point(fight, data.draw(st.sampled_from(list(choices(fight)))))
+    fight = played_to(rulescore.simulate(fight), Fraction(half_seconds, 2))
+    timeline = rulescore.simulate(fight)
+    part = cut_down(timeline, [point])
+    assert reach(rulescore.simulate(part), point).at == reach(timeline, point).at
+    speeds = [number for number in numbers(fight) if number.who and number.kind in ("actions", "aim", "position")]
+    assume(speeds)
+    number = data.draw(st.sampled_from(speeds))
+    whole = rulescore.simulate(number.put(fight, number.value + 2))
+    if number.name in break_even.Search(fight, (point, point)).worth_trying:
+        part = number.put(part, number.value + 2)
+    assert reach(rulescore.simulate(part), point).at == reach(whole, point).at
 
 
 def test_break_even_follows_a_chase():
@@ -207,5 +227,5 @@ def test_break_even_follows_a_chase():
 
 def test_those_who_cannot_affect_a_race_are_left_out_of_it():
     fight = crowd()
-    part = Influence(fight, points_of(fight, "Soldier 0 step 3", "Soldier 5 step 3")).within(fight)
+    part = cut_down(rulescore.simulate(fight), points_of(fight, "Soldier 0 step 3", "Soldier 5 step 3"))
     assert {who.name: len(who.plan) for who in part.combatants if who.plan} == {"Soldier 0": 3, "Soldier 5": 3}
