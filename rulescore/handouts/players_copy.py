@@ -18,7 +18,7 @@ from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Enemies, Scenario
-from rulescore.core.model.steps import Among, Moment, Shot, Step, Wait
+from rulescore.core.model.steps import Moment, Part, Reference, Shot, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell
 from rulescore.core.rules.results.timeline import Lane, Out, StepResult, Timeline
@@ -96,15 +96,17 @@ def is_stand_in(who: Combatant) -> bool:
     return who == Combatant(who.name, actions=0)
 
 
+def _is_hidden(scenario: Scenario, named: Reference) -> bool:
+    """Whether it names a hidden combatant, or a side that is all hidden."""
+    return bool(named.name) and all(scenario.combatant(name).hidden for name in scenario.meant_by(named))
+
+
 def names_the_hidden(scenario: Scenario, step: Step) -> bool:
-    """Whether a step aims at or heads for a hidden combatant, or aims at a side that is all hidden.
+    """Whether a step aims at or heads for someone hidden.
 
     No rewording could keep that secret, so the players' copy of the plan ends before such a step.
     """
-    named: list[tuple[str, ...]] = [(name,) for name in (step.target, step.quarry) if name]
-    if isinstance(step.act, Shot) and step.act.among is Among.SIDE:
-        named.append(scenario.members(step.act.target))
-    return any(all(scenario.combatant(name).hidden for name in group) for group in named)
+    return any(_is_hidden(scenario, named) for named in step.references if named.part is not Part.MOMENT)
 
 
 def given_out(scenario: Scenario, share: Share) -> Scenario:
@@ -210,9 +212,14 @@ class _Seen:
 
     def _moment(self, moment: Moment) -> Moment:
         """The same moment, if the players may know what it is tied to, and otherwise `GMS_WORD`."""
-        if moment.mark:
-            if self._wording.tells(moment.mark):
-                return Moment(moment.seconds, mark=moment.mark)
+        told = moment.changed(self._alternative)
+        return GMS_WORD if GMS_WORD in told.alternatives else told
+
+    def _alternative(self, moment: Moment) -> Moment:
+        """As `_moment`, for one of those that "or" joins."""
+        if moment.mark and not self._wording.tells(moment.mark):
+            return GMS_WORD
+        if moment.watched and _is_hidden(self._whole, moment.watched):
             return GMS_WORD
         if moment.who is None:
             return moment
@@ -222,7 +229,7 @@ class _Seen:
         plan = self._members[moment.who].plan[:number]
         if len(plan) < number or any(names_the_hidden(self._whole, step) for step in plan):
             return GMS_WORD
-        return Moment(moment.seconds, who=moment.who, step=number)
+        return Moment(moment.seconds, who=moment.who, step=number, shot=moment.shot)
 
     def _known_events(self) -> Iterator[tuple[int, Event, Moment]]:
         """Each event that has happened and, if ticked, each still to come: its index, itself, and when it is.

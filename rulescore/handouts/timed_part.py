@@ -9,7 +9,7 @@ from dataclasses import replace
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Among, Mark, Moment, Shot, Step
+from rulescore.core.model.steps import Among, Mark, Moment, Part, Reference, Sign, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell_event
 
@@ -40,11 +40,22 @@ class _Timed:
 
         `within` holds the mark events already being checked, so that marks timed by each other cannot recurse for ever.
         """
+        if moment.otherwise:
+            return all(self.knows(each, within) for each in moment.alternatives)
+        if moment.watched:
+            return moment.sign is Sign.FIRES and self._knows_shots(moment.watched)
         if moment.mark:
             return name_key(moment.mark) in map(name_key, self._timed_marks(within))
         if moment.who:
             return 0 < (moment.step or 0) <= self.lengths.get(moment.who, 0)
         return True
+
+    def _knows_shots(self, watched: Reference) -> bool:
+        """Whether it is one of the players, whose plan fires and is timed to its end."""
+        if watched.among is not Among.ONE or watched.name not in self.lengths:
+            return False
+        plan = self._seen.combatant(watched.name).plan
+        return len(plan) == self.lengths[watched.name] and any(step.fires for step in plan)
 
     def _timed_marks(self, within: tuple[Event, ...]) -> Iterator[str]:
         """The labels of the marks whose time the players can tell."""
@@ -65,23 +76,22 @@ class _Timed:
         # Those who are the subject of an event whose time the players cannot tell.
         unsure = self._put_off | {event.subject for event in self._seen.events if not self.knows(event.at)}
         for place, step in enumerate(steps):
-            if unsure & {name, step.target, step.quarry} or not self._knows_references(name, step):
+            if name in unsure or (step.moment and not self.knows(step.moment)):
+                return place
+            if not all(self._can_place(name, named, unsure) for named in step.references):
                 return place
         return len(steps)
 
-    def _knows_references(self, name: str, step: Step) -> bool:
-        """Whether the players know all that a step refers to: its moment, its targets and whom it moves toward."""
+    def _can_place(self, owner: str, named: Reference, unsure: set[str]) -> bool:
+        """Whether the players know enough of someone whom a step of `owner`'s aims at or heads for."""
         seen = self._seen
-        among = step.act.among if isinstance(step.act, Shot) else None
-        moves_by_nearest_enemy = step.move is not None and step.move.heading is not None and step.quarry is None
-        if step.moment and not self.knows(step.moment):
-            return False
-        # A step that picks “the enemy” can be timed only if the players are told who their enemies are.
-        if (moves_by_nearest_enemy or among is Among.ENEMY) and (seen.side_of(name) or name) not in dict(seen.enemies):
-            return False
-        if isinstance(step.act, Shot) and among is Among.SIDE:
-            return name_key(step.act.target) in map(name_key, seen.sides)
-        return step.quarry is None or self._can_be_found(step.quarry)
+        if named.part is Part.MOMENT:
+            return True
+        if named.among is Among.ENEMY:
+            return (seen.side_of(owner) or owner) in dict(seen.enemies)  # they are told who their enemies are
+        if named.among is Among.SIDE:
+            return name_key(named.name) in map(name_key, seen.sides)
+        return named.name not in unsure and (named.part is Part.TARGET or self._can_be_found(named.name))
 
     def _can_be_found(self, name: str) -> bool:
         """Whether the players can tell where someone is: they have a position, and no untimed step changes it."""

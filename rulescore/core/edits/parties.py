@@ -12,7 +12,7 @@ from rulescore.core.edits.references import reread, rewrite, with_combatant
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Among, Moment, Shot, Step
+from rulescore.core.model.steps import Among, Moment, Reference, Shot, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation import fields
 from rulescore.core.notation.spelling import respell_event
@@ -62,7 +62,7 @@ def opened(scenario: Scenario, sides: Iterable[str]) -> Scenario:
 
 
 def _redirected(scenario: Scenario, side: str, target: str, among: Among) -> Scenario:
-    """The scenario, with the standing orders and events that named `side` now naming `target`.
+    """The scenario, with the standing orders, events and moments that named `side` now naming `target`.
 
     `among` says whether the target is a side or one combatant.
     """
@@ -77,7 +77,12 @@ def _redirected(scenario: Scenario, side: str, target: str, among: Among) -> Sce
             return replace(old, subject=target)
         return old
 
-    return rewrite(scenario, step=step, event=event)
+    def moment(old: Moment) -> Moment:
+        if old.watched == Reference(side, Among.SIDE):
+            return replace(old, watched=Reference(target, among))
+        return old
+
+    return rewrite(scenario, step=step, event=event, moment=moment)
 
 
 def refuse_if_in_use(scenario: Scenario, name: str) -> None:

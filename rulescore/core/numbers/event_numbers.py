@@ -1,5 +1,6 @@
 """The numbers in events: when each happens, and the Combat Actions or the modifier to hit that it gives."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -47,8 +48,8 @@ def _time(position: int, event: Event, now: Fraction) -> Number:
         earliest = now
     what = event.subject
     if event.kind != EventKind.MARK:
-        what, _, _ = event.text.partition(" at ")
-    measure = "Delay" if event.at.who or event.at.mark else "Time"
+        what, *_ = re.split(" at | when ", event.text)
+    measure = "Delay" if event.at.who or event.at.mark or event.at.sign else "Time"
     value = max(event.at.seconds, earliest)
     return Number(
         name=f"event {position + 1} time",

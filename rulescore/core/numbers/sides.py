@@ -9,7 +9,7 @@ from rulescore.core.edits.references import follow_name
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_COMBATANTS, Mistake
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import METRES_IN, UNTIMED, Measure, Moment, Shot, Step
+from rulescore.core.model.steps import METRES_IN, UNTIMED, Measure, Moment, Reference, Shot, Step
 from rulescore.core.rules.facts import present
 from rulescore.core.rules.limits import too_many
 from rulescore.core.rules.simulate import timeline_of
@@ -106,11 +106,11 @@ def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
 def _without(scenario: Scenario, name: str, stand_in: str) -> Scenario:
     """The scenario without them. Whoever aimed at them or waited for them turns to `stand_in`.
 
-    Events tied to their steps go too, and a mark that only they brought on is left to the GM.
+    Events tied to them go too, and a mark that only they brought on is left to the GM.
     """
     marks = scenario.marks
     for position, event in reversed(list(enumerate(scenario.events))):
-        if event.at.who == name:
+        if Reference(name) in event.at.references:
             scenario = plans.delete_event(scenario, position)
     scenario = roster.remove(scenario, scenario.index_of(name))
     for key in sorted(marks.keys() - scenario.marks.keys()):

@@ -69,7 +69,7 @@ def _values(scenario: Scenario, part: Part) -> dict[str, Any]:
             values["times"] = None
         case Wait() if part.until:
             values["seconds"] = part.until.seconds
-            if part.until.who and not part.until.seconds:
+            if (part.until.who or part.until.sign) and not part.until.seconds:
                 values["seconds"] = None  # "wait for Crowe" has no time in it
     return {field: values[field] for field in VARIED if values.get(field) is not None}
 

@@ -73,7 +73,7 @@ class Ahead(TableView):
             first, *others = groups[place]
             if first in times:
                 when = seconds(times[first])
-            elif event.at.mark:
+            elif event.at.may_yet_come:
                 when = "waits"
             else:
                 when = "never"

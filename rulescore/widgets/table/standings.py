@@ -59,7 +59,7 @@ def _progress(timeline: Timeline, state: Snapshot) -> Iterator[str]:
         if step.closed is not None:  # the time at which it ends is known
             if step.source.kind is StepKind.WAIT:
                 yield f"until {seconds(step.closed)}"
-        elif awaited and awaited.mark and not step.standing_order:
+        elif awaited and awaited.may_yet_come and not step.standing_order:
             yield "waiting"
         elif step.why:
             yield step.why.words
