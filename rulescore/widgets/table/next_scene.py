@@ -13,6 +13,7 @@ from rulescore.core.model.words import listing
 from rulescore.core.notation.fields import free_name
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import markup
+from rulescore.core.views.markup import tag
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.table.table_view import TableView
 
@@ -33,6 +34,7 @@ class NextScene(TableView):
         title = played.title or UNTITLED
         title = free_name(title, [title, *map(library.title, library.saved())])
         self.fight.open(next_scene(self.fight.playable(), names, title))
+        self._ticks.clear()
         self.say(f"“{title}” starts with {listing(names)}. The last fight is in the library as “{kept_as}”.")
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
@@ -41,7 +43,7 @@ class NextScene(TableView):
             return markup.quiet("Once this fight has been played, its people can go on to the next scene.")
         rows = []
         going = []
-        for names in scenario.parties.values():
+        for party, names in scenario.parties.items():
             boxes = []
             for name in names:
                 # The first side is usually the players'.
@@ -50,6 +52,6 @@ class NextScene(TableView):
                 boxes.append(ui.checkbox(name, ticked, partial(self._ticks.__setitem__, name)))
                 if ticked:
                     going.append(name)
-            rows.append(row(*boxes))
+            rows.append(tag("div", tag("b", party), row(*boxes)))
         start = partial(self._start, going) if going else None
         return stack(markup.para(WHAT_GOES_ON), *rows, row(ui.button("Start the next scene", start, primary=True)))

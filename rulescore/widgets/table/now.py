@@ -135,15 +135,13 @@ class Now(TableView):
         lines = (line for line in account(timeline, turn, turn)[0].lines if line.at == now)
         on_shot_cards = {(shot.shooter, LineKind.DONE) for shot in timeline.shots_at(now)}
         # Lines that differ only in the person's name at their start, such as orders to several, are merged into one.
-        sentences = []
         names_by_deed: dict[str, list[str]] = {}
         for line in lines:
-            if line.kind == LineKind.PROGRESS or (line.who, line.kind) in on_shot_cards:
-                continue
-            if line.who in timeline.scenario.names and line.words.startswith(f"{line.who} "):
-                names_by_deed.setdefault(line.words.removeprefix(line.who), []).append(line.who)
-            else:
-                sentences.append(line.words)
-        sentences += [each_of(names) + deed for deed, names in names_by_deed.items()]
-        if sentences:
+            if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in on_shot_cards:
+                name = ""
+                if line.who in timeline.scenario.names and line.words.startswith(f"{line.who} "):
+                    name = line.who
+                names_by_deed.setdefault(line.words.removeprefix(name), []).append(name)
+        if names_by_deed:
+            sentences = (each_of(list(dict.fromkeys(names))) + deed for deed, names in names_by_deed.items())
             yield markup.heading("Just now") + markup.bullets(sentences)

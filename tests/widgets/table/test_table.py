@@ -449,7 +449,9 @@ def test_several_are_overruled_together_and_undone_together(play):
 def test_what_has_just_happened_to_a_side_and_two_marks_are_sentences(play):
     prepared = ["Raiders surrender at 0.5 s", "mark Boom at 0.5 s", "mark Alarm at 0.5 s"]
     page = play(skirmish(now="0.5 s", events=prepared))
-    assert "Just now Each of Raiders surrenders at 0.5 s. Boom at 0.5 s. Alarm at 0.5 s." in page.text
+    news = page.text.partition("Next, at")[0]
+    assert "Just now Each of Raiders surrenders at 0.5 s." in news
+    assert news.endswith(". Boom at 0.5 s. Alarm at 0.5 s. ")
 
 
 def test_instead_of_their_plan_says_first_what_it_drops_and_what_never_comes(play):
