@@ -1,7 +1,7 @@
-"""Timings in Chromium, from a key press to the painted chart."""
+"""Timings in Chromium, from a key press to the first and the last change that it paints."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from fractions import Fraction
@@ -14,24 +14,36 @@ from playwright.sync_api import Browser, Locator, Page
 import rulescore
 from tests.browser.harness import Server, serving
 
+from .measuring import Bench, Row
 from .subjects import fight, write_yardsticks
 
 DRAWN = ".js-plotly-plot .trace path"
 PROGRESS = "[aria-label='Progress chart'] .scatterlayer"
-CELL = "1. kick open a door, Phase 1"
-# Stops the clock after the first frame that follows a change within what is watched.
-STOPWATCH = """(watched) => { window.painted = new Promise((done, fail) => {
-  setTimeout(fail, 20000, `${watched} never changed`);
-  let start;
+CELLS = 2 * ("1. kick open a door, Phase 1",) + 2 * ("2. move 18 ft, Phase 1",)  # two notches of each
+ROUNDS_SLIDERS = ("Time of step 7", "Distance of step 2", "Distance of step 8")
+QUIET = 400  # milliseconds without a change, after which a page is taken to have finished
+WARM_UP = 2  # presses that are not counted
+# Gives the ends of two frames: that of the first change within what is watched, and that of the last change anywhere.
+STOPWATCH = """([watched, quiet]) => { window.painted = new Promise((done, fail) => {
+  setTimeout(fail, 20000, `${watched} never changed, or the page never stopped changing`);
+  let start, first, last, waiting;
   addEventListener("keydown", (key) => { start = key.timeStamp; }, { once: true, capture: true });
+  const endOfFrame = () => new Promise((ended) => requestAnimationFrame(() => {
+    scheduler.postTask(() => ended(performance.now() - start), { priority: "user-blocking" });
+  }));
+  const isWatched = ({ target, attributeName }) =>
+    [null, "d", "aria-pressed"].includes(attributeName) && (target.parentElement ?? target).closest?.(watched);
   const watcher = new MutationObserver((changes) => {
-    if (!start || !changes.some((change) => (change.target.parentElement ?? change.target).closest?.(watched))) return;
-    watcher.disconnect();
-    const stop = () => done(performance.now() - start);
-    requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
+    if (!start) return;
+    last = endOfFrame();
+    if (changes.some(isWatched)) first ??= last;
+    clearTimeout(waiting);
+    if (first) waiting = setTimeout(() => {
+      watcher.disconnect();
+      done(Promise.all([first, last]));
+    }, quiet);
   });
-  const attributeFilter = ["d", "aria-pressed"];
-  watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter });
+  watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
 }); }"""
 # What shows that each page is live.
 LIVE = {
@@ -44,19 +56,6 @@ LIVE = {
     "lessons/drills": ".rs-question button",
     "lessons/exercises": ".rs-question button",
 }
-# Follows a link, and stops the clock after the first frame in which the page is live.
-TURN_PAGE = """([page, live]) => new Promise((done, fail) => {
-  setTimeout(fail, 20000, `${page} never showed ${live}`);
-  const start = performance.now(), leaving = document.querySelector(".rs-app > .rs-deck > :not(.rs-hidden)");
-  location.hash = page;
-  function look() {
-    const shown = document.querySelector(".rs-app > .rs-deck > :not(.rs-hidden)");
-    if (shown === leaving || !shown?.querySelector(live)) return requestAnimationFrame(look);
-    scheduler.postTask(() => done(performance.now() - start), { priority: "user-blocking" });
-  }
-  requestAnimationFrame(look);
-})"""
-
 # Playwright's own waits look only twice a second, which is too coarse for a clock.
 WHEN_LIVE = """window.live = new Promise((done, fail) => {
   setTimeout(fail, 60000, "The page never went live");
@@ -69,20 +68,38 @@ WHEN_LIVE = """window.live = new Promise((done, fail) => {
 })"""
 
 
+class Press(NamedTuple):
+    """Milliseconds from a key press to the first change in what is watched, and to the last change on the page."""
+
+    first: float
+    last: float
+
+
 class Probe(NamedTuple):
-    """Two key presses that take turns."""
+    """Key presses that take turns. They go through more fights than `timeline_of` remembers, so each must be run."""
 
     page: Page
-    presses: tuple[tuple[Locator, str], ...]
+    presses: Sequence[tuple[Locator, str]]
     watched: str = PROGRESS
 
-    def press(self, number: int) -> float:
-        control, key = self.presses[number % 2]
+    def press(self, number: int, quiet: int = QUIET) -> Press:
+        control, key = self.presses[number % len(self.presses)]
         control.blur()
         control.focus()
-        self.page.evaluate(STOPWATCH, self.watched)
+        self.page.evaluate(STOPWATCH, [self.watched, quiet])
         self.page.keyboard.press(key)
-        return self.page.evaluate("window.painted")
+        return Press(*self.page.evaluate("window.painted"))
+
+
+def in_turns(probes: Mapping[str, Probe], repeats: int) -> dict[str, Press]:
+    """The median of each probe's presses. The pages take turns, and are then closed."""
+    times: dict[str, list[Press]] = {name: [] for name in probes}
+    for number in range(WARM_UP + repeats):
+        for name, probe in probes.items():
+            times[name].append(probe.press(number))
+    for probe in probes.values():
+        probe.page.context.close()
+    return {name: Press(*map(median, zip(*each[WARM_UP:], strict=True))) for name, each in times.items()}
 
 
 def _open(browser: Browser, address: str, live: str = DRAWN) -> Page:
@@ -110,8 +127,9 @@ def _alone(server: Server, notebook: str) -> str:
     return server.address.replace("app.ipynb", f"{notebook}.ipynb")
 
 
-def _slider(page: Page, slider: Locator, keys: tuple[str, str] = ("ArrowLeft", "ArrowRight")) -> Probe:
-    return Probe(page, tuple((slider, key) for key in keys))
+def sliders(page: Page, names: Sequence[str] = CELLS, keys: Sequence[str] = ("ArrowLeft", "ArrowRight")) -> Probe:
+    """Each slider is moved one way, and then each is moved back."""
+    return Probe(page, [(page.get_by_role("slider", name=name), key) for key in keys for name in names])
 
 
 @contextmanager
@@ -122,105 +140,78 @@ def _campaign(folder: Path, scenario: rulescore.Scenario) -> Iterator[Server]:
         yield server
 
 
-def _workbench(browser: Browser, server: Server, system: str) -> Probe:
-    page = _open(browser, server.address)
-    if system == "phases":
-        return _slider(page, page.get_by_role("slider", name=CELL, exact=True))
-    return _slider(page, page.get_by_role("slider", name="Time of step 7"), ("End", "Home"))
-
-
-def _entry_box(browser: Browser, server: Server) -> Probe:
-    """One press leaves a name to complete. The other makes a whole line, which is also run on trial."""
-    page = _open(browser, server.address)
+def _entry_box(page: Page) -> Probe:
+    """One press leaves a name to complete. The next makes a whole line, which is also run on trial."""
     box = page.get_by_label("Add a step")
-    box.fill("aim 3 at Soldier 2")
+    box.fill("aim 3 at Soldier 7")
     page.get_by_text("more…").wait_for()
-    return Probe(page, ((box, "Backspace"), (box, "2")), ".rs-entry-box")
+    return Probe(page, [(box, key) for digit in "234567" for key in ("Backspace", digit)], ".rs-entry-box")
 
 
-def _table(browser: Browser, server: Server) -> Page:
-    return _open(browser, server.page("at-the-table"), LIVE["at-the-table"])
+def _buttons(page: Page, names: Sequence[str], watched: str) -> Probe:
+    return Probe(page, [(page.get_by_role("button", name=name), "Enter") for name in names], watched)
 
 
-def redraws(browser: Browser, scratch: Path, repeats: int = 40) -> dict[str, float]:
+def presses(bench: Bench) -> Iterator[Row]:
     with ExitStack() as stack:
-        probes = {}
-        for system in ("phases", "rounds"):
-            server = stack.enter_context(_campaign(scratch / system, fight(system=system)))
-            probes[system] = _workbench(browser, server, system)
-        probes["box"] = _entry_box(browser, stack.enter_context(_campaign(scratch / "box", fight())))
-        floor = _open(browser, _alone(server, "floor"))
-        probes["floor"] = _slider(floor, floor.get_by_role("slider"))._replace(watched=".barlayer")
-        for turn in (1, 100):
-            long_fight = replace(fight(steps=200), now=Fraction(2 * (turn - 1)))
-            page = _table(browser, stack.enter_context(_campaign(scratch / str(turn), long_fight)))
-            buttons = (page.get_by_role("button", name=name) for name in ("Next Phase", "Next Phase"))
-            probes[f"table {turn}"] = Probe(page, tuple((button, "Enter") for button in buttons), ".rs-standings")
-        times: dict[str, list[float]] = {name: [] for name in probes}
-        for number in range(repeats + 4):
-            for name, probe in probes.items():
-                times[name].append(probe.press(number))
-                # Long enough for the rest of its drawing and its autosave, which would slow the next page.
-                probe.page.wait_for_timeout(400)
-        for probe in probes.values():
-            probe.page.context.close()
-    return {name: median(each[4:]) for name, each in times.items()}
+
+        def serve(name: str, scenario: rulescore.Scenario) -> Server:
+            return stack.enter_context(_campaign(bench.scratch / name, scenario))
+
+        def workbench(server: Server) -> Page:
+            return _open(bench.browser, server.address)
+
+        def table(server: Server) -> Page:
+            return _open(bench.browser, server.page("at-the-table"), LIVE["at-the-table"])
+
+        server = serve("board", fight())
+        bare = _open(bench.browser, _alone(server, "floor"))
+        long_fight = table(serve("long", replace(fight(steps=200), now=Fraction(198))))
+        ambush = table(serve("ambush", replace(rulescore.example("trail-ambush"), now=Fraction(1))))
+        results = [f"{result}: Raider {number} step 1" for result in ("Miss", "Down") for number in (1, 3, 5)]
+        rounds = workbench(serve("rounds", fight(system="rounds")))
+        probes = {
+            "bare": sliders(bare, [""])._replace(watched=".barlayer"),
+            "A cell of the board": sliders(workbench(server)),
+            "Table: advance, at Phase 100": _buttons(long_fight, ["Next Phase"], ".rs-standings"),
+            "Table: recording a result": _buttons(ambush, results, ".rs-shot"),
+            "Rounds: a step’s slider": sliders(rounds, ROUNDS_SLIDERS, ("End", "Home")),
+            "Entry box: a key": _entry_box(workbench(serve("box", fight()))),
+        }
+        times = in_turns(probes, bench.repeats(16))
+    floor = times.pop("bare")
+    first_targets = {"A cell of the board": 1.3}
+    last_targets = {"A cell of the board": 1.75, "Table: advance, at Phase 100": 1.75}
+    for name, press in times.items():
+        yield Row(f"{name}, first change / the bare widget’s", press.first, floor.first, first_targets.get(name))
+        yield Row(f"{name}, last change / the bare widget’s", press.last, floor.last, last_targets.get(name))
 
 
-def recording(browser: Browser, scratch: Path, repeats: int = 20) -> float:
-    with _campaign(scratch / "ambush", replace(rulescore.example("trail-ambush"), now=Fraction(1))) as server:
-        page, times = _table(browser, server), []
-        buttons = (page.get_by_role("button", name=f"{result}: Raider 1 step 1") for result in ("Miss", "Down"))
-        probe = Probe(page, tuple((button, "Enter") for button in buttons), ".rs-shot")
-        for number in range(repeats + 4):
-            times.append(probe.press(number))
-            page.wait_for_timeout(800)
-        page.context.close()
-    return median(times[4:])
-
-
-def kernel_megabytes(browser: Browser, scratch: Path, system: str) -> tuple[float, float]:
-    """Before and after 1,000 edits, once the undo history has filled."""
-    with _campaign(scratch / f"memory-{system}", fight(system=system)) as server:
-        probe, sizes = _workbench(browser, server, system), []
-        for edits in (250, 1000):
+def memory(bench: Bench) -> Iterator[Row]:
+    """The kernel's, once the undo history has filled, and after as many edits again."""
+    sizes = []
+    with _campaign(bench.scratch / "memory", fight()) as server:
+        probe = sliders(_open(bench.browser, server.address))
+        edits = bench.repeats(30) * len(probe.presses)
+        for _ in range(2):
             for number in range(edits):
-                probe.press(number)
+                probe.press(number, quiet=50)
             sizes.append(server.kernels()[0].memory_info().rss / 2**20)
         probe.page.context.close()
-    return sizes[0], sizes[1]
+    yield Row("The kernel / 300 MB", sizes[1], 300, 1, "MB")
+    yield Row(f"The kernel after / before {edits} more edits", sizes[1], sizes[0], 1.02, "MB")
 
 
-def openings(browser: Browser, scratch: Path, repeats: int = 3) -> dict[str, float]:
+def openings(bench: Bench) -> Iterator[Row]:
     """From an empty cache and no kernel."""
     times: dict[str, list[float]] = {name: [] for name in ("bare", *LIVE)}
-    with _campaign(scratch / "opening", fight()) as server:
-        for _ in range(repeats + 1):
+    with _campaign(bench.scratch / "opening", fight()) as server:
+        time_to_open(bench.browser, server.address, DRAWN)  # a server's first page is its slowest
+        for _ in range(bench.repeats(3)):
             for name in times:
                 address = _alone(server, name) if name == "bare" else server.page(name)
-                times[name].append(time_to_open(browser, address, LIVE.get(name, DRAWN)))
-        left = len(server.kernels())
-    return {name: median(each[1:]) for name, each in times.items()} | {"kernels left": left}
-
-
-def page_turns(browser: Browser, scratch: Path, repeats: int = 3) -> dict[str, tuple[float, float]]:
-    """Following a link to each page for the first time, and again after the scenario has changed."""
-    times: dict[str, tuple[list[float], list[float]]] = {name: ([], []) for name in LIVE}
-    with _campaign(scratch / "turning", fight()) as server:
-        for _ in range(repeats):
-            page = _open(browser, server.page("gm-prep"), LIVE["gm-prep"])
-            page.wait_for_timeout(2000)
-            times["workbench"][0].append(page.evaluate(TURN_PAGE, ["workbench", LIVE["workbench"]]))
-            page.context.close()
-            probe = _workbench(browser, server, "phases")
-            page = probe.page
-            for visit in (0, 1):
-                for number, name in enumerate(name for name in LIVE if name != "workbench"):
-                    probe.press(number)
-                    page.wait_for_timeout(1000)
-                    times[name][visit].append(page.evaluate(TURN_PAGE, [name, LIVE[name]]))
-                    page.wait_for_timeout(4000 if name == "rules" and not visit else 1000)
-                    times["workbench"][1].append(page.evaluate(TURN_PAGE, ["workbench", LIVE["workbench"]]))
-                probe.press(1)
-            page.context.close()
-    return {name: (median(first), median(again)) for name, (first, again) in times.items()}
+                times[name].append(time_to_open(bench.browser, address, LIVE.get(name, DRAWN)))
+        assert not server.kernels(), "a kernel has outlived its page"
+    bare = median(times.pop("bare"))
+    for name, each in times.items():
+        yield Row(f"Opening {name} / a bare page", median(each), bare, 1.5)

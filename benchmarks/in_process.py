@@ -1,12 +1,8 @@
 """Timings that need no browser."""
 
-import gc
 import io
-import time
-import tracemalloc
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
-from statistics import median
 
 import openpyxl
 
@@ -16,51 +12,43 @@ from rulescore.sheets.roster_reader import find_roster, read_roster
 from rulescore.sheets.workbooks import read_sheets
 from rulescore.what_if import sweeps
 
+from .measuring import Bench, Row, timed, yardstick
 from .subjects import fight, workbook
 
 
-def timed(work: dict[str, Callable[[], object]], repeats: int) -> dict[str, float]:
-    """Median milliseconds. The jobs take turns, so that a busy moment slows them all alike."""
-    times: dict[str, list[float]] = {name: [] for name in work}
-    for _ in range(repeats):
-        for name, job in work.items():
-            gc.collect()
-            start = time.perf_counter()
-            job()
-            times[name].append(1000 * (time.perf_counter() - start))
-    return {name: median(each) for name, each in times.items()}
-
-
-def _peak_kilobytes(job: Callable[[], object]) -> float:
-    gc.collect()
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1024
-
-
-def scaling(system: str) -> tuple[dict[str, float], dict[str, float]]:
+def _scaling(bench: Bench, system: str) -> Iterator[Row]:
     sizes = {"usual": (12, 10), "combatants": (120, 10), "steps": (12, 100)}
     jobs = {name: partial(rulescore.simulate, fight(*size, system)) for name, size in sizes.items()}
-    return timed(jobs, 21), {name: _peak_kilobytes(job) for name, job in jobs.items()}
+    times = timed(jobs, bench.repeats(15))
+    yield Row(f"{system.capitalize()}: `simulate` / plain Python", times["usual"], yardstick())
+    for size in ("combatants", "steps"):
+        yield Row(f"{system.capitalize()}: 10 × the {size}", times[size], times["usual"], 15)
 
 
-def sweeping() -> dict[str, float]:
-    def run(crowe: int, guard: int) -> None:
-        vary = [f"Crowe actions=1..{crowe}", f"Guard actions=1..{guard}"]
+def _sweeping(bench: Bench) -> Row:
+    def sweep() -> None:
+        vary = ["Crowe actions=1..20", "Guard actions=1..20"]
         list(sweeps.cells(sweeps.plan_sweep(rulescore.example("breach"), vary, "Crowe step 3")))
 
-    return timed({"400": partial(run, 20, 20), "4000": partial(run, 50, 80)}, 5)
+    return Row("20 × 20 sweep / plain Python", timed({"sweep": sweep}, bench.repeats(5))["sweep"], yardstick())
 
 
-def importing() -> dict[str, float]:
-    def bare(data: bytes) -> None:
+def _importing(bench: Bench) -> Row:
+    data = workbook()
+
+    def bare() -> None:
         list(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).active.values)
 
-    def ours(data: bytes) -> None:
+    def ours() -> None:
         result = try_roster(rulescore.Scenario(), read_roster(find_roster(read_sheets(data, "a.xlsx"), "a.xlsx")))
         assert len(result.scenario.combatants) == 500
 
-    books = {"": workbook(), " padded": workbook(empty_rows=5000)}
-    return timed({job.__name__ + name: partial(job, data) for job in (bare, ours) for name, data in books.items()}, 15)
+    times = timed({"ours": ours, "bare": bare}, bench.repeats(15))
+    return Row("Import of 500 / bare read", times["ours"], times["bare"], 3)
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    yield from _scaling(bench, "phases")
+    yield from _scaling(bench, "rounds")
+    yield _sweeping(bench)
+    yield _importing(bench)

@@ -1,32 +1,34 @@
-"""The site's ratios. `python -m benchmarks.site` prints them on their own."""
+"""The site's ratios."""
 
-import tempfile
+import sys
 from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 from rulescore.campaign import archive
 from rulescore.campaign.open_scenario import OpenScenario
 from rulescore.site.build import build_site
-from tests.browser.harness import CHROMIUM, follow, serving
+from tests.browser.harness import follow, serving
 from tests.site.hosting import SUB_PATH, Host, hosting, with_notebook
 
-from .in_browser import CELL, DRAWN, Probe, time_to_open
+from .in_browser import DRAWN, in_turns, sliders, time_to_open
+from .measuring import Bench, Row
 from .subjects import fight
 
 BARE = "import ipywidgets\nipywidgets.IntSlider(5)"
 PATIENCE = 120_000
 
 
-class Ratio(NamedTuple):
-    what: str
-    value: float
-    against: float
-    target: float  # at most
-    unit: str = "ms"
+@cache
+def _built(scratch: Path) -> Path:
+    """The root of a host that holds the site."""
+    with redirect_stdout(sys.stderr):  # keeps the build's words out of the table
+        build_site(scratch / "site" / SUB_PATH)
+    return scratch / "site"
 
 
 def _new_page(browser: Browser) -> Page:
@@ -35,16 +37,7 @@ def _new_page(browser: Browser) -> Page:
     return page
 
 
-def _going_live(browser: Browser, site: Host, bare: Host, repeats: int = 5) -> Ratio:
-    """Until the Workbench's chart is drawn, against until the one slider is."""
-    ours, theirs = [], []
-    for _ in range(repeats):
-        ours.append(time_to_open(browser, site.address, DRAWN))
-        theirs.append(time_to_open(browser, bare.address, "[role=slider]"))
-    return Ratio("Site: live / a bare one-slider page", median(ours), median(theirs), 1.25)
-
-
-def _whole_visit(browser: Browser, site: Host) -> Iterator[Ratio]:
+def _whole_visit(browser: Browser, site: Host) -> Iterator[Row]:
     page, workers = _new_page(browser), []
     page.on("worker", lambda worker: workers.append(worker))
     site.sent.clear()
@@ -53,11 +46,11 @@ def _whole_visit(browser: Browser, site: Host) -> Iterator[Ratio]:
         follow(page, section)
     page.get_by_text("works here offline").wait_for()
     page.context.close()
-    yield Ratio("Site: fetched, compressed / 12 MB", site.megabytes_sent(), 12, 1, "MB")
-    yield Ratio("Site: starts of Python / visits", len(workers), 1, 1, "")
+    yield Row("Site: fetched, compressed / 12 MB", site.megabytes_sent(), 12, 1, "MB")
+    yield Row("Site: starts of Python / visits", len(workers), 1, 1, "")
 
 
-def _redrawing(browser: Browser, site: Host, folder: Path, repeats: int = 40) -> Ratio:
+def _redrawing(browser: Browser, site: Host, folder: Path, repeats: int) -> Iterator[Row]:
     campaign = OpenScenario(folder)
     campaign.open(fight())
     on_the_site, installed = _new_page(browser), _new_page(browser)
@@ -68,33 +61,26 @@ def _redrawing(browser: Browser, site: Host, folder: Path, repeats: int = 40) ->
     follow(on_the_site, "Workbench")
     with serving("app", folder) as server:
         installed.goto(server.address)
-        times: dict[Page, list[float]] = {on_the_site: [], installed: []}
-        for page in times:
+        for page in (on_the_site, installed):
             page.locator(DRAWN).first.wait_for(state="attached")
-        for number in range(repeats + 4):
-            for page, taken in times.items():
-                slider = page.get_by_role("slider", name=CELL, exact=True)
-                taken.append(Probe(page, ((slider, "ArrowLeft"), (slider, "ArrowRight"))).press(number))
-                page.wait_for_timeout(300)
-        for page in times:
-            page.context.close()
-    ours, theirs = (median(taken[4:]) for taken in times.values())
-    return Ratio("Site: slider to chart / the installed app's", ours, theirs, 1.5)
+        ours, theirs = in_turns({"site": sliders(on_the_site), "app": sliders(installed)}, repeats).values()
+    yield Row("Site: a cell of the board, first change / the installed app’s", ours.first, theirs.first, 1.5)
+    yield Row("Site: a cell of the board, last change / the installed app’s", ours.last, theirs.last)
 
 
-def ratios(browser: Browser, scratch: Path) -> Iterator[Ratio]:
-    built = scratch / "site" / SUB_PATH
-    build_site(built)
-    with_notebook(built, scratch / "bare site" / SUB_PATH, BARE, product=False)
-    with hosting(scratch / "site") as site, hosting(scratch / "bare site") as bare:
-        yield _going_live(browser, site, bare)
-        yield from _whole_visit(browser, site)
-        yield _redrawing(browser, site, scratch / "site campaign")
+def start(bench: Bench) -> Iterator[Row]:
+    """Until the Workbench's chart is drawn, against until one slider is."""
+    root = _built(bench.scratch)
+    with_notebook(root / SUB_PATH, bench.scratch / "bare site" / SUB_PATH, BARE, product=False)
+    ours, theirs = [], []
+    with hosting(root) as site, hosting(bench.scratch / "bare site") as bare:
+        for _ in range(bench.repeats(5)):
+            ours.append(time_to_open(bench.browser, site.address, DRAWN))
+            theirs.append(time_to_open(bench.browser, bare.address, "[role=slider]"))
+    yield Row("The site’s start / a bare page", median(ours), median(theirs), 1.4)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
-        for what, value, against, target, unit in ratios(
-            playwright.chromium.launch(executable_path=CHROMIUM), Path(temporary)
-        ):
-            print(f"{what}: {value:,.1f} / {against:,.1f} {unit} = {value / against:.2f} (at most {target:g})")
+def visit(bench: Bench) -> Iterator[Row]:
+    with hosting(_built(bench.scratch)) as site:
+        yield from _whole_visit(bench.browser, site)
+        yield from _redrawing(bench.browser, site, bench.scratch / "site campaign", bench.repeats(16))

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import nbformat
 import openpyxl
-from openpyxl.styles import PatternFill
 
 import rulescore
 
@@ -45,7 +44,7 @@ w.VBox([slider, figure])
 BARE = "import plotly.graph_objects as go\ngo.FigureWidget(go.Bar(y=[1, 2]))"
 
 
-def fight(people: int = 12, steps: int = 10, system: str = "phases") -> rulescore.Scenario:
+def fight_text(people: int = 12, steps: int = 10, system: str = "phases") -> str:
     combatants = [
         {
             "name": f"Soldier {n}",
@@ -57,7 +56,11 @@ def fight(people: int = 12, steps: int = 10, system: str = "phases") -> rulescor
         for n in range(people)
     ]
     events = ["Soldier 1 out of sight at 3 s", "Soldier 1 in sight at 5 s", "mark Fuse at Soldier 2 step 2 + 4 s"]
-    return rulescore.loads(json.dumps({"system": system, "combatants": combatants, "events": events}))
+    return json.dumps({"system": system, "combatants": combatants, "events": events})
+
+
+def fight(people: int = 12, steps: int = 10, system: str = "phases") -> rulescore.Scenario:
+    return rulescore.loads(fight_text(people, steps, system))
 
 
 def write_yardsticks(folder: Path) -> None:
@@ -67,14 +70,11 @@ def write_yardsticks(folder: Path) -> None:
         nbformat.write(notebook, folder / f"{name}.ipynb")
 
 
-def workbook(empty_rows: int = 0) -> bytes:
+def workbook() -> bytes:
     book, out = openpyxl.Workbook(), io.BytesIO()
     sheet = book.active
     sheet.append(["Name", "Side", "CA", "Weapon", "STR", "INT", "AGI", "Skill Level", "Load", "Rank"])
     for n in range(500):
         sheet.append([f"Soldier {n}", f"Side {n % 3}", 3 + n % 6, "M16", 8 + n % 9, 10, 12, n % 7, 10 + n / 10, "Pte"])
-    for row in range(502, 502 + empty_rows):
-        for column in range(1, 11):
-            sheet.cell(row, column).fill = PatternFill("solid", fgColor="EEEEEE")
     book.save(out)
     return out.getvalue()

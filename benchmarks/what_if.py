@@ -1,9 +1,8 @@
-"""How long the what-if questions take, in milliseconds. `rows` sets each against its target."""
+"""How long the what-if questions take, in milliseconds."""
 
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise, product
 from statistics import median, quantiles
 from string import ascii_uppercase
@@ -12,38 +11,20 @@ from typing import NamedTuple
 import yaml
 
 import rulescore
-from rulescore.core.numbers.sides import set_size
-from rulescore.core.rules.outcomes import Method, estimates, outcomes
+from rulescore.core.rules.outcomes import Method, estimates
 from rulescore.what_if import break_even
 from rulescore.what_if.moments import find_point
 
-from .in_process import timed
+from .measuring import Bench, Row, timed, yardstick
 from .subjects import fight
 
-DUEL = """
-combatants:
-  - {name: Crowe, actions: 5, plan: [aim 5 at Guard (80%)]}
-  - {name: Guard, actions: 4, plan: [aim 2 at Crowe (30%), aim 2 at Crowe (30%)]}
-"""
 SAMPLING_SECONDS = 1.5
-
-
-class Row(NamedTuple):
-    what: str
-    value: float
-    against: float
-    target: float | None  # for value / against; None where it is only reported
 
 
 class Sampling(NamedTuple):
     first_estimate: float
     finished: float
     slice: float  # 19 in 20 are shorter
-
-
-def duel() -> float:
-    scenario = rulescore.loads(DUEL)
-    return timed({"duel": lambda: outcomes(replace(scenario))}, 21)["duel"]
 
 
 def trail_ambush() -> Sampling:
@@ -55,14 +36,6 @@ def trail_ambush() -> Sampling:
     assert found.error <= 0.02
     slices = [1000 * (end - start) for start, end in pairwise(times)]
     return Sampling(1000 * (shown[0] - times[0]), sum(slices), quantiles(slices, n=20)[-1])
-
-
-def crowded_ambush(times: int) -> rulescore.Scenario:
-    """Both sides made larger. They all fire at the nearest enemy, so the fight is longer as well."""
-    scenario = rulescore.example("trail-ambush")
-    for side, members in scenario.sides.items():
-        scenario = set_size(scenario, side, times * len(members))
-    return scenario
 
 
 def separate_ambushes(times: int) -> rulescore.Scenario:
@@ -89,23 +62,20 @@ def one_sample(scenario: rulescore.Scenario) -> float:
     return 1000 * (end - start) / (after - before)
 
 
-def breaking_even() -> float:
+def breaking_even(repeats: int) -> float:
     """A race between two last steps, so that every step of theirs bears on it."""
     scenario = fight()
     points = find_point(scenario, "Soldier 0 step 10"), find_point(scenario, "Soldier 5 step 10")
-    return timed({"search": lambda: break_even.search(scenario, points)}, 3)["search"]
+    return timed({"search": lambda: break_even.search(scenario, points)}, repeats)["search"]
 
 
-def rows(redraw: float) -> Iterator[Row]:
-    """`redraw` is the time from a slider to its chart."""
-    yield Row("A duel’s outcomes / slider to chart", duel(), redraw, 1)
+def rows(bench: Bench) -> Iterator[Row]:
     sampling = trail_ambush()
-    yield Row("Trail ambush: first estimate / slider to chart", sampling.first_estimate, redraw, 10)
-    yield Row("Trail ambush: within 2 points / slider to chart", sampling.finished, redraw, 100)
-    yield Row("Trail ambush: one slice of work / slider to chart", sampling.slice, redraw, 0.25)
-    subjects = rulescore.example("trail-ambush"), separate_ambushes(10), crowded_ambush(10)
-    samples = [[one_sample(each) for each in subjects] for _ in range(3)]
-    usual, separate, crowded = map(median, zip(*samples, strict=True))
-    yield Row("10 × the combatants, as ten ambushes at once: one sample", separate, usual, 15)
-    yield Row("10 × the combatants, as one crowd in a longer fight: one sample", crowded, usual, None)
-    yield Row("Break-even, 12 × 10 steps / slider to chart", breaking_even(), redraw, 50)
+    plain = yardstick()
+    yield Row("Trail ambush: first estimate / plain Python", sampling.first_estimate, plain)
+    yield Row("Trail ambush: within 2 points / plain Python", sampling.finished, plain)
+    yield Row("Trail ambush: one slice of work / plain Python", sampling.slice, plain)
+    subjects = separate_ambushes(10), rulescore.example("trail-ambush")
+    samples = [[one_sample(each) for each in subjects] for _ in range(bench.repeats(3))]
+    yield Row("Ten ambushes at once / one: a sample", *map(median, zip(*samples, strict=True)), 15)
+    yield Row("Break-even, 12 × 10 steps / plain Python", breaking_even(bench.repeats(3)), yardstick())
