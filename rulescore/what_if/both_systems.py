@@ -9,7 +9,7 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Wait
 from rulescore.core.rules.facts import as_prepared
 from rulescore.core.rules.results.timeline import StepResult, Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.views.sentences import status_words
 from rulescore.what_if.compare import NamedTimelines, finish, mark_times
@@ -29,7 +29,7 @@ class InBoth(NamedTuple):
 def under_both(scenario: Scenario) -> NamedTimelines:
     """Each system's title, and the fight as prepared under it."""
     prepared = as_prepared(scenario)
-    return [(system.title, simulate(replace(prepared, system=name))) for name, system in SYSTEMS.items()]
+    return [(system.title, timeline_of(replace(prepared, system=name))) for name, system in SYSTEMS.items()]
 
 
 def finishes(timelines: NamedTimelines) -> list[list[str]]:

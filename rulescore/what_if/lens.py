@@ -7,7 +7,7 @@ from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model.problems import Mistake, Played
 from rulescore.core.model.scenario import Scenario, SystemName
 from rulescore.core.rules.facts import as_prepared
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.what_if.variants import bare, going_on
 
 
@@ -62,6 +62,8 @@ class Lens(Live):
         shown = self._shown(self.source.scenario)
         if shown is self.source.scenario:
             self._become(shown, self.source.current)  # there is no need to run it again
+        elif shown == self.scenario:
+            self._become(shown, self.current)
         else:
             self._become(shown)
 
@@ -88,7 +90,7 @@ class Lens(Live):
         if name not in variants:
             raise Mistake(f'there is no variant called "{name}"', "Fork one first.")
         if changed.in_play and not self.problems:
-            simulate(changed)  # which refuses a change to what has been played
+            timeline_of(changed)  # which refuses a change to what has been played
         variants[name] = bare(changed)
         return replace(whole, variants=tuple(variants.items()))
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from rulescore.core.live.live import Live, Notice
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.views import markup
 from rulescore.core.views.markup import quiet
 from rulescore.core.views.timeline_chart import stacked_chart
@@ -135,7 +135,7 @@ class _Differences(BackgroundView):
         trouble = []
         for name, variant in variants.going_on(self.fight.scenario).items():
             try:
-                timelines.append((name, simulate(variant)))
+                timelines.append((name, timeline_of(variant)))
             except ScenarioError as error:
                 trouble += [f"{name}, {problem}" for problem in error.problems]
         words = compare.answer(timelines)

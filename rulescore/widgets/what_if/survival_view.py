@@ -8,7 +8,7 @@ from markupsafe import Markup
 from rulescore.core.model.words import seconds
 from rulescore.core.rules.outcomes import Ending, Outcomes, estimates
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.views.markup import heading, para, quiet, tag
 from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.what_if import moments, survival
@@ -70,7 +70,7 @@ class LeftStanding(QuestionView):
         if opened not in ways:
             return shown + quiet("Click one to see its timeline.")
         way = ways[ways.index(opened)]  # `opened` may date from before an edit, so take its current equal
-        timeline = simulate(replace(outcomes.scenario, results=way.results))
+        timeline = timeline_of(replace(outcomes.scenario, results=way.results))
         words = f"One fight in which it goes so. {survival.way_words(outcomes, way)}."
         chart = ui.chart(timeline_chart(timeline, self.width), words)
         return shown + tag("div", para(words), chart, css="rs-opened")

@@ -13,7 +13,7 @@ from rulescore.core.numbers.catalogue import numbers
 from rulescore.core.numbers.number import Number, NumberKind
 from rulescore.core.numbers.sides import COPIES
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.views.markup import heading, notice, para, quiet, tag
 from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.what_if import races, survival, sweep_words, sweeps, variants
@@ -178,7 +178,7 @@ class Sweep(RaceQuestion):
         name = ", ".join(f"{axis.name} {number(value)}" for axis, value in values)
         if cell.failed:
             return notice(f"With {name}, the scenario cannot be played.", [cell.why])
-        timeline = simulate(sweeps.scenario_at(sweep, cell.values))
+        timeline = timeline_of(sweeps.scenario_at(sweep, cell.values))
         if isinstance(sweep.measure, SurvivalMeasure) or sweep.against is None:
             assert cell.outcomes
             words = f"{survival.answer(cell.outcomes)} If no unrolled shot hits, it goes so:"
