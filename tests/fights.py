@@ -27,6 +27,11 @@ def moments(lengths):
     return st.one_of(TIMES.map("{} s".format), st.sampled_from(tied), st.sampled_from(tied).map("{} + 1 s".format))
 
 
+def signs(watched):
+    sign = st.sampled_from(["fires", "is down", "is in sight"])
+    return st.builds("{} {}{}".format, st.sampled_from(watched), sign, st.sampled_from(["", " + 0.7 s"]))
+
+
 def happenings(lengths, when):
     """Events of every kind but an arrival, which is a fact about the start of the fight."""
 

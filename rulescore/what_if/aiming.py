@@ -8,12 +8,12 @@ from typing import NamedTuple
 from rulescore.core.edits.plans import afresh, revise_step
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Among, Shot, Verb
+from rulescore.core.model.steps import Among, Moment, Shot, Verb
 from rulescore.core.model.words import count, listing, number, percent, seconds, uncapitalised
 from rulescore.core.rules.facts import is_played
 from rulescore.core.rules.results.timeline import Fired, Lane, StepResult, Timeline
 from rulescore.core.rules.simulate import simulate
-from rulescore.what_if.moments import Point, why_not
+from rulescore.what_if.moments import why_not
 
 USUAL_AIM = 12  # Actions: a chart shows this many, unless there is time for more
 MAX_AIM = 60  # Actions: the longest aim that is tried
@@ -88,9 +88,9 @@ class Split(NamedTuple):
         return 1 - self.miss
 
 
-def shot_at(timeline: Timeline, point: Point) -> tuple[StepResult, Shot]:
+def shot_at(timeline: Timeline, point: Moment) -> tuple[StepResult, Shot]:
     """The step that a point names, and its shot. Raises Mistake unless it is a shot that can have a chance."""
-    step = timeline.step(point.who, point.step) if point.who else None
+    step = timeline.step(point.who, point.step) if point.who and point.step else None
     if step is None or not isinstance(step.source.act, Shot):
         raise Mistake(f"{point.label} is not a shot", "Choose a step that aims at someone.")
     if step.shots and step.shots[0].lacking:
@@ -106,7 +106,7 @@ def with_shot(scenario: Scenario, planned: StepResult, shot: Shot) -> Scenario:
     return revise_step(replace(scenario, results=results), who, step, replace(planned.source, act=shot, text=""))
 
 
-def study(scenario: Scenario, point: Point) -> Study:
+def study(scenario: Scenario, point: Moment) -> Study:
     """Runs the fight once for each length of aim, with a single shot in the place of the step that `point` names."""
     timeline = simulate(scenario)
     if not timeline.system.has_aim:

@@ -3,20 +3,19 @@
 A rule that lets one combatant change another's times must be followed here too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Effect, Mark, Moment, Shot, Step
+from rulescore.core.model.steps import Among, Effect, Mark, Moment, Part, Reference
 from rulescore.core.numbers.number import Number, NumberKind
 from rulescore.core.rules.acts import effect_of
 from rulescore.core.rules.facts import played_to
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.simulate import replay
-from rulescore.what_if.moments import Point
 
 # Stands in for an event that is left out, so that the others keep their positions.
 NO_EVENT = Event("")
@@ -33,7 +32,7 @@ SEEN_BY_OTHERS = (
 )
 
 
-def cut_down(timeline: Timeline, points: Sequence[Point]) -> Scenario:
+def cut_down(timeline: Timeline, points: Sequence[Moment]) -> Scenario:
     """A smaller fight in which the points come at the same times. In play, it is held to its own part of the past."""
     smaller = Influence(timeline, points, to_run=True).smaller_fight()
     if smaller.in_play:
@@ -47,16 +46,16 @@ class Influence:
     Falls and events that have been played count only in a fight `to_run`, since no number can change them.
     """
 
-    def __init__(self, timeline: Timeline, points: Sequence[Point], to_run: bool = False) -> None:
+    def __init__(self, timeline: Timeline, points: Sequence[Moment], to_run: bool = False) -> None:
         self._scenario = scenario = timeline.scenario
         self._kept: dict[str, int] = {}  # how many of each one's steps matter: 0 for a mere target
         self._pending: list[tuple[str, int]] = []  # the same, for those whose steps are still to be followed
         self._to_run = to_run
         self._ground_matters = False
-        moments: list[Point | Moment] = [*points]
+        moments = [*points]
         moments += [step.moment for step in scenario.all_steps() if step.moment]
         moments += [event.at for event in scenario.events]
-        self._marks_matter = any(moment.mark for moment in moments)
+        self._marks_matter = any(each.mark for moment in moments for each in moment.alternatives)
         self._duckers = [who.name for who in scenario.combatants if self._ducks(who)]
 
         falls = [shot for shot, roll in scenario.results if roll is Roll.DOWN]
@@ -69,7 +68,11 @@ class Influence:
                     del events[happening.index]
         self._targets_change = any([*falls, *self._duckers, *(each.kind in SEEN_BY_OTHERS for each in events.values())])
 
-        self._pending += [(point.who, point.step) for point in points if point.who]
+        for point in points:
+            if point.who and point.step and not point.otherwise:
+                self._pending.append((point.who, point.step))
+            else:
+                self._add(point.references)
         self._pending += [(shot.who, shot.step) for shot in falls]
         if self._marks_matter:
             self._add_marks()
@@ -80,9 +83,9 @@ class Influence:
         return any(effect_of(self._scenario, who, step) == Effect.DUCKS for step in self._scenario.steps_of(who.name))
 
     def _add_marks(self) -> None:
-        for index, event in enumerate(self._scenario.events):
+        for event in self._scenario.events:
             if event.kind is EventKind.MARK:
-                self._add_moment(event.at, index)
+                self._add(event.at.references)
         for name in self._scenario.names:
             for number, step in enumerate(self._scenario.steps_of(name), 1):
                 if isinstance(step.act, Mark):
@@ -109,32 +112,28 @@ class Influence:
             return
         self._kept[name] = number
         for step in who.plan[already:number]:
-            self._add_step(step, earlier_events=0)
-        for index, event in enumerate(scenario.events):
+            self._add(step.references)
+        for event in scenario.events:
             if name in scenario.subjects(event) and self._matters(event):
-                self._add_moment(event.at, index)
+                self._add(event.at.references)
                 for step in event.steps:
-                    self._add_step(step, index)
+                    self._add(step.references)
                     self._pending += [(other, 1) for other in scenario.subjects(event)]
 
-    def _add_step(self, step: Step, earlier_events: int) -> None:
-        """Adds whatever this step's time hangs on."""
-        if step.moment:
-            self._add_moment(step.moment, earlier_events)
-        if step.quarry:
-            self._ground_matters = True
-            self._add_whole(step.quarry)
-            if self._to_run:
-                self._add_ground()  # the gap between two sides is measured among them all
-        elif step.move and step.move.heading:
-            self._add_ground()
-        # A target's own plan matters only if they can duck out of sight.
-        if step.target and step.target in self._duckers:
-            self._add_whole(step.target)
-        elif step.target:
-            self._pending.append((step.target, 0))
-        elif isinstance(step.act, Shot):
-            self._add_any_target()
+    def _add(self, references: Iterable[Reference]) -> None:
+        """Adds those whom a step or a moment refers to, with as much of their plans as could matter to it."""
+        for named in references:
+            if named.part is Part.HEADING:
+                self._ground_matters = True
+            if named.part is Part.TARGET and named.among is not Among.ONE:
+                self._add_any_target()
+            elif named.part is Part.TARGET and named.name not in self._duckers:
+                self._pending.append((named.name, 0))  # a target's plan matters only if they can duck out of sight
+            elif named.among is Among.ENEMY:
+                self._add_ground()
+            else:
+                for name in self._scenario.meant_by(named):
+                    self._add_whole(name)
 
     def _add_whole(self, name: str) -> None:
         self._pending.append((name, len(self._scenario.steps_of(name))))
@@ -154,10 +153,6 @@ class Influence:
             self._add_whole(name)
         if self._targets_change:
             self._add_ground()
-
-    def _add_moment(self, moment: Moment, earlier_events: int) -> None:
-        if moment.who:
-            self._pending.append((moment.who, max(self._scenario.awaited_steps(moment, earlier_events))))
 
     def can_change(self, number: Number) -> bool:
         """Whether the number is not ruled out by whose it is."""

@@ -1,37 +1,30 @@
 """The moments that can be raced or measured, and when a Timeline reaches them."""
 
-import re
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
 from rulescore.core.edits.pairing import sources
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Moment, Shot, Step
-from rulescore.core.model.words import count, name_key, seconds, suggest, tidy
+from rulescore.core.model.steps import Moment, Shot, Sign
+from rulescore.core.model.words import count, name_key, seconds
+from rulescore.core.notation.forms import Reader
+from rulescore.core.notation.grammar import MOMENT
+from rulescore.core.notation.spelling import write_moment
 from rulescore.core.notation.step_reader import read_moment
 from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.check import check_moment
 from rulescore.core.rules.results.timeline import Fired, Lane, Status, StepResult, Timeline
 from rulescore.core.rules.simulate import simulate
 
-WHICH_PART = re.compile(r"(?i)(?P<step>.+? step \d+) (?:shot (?P<shot>\d{1,6})|(?P<done>done))")
-OF_SOMEONE = re.compile(r"(?P<who>.+?) step (?P<step>\d{1,6})(?P<rest>.*)")
-
-
-class Point(NamedTuple):
-    """A shot, a step's end, a mark or a time, held so that it survives a change of number."""
-
-    label: str
-    who: str | None = None
-    step: int = 0
-    shot: int | None = None  # which of the step's shots, from 1; None is the step's end
-    mark: str | None = None
-    delay: Fraction = Fraction(0)
-
 
 class Reached(NamedTuple):
-    point: Point
+    """When one run of the fight comes to a moment, or why it does not."""
+
+    point: Moment
     status: Status
     at: Fraction | None  # None for never
     why: str = ""
@@ -39,59 +32,53 @@ class Reached(NamedTuple):
     fired: Fired | None = None
 
 
-def find_point(scenario: Scenario, text: str) -> Point:
-    """A step that shoots means its next shot. `Ash step 1 shot 2` and `Ash step 1 done` name its other moments."""
-    text, words = tidy(text), Vocabulary.of(scenario)
-    for label in scenario.marks.values():
-        if name_key(text) in (name_key(f"mark {label}"), name_key(label)) and not words.known(text):
-            return Point(f"“{label}”", mark=label)
-    part = WHICH_PART.fullmatch(text)
-    moment = read_moment(part["step"] if part else text, words)
-    if moment.mark is not None:
-        label = scenario.mark(moment.mark)
-        later = f" + {seconds(moment.seconds)}" if moment.seconds else ""
-        return Point(f"“{label}”{later}", mark=label, delay=moment.seconds)
-    if moment.who is None:
-        return Point(f"the {seconds(moment.seconds)} mark", delay=moment.seconds)
-    if not words.known(moment.who):
-        known = [*scenario.names, *scenario.marks.values()]
-        raise Mistake(f'no combatant or mark called "{moment.who}"', suggest(moment.who, known))
-    number = scenario.awaited_step(moment, len(scenario.events))
-    step = scenario.steps_of(moment.who)[number - 1]
-    end = Point(f"{moment.who}’s “{step.text}”", who=moment.who, step=number)
-    if moment.seconds:
-        return end._replace(label=f"{end.label} + {seconds(moment.seconds)}", delay=moment.seconds)
-    shots = _shots_in(step)
-    if part and part["shot"]:
-        return _shot_of(end, int(part["shot"]), shots)
-    if part and shots:
-        return end._replace(label=f"the end of {end.label}")
-    fired = simulate(scenario).step(moment.who, number).shots if scenario.now and shots > 1 else ()
-    coming = next((each.name.shot for each in fired if each.at > scenario.now), 1)
-    return _shot_of(end, coming, shots) if shots else end
-
-
-def _shot_of(end: Point, shot: int, shots: float) -> Point:
-    if not 1 <= shot <= shots:
-        raise Mistake(f"{end.label} has no shot {shot}", "Name one that it has, counting from 1.")
-    if shots == 1:
-        return end._replace(shot=shot)
-    which = "the first shot" if shot == 1 else f"shot {shot}"
-    return end._replace(label=f"{which} of {end.label}", shot=shot)
-
-
 def find_moment(scenario: Scenario, text: str) -> Moment:
-    """A mark, a time or a step's end, as the rules hold it."""
-    point = find_point(scenario, text)
-    if (part := WHICH_PART.fullmatch(tidy(text))) and part["shot"]:
-        raise Mistake("a fight cannot be cut short within a step", f'Give the shot’s time, or "{part["step"]}".')
-    return Moment(point.delay, who=point.who, step=point.step or None, mark=point.mark)
+    """The moment that the text means. Raises Mistake if it names anything that the fight lacks."""
+    moment = read_moment(text, Vocabulary.of(scenario))
+    check_moment(scenario, moment, len(scenario.events))
+    return moment
 
 
-def _shots_in(step: Step) -> float:
-    if not isinstance(step.act, Shot):
-        return 0
-    return inf if step.act.keep_firing else step.act.times
+def find_point(scenario: Scenario, text: str) -> Moment:
+    """The moment as it is raced or measured, with its label. A step that shoots stands for its next shot."""
+    moment = find_moment(scenario, text).changed(partial(_as_raced, scenario))
+    return replace(moment, label=" or ".join(each.label for each in moment.alternatives))
+
+
+def _as_raced(scenario: Scenario, moment: Moment) -> Moment:
+    """One alternative, with its label. A step is held by its number, so that it survives a change of its words."""
+    if moment.by_the_clock:
+        return Moment(moment.seconds, label=f"the {seconds(moment.seconds)} mark")
+    if moment.mark:
+        mark = scenario.mark(moment.mark)
+        raced = Moment(mark=mark, label=f"“{mark}”")
+    elif moment.who:
+        raced = _step_or_shot(scenario, moment.who, moment)
+    else:
+        raced = replace(moment, seconds=Fraction(0))
+        raced = replace(raced, label=f"“{write_moment(raced)}”")
+    if moment.seconds:
+        return replace(raced, seconds=moment.seconds, label=f"{raced.label} + {seconds(moment.seconds)}")
+    return raced
+
+
+def _step_or_shot(scenario: Scenario, who: str, moment: Moment) -> Moment:
+    """The shot that a moment in one of their steps stands for, or else that step's end."""
+    number = scenario.awaited_step(moment, len(scenario.events))
+    step = scenario.steps_of(who)[number - 1]
+    label = f"{who}’s “{step.text}”"
+    shot = moment.shot
+    if step.most_shots and moment.done:
+        label = f"the end of {label}"
+    elif step.most_shots and not (shot or moment.seconds):
+        shot = 1
+        if scenario.now and step.most_shots > 1:
+            fired = simulate(scenario).step(who, number).shots
+            shot = next((each.number for each in fired if each.at > scenario.now), 1)
+    if shot and step.most_shots > 1:
+        which = "the first shot" if shot == 1 else f"shot {shot}"
+        label = f"{which} of {label}"
+    return Moment(who=who, step=number, shot=shot, label=label)
 
 
 def choices(scenario: Scenario) -> dict[str, str]:
@@ -100,11 +87,14 @@ def choices(scenario: Scenario) -> dict[str, str]:
     for name in scenario.names:
         for number, step in enumerate(scenario.steps_of(name), 1):
             moment = f"{name} step {number}"
-            if _shots_in(step) > 1:
+            if step.most_shots > 1:
                 found[moment] = f"{moment}, {'next' if scenario.now else 'first'} shot: {step.text}"
                 found[f"{moment} done"] = f"{moment}, all done: {step.text}"
             else:
                 found[moment] = f"{moment}: {step.text}"
+    for name in scenario.names:
+        if sum(step.fires for step in scenario.steps_of(name)) > 1:
+            found[f"{name} fires"] = f"{name} first fires"
     return found | {f"mark {label}": label for label in scenario.marks.values()}
 
 
@@ -149,11 +139,15 @@ def same_step(name: str, number: int, before: Scenario, after: Scenario) -> int 
 
 def followed(text: str, before: Scenario, after: Scenario) -> str | None:
     """Words that start `Ivo step 2`, as they must be after an edit to mean the same. None if that step is gone."""
-    named = OF_SOMEONE.fullmatch(text)
-    if named is None or named["who"] not in before.names:
+    if before is after:
         return text
-    number = same_step(named["who"], int(named["step"]), before, after)
-    return f"{_same_person(named['who'], before, after)} step {number}{named['rest']}" if number else None
+    for said, end in Reader(text, Vocabulary.of(before)).readings(MOMENT, 0):
+        if said.keys() == {"who", "step"}:
+            number = same_step(said["who"], said["step"], before, after)
+            if number is None:
+                return None
+            return f"{_same_person(said['who'], before, after)} step {number}{text[end:]}"
+    return text
 
 
 def _going_on(timeline: Timeline, step: StepResult) -> StepResult:
@@ -164,24 +158,44 @@ def _going_on(timeline: Timeline, step: StepResult) -> StepResult:
     return next((each for each in reversed(later) if each.standing_order and each.given == now), step)
 
 
-def reach(timeline: Timeline, point: Point) -> Reached:
-    if point.who:
+def reach(timeline: Timeline, point: Moment) -> Reached:
+    """When a moment from `find_point` comes: with the earliest of its alternatives."""
+    reached = (_reach_one(timeline, each) for each in point.alternatives)
+    return min(reached, key=lambda each: inf if each.at is None else each.at)
+
+
+def _reach_one(timeline: Timeline, point: Moment) -> Reached:
+    if point.who and point.step:
         begun = timeline.step(point.who, point.step)
         step = _going_on(timeline, begun)
         shots = step.shots if step is begun else (*begun.shots, *step.shots)
         if point.shot and point.shot <= len(shots):
-            return Reached(point, Status.DONE, shots[point.shot - 1].at, step=step, fired=shots[point.shot - 1])
+            fired = shots[point.shot - 1]
+            return Reached(point, Status.DONE, fired.at + point.seconds, step=step, fired=fired)
         if point.shot or step.status is not Status.DONE or step.end is None:
             return Reached(point, step.status, None, why_not(step), step)
-        return Reached(point, Status.DONE, step.end + point.delay, step=step)
-    if point.mark is None:
-        return Reached(point, Status.DONE, point.delay)
-    for mark in timeline.marks:
-        if name_key(mark.label) == name_key(point.mark):
-            return Reached(point, Status.DONE, mark.at + point.delay)
-    if name_key(point.mark) not in timeline.scenario.marks:
-        raise Mistake(f"{point.label} is left out of this fight", "Measure a moment that stays in it.")
-    return Reached(point, Status.BLOCKED, None, "Nothing that happens brings it on.")
+        return Reached(point, Status.DONE, step.end + point.seconds, step=step)
+    times = [point.seconds]
+    if point.sign:
+        lanes = map(timeline.lane, timeline.scenario.watched_in(point))
+        times = [time + point.seconds for lane in lanes for time in _times_of(point.sign, lane)]
+    elif point.mark:
+        if name_key(point.mark) not in timeline.scenario.marks:
+            raise Mistake(f"{point.label} is left out of this fight", "Measure a moment that stays in it.")
+        times = [mark.at + point.seconds for mark in timeline.marks if name_key(mark.label) == name_key(point.mark)]
+    if not times:
+        return Reached(point, Status.BLOCKED, None, "Nothing that happens brings it on.")
+    return Reached(point, Status.DONE, min(times))
+
+
+def _times_of(sign: Sign, lane: Lane) -> list[Fraction]:
+    """Each time at which they fire, go down or come into sight."""
+    if sign is Sign.FIRES:
+        return [shot.at for step in lane.steps if step.source.fires for shot in step.shots]
+    if sign is Sign.DOWN:
+        return [time for time, _ in lane.outs if lane.is_down(time)]
+    showings = [Fraction(0), *(end for _, end in lane.unseen if end)]
+    return [time for time in showings if lane.in_sight(time)]
 
 
 def why_not(step: StepResult) -> str:

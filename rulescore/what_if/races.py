@@ -8,13 +8,13 @@ from math import inf
 from typing import NamedTuple
 
 from rulescore.core.model.event import EventKind
-from rulescore.core.model.steps import StepKind
+from rulescore.core.model.steps import Moment, StepKind
 from rulescore.core.model.words import capitalised, count, seconds, uncapitalised
 from rulescore.core.rules.results.timeline import Status, Timeline
 from rulescore.core.rules.simulate import simulate
-from rulescore.what_if.moments import Point, Reached, reach
+from rulescore.what_if.moments import Reached, reach
 
-Points = tuple[Point, Point]
+Points = tuple[Moment, Moment]
 
 
 class Winner(StrEnum):
@@ -98,7 +98,7 @@ def plain_verdict(points: Points, winner: Winner) -> str:
         return "Neither happens"
     first, second = points
     won = first if winner is Winner.FIRST else second
-    if won.who and not won.shot and first.who != second.who:
+    if won.who and not (won.shot or won.otherwise) and first.who != second.who:
         return f"{won.who} finishes first"
     return f"{capitalised(won.label)} comes first"
 
@@ -116,7 +116,7 @@ def common_verdicts(points: Points, results: Iterable[tuple[Winner | None, str]]
     return common
 
 
-def run_race(timeline: Timeline, first: Point, second: Point) -> Race:
+def run_race(timeline: Timeline, first: Moment, second: Moment) -> Race:
     shooters = {step.combatant for step in timeline.steps if step.source.kind is StepKind.SHOT}
     return Race(timeline, reach(timeline, first), reach(timeline, second), duel=shooters <= {first.who, second.who})
 
@@ -201,6 +201,6 @@ def _never(timeline: Timeline, missed: Reached) -> str:
         unhurt = _never_down(timeline, point.who)
         end = reach(unhurt, point).at
         if end is not None:
-            owed = _units_between(unhurt, step.combatant, step.closed, end - point.delay)
+            owed = _units_between(unhurt, step.combatant, step.closed, end - point.seconds)
             why += f", {count(owed, timeline.system.unit)} short; left standing, it would come at {seconds(end)}"
     return f"{point.label} never comes ({why})"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
 from itertools import product
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from rulescore.core.model.problems import Mistake, Problem, ScenarioError
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Moment
 from rulescore.core.model.words import exact, plain
 from rulescore.core.notation import quantities
 from rulescore.core.numbers.catalogue import find_number
@@ -18,7 +20,7 @@ from rulescore.core.rules.outcomes import ERROR, Outcomes, estimates
 from rulescore.core.rules.results.timeline import Status
 from rulescore.core.rules.simulate import simulate
 from rulescore.what_if.aiming import shot_at
-from rulescore.what_if.moments import Point, find_point, reach, same_step
+from rulescore.what_if.moments import find_point, reach, same_step
 from rulescore.what_if.races import Winner, margin_if_left_standing, run_race
 from rulescore.what_if.survival_measures import SurvivalMeasure, find_measure
 
@@ -54,8 +56,8 @@ class Sweep(NamedTuple):
 
     scenario: Scenario
     axes: Sequence[Axis]
-    measure: Point | SurvivalMeasure
-    against: Point | None = None  # a moment that the measured one races
+    measure: Moment | SurvivalMeasure
+    against: Moment | None = None  # a moment that the measured one races
     chance: bool = False  # whether the measured shot's chance to hit is wanted
     past_a_fall: bool = False  # if the loser goes down first, whether to give the margin had they stayed up
     error: float = ERROR  # the sampling error allowed in a chance of being left standing
@@ -171,7 +173,7 @@ def _read_axis(scenario: Scenario, text: str) -> Axis:
     return Axis(name.strip(), number, in_its_unit(number, read_range(values)))
 
 
-def _read_measure(scenario: Scenario, text: str) -> Point | SurvivalMeasure:
+def _read_measure(scenario: Scenario, text: str) -> Moment | SurvivalMeasure:
     """A moment or else a survival measure, in that order, since a mark may be called "Bridge left standing"."""
     try:
         return find_point(scenario, text)
@@ -190,24 +192,28 @@ def scenario_at(sweep: Sweep, values: Sequence[Fraction]) -> Scenario:
     return scenario
 
 
-def point_in(varied: Scenario, sweep: Sweep, point: Point) -> Point:
+def point_in(varied: Scenario, sweep: Sweep, point: Moment) -> Moment:
     """The same point in a varied scenario.
 
     When a side grows, its enemies may be given more orders to fire, which changes the numbers of their steps.
     """
-    if point.who in varied.names and len(varied.names) > len(sweep.scenario.names):
-        return point._replace(step=same_step(point.who, point.step, sweep.scenario, varied) or point.step)
-    return point
+
+    def renumbered(each: Moment) -> Moment:
+        if each.step and each.who in varied.names and len(varied.names) > len(sweep.scenario.names):
+            return replace(each, step=same_step(each.who, each.step, sweep.scenario, varied) or each.step)
+        return each
+
+    return point.changed(renumbered)
 
 
-def _timed_cell(sweep: Sweep, point: Point, values: tuple[Fraction, ...]) -> Cell:
+def _timed_cell(sweep: Sweep, point: Moment, values: tuple[Fraction, ...]) -> Cell:
     """A cell of a sweep that measures a moment."""
     timeline = simulate(scenario_at(sweep, values))
     point = point_in(timeline.scenario, sweep, point)
     reached = reach(timeline, point)
     step = reached.step
     cell = Cell(values, why=reached.why, status=reached.status, end=reached.at, at=reached.at)
-    names_whole_step = not point.delay and point.shot in (None, 1)
+    names_whole_step = not point.seconds and point.shot in (None, 1)
     if step and names_whole_step:
         cell = cell._replace(status=step.status, end=step.end)
     if sweep.chance and step and step.shots and reached.at is not None:
@@ -225,7 +231,7 @@ def _work(sweep: Sweep) -> Iterator[Cell | None]:
     """Each cell in turn. While one takes long it yields None, so that the caller can pause."""
     for values in product(*(axis.values for axis in sweep.axes)):
         try:
-            if isinstance(sweep.measure, Point):
+            if isinstance(sweep.measure, Moment):
                 yield _timed_cell(sweep, sweep.measure, values)
                 continue
             for outcomes in estimates(scenario_at(sweep, values), error=sweep.error):

@@ -13,6 +13,12 @@ from rulescore.core.rules.systems import SYSTEMS
 POSTURE_AFTER = {Effect.KNEELS: "kneeling", Effect.GOES_PRONE: "prone", Effect.STANDS: "standing"}
 
 
+def is_watched(who, watched, owner):
+    if watched.among == "one":
+        return who.name == watched.name
+    return who.name != owner and (watched.among == "anyone" or who.side == watched.name)
+
+
 class Job:
     """One step being paid for."""
 
@@ -22,6 +28,8 @@ class Job:
         self.uses, self.effect = acts.uses(scenario, step), acts.effect_of(scenario, who, step)
         self.takes_up = acts.gun_taken_up(scenario, who, step)
         self.status = self.closed = self.given = self.reached = None
+        self.owner = who.name
+        self.heeds_from = 0 if event is None else None  # the first of the fight's signs that counts for it
         self.turns, self.shots = [], []
         self.aim = self.room = self.loaded = 0
         self.moving = bool(step.move)
@@ -84,6 +92,7 @@ class Twin:
         self.people = {who.name: Person(scenario, who) for who in scenario.combatants}
         self.now, self.applied = Fraction(0), []
         self.marks = []  # label and time, including any fuse still burning
+        self.signs = []  # who, what and when, in order
 
     def play(self, turns):
         late = {event.subject for event in self.scenario.events if event.kind == "arrive"}
@@ -114,30 +123,50 @@ class Twin:
             times += [self.wait_ends(job) for job in person.queue if isinstance(job.act, Wait)]
         return [time for time in times if time is not None]
 
-    def when(self, moment, earlier_events):
+    def when(self, moment, earlier_events, owner=None, heeds_from=0):
+        times = []
+        for each in moment.alternatives:
+            times += [time + each.seconds for time in self.comings(each, earlier_events, owner, heeds_from)]
+        return min(times, default=None)
+
+    def comings(self, moment, earlier_events, owner, heeds_from):
         if moment.by_the_clock:
-            return moment.seconds
-        times = [time for label, time in self.marks if label == moment.mark and time <= self.now]
-        if moment.who:
-            jobs = [self.people[moment.who].jobs[n - 1] for n in self.scenario.awaited_steps(moment, earlier_events)]
-            times = [job.closed for job in jobs if job.status == "done"]
-        return min(times) + moment.seconds if times else None
+            return [0]
+        if moment.sign:
+            signs = [] if heeds_from is None else self.signs[heeds_from:]
+            return [time for who, sign, time in signs if sign == moment.sign and is_watched(who, moment.watched, owner)]
+        if moment.who is None:
+            return [time for label, time in self.marks if label == moment.mark and time <= self.now]
+        jobs = [self.people[moment.who].jobs[n - 1] for n in self.scenario.awaited_steps(moment, earlier_events)]
+        if moment.shot:
+            return [time for time, _ in jobs[0].shots[moment.shot - 1 : moment.shot]]
+        return [job.closed for job in jobs if job.status == "done"]
+
+    def look_round(self):
+        """Note who is down or in sight, and say whether anything follows from it."""
+        seen = [(person.who, "is down", self.now) for person in self.people.values() if person.out == "down"]
+        seen += [(person.who, "is in sight", self.now) for person in self.people.values() if person.seen_at(self.now)]
+        self.signs += seen
+        return any([self.settle(person) for person in self.people.values()]) or self.due()  # noqa: C419
+
+    def due(self):
+        events = enumerate(self.scenario.events)
+        return [i for i, event in events if i not in self.applied and self.when(event.at, i) == self.now]
 
     def wait_ends(self, job):
         if job.act.until:
-            return self.when(job.act.until, job.event or 0)
+            return self.when(job.act.until, job.event or 0, job.owner, job.heeds_from)
         return None if job.reached is None else job.reached + job.act.seconds
 
     def aftermath(self):
         while True:
             while any([self.settle(person) for person in self.people.values()]):  # noqa: C419 (everyone settles)
                 pass
-            events = enumerate(self.scenario.events)
-            due = [i for i, event in events if i not in self.applied and self.when(event.at, i) == self.now]
-            if not due:
+            if due := self.due():
+                self.applied.append(due[0])
+                self.apply(due[0], self.scenario.events[due[0]])
+            elif not self.look_round():
                 return
-            self.applied.append(due[0])
-            self.apply(due[0], self.scenario.events[due[0]])
 
     def settle(self, person):
         before = len(person.queue)
@@ -211,6 +240,7 @@ class Twin:
 
     def fire(self, person, job, aim):
         job.shots.append((self.now, aim))
+        self.signs.append((person.who, "fires", self.now))
         job.aim = 0
         person.magazines[person.hand] -= 1
         if len(job.shots) == job.act.times:
@@ -313,10 +343,14 @@ class Twin:
         person.sight.append((self.now, True))
         for job in person.queue:
             job.given = self.now
+            if job.event is not None:
+                job.heeds_from = len(self.signs)
 
     def give(self, person, jobs):
         for job in jobs:
             job.given = self.now
+            if person.here:
+                job.heeds_from = len(self.signs)
             place = len(person.queue)
             if job.urgent_at is not None:
                 place = sum(other.urgent_at == self.now for other in person.queue)
