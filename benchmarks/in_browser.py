@@ -19,7 +19,7 @@ from .subjects import fight, write_yardsticks
 
 DRAWN = ".js-plotly-plot .trace path"
 PROGRESS = "[aria-label='Progress chart'] .scatterlayer"
-CELLS = 2 * ("1. kick open a door, Phase 1",) + 2 * ("2. move 18 ft, Phase 1",)  # two notches of each
+CELLS = 2 * ("6. reload, Phase 3",) + 2 * ("6. reload, Phase 4",)  # two notches of each
 ROUNDS_SLIDERS = ("Time of step 7", "Distance of step 2", "Distance of step 8")
 QUIET = 400  # milliseconds without a change, after which a page is taken to have finished
 WARM_UP = 2  # presses that are not counted
