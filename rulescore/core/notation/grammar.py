@@ -151,12 +151,11 @@ ANY_OF_A_SIDE = Form(
     heads=[Phrase("any {name}", among=Among.SIDE)],
 )
 SIGNS = [
+    *(Phrase(f"{{watched}} {sign}", sign=sign) for sign in Sign),
     Phrase("{any} fire", sign=Sign.FIRES),
     Phrase("{any} are down", sign=Sign.DOWN),
     Phrase("{any} are in sight", sign=Sign.IN_SIGHT),
-    *(Phrase(f"{{watched}} {sign}", sign=sign) for sign in Sign),
 ]
-A_MARK = Phrase("{mark}")  # it comes before the signs, since a mark may be called "Guard fires"
 MOMENT: Form = Form(
     "moments",
     Moment(),
@@ -182,7 +181,7 @@ MOMENT: Form = Form(
         *(Phrase(f"the end of {turn} {{{turn}_ended}}", offered=False, turn=turn) for turn in Turn),
         Phrase("{time}", who=None, mark=None, sign=None, untimed=False),
         Phrase("{known}", step=None, like=None),
-        A_MARK,
+        Phrase("{mark}"),  # before the signs, since a mark may be called "Guard fires"
         Phrase("mark {mark}", offered=False),
         *SIGNS,
         Phrase("{who} step {step} shot {shot}"),
@@ -364,12 +363,17 @@ LOAD = Form(
     ],
 )
 
+
+def _is_only_a_step(moment: Moment) -> bool:
+    return moment.who is not None and not (moment.seconds or moment.otherwise)
+
+
 WAIT = Form(
     "wait",
     Wait(),
     {
         "time": _time("seconds"),
-        "someone": nested("until", _without(MOMENT, "{time}"), says=lambda moment: moment.who and not moment.seconds),
+        "someone": nested("until", _without(MOMENT, "{time}"), says=_is_only_a_step),
         "moment": nested("until", MOMENT),
     },
     heads=[Phrase("wait {time}", until=None), Phrase("wait for {someone}"), Phrase("wait until {moment}")],
@@ -480,6 +484,8 @@ def _signed(change: int) -> str:
 
 # The orders in an event: all the rest of the line, which event_reader.py then reads as steps.
 ORDERS = FieldSlot("orders", lambda reader, at: [(reader.span(at), len(reader.text))], lambda text, naming: text)
+# What is offered after "when". Any other moment is read there too, as "when" is a synonym of "at".
+SIGN_FIRST = replace(MOMENT, heads=[Phrase("{mark}", offered=False), *SIGNS])
 EVENT_SLOTS = {
     "who": slots.name("subject", Vocabulary.subject, lambda words: [*words.names.values(), *words.sides.values()]),
     "label": slots.label("subject"),
@@ -488,7 +494,7 @@ EVENT_SLOTS = {
     "position": pattern("position", f"{DISTANCE}|{ANY_UNIT}", quantities.position, ("0 m", *DISTANCES)),
     "moment": nested("at", MOMENT),
     "cue": nested("at", _without(MOMENT, "{known}")),  # after "fires at", a bare name would look like a target
-    "sign": nested("at", replace(MOMENT, heads=[A_MARK, *SIGNS]), says=lambda moment: moment.sign),
+    "sign": nested("at", SIGN_FIRST, says=lambda moment: moment.sign),
     "orders": ORDERS,
 }
 AT = Phrase("at {moment}")

@@ -23,10 +23,10 @@ ITEM = r"[^()]+(?=\))"  # the text of one item in brackets, up to the closing br
 # Matches any kind of hard going, such as "uphill".
 GOING = "|".join(condition.name for condition in figures.hard_going().values())
 NO_MOMENT = 'Write "3 s", "phase 2", "Crowe step 2", "anyone fires", "Guard is down" or the label of a mark.'
-WHEN_A_SIGN = r" when (?:any|.* (?:fires?|shoots?|down|sight)\b)"  # as in "mark Alarm when Guard is down"
+WHEN_A_SIGN = r" when(?:$| any|.* (?:fires?|shoots?|down|sight)\b)"  # as in "mark Alarm when Guard is down"
 LONGEST_STRANGER = 40  # the most characters in a name that is neither known nor in quotes
 LABELS = ("Signal", "Alarm", "Door opens", "Grenade explodes")  # to offer for a mark
-NO_NAME = re.compile(r'(?i)^["“]|[()]| while | or ')  # what an unknown name cannot hold, unless it is in quotes
+NO_NAME = re.compile(r'(?i)^["“]|[()]| (?:while|when|or) ')  # what an unknown name cannot hold, unless it is in quotes
 Stranger = Callable[[Vocabulary, str], str]  # takes words that name nothing in the fight, or refuses them
 # Words that refer to a person without naming them.
 ANYONE = r"him|her|them|me|us|enemy|enemies|foes?|hostiles?|target"
