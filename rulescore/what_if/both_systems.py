@@ -36,7 +36,7 @@ def finishes(timelines: NamedTimelines) -> list[list[str]]:
     """A row for each step: whose it is, its words, and its finish in each system."""
     (_, first), (_, second) = timelines
     pairs = zip(first.steps, second.steps, strict=True)
-    return [[one.combatant, one.text, finish(one), finish(other)] for one, other in pairs]
+    return [[one.combatant, one.text, finish(first, one), finish(second, other)] for one, other in pairs]
 
 
 def _step_name(timeline: Timeline, step: StepResult) -> str:

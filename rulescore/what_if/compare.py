@@ -41,21 +41,23 @@ class Finish(NamedTuple):
         return self.words
 
 
-def finish(step: StepResult) -> str:
-    """When a step ended or why it did not, with the time and the chance of its first shot."""
+def finish(timeline: Timeline, step: StepResult) -> str:
+    """When a step ended or why it did not, with the time and the chance of its first shot still to come."""
     if step.end is None:
         words = status_words(step)
     elif step.status is Status.WASTED:
         words = f"{status_words(step)} at {seconds(step.end)}"
     else:
         words = seconds(step.end)
-    if not step.shots:
+    shots = timeline.to_come(step.shots)
+    if not shots:
         return words
-    first = step.shots[0]
+    first = shots[0]
+    which = "first" if first.number == 1 else "next"
     if step.standing_order:
-        words = f"first of {count(len(step.shots), 'shot')} at {seconds(first.at)}"
+        words = f"{which} of {count(len(shots), 'shot')} at {seconds(first.at)}"
     elif first.at != step.end:
-        words += f", first shot at {seconds(first.at)}"
+        words += f", {which} shot at {seconds(first.at)}"
     if first.odds:
         words += f", {first.odds.chance}% to hit"
     return words
@@ -168,7 +170,7 @@ def _finishes(timeline: Timeline, original: Scenario) -> dict[str, Finish]:
                 if step.text != old_text:
                     rewritten = step.text
             shots = tuple(_shot_words(timeline, shot) for shot in step.shots)
-            column[heading] = Finish(finish(step), rewritten, step.source.kind is StepKind.SHOT, shots)
+            column[heading] = Finish(finish(timeline, step), rewritten, step.source.kind is StepKind.SHOT, shots)
     for name, time in mark_times(timeline).items():
         column[name] = Finish(seconds(time))
     return column

@@ -18,7 +18,7 @@ from rulescore.core.notation.step_reader import read_moment
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.check import check_moment
 from rulescore.core.rules.results.timeline import Fired, Lane, Status, StepResult, Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 
 
 class Reached(NamedTuple):
@@ -40,9 +40,24 @@ def find_moment(scenario: Scenario, text: str) -> Moment:
 
 
 def find_point(scenario: Scenario, text: str) -> Moment:
-    """The moment as it is raced or measured, with its label. A step that shoots stands for its next shot."""
+    """The moment as it is raced or measured, with its label. A step that shoots stands for its next shot.
+
+    Raises Mistake for one that has been played.
+    """
     moment = find_moment(scenario, text).changed(partial(_as_raced, scenario))
-    return replace(moment, label=" or ".join(each.label for each in moment.alternatives))
+    point = replace(moment, label=" or ".join(each.label for each in moment.alternatives))
+    if scenario.now and _has_come(timeline_of(scenario), point):
+        fix = "Choose a moment that is still to come, or ask about the fight as prepared."
+        raise Mistake(f"{point.label} has been played", fix)
+    return point
+
+
+def _has_come(timeline: Timeline, point: Moment) -> bool:
+    """Whether the Table's clock has reached it."""
+    reached = reach(timeline, point)
+    if reached.fired and timeline.to_come([reached.fired]):
+        return False
+    return reached.at is not None and reached.at <= timeline.scenario.now
 
 
 def _as_raced(scenario: Scenario, moment: Moment) -> Moment:
@@ -73,53 +88,69 @@ def _step_or_shot(scenario: Scenario, who: str, moment: Moment) -> Moment:
     elif step.most_shots and not (shot or moment.seconds):
         shot = 1
         if scenario.now and step.most_shots > 1:
-            fired = simulate(scenario).step(who, number).shots
-            shot = next((each.number for each in fired if each.at > scenario.now), 1)
+            timeline = timeline_of(scenario)
+            fired = timeline.step(who, number).shots
+            played = len(fired) - len(timeline.to_come(fired))
+            shot = int(min(played + 1, step.most_shots))
     if shot and step.most_shots > 1:
         which = "the first shot" if shot == 1 else f"shot {shot}"
         label = f"{which} of {label}"
     return Moment(who=who, step=number, shot=shot, label=label)
 
 
-def choices(scenario: Scenario) -> dict[str, str]:
-    """Each moment as `find_point` reads it, and as a menu shows it. A step of several shots is there twice."""
+def choices(timeline: Timeline) -> dict[str, str]:
+    """Each moment still to come, as `find_point` reads it and as a menu shows it. A step of several shots has two."""
+    scenario = timeline.scenario
     found = {}
+    for step in timeline.steps:
+        moment = f"{step.combatant} step {step.step}"
+        if not is_to_come(timeline, step):
+            continue
+        if step.source.most_shots > 1:
+            found[moment] = f"{moment}, {'next' if scenario.now else 'first'} shot: {step.text}"
+            found[f"{moment} done"] = f"{moment}, all done: {step.text}"
+        else:
+            found[moment] = f"{moment}: {step.text}"
+    have_fired = {shot.shooter for shot in scenario.play.shots}
     for name in scenario.names:
-        for number, step in enumerate(scenario.steps_of(name), 1):
-            moment = f"{name} step {number}"
-            if step.most_shots > 1:
-                found[moment] = f"{moment}, {'next' if scenario.now else 'first'} shot: {step.text}"
-                found[f"{moment} done"] = f"{moment}, all done: {step.text}"
-            else:
-                found[moment] = f"{moment}: {step.text}"
-    for name in scenario.names:
-        if sum(step.fires for step in scenario.steps_of(name)) > 1:
+        if name not in have_fired and sum(step.fires for step in scenario.steps_of(name)) > 1:
             found[f"{name} fires"] = f"{name} first fires"
-    return found | {f"mark {label}": label for label in scenario.marks.values()}
+    for label in scenario.marks.values():
+        if not (scenario.now and _has_come(timeline, Moment(mark=label))):
+            found[f"mark {label}"] = label
+    return found
 
 
-def _opening(lane: Lane, now: Fraction) -> tuple[tuple[int, Fraction], str]:
-    """Their next shot, or else one that they never get to take, or else their last step. With how to rank it."""
-    for step in lane.steps:
-        for shot in step.shots:
-            if shot.at > now:
-                return (0, shot.at), f"{lane.name} step {step.step}"
-    for step in lane.steps:
+def is_to_come(timeline: Timeline, step: StepResult) -> bool:
+    """Whether any of the step is still to be played."""
+    now = timeline.scenario.now
+    return not (now and step.over_by(now)) or bool(timeline.to_come(step.shots))
+
+
+def _opening(timeline: Timeline, steps: list[StepResult]) -> tuple[tuple[int, Fraction], StepResult]:
+    """The step with their next shot, or else with one that they never take, or else their last. With its rank."""
+    for step in steps:
+        if shots := timeline.to_come(step.shots):
+            return (0, shots[0].at), step
+    for step in steps:
         if isinstance(step.source.act, Shot):
-            return (2 if step.over_by(now) else 1, now), f"{lane.name} step {step.step}"
-    return (3, now), f"{lane.name} step {len(lane.steps)}"
+            return (1, Fraction(0)), step
+    return (2, Fraction(0)), steps[-1]
 
 
 def usual_moments(timeline: Timeline) -> list[str]:
-    """One for each combatant. The first two are the next shot of all, and the next by an enemy of whoever takes it."""
+    """One for each who has a step to come. The first two are the next shot of all, and the next by an enemy."""
     scenario = timeline.scenario
-    openings = {lane.name: _opening(lane, scenario.now) for lane in timeline.lanes if lane.steps}
+    openings = {}
+    for lane in timeline.lanes:
+        if steps := [step for step in lane.steps if is_to_come(timeline, step)]:
+            openings[lane.name] = _opening(timeline, steps)
     names = sorted(openings, key=lambda name: openings[name][0])
     if names:
         foes = scenario.foes_of(names[0])
         names[1:] = sorted(names[1:], key=lambda name: name not in foes)
         names[:2] = sorted(names[:2], key=scenario.index_of)
-    return [openings[name][1] for name in names]
+    return [f"{name} step {openings[name][1].step}" for name in names]
 
 
 def _same_person(name: str, before: Scenario, after: Scenario) -> str | None:

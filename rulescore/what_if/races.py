@@ -11,7 +11,7 @@ from rulescore.core.model.event import EventKind
 from rulescore.core.model.steps import Moment, StepKind
 from rulescore.core.model.words import capitalised, count, seconds, uncapitalised
 from rulescore.core.rules.results.timeline import Status, Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.what_if.moments import Reached, reach
 
 Points = tuple[Moment, Moment]
@@ -71,13 +71,13 @@ class Race(NamedTuple):
         won, lost = self.placed
         if self._won_by_the_opening_shot():
             if self.duel:
-                return f"{won.point.who} fires first"
+                return f"{won.point.who} fires {'next' if self.timeline.scenario.play.shots else 'first'}"
             if lost.point.shot:
                 return f"{won.point.who} fires before {lost.point.who}"
         return plain_verdict((self.first.point, self.second.point), self.winner)
 
     def _won_by_the_opening_shot(self) -> bool:
-        """Whether the winning moment is its shooter's very first shot, fired before any of the loser's."""
+        """Whether the winning moment is its shooter's first shot still to come, fired before any of the loser's."""
         won, lost = self.placed
         if self.winner not in WINS or not won.point.shot:
             return False
@@ -86,8 +86,8 @@ class Race(NamedTuple):
 
 
 def _first_shot(timeline: Timeline, who: str | None) -> Fraction | float:
-    """When they first fire, which is infinitely late if they never do."""
-    return next((shot.at for shot in timeline.shots if shot.shooter == who), inf)
+    """When they next fire, which is infinitely late if they never do."""
+    return next((shot.at for shot in timeline.to_come(timeline.shots) if shot.shooter == who), inf)
 
 
 def plain_verdict(points: Points, winner: Winner) -> str:
@@ -153,7 +153,7 @@ def _never_down(timeline: Timeline, who: str | None) -> Timeline:
             events.append(event)
     at_them = {shot.name for shot in timeline.shots if shot.target == who}
     results = tuple((name, roll) for name, roll in scenario.results if name not in at_them)
-    return simulate(replace(scenario, events=tuple(events), results=results))
+    return timeline_of(replace(scenario, events=tuple(events), results=results))
 
 
 def margin_if_left_standing(race: Race) -> Fraction | None:

@@ -18,7 +18,7 @@ from rulescore.core.numbers.catalogue import find_number
 from rulescore.core.numbers.number import Number, NumberKind
 from rulescore.core.rules.outcomes import ERROR, Outcomes, estimates
 from rulescore.core.rules.results.timeline import Status
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import simulate, timeline_of
 from rulescore.what_if.aiming import shot_at
 from rulescore.what_if.moments import find_point, reach, same_step
 from rulescore.what_if.races import Winner, margin_if_left_standing, run_race
@@ -138,7 +138,7 @@ def checked(sweep: Sweep) -> Sweep:
             why = f'"{sweep.measure.name}" is a chance, not a moment or a shot'
             raise Mistake(why, "Leave out what it is set against, and the chance to hit.")
     elif sweep.chance:
-        shot_at(simulate(sweep.scenario), sweep.measure)
+        shot_at(timeline_of(sweep.scenario), sweep.measure)
     return sweep
 
 
@@ -216,7 +216,7 @@ def _timed_cell(sweep: Sweep, point: Moment, values: tuple[Fraction, ...]) -> Ce
     names_whole_step = not point.seconds and point.shot in (None, 1)
     if step and names_whole_step:
         cell = cell._replace(status=step.status, end=step.end)
-    if sweep.chance and step and step.shots and reached.at is not None:
+    if sweep.chance and step and timeline.to_come(step.shots) and reached.at is not None:
         fired = reached.fired or step.shots[-1]
         if fired.odds:
             cell = cell._replace(hit_chance=fired.odds.chance)

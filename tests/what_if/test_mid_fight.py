@@ -1,4 +1,4 @@
-"""Questions about a shot that is under way at the Table's clock."""
+"""In a fight in play, every question is about what is still to come."""
 
 from fractions import Fraction
 
@@ -6,18 +6,58 @@ import pytest
 
 import rulescore
 from rulescore.core.live.live import Live
+from rulescore.core.model.rolls import Roll
+from rulescore.what_if.moments import choices, usual_moments
+from tests.story import complaint
+
+
+def played(now, fight):
+    live = Live(fight)
+    live.go_to(Fraction(now))
+    return live
 
 
 def at(now, name):
-    fight = Live(rulescore.example(name))
-    fight.go_to(Fraction(now))
-    return fight.scenario
+    return played(now, rulescore.example(name)).scenario
+
+
+def shots_of(fight, name="Crowe"):
+    return [(float(shot.at), shot.aim) for shot in rulescore.simulate(fight).shots if shot.shooter == name]
+
+
+@pytest.fixture(scope="module")
+def crowe_down():
+    """The trail ambush at 6 s. Crowe has fired twice, and has been shot down."""
+    live = played(6, rulescore.example("trail-ambush"))
+    fatal = next(shot for shot in live.current.shots if shot.target == "Crowe" and shot.at > 4)
+    live.record({fatal.name: Roll.DOWN})
+    live.go_to(Fraction(6))
+    return live.scenario
 
 
 def test_a_step_that_has_fired_is_raced_by_its_next_shot():
-    race = rulescore.race(at(3, "trail-ambush"), "Crowe step 2", "Crowe step 2 shot 1")
-    assert race.first_at[0] == 4
-    assert race.second_at[0] == 2.4
+    assert rulescore.race(at(3, "trail-ambush"), "Crowe step 2", "5 s").first_at[0] == 4
+
+
+@pytest.mark.parametrize("moment", ["Crowe step 2 shot 1", "Crowe step 1", "Raider 1 step 1", "Crowe fires", "2 s"])
+def test_a_moment_that_has_been_played_is_not_raced(moment):
+    assert "has been played" in complaint(rulescore.race, at(3, "trail-ambush"), moment, "5 s")
+
+
+def test_the_next_shot_of_someone_who_is_down_never_comes(crowe_down):
+    race = rulescore.race(crowe_down, "Crowe step 2", "Raider 1 step 2")
+    assert race.outcome[0] == "second"
+    assert "never comes (Crowe went down" in race.answer[0]
+    swept = rulescore.sweep(crowe_down, "Raider 1 actions=2, 8", "Crowe step 2", against="Raider 1 step 2")
+    assert list(swept.outcome) == ["second", "second"]
+    assert rulescore.break_even(crowe_down, "Crowe step 2", "Raider 1 step 2").empty
+
+
+def test_only_what_is_to_come_is_offered(crowe_down):
+    timeline = rulescore.simulate(crowe_down)
+    offered = [*choices(timeline), *usual_moments(timeline)]
+    assert "Vega step 2" in offered
+    assert [moment for moment in offered if moment.startswith("Crowe") or "step 1" in moment] == []
 
 
 def test_a_standing_order_given_anew_is_still_the_one_that_is_measured():

@@ -59,7 +59,7 @@ def test_a_shot_counts_even_if_its_step_is_cut_short():
 
 
 def test_a_later_shot_or_the_steps_end_can_be_asked_for():
-    assert list(choices(VOLLEY)) == ["Crowe step 1", "Crowe step 1 done", "Sentry step 1"]
+    assert list(choices(rulescore.simulate(VOLLEY))) == ["Crowe step 1", "Crowe step 1 done", "Sentry step 1"]
     late = said(VOLLEY, "Crowe step 1 done", "Sentry step 1")
     assert late.startswith("Sentry’s “aim 3 at Crowe” comes first, by 0.5 s")
     assert said(VOLLEY, "Crowe step 1 shot 3", "Sentry step 1").startswith("Shot 3 of Crowe’s “attack Sentry 5 times”")
@@ -182,7 +182,7 @@ def test_an_unfinished_break_even_says_so():
 
 @given(ANY_FIGHT, st.data())
 def test_a_moment_comes_at_the_same_time_in_the_part_of_the_fight_that_bears_on_it(fight, data):
-    point = find_point(fight, data.draw(st.sampled_from(list(choices(fight)))))
+    point = find_point(fight, data.draw(st.sampled_from(list(choices(rulescore.simulate(fight))))))
     part = cut_down(rulescore.simulate(fight), [point])
     assert reach(rulescore.simulate(part), point).at == reach(rulescore.simulate(fight), point).at
 
@@ -190,7 +190,7 @@ def test_a_moment_comes_at_the_same_time_in_the_part_of_the_fight_that_bears_on_
 @settings(max_examples=6)
 @given(ANY_FIGHT, st.data())
 def test_break_even_equals_the_full_scan(fight, data):
-    moments = st.sampled_from(list(choices(fight)))
+    moments = st.sampled_from(list(choices(rulescore.simulate(fight))))
     points = points_of(fight, data.draw(moments), data.draw(moments))
 
     def found():
@@ -205,7 +205,7 @@ def test_break_even_equals_the_full_scan(fight, data):
 
 @given(ANY_FIGHT, st.integers(1, 12), st.data())
 def test_in_play_the_part_that_bears_on_a_moment_answers_a_change_as_the_whole_fight_does(fight, half_seconds, data):
-    point = find_point(fight, data.draw(st.sampled_from(list(choices(fight)))))
+    point = find_point(fight, data.draw(st.sampled_from(list(choices(rulescore.simulate(fight))))))
     fight = played_to(rulescore.simulate(fight), Fraction(half_seconds, 2))
     timeline = rulescore.simulate(fight)
     part = cut_down(timeline, [point])

@@ -265,7 +265,8 @@ def stacked_chart(
 ) -> Chart:
     """Timelines one above another, each under its title.
 
-    `window` gives the first and last second to show, in place of the opening turns. `now` draws a line at that time.
+    `window` gives the first and last second to show, in place of the opening turns. A line is drawn at `now` or,
+    without that, at the clock of a fight in play.
     """
     fights = [timeline for _, timeline in timelines]
     if not any(fight.lanes for fight in fights):
@@ -278,6 +279,8 @@ def stacked_chart(
     canvas = _Canvas(left, right, width - margin - 14, line)  # 14 is the right margin of drawing.chart
     for title, timeline in timelines:
         canvas.draw_fight(title, timeline, with_lost, pointed)
+    if now is None and fights[0].scenario.now:
+        now = fights[0].scenario.now
     if now is not None:
         canvas.now.segment(float(now), 0, float(now), canvas.foot - line / 2)
     cut_short = window is None and max(map(end_of_fight, fights)) > right

@@ -14,7 +14,7 @@ from rulescore.core.views.markup import heading, notes, para, quiet
 from rulescore.core.views.sentences import outcome, shot_words
 from rulescore.what_if import aiming, best_aim, survival
 from rulescore.what_if.answer_charts import aim_chart, chances_chart
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import find_point, is_to_come
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.what_if.question_view import QuestionView, all_outcomes, headline
 
@@ -39,11 +39,8 @@ class AimOrShoot(QuestionView):
 
         Steps with a future shot whose odds are known come first.
         """
-        now = timeline.scenario.now
-        steps = [step for step in timeline.steps if step.source.kind is StepKind.SHOT]
-        if now:
-            steps = [step for step in steps if not step.over_by(now)]
-        steps.sort(key=lambda step: not any(shot.odds and shot.at > now for shot in step.shots))
+        steps = [step for step in timeline.steps if step.source.kind is StepKind.SHOT and is_to_come(timeline, step)]
+        steps.sort(key=lambda step: not any(shot.odds for shot in timeline.to_come(step.shots)))
         shots = {}
         for step in steps:
             name = f"{step.combatant} step {step.step}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from functools import cached_property, partial
+from math import floor
 from typing import Any, TypeVar
 
 from markupsafe import Markup
@@ -140,17 +141,17 @@ class RaceQuestion(QuestionView):
         return shown
 
     def _seconds(self, label: str) -> str:
-        return str(self.chosen.get(f"{label}: seconds", "3"))
+        return str(self.chosen.get(f"{label}: seconds", floor(self.fight.scenario.now) + 3))
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         asked = Markup()
         if self.question:
             asked += quiet(self.question)
         for label, text in self._moments(timeline).items():
-            choices = moments.choices(timeline.scenario) | {A_TIME: "A time…"}
+            choices = moments.choices(timeline) | {A_TIME: "A time…"}
             choices.setdefault(text, text)
-            if label in self.chosen and self.choice(label) is None:
-                asked += quiet("The step that you chose is gone, so this is another.")
+            if label in self.chosen and self.choice(label) != text:
+                asked += quiet("The step that you chose is gone or played, so this is another.")
             asked += self.menu(ui, label, choices, text)
             if text == A_TIME:
                 asked += ui.field(f"{label}: seconds", self._seconds(label), partial(self.pick, f"{label}: seconds"))
@@ -163,6 +164,8 @@ class RaceQuestion(QuestionView):
 
     def points(self, timeline: Timeline) -> Points:
         """The two moments that race."""
+        if timeline.scenario.now and not moments.choices(timeline):
+            raise Mistake("nothing is still to come", "Give new orders at the Table, or choose As prepared.")
         points = []
         for label, text in self._moments(timeline).items():
             if text == A_TIME:

@@ -9,7 +9,7 @@ from rulescore.core.rules.engine.loop import Loop
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.what_if import variants
 from rulescore.widgets import live
-from rulescore.widgets.what_if import Compare, Lens
+from rulescore.widgets.what_if import Compare, Lens, Race
 
 BREACH = rulescore.example("breach")
 
@@ -41,7 +41,7 @@ def test_a_lens_on_the_fight_as_prepared_does_not_run_it_again_as_the_clock_move
     assert lens.current.scenario.now == 0
 
 
-@pytest.mark.parametrize("question", [Compare])
+@pytest.mark.parametrize("question", [Race, Compare])
 def test_a_question_that_is_drawn_again_runs_nothing(drive, runs, question):
     fight = live(variants.add(BREACH, "Slower", rulescore.vary(BREACH, {"Crowe actions": 2})))
     page = drive(question(Lens(fight)))

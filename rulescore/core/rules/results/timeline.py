@@ -1,7 +1,7 @@
 """The result of a fight, and the only source of every figure shown. Times are exact seconds."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
@@ -243,6 +243,12 @@ class Timeline:
         if falls == 1 or (dice and dice.random() < falls):
             return Roll.DOWN
         return Roll.HIT
+
+    def to_come(self, shots: Iterable[Fired]) -> list[Fired]:
+        """Those of the shots that have not been played. A change at the Table's clock can bring one on at once."""
+        now = self.scenario.now
+        just_fired = [shot.shooter for shot in self.scenario.play.shots if shot.at == now]
+        return [shot for shot in shots if shot.at > now or (shot.at == now and shot.shooter not in just_fired)]
 
     def paid_by(self, step: StepResult, time: Fraction) -> int:
         """The Actions, or rounds, that have gone to the step by then."""
