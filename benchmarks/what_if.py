@@ -2,18 +2,22 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import pairwise, product
 from statistics import median, quantiles
 from string import ascii_uppercase
+from timeit import repeat
 from typing import NamedTuple
 
 import yaml
 
 import rulescore
+from rulescore.core.live.live import Live
+from rulescore.core.model.rolls import Roll
 from rulescore.core.rules.outcomes import Method, estimates
 from rulescore.what_if import break_even
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import find_point, usual_moments
 
 from .measuring import Bench, Row, timed, yardstick
 from .subjects import fight
@@ -69,6 +73,21 @@ def breaking_even(repeats: int) -> float:
     return timed({"search": lambda: break_even.search(scenario, points)}, repeats)["search"]
 
 
+def ambush_break_even(repeats: int, seconds: int = 0, fallen: Sequence[str] = ()) -> float:
+    """The CPU time for the race that the page opens on, with the clock there and some down to the first shot."""
+    played = Live(rulescore.example("trail-ambush"))
+    played.go_to(Fraction(seconds))
+    for name in fallen:
+        shot = next(shot for shot in played.playable().shots if shot.target == name)
+        played.record({shot.name: Roll.DOWN})
+        played.go_to(Fraction(seconds))
+    scenario = played.scenario
+    first, second, *_ = usual_moments(played.playable())
+    points = find_point(scenario, first), find_point(scenario, second)
+    times = repeat(lambda: break_even.search(scenario, points), timer=time.process_time, repeat=repeats, number=1)
+    return 1000 * median(times)
+
+
 def rows(bench: Bench) -> Iterator[Row]:
     sampling = trail_ambush()
     plain = yardstick()
@@ -79,3 +98,8 @@ def rows(bench: Bench) -> Iterator[Row]:
     samples = [[one_sample(each) for each in subjects] for _ in range(bench.repeats(3))]
     yield Row("Ten ambushes at once / one: a sample", *map(median, zip(*samples, strict=True)), 15)
     yield Row("Break-even, 12 × 10 steps / plain Python", breaking_even(bench.repeats(3)), yardstick())
+    repeats = bench.repeats(5)
+    prepared = ambush_break_even(repeats)
+    yield Row("Break-even, trail ambush: at 6 s / as prepared, CPU time", ambush_break_even(repeats, 6), prepared, 3)
+    with_falls = ambush_break_even(repeats, 6, ["Raider 1", "Raider 2"])
+    yield Row("The same with two raiders down / as prepared, CPU time", with_falls, prepared, 3)

@@ -50,15 +50,15 @@ def cases(wanted=lambda fight: True):
 
 
 def moments_of(fight):
-    """The two that the page opens on. Someone who is alone races the clock."""
-    return [*usual_moments(rulescore.simulate(fight)), "3 s"][:2]
+    """The two that the page opens on. Times stand in where fewer have anything left to do."""
+    return [*usual_moments(rulescore.simulate(fight)), "3 s", "4 s"][:2]
 
 
 def lone_time(fight, text):
     """When a moment comes, read straight from one run."""
     point = find_point(fight, text)
     if point.who is None:
-        return point.delay
+        return point.seconds
     step = rulescore.simulate(fight).step(point.who, point.step)
     if point.shot:
         return step.shots[point.shot - 1].at if point.shot <= len(step.shots) else NEVER
