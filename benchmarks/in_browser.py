@@ -105,7 +105,7 @@ def in_turns(probes: Mapping[str, Probe], repeats: int) -> dict[str, Press]:
 def _open(browser: Browser, address: str, live: str = DRAWN) -> Page:
     page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
     page.goto(address, wait_until="commit")
-    page.locator(live).first.wait_for(state="attached", timeout=20_000)
+    page.locator(live).first.wait_for(state="attached", timeout=60_000)
     return page
 
 

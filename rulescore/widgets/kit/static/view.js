@@ -93,9 +93,15 @@ function followAddress(nav, send, signal) {
   return tell();
 }
 
+// Marks the elements that hold the app, for page.css.
+function markFrame(nav) {
+  for (let node = nav.closest(".rs-app")?.parentElement; node; node = node.parentElement) node.classList.add("rs-frame");
+}
+
 // Starts what belongs to the whole app, from the widget that draws its links.
 async function startApp(nav, send, signal, shared) {
   document.documentElement.lang = "en";
+  new ResizeObserver(() => markFrame(nav)).observe(nav); // first called once it is on the page
   keepTheme(nav);
   if (servedByVoila) keepInTouch(send, signal);
   await followAddress(nav, send, signal);
