@@ -86,7 +86,7 @@ def play(page):
     thumb.tap("Now: Alarm")
     expect(page.get_by_role("region", name="Log")).to_contain_text("Alarm at 2.5 s")
     thumb.play_to("· 3.5 s")
-    thumb.tap("Orders: Park")
+    thumb.tap("Orders: Park", "Instead of their plan")
     for order, chips in SECOND_GRENADE.items():
         thumb.tap(*chips, "Enter")
         expect(page.get_by_label(f"orders at 3.5 s: {order}")).to_be_attached()
