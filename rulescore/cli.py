@@ -13,6 +13,7 @@ import typer
 from rulescore.api.left_standing import Survival, estimates
 from rulescore.api.results import simulate
 from rulescore.campaign.folder import default_folder, lay_out
+from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.files import disk
 from rulescore.core.files.safe_csv import to_csv
 from rulescore.core.files.scenario_reader import load
@@ -21,7 +22,6 @@ from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.notation.fields import as_text
 from rulescore.core.rules.character import known_actions
-from rulescore.core.rules.facts import as_prepared
 from rulescore.core.rules.outcomes import Method
 from rulescore.core.views import account
 from rulescore.core.views.people import actions_in_words, details

@@ -15,6 +15,7 @@ from rulescore.core.model.words import name_key
 from rulescore.core.rules.acts import cost_of, effect_of
 
 SOME_ACT, SOME_MARK = "do something", "Signal"
+LATER_GUN = "Another gun"
 SOME_GUNS = ("First gun", "Second gun")
 
 
@@ -30,7 +31,8 @@ def _chooses_a_gun(who: Combatant, load: Load) -> bool:
 
 def written_for(scenario: Scenario, who: Combatant, plans: bool) -> Iterator[str]:
     """The GM's own words on someone's sheet and, with `plans`, in their steps."""
-    yield from (gun.name for gun in who.guns if not figures.weapon_called(gun.name))
+    guns = [*who.guns, *(event.gun for event in scenario.changes if event.gun and who.name in scenario.subjects(event))]
+    yield from (gun.name for gun in guns if not figures.weapon_called(gun.name))
     if not plans:
         return
     for step in scenario.steps_of(who.name):
@@ -55,7 +57,7 @@ class Wording(NamedTuple):
         for gun, stock in zip((who.weapon, who.sidearm), SOME_GUNS, strict=True):
             if gun and gun.name in self.withheld and name_key(gun.name) == name_key(name):
                 return stock
-        return name
+        return LATER_GUN if name in self.withheld else name
 
     def step(self, who: Combatant, step: Step) -> Step:
         """The step with stock words for those withheld. It takes as long and does the same, and has no text yet."""

@@ -15,14 +15,14 @@ from typing import Any
 from rulescore.core.edits.references import reread
 from rulescore.core.files.pinning import pinned
 from rulescore.core.model.combatant import Combatant, Weapon
-from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.event import Change, Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Enemies, Scenario
 from rulescore.core.model.steps import Moment, Part, Reference, Shot, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell
 from rulescore.core.rules.results.timeline import Lane, Out, StepResult, Timeline
-from rulescore.core.rules.simulate import timeline_of
+from rulescore.core.rules.simulate import as_it_stands, timeline_of
 from rulescore.handouts.own_words import Wording, written_for
 from rulescore.handouts.timed_part import GMS_WORD, timed_part
 
@@ -72,13 +72,16 @@ class Share:
         """Those who are given out."""
         sides = set(map(name_key, self.sides))
         only = set(map(name_key, self.only))
-        on_side = (who for who in scenario.combatants if name_key(who.side) in sides and not who.hidden)
+        world = as_it_stands(scenario)  # someone who has changed sides goes out with the new one
+        people = (replace(who, side=world.combatant(who.name).side) for who in scenario.combatants)
+        on_side = (who for who in people if name_key(who.side) in sides and not who.hidden)
         return [who for who in on_side if not only or name_key(who.name) in only]
 
 
 def sides_of(scenario: Scenario) -> tuple[str, ...]:
     """The sides that have someone to give out, in roster order. Those with no side come last."""
-    sides = dict.fromkeys(scenario.side_of(who.name) for who in scenario.combatants if not who.hidden)
+    world = as_it_stands(scenario)
+    sides = dict.fromkeys(world.side_of(who.name) for who in scenario.combatants if not who.hidden)
     return tuple(sorted(sides, key=lambda side: side == ""))
 
 
@@ -175,10 +178,11 @@ class _Seen:
         """Who is whose enemy, among those given out."""
         if not self._share.enemies:
             return ()
-        groups = {name: self._whole.side_of(name) or name for name in self._members}
+        world = self._timeline.world_at(self._now)
+        groups = {name: world.party_of(name) for name in self._members}
         enemies: dict[str, tuple[str, ...]] = {}
         for name, group in groups.items():
-            foes = dict.fromkeys(groups[foe] for foe in self._whole.foes_of(name) if foe in groups)
+            foes = dict.fromkeys(groups[foe] for foe in world.foes_of(name) if foe in groups)
             enemies[group] = tuple(foe for foe in foes if foe != group)
         return tuple((group, foes) for group, foes in enemies.items() if foes)
 
@@ -240,7 +244,7 @@ class _Seen:
         for index, happening in past.items():
             yield index, happening.event, Moment(happening.at)
         for index, event in enumerate(self._whole.events):
-            if self._share.events and index not in past:
+            if self._share.events and index not in past and event.cancelled is None:
                 at = self._moment(event.at)
                 if at != GMS_WORD:
                     yield index, event, at
@@ -252,6 +256,9 @@ class _Seen:
         for index, event, at in self._known_events():
             if event.kind == EventKind.MARK and self._wording.tells(event.subject):
                 yield Event("", EventKind.MARK, event.subject, at)
+            if event.change:
+                yield from self._changes(event, event.change, at)
+                continue
             for name in self._whole.subjects(event):
                 if name in names:
                     steps_before = len(self._whole.steps_of(name, index))
@@ -263,6 +270,17 @@ class _Seen:
         for shot in self._timeline.shots:
             if shot.result is Roll.DOWN and shot.at <= self._now and shot.target in names:
                 yield Event("", EventKind.DOWN, shot.target, Moment(shot.at))
+
+    def _changes(self, event: Event, change: Change, at: Moment) -> Iterator[Event]:
+        """A change of the conditions, or of a player's own figures or guns. One of side or of enemies is a secret."""
+        if change.field == "conditions":
+            yield Event("", EventKind.CHANGE, at=at, change=change)
+        elif change.field.partition(".")[0] in (*SKILLS, "load", "falls", "weapon", "sidearm"):
+            for name in self._whole.subjects(event):
+                if name in self._planners:
+                    if event.gun:
+                        change = Change(change.field, self._gun(self._members[name], event.gun))
+                    yield Event("", EventKind.CHANGE, name, at, change=change)
 
     def _watched(self, lane: Lane) -> list[Event]:
         """The events of someone who is only a target: vanishing, showing, and what became of them while in sight."""

@@ -16,7 +16,7 @@ def _shots(timeline: Timeline, state: Snapshot, now: Fraction, last: Shot | None
     """The likely shots, by their labels. They copy the aim and manner of `last`, the latest shot begun, if any."""
     lane = state.lane
     foes = enemies_by_nearness(timeline, lane.name, now)
-    unarmed = not lane.who.guns and last is None
+    unarmed = lane.gun_at(now) is None and last is None
     if unarmed or not foes or state.cartridges == 0:
         return {}
     model = last or timeline.system.first_shot
@@ -54,7 +54,7 @@ def likely_orders(timeline: Timeline, state: Snapshot, now: Fraction) -> dict[st
     in_hand = state.lane.gun_at(now)
     if in_hand and state.cartridges != in_hand.capacity:
         orders["Reload"] = Step("", Load())
-    guns = state.lane.who.guns
+    guns = timeline.world_at(now).combatant(state.lane.name).guns
     if len(guns) == 2:
         other = 1 - state.lane.ammunition_at(now).slot
         text = f"draw the {guns[other].name}"

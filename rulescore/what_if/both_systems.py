@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
+from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Wait
-from rulescore.core.rules.facts import as_prepared
 from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model.problems import Mistake, Played
 from rulescore.core.model.scenario import Scenario, SystemName
-from rulescore.core.rules.facts import as_prepared
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.what_if.variants import bare, going_on
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rulescore.core.edits import enemies, parties, plans, roster
+from rulescore.core.edits import parties, plans, roster
 from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model import figures
 from rulescore.core.model.combatant import Combatant, Feed
@@ -75,10 +75,10 @@ def remove_combatant(view: FightView, index: int) -> None:
 
 def enemy_ticks(ui: Controls, fight: Live, party: str) -> Markup:
     """Tick boxes for whom a party fights. A party is a side, or someone who has no side."""
-    fought = fight.scenario.enemy_parties(party)
+    fought = fight.world.enemy_parties(party)
     ticks = (
-        ui.checkbox(other, other in fought, partial(fight.edit, enemies.rewritten, (party, other)))
-        for other in fight.scenario.parties
+        ui.checkbox(other, other in fought, partial(fight.edit, plans.set_feud, (party, other)))
+        for other in fight.world.parties
         if other != party
     )
     caption = f"Enemies of {party}"
@@ -90,13 +90,13 @@ class Sides(FightView):
 
     def _party(self, ui: Controls, party: str) -> Markup:
         title = None
-        if party in self.fight.scenario.sides:
+        if party in self.fight.world.sides:
             rename = partial(self.fight.edit, parties.rename_side, party)
             title = ui.field("Side", party, rename, name=f"Name of {party}")
         return stack(title, enemy_ticks(ui, self.fight, party), css="rs-card")
 
     def draw(self, ui: Controls) -> Markup:
-        scenario = self.fight.scenario
+        scenario = self.fight.world
         if len(scenario.parties) < 2 or not (scenario.sides or scenario.enemies):
             return markup.quiet("Give combatants sides, to say here who fights whom.")
         cards = (ui.about(party, partial(self._party, ui, party)) for party in scenario.parties)
@@ -192,7 +192,7 @@ class Setting(FightView):
         default = next((name for name, each in table.items() if each.default), "")
         if not default:
             options.insert(0, ("none", ""))
-        named = self.fight.scenario.conditions
+        named = self.fight.world.conditions
         chosen = next((name for name in named if name in table), default)
 
         def choose(picked: str) -> None:

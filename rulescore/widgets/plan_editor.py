@@ -5,7 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from rulescore.core.edits import plans, roster
+from rulescore.core.edits import plans, rewind
 from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event
@@ -131,7 +131,7 @@ class Events(FightView):
 
         def cells(position: int, event: Event) -> list[object]:
             reading = event_reading(timeline, position) if timeline else ""
-            if position in played:
+            if position in played or event.cancelled is not None:
                 return _played_row(position, event.text, reading)
             box = ui.field(
                 "Event",
@@ -144,7 +144,7 @@ class Events(FightView):
             move = partial(fight.edit, plans.move_event, position)
             delete = partial(fight.edit, plans.delete_event, position)
             if fight.scenario.now:
-                delete = partial(fight.edit, roster.without_events, [position])
+                delete = partial(fight.edit, rewind.cancel, [position])
             return _open_row(ui, "event", position, len(events), box, move, delete)
 
         purpose = Purpose("Add an event", "Guard down at Crowe step 3", ("event",), read_event, plans.append_event)

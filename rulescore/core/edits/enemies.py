@@ -5,29 +5,12 @@ from dataclasses import replace
 
 from rulescore.core.model.scenario import Enemies, Scenario
 from rulescore.core.model.words import name_key
+from rulescore.core.rules.world import at_peace, with_feud
 
 
 def rewritten(scenario: Scenario, pair: tuple[str, ...] = (), fighting: bool = False) -> Scenario:
     """The scenario with who fights whom written out in full, and with the two in `pair` `fighting` or not."""
-    parties = list(scenario.parties)
-    feuds = []
-    for place, party in enumerate(parties, 1):
-        fought = scenario.enemy_parties(party)
-        foes = []
-        for other in parties[place:]:  # each feud is written once, under the earlier party
-            is_foe = other in fought
-            if {party, other} == set(pair):
-                is_foe = fighting
-            if is_foe:
-                foes.append(other)
-        if foes:
-            feuds.append((party, tuple(foes)))
-    return replace(scenario, enemies=tuple(feuds) or _at_peace(scenario))
-
-
-def _at_peace(scenario: Scenario) -> Enemies:
-    """How to write that nobody fights: one party with no foes. With nothing written, two sides would be enemies."""
-    return tuple((party, ()) for party in scenario.parties)[:1]
+    return replace(scenario, enemies=with_feud(scenario, pair, fighting))
 
 
 def _passed_on(enemies: Enemies, heirs: Callable[[str], list[str]]) -> Enemies:
@@ -71,7 +54,7 @@ def carried(before: Scenario, after: Scenario, origins: Mapping[str, str]) -> Sc
         return [party, *offshoots]
 
     enemies = _passed_on(before.enemies or rewritten(before).enemies, heirs)
-    return replace(after, enemies=enemies or _at_peace(after))
+    return replace(after, enemies=enemies or at_peace(after))
 
 
 def of_both(one: Scenario, other: Scenario) -> Enemies:

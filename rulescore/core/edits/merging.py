@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from rulescore.core.edits import enemies, parties
 from rulescore.core.edits.references import follow_steps, relabelled, rewrite_steps
+from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.edits.roster import add, rename
 from rulescore.core.model import figures
 from rulescore.core.model.event import Event
@@ -15,7 +16,6 @@ from rulescore.core.notation.fields import free_name
 from rulescore.core.notation.spelling import respell, respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.acts import cost_of
-from rulescore.core.rules.facts import as_prepared
 
 
 def merge(scenario: Scenario, other: Scenario) -> Scenario:
@@ -32,6 +32,8 @@ def merge(scenario: Scenario, other: Scenario) -> Scenario:
     events = other.events
     if any(event.at.by_the_clock and event.at.seconds < scenario.now for event in events):
         events = tuple(_later(event, scenario.now, Vocabulary.of(other)) for event in events)
+    if scenario.now:
+        events = tuple(replace(event, given=scenario.now) for event in events)
     combined = replace(combined, events=scenario.events + events, results=scenario.results + other.results)
     combined = add(combined, other.combatants)
     return replace(combined, enemies=enemies.of_both(scenario, other) or combined.enemies)

@@ -17,6 +17,7 @@ from rulescore.core.model.words import name_key
 from rulescore.core.notation import fields
 from rulescore.core.notation.spelling import respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.facts import with_starts
 
 
 def _side_named(scenario: Scenario, event: Event) -> str:
@@ -73,6 +74,8 @@ def _redirected(scenario: Scenario, side: str, target: str, among: Among) -> Sce
         return old
 
     def event(old: Event) -> Event:
+        if old.change and side in (old.joined, old.other_party):
+            old = replace(old, change=old.change._replace(value=target))
         if old.kind != EventKind.MARK and old.subject == side and side not in scenario.names:
             return replace(old, subject=target)
         return old
@@ -92,20 +95,20 @@ def refuse_if_in_use(scenario: Scenario, name: str) -> None:
 
 
 def rename_side(scenario: Scenario, old: str, text: str) -> Scenario:
+    """Give a side another name. One that any side has had in this fight is taken."""
     new = fields.read_name(text)
-    taken = list(scenario.parties)
+    taken = [*scenario.parties, *(event.joined for event in scenario.changes)]
     if events_for(scenario, [old]):
         taken += scenario.names  # a combatant of that name would take over the side's events
     if name_key(new) != name_key(old) and name_key(new) in map(name_key, taken):
         raise Mistake(
             f'"{new}" is taken', "Choose another. To put two sides together, change the Side of each combatant."
         )
-    setups = tuple((at, _renamed(setup, old, new)) for at, setup in scenario.play.setups)
     if scenario.in_play:
         # A variant goes on from the same record of play.
         variants = tuple((key, _renamed(variant, old, new)) for key, variant in scenario.variants)
-        scenario = replace(scenario, play=replace(scenario.play, setups=setups), variants=variants)
-    return _renamed(scenario, old, new)
+        scenario = replace(scenario, variants=variants)
+    return with_starts(_renamed(scenario, old, new))
 
 
 def _renamed(scenario: Scenario, old: str, new: str) -> Scenario:
@@ -129,8 +132,6 @@ def change_side(scenario: Scenario, index: int, side: str) -> Scenario:
     if alone and side and is_new:
         return rename_side(scenario, old, side)
     moving = name_key(side) != name_key(old)
-    if moving:
-        scenario = opened(scenario, [old, side])
     after = with_combatant(scenario, index, replace(who, side=side))
     if alone and moving:
         after = _redirected(after, old, who.name, Among.ONE)

@@ -5,14 +5,15 @@ A step's `number` is as the user sees it: from 1, through their plan and on thro
 An `order` is a step that an event gives someone, and `place` is its position within that event, from 0.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
-from rulescore.core.edits import pairing
+from rulescore.core.edits import enemies, pairing
 from rulescore.core.edits.references import follow_label, follow_steps, with_combatant
 from rulescore.core.model.combatant import Combatant
-from rulescore.core.model.event import Event, EventKind
-from rulescore.core.model.problems import MAX_STEPS, Mistake
+from rulescore.core.model.event import Change, Event, EventKind
+from rulescore.core.model.problems import MAX_STEPS, Mistake, Played
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Gait, Load, Moment, Price, Shot, Step
 from rulescore.core.notation import fields
@@ -24,6 +25,7 @@ from rulescore.core.rules.allocation import open_turns
 from rulescore.core.rules.facts import is_played, present
 from rulescore.core.rules.limits import too_many
 from rulescore.core.rules.simulate import timeline_of
+from rulescore.core.rules.systems import SYSTEMS
 
 
 def _arranged(scenario: Scenario, index: int, plan: Sequence[tuple[int | None, Step]]) -> Scenario:
@@ -177,6 +179,9 @@ def _put_order(scenario: Scenario, position: int, place: int, step: Step) -> Sce
 def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int] | None) -> Scenario:
     """Fix the most Actions that each step may take in a Phase or, with None, give it back to the default."""
     who = scenario.combatants[index]
+    system = SYSTEMS[scenario.system]
+    if who.name in present(scenario) and turn < open_turns(scenario).start:
+        raise Played(f"{who.name}’s {system.turn_name(turn)}", Fraction(system.clock(scenario).start(turn)))
     rows = {other: row for other, row in who.allocate if other != turn}
     if allowances is not None:
         rows[turn] = tuple(allowances)
@@ -185,18 +190,32 @@ def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int
 
 def set_conditions(scenario: Scenario, names: Iterable[str]) -> Scenario:
     """Set the conditions that apply to every shot."""
-    return replace(scenario, conditions=fields.read_shared_conditions(names))
+    conditions = fields.read_shared_conditions(names)
+    if scenario.now:
+        return at_the_clock(scenario, [Event("", EventKind.CHANGE, change=Change("conditions", conditions))])
+    return replace(scenario, conditions=conditions)
+
+
+def set_feud(scenario: Scenario, pair: tuple[str, ...], fighting: bool) -> Scenario:
+    """Have two parties fight each other, or not."""
+    if scenario.now:
+        change = Change("fights" if fighting else "stops fighting", pair[1])
+        return at_the_clock(scenario, [Event("", EventKind.CHANGE, pair[0], change=change)])
+    return enemies.rewritten(scenario, pair, fighting)
 
 
 def _spelled_event(scenario: Scenario, event: Event) -> Event:
     """The event, with text that says what it means."""
     words = Vocabulary.of(scenario)
-    if read_event(event.text, words) == event:
+    if read_event(event.text, words).dated_as(event) == event:
         return event
     return respell_event(event, words)
 
 
-def append_event(scenario: Scenario, event: Event) -> Scenario:
+def append_event(scenario: Scenario, event: Event, at_the_table: bool = False) -> Scenario:
+    """Add an event. During play, one that is timed at the clock or given `at_the_table` goes in the log."""
+    if scenario.in_play and (at_the_table or event.at == Moment(scenario.now)):
+        event = replace(event, given=scenario.now)
     return replace(scenario, events=(*scenario.events, _spelled_event(scenario, event)))
 
 
@@ -233,7 +252,7 @@ def _order_numbers(
 def put_event(scenario: Scenario, position: int, event: Event) -> Scenario:
     """Replace one event."""
     events = list(enumerate(scenario.events))
-    events[position] = (position, _spelled_event(scenario, event))
+    events[position] = (position, _spelled_event(scenario, event.dated_as(scenario.events[position])))
     return _with_events(scenario, events)
 
 
@@ -283,9 +302,12 @@ def afresh(scenario: Scenario, name: str, number: int) -> tuple[Scenario, int]:
 
 
 def delete_event(scenario: Scenario, position: int) -> Scenario:
-    events = list(enumerate(scenario.events))
-    del events[position]
-    return _with_events(scenario, events)
+    return delete_events(scenario, [position])
+
+
+def delete_events(scenario: Scenario, positions: Collection[int]) -> Scenario:
+    kept = [(position, event) for position, event in enumerate(scenario.events) if position not in positions]
+    return _with_events(scenario, kept)
 
 
 def move_event(scenario: Scenario, position: int, to: int) -> Scenario:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import TypeVar
 
 from rulescore.core.edits import enemies, supposed_results
@@ -33,11 +34,14 @@ def with_combatant(scenario: Scenario, index: int, who: Combatant) -> Scenario:
 def reread(scenario: Scenario) -> Scenario:
     """Read every line again: what it means depends on the names and acts there are."""
     words = Vocabulary.of(scenario)
-    return _each_line(scenario, lambda step: read_step(step.text, words), lambda event: read_event(event.text, words))
+    return _each_line(
+        scenario, lambda step: read_step(step.text, words), lambda event: read_event(event.text, words).dated_as(event)
+    )
 
 
 def _each_line(scenario: Scenario, step: Callable[[Step], Step], event: Callable[[Event], Event]) -> Scenario:
     """Change every step and event, also in the record of play, which must go on matching them."""
+    step, event = cache(step), cache(event)  # the record repeats most lines
     combatants = tuple(replace(who, plan=tuple(map(step, who.plan))) for who in scenario.combatants)
     play = replace(
         scenario.play,
@@ -76,6 +80,8 @@ def rewrite(
     def rewrite_event(old: Event) -> Event:
         if old.kind != EventKind.MARK:
             old = replace(old, subject=name(old.subject))
+        if old.change and old.other_party:
+            old = replace(old, change=old.change._replace(value=name(old.other_party)))
         return event(replace(old, at=old.at.changed(rewrite_moment)))
 
     return rewrite_steps(scenario, rewrite_step, rewrite_event)
@@ -120,7 +126,7 @@ def renamed(scenario: Scenario, old: str, new: str) -> Scenario:
         variants |= {key: renamed(variant, old, new) for key, variant in scenario.variants if new not in variant.names}
     play = replace(
         play,
-        setups=tuple((at, renamed(setup, old, new)) for at, setup in play.setups),
+        starts=tuple((swap(name), actions, start) for name, actions, start in play.starts),
         steps=tuple(step._replace(who=swap(step.who)) for step in play.steps),
         shots=tuple(shot._replace(shooter=swap(shot.shooter), target=swap(shot.target)) for shot in play.shots),
         first_names=tuple(first_names.items()),

@@ -1,13 +1,13 @@
 """Adding, changing and removing combatants."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from rulescore.core.edits import enemies, parties, plans, play
 from rulescore.core.edits.references import renamed, reread, rewrite_steps, with_combatant
 from rulescore.core.model.combatant import Combatant, Weapon
-from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.event import Change, Event, EventKind
 from rulescore.core.model.problems import MAX_COMBATANTS, Mistake, Played
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Effect, Load, Moment, Step
@@ -17,11 +17,12 @@ from rulescore.core.notation.fields import free_name
 from rulescore.core.notation.spelling import spelled
 from rulescore.core.notation.step_reader import unlisted
 from rulescore.core.notation.vocabulary import Vocabulary
-from rulescore.core.rules.character import known_actions
+from rulescore.core.rules.character import ATTRIBUTES, known_actions
 from rulescore.core.rules.facts import arriving, present
 from rulescore.core.rules.limits import too_many
-from rulescore.core.rules.simulate import timeline_of
+from rulescore.core.rules.simulate import as_it_stands, timeline_of
 from rulescore.core.rules.systems import SYSTEMS
+from rulescore.core.rules.world import FIELDS, InPlay
 
 
 def add(scenario: Scenario, people: Iterable[Combatant]) -> Scenario:
@@ -84,25 +85,6 @@ def _own_events(scenario: Scenario, index: int) -> list[Event]:
     return [event for event in scenario.events if scenario.subjects(event) == (scenario.names[index],)]
 
 
-def brought_in(scenario: Scenario, name: str) -> Scenario:
-    """The scenario, with a latecomer arriving now (at the clock) and not at the planned time."""
-    for position, event in enumerate(scenario.events):
-        if (event.kind, event.subject) == (EventKind.ARRIVE, name):
-            return plans.put_event(scenario, position, replace(event, at=Moment(scenario.now)))
-    return plans.at_the_clock(scenario, [Event("", EventKind.ARRIVE, name)])
-
-
-def without_events(scenario: Scenario, positions: Iterable[int]) -> Scenario:
-    """Cancel these events. Someone whose arrival is cancelled never comes, and so goes from the roster."""
-    before = scenario
-    for position in sorted(positions, reverse=True):
-        scenario = plans.delete_event(scenario, position)
-    no_longer_arriving = arriving(before, before.events) - arriving(scenario, scenario.events)
-    for name in no_longer_arriving - present(before):
-        scenario = remove(scenario, scenario.index_of(name))
-    return scenario
-
-
 def _keeping_meanings(after: Scenario, new_gun: Weapon | None = None) -> Scenario:
     """Respell the steps once a gun or a person has gone, so that "reload the Colt" does not read as something else."""
     words = Vocabulary.of(after)
@@ -128,6 +110,8 @@ def arm(scenario: Scenario, index: int, weapon: Weapon | None, gun: str = "weapo
     """Give someone a gun or, with None, take it away. `gun` is "weapon" or "sidearm"."""
     who = scenario.combatants[index]
     changes: dict[str, Any] = {gun: weapon}
+    if _is_timed(scenario, who, gun):
+        return revise(scenario, index, changes)
     return _keeping_meanings(with_combatant(scenario, index, replace(who, **changes)), weapon)
 
 
@@ -144,55 +128,74 @@ def rename(scenario: Scenario, index: int, text: str) -> Scenario:
 
 
 def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenario:
-    """Change some of a combatant's fields.
-
-    During play, changes to posture, cover, position and Combat Actions become events at the clock.
-    """
-    if "side" in changes and changes["side"] != scenario.combatants[index].side:
-        scenario = parties.change_side(scenario, index, changes["side"])
+    """Change some of a combatant's fields. During play, the state of the world changes by events at the clock."""
     start = scenario.combatants[index]
-    who = replace(start, **changes)
-    if who.name not in present(scenario):
-        return with_combatant(scenario, index, who)
+    timed = {key: value for key, value in changes.items() if _is_timed(scenario, start, key)}
+    edited = {key: value for key, value in changes.items() if key not in timed}
+    if edited.get("side", start.side) != start.side:
+        scenario = parties.change_side(scenario, index, edited["side"])
+    scenario = with_combatant(scenario, index, replace(scenario.combatants[index], **edited))
+    if not timed:
+        return scenario
 
-    at_clock = play.sheets(timeline_of(scenario))[index]
-    wanted = replace(at_clock, **changes)
-    events = _ground_events(at_clock, wanted)
-    # Their starting values have already been played, so they must not change.
-    who = replace(who, posture=start.posture, cover=start.cover, position=start.position)
-    if known_actions(start) is not None and "actions" in SYSTEMS[scenario.system].reads:
-        if known_actions(who) != known_actions(start):
-            who = replace(who, actions=known_actions(start))
-        actions = known_actions(wanted)
-        if actions is not None and actions != known_actions(at_clock):
-            events.append(Event("", EventKind.ACTIONS, who.name, actions=actions))
-    # Changing the same thing twice at one instant replaces the earlier event.
-    overruled = {(event.kind, who.name, Moment(scenario.now)) for event in events}
-    other_events = tuple(event for event in scenario.events if (event.kind, event.subject, event.at) not in overruled)
-    scenario = with_combatant(replace(scenario, events=other_events), index, who)
-    return plans.at_the_clock(scenario, events)
+    who = play.sheets(timeline_of(scenario))[index]
+    events = [event for key, value in timed.items() for event in _events_for(who, key, value)]
+    actions = known_actions(replace(who, **timed))
+    if actions not in (None, known_actions(who)) and "actions" in SYSTEMS[scenario.system].reads:
+        events.append(Event("", EventKind.ACTIONS, who.name, actions=actions or 0))
+    overruled = set(map(_about, events))
+    just_given = (scenario.now, Moment(scenario.now))
+    kept = (each for each in scenario.events if (each.given, each.at) != just_given or _about(each) not in overruled)
+    return plans.at_the_clock(replace(scenario, events=tuple(kept)), events)
 
 
-def _ground_events(who: Combatant, wanted: Combatant) -> list[Event]:
-    """The events that give someone the posture, cover and position that are wanted."""
-    events = []
-    if wanted.posture != who.posture:
-        events.append(Event("", EventKind.POSTURE, who.name, posture=wanted.posture))
-    if wanted.cover != who.cover:
-        kind = EventKind.COVER if wanted.cover else EventKind.UNCOVER
-        events.append(Event("", kind, who.name))
-    if wanted.position != who.position:
-        if wanted.position is None:
+def _is_timed(scenario: Scenario, who: Combatant, key: str) -> bool:
+    """Whether a change to this field of theirs must be an event at the clock."""
+    if not scenario.now or key not in FIELDS[InPlay.TIMED]:
+        return False
+    if key == "actions" and key not in SYSTEMS[scenario.system].reads:
+        return False
+    if key in ("actions", *ATTRIBUTES) and getattr(who, key) is None and known_actions(who) is None:
+        return False  # nothing can have read it, and the fight cannot go on without it
+    return key == "side" or who.name in present(scenario)
+
+
+def _events_for(who: Combatant, key: str, value: Any) -> Iterator[Event]:
+    """The events that give one of someone's fields a new value."""
+    if value == getattr(who, key) or key == "actions":
+        return
+    if key == "posture":
+        yield Event("", EventKind.POSTURE, who.name, posture=value)
+    elif key == "to_hit":
+        yield Event("", EventKind.TO_HIT, who.name, to_hit=value)
+    elif key == "cover":
+        yield Event("", EventKind.COVER if value else EventKind.UNCOVER, who.name)
+    elif key == "position":
+        if value is None:
             raise Played(f"where {who.name} stands")
-        events.append(Event("", EventKind.POSITION, who.name, position=wanted.position))
-    return events
+        yield Event("", EventKind.POSITION, who.name, position=value)
+    elif key in fields.GUNS and value:
+        gun = getattr(who, key)
+        if gun is None or gun.name != value.name:
+            gun = fields.weapon_named(value.name)
+            yield Event("", EventKind.CHANGE, who.name, change=Change(key, gun))
+        for figure in list(fields.WEAPON)[1:]:
+            if getattr(gun, figure) != getattr(value, figure):
+                yield Event("", EventKind.CHANGE, who.name, change=Change(f"{key}.{figure}", getattr(value, figure)))
+    else:
+        yield Event("", EventKind.CHANGE, who.name, change=Change(key, value))
+
+
+def _about(event: Event) -> object:
+    """What an event sets. Of two that set the same thing at one instant, only the second is kept."""
+    return event.kind, event.subject, event.change and event.change.field
 
 
 def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:
     """Set a field from typed text. `key` is such as `skill`, `sidearm`, `weapon.capacity` or `extra.COLUMN`."""
     if key == "name":
         return rename(scenario, index, text)
-    who = scenario.combatants[index]
+    who = as_it_stands(scenario).combatants[index]
     group, _, detail = key.partition(".")
     if group == "extra":
         extra = dict(who.extra) | {detail: text.strip()}

@@ -68,15 +68,17 @@ def pinned(scenario: Scenario, action_table: ActionTable | None = None, settled:
 
 
 def outdated(scenario: Scenario, action_table: ActionTable) -> list[tuple[ListedAct, ListedAct]]:
-    """Each carried row that the table now gives differently, and the table's row."""
+    """Each carried row that the table now gives differently, and the table's row. A played act keeps its cost."""
+    played = _named_rows([each.step for each in scenario.play.steps])
     changed = []
     for key, row in scenario.pinned_costs.items():
         carried = override(figures.actions().get(key), row)
-        if key in action_table and replace(action_table[key], name=carried.name) != carried:
+        if key in action_table and key not in played and replace(action_table[key], name=carried.name) != carried:
             changed.append((row, action_table[key]))
     return changed
 
 
 def updated(scenario: Scenario, action_table: ActionTable) -> Scenario:
     """The scenario, with each carried row as the table now gives it."""
-    return replace(scenario, pinned=tuple(action_table.get(key, row) for key, row in scenario.pinned_costs.items()))
+    newer = dict(outdated(scenario, action_table))
+    return replace(scenario, pinned=tuple(newer.get(row, row) for row in scenario.pinned))

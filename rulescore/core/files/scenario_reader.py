@@ -11,6 +11,8 @@ from typing import Any
 
 from yaml import Node, ScalarNode, SequenceNode
 
+from rulescore.core.edits.references import reread
+from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.files import disk, play_record
 from rulescore.core.files.combatant_reader import read_combatant
 from rulescore.core.files.costs_file import read_costs
@@ -18,7 +20,7 @@ from rulescore.core.files.document import Document, is_empty, value_of
 from rulescore.core.files.older import format_3, upgrading
 from rulescore.core.files.pinning import pinned
 from rulescore.core.model.combatant import Weapon
-from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, ScenarioError, past_the_hour
+from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, past_the_hour
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import ClockName, Enemies, Scenario, SystemName
 from rulescore.core.model.words import tidy
@@ -30,9 +32,8 @@ from rulescore.core.notation.shot_names import read_roll, read_shot_name
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.check import check
-from rulescore.core.rules.facts import as_prepared, played_to
 from rulescore.core.rules.limits import MAX_STEPS_IN_ALL
-from rulescore.core.rules.simulate import replay
+from rulescore.core.rules.simulate import simulate, with_its_record
 
 FORMAT = 4
 MAX_MEGABYTES = 5
@@ -122,21 +123,28 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     if not ours:
         steps = max(fight.step_count for fight in (scenario, *dict(variant_fights).values()))
         document.refuse_past(MAX_STEPS_IN_ALL, steps, "steps in one fight", document.root, "combatants")
-    line_numbers = dict(document.lines)  # copied, since reading the record of play overwrites them
-    record = play_record.read_play(document, top, scenario, partial(_fight, document, version=version), ours)
-    document.lines = line_numbers
-    scenario = replace(scenario, variants=tuple(variant_fights), play=record)
+    scenario = replace(scenario, variants=tuple(variant_fights))
+    if version < 4:
+        scenario = format_3.with_its_play(scenario, document, top, version, partial(_fight, version=version))
+    else:
+        scenario = replace(scenario, play=play_record.read_play(document, top.get("play"), Vocabulary.of(scenario)))
     if "combatants" not in top and not document.problems:
         document.report(document.root, "", Mistake("there are no combatants", 'Add a "combatants:" list.'))
     if system and system != scenario.system:
         scenario = replace(as_prepared(scenario), system=system)
     _refuse_mistakes(document, scenario, draft)
     if scenario.now and not scenario.in_play:
-        return play_record.with_its_record(scenario, version)
-    if version < 4 and scenario.in_play:
-        with suppress(ScenarioError):
-            return played_to(replay(scenario), scenario.now)  # since its lines may have been rewritten
+        return _taken_as_played(scenario)
     return scenario
+
+
+def _taken_as_played(scenario: Scenario) -> Scenario:
+    """A fight with a clock and no record has been played as it is written. Its results up to then were rolled."""
+    played = with_its_record(scenario)
+    if played.in_play and not scenario.play.shots:
+        reached = {shot.name for shot in simulate(played).shots if shot.at <= played.now}
+        return replace(played, results=tuple((name, roll) for name, roll in played.results if name not in reached))
+    return played
 
 
 def _refuse_mistakes(document: Document, scenario: Scenario, draft: bool) -> None:
@@ -172,7 +180,7 @@ def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
         lines = set()
         for node in steps + events:
             with suppress(Mistake):  # reported when it is read
-                lines.update(document.line(node).split(";"))
+                lines.update(document.line(play_record.line_of(node)).split(";"))
         distinct_lines += len(lines)
     document.refuse_past(MAX_LINES, distinct_lines, "different steps and events", fights[0], "")
 
@@ -228,7 +236,7 @@ def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
         people.append(who)
         plans.append(lines)
     event_nodes = document.limited(top.get("events"), "events", MAX_EVENTS, "events")
-    events = document.lines_of(event_nodes, "events", ("events",))
+    events = document.lines_of(list(map(play_record.line_of, event_nodes)), "events", ("events",))
     scenario = Scenario(
         combatants=tuple(people),
         costs=read_costs(document, top.get("costs"), "costs"),
@@ -248,9 +256,10 @@ def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
     for who, lines in zip(scenario.combatants, plans, strict=True):
         people.append(replace(who, plan=tuple(read_step(line, words) for line in lines)))
     results = _results(document, top.get("results"), words)
-    scenario = pinned(replace(scenario, combatants=tuple(people), events=read_events(events, words), results=results))
-    if version < 4:
-        return format_3.upgraded(scenario)
+    dated = map(partial(play_record.dated, document), event_nodes, read_events(events, words))
+    scenario = pinned(replace(scenario, combatants=tuple(people), events=tuple(dated), results=results))
+    if scenario.changes:
+        return reread(scenario)  # a step may name a gun or a side that only an event brings
     return scenario
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from rulescore.core.files import disk
 from rulescore.core.files.costs_file import costs_data
 from rulescore.core.files.dumping import to_yaml
-from rulescore.core.files.play_record import play_data
+from rulescore.core.files.play_record import event_data, play_data
 from rulescore.core.files.scenario_reader import FORMAT
 from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.scenario import Scenario
@@ -56,12 +56,8 @@ def combatant_data(who: Combatant) -> dict[str, Any]:
     )
 
 
-def _fight(scenario: Scenario, later: Scenario | None = None) -> dict[str, Any]:
-    """A fight as a file holds it.
-
-    When this is an earlier setup in a record of play, `later` is the setup after it. A combatant who is the same in
-    both is written as just a name.
-    """
+def _fight(scenario: Scenario) -> dict[str, Any]:
+    """A fight as a file holds it."""
     head = {
         "title": scenario.title,
         "system": str(scenario.system),
@@ -71,20 +67,15 @@ def _fight(scenario: Scenario, later: Scenario | None = None) -> dict[str, Any]:
         "enemies": dict(scenario.enemies),
     }
     tail = {
-        "events": [event.text for event in scenario.events],
+        "events": [event_data(event) for event in scenario.events],
         "results": {str(shot): roll for shot, roll in scenario.results},
         "costs": costs_data(scenario.costs),
         "table": costs_data(scenario.pinned),
         "now": f"{exact(scenario.now)} s" if scenario.now else None,
-        "play": _without_blanks(play_data(scenario, _fight)),
+        "play": _without_blanks(play_data(scenario.play)),
         "variants": {name: _fight(variant) for name, variant in scenario.variants},
     }
-    combatants: list[object] = []
-    for who in scenario.combatants:
-        if later and who in later.combatants:
-            combatants.append(who.name)
-        else:
-            combatants.append(combatant_data(who))
+    combatants = [combatant_data(who) for who in scenario.combatants]
     return _without_blanks(head) | {"combatants": combatants} | _without_blanks(tail)
 
 

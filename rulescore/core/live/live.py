@@ -11,6 +11,7 @@ import traitlets
 
 from rulescore.core.edits import play
 from rulescore.core.edits.references import reread
+from rulescore.core.edits.rewind import rewind, taken_back
 from rulescore.core.files.pinning import pinned
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
@@ -20,9 +21,9 @@ from rulescore.core.model.steps import ListedAct, Moment
 from rulescore.core.model.words import capitalised, seconds
 from rulescore.core.notation.hints import with_hints
 from rulescore.core.rules.acts import whole_table
-from rulescore.core.rules.facts import played_to, taken_as_played
+from rulescore.core.rules.facts import played_to
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.rules.simulate import timeline_of
+from rulescore.core.rules.simulate import timeline_of, with_its_record
 from rulescore.core.rules.systems import SYSTEMS, System
 from rulescore.core.views.sentences import shot_words
 
@@ -123,6 +124,13 @@ class Live(traitlets.HasTraits):
         return play.sheets(self.current)
 
     @property
+    def world(self) -> Scenario:
+        """The setup with the sides, enemies and conditions that there are at the Table's clock."""
+        if self.current is None or not self.scenario.now:
+            return self.scenario
+        return self.current.world_at(self.scenario.now)
+
+    @property
     def index(self) -> int:
         """The place in the roster of the combatant whom the editors show."""
         return max(0, min(self._chosen, len(self.scenario.combatants) - 1))
@@ -219,14 +227,14 @@ class Live(traitlets.HasTraits):
 
     def offer_rewind(self, to: Fraction | None, lead: str = "") -> None:
         """Ask whether to rewind to a moment or, with None, to preparation. `lead` is said first."""
-        rewound = play.rewind(self.scenario, to)
+        rewound = rewind(self.scenario, to)
         goal = "preparation" if to is None else seconds(to)
         answers: dict[str, Callable[[], object]] = {
             "Cancel": lambda: None,
-            f"Rewind to {goal}": lambda: self._write(play.rewind(self.scenario, to)),
+            f"Rewind to {goal}": lambda: self._write(self.with_acts(rewind(self.scenario, to))),
         }
         words = f"{lead}Rewinding to {goal} takes back what follows, and can be undone:"
-        self.notice = Notice(words, play.taken_back(self.scenario, rewound), answers)
+        self.notice = Notice(words, taken_back(self.scenario, rewound), answers)
 
     def open(self, scenario: Scenario) -> None:
         """Put another scenario in this one's place."""
@@ -347,10 +355,8 @@ def _new_events(before: Scenario, after: Scenario) -> list[str]:
 def _run(scenario: Scenario) -> Timeline | ScenarioError:
     """The scenario's Timeline, or what is wrong with it."""
     try:
-        timeline = timeline_of(scenario)
         if scenario.now and not scenario.in_play:
-            # One saved in format 2 with a mistake in it has no record of its play until that is mended.
-            return timeline_of(taken_as_played(timeline))
-        return timeline
+            scenario = with_its_record(scenario)  # which it lacks if it was opened with a mistake
+        return timeline_of(scenario)
     except ScenarioError as error:
         return error

@@ -1,9 +1,11 @@
 """What can happen in a fight outside anyone's plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from typing import Any, NamedTuple
 
+from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.steps import Measure, Moment, Posture, Step, Unread
 
 
@@ -29,6 +31,14 @@ class EventKind(StrEnum):
     SURRENDER = "surrender"
     LEAVE = "leave"
     TO_HIT = "to hit"
+    CHANGE = "change"  # of a side, an enemy, the conditions, a figure or a gun
+
+
+class Change(NamedTuple):
+    """A new value for one field, such as `skill`, `side` or `weapon.loaded`. For `fights`, it is the other party."""
+
+    field: str
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -45,5 +55,31 @@ class Event:
     posture: Posture | None = None
     position: Measure | None = None
     to_hit: int = 0
+    change: Change | None = None
     given: Fraction | None = None  # the clock at which it was given at the Table; None if it was prepared
     cancelled: Fraction | None = None  # the clock at which it was cancelled there
+
+    @property
+    def other_party(self) -> str:
+        """Whom its subject starts or stops fighting, if that is what it does."""
+        if self.change and self.change.field in ("fights", "stops fighting"):
+            return str(self.change.value)
+        return ""
+
+    @property
+    def joined(self) -> str:
+        """The side that it puts its subject on, if it does."""
+        if self.change and self.change.field == "side":
+            return str(self.change.value)
+        return ""
+
+    @property
+    def gun(self) -> Weapon | None:
+        """The gun that it gives its subject, if it does."""
+        if self.change and isinstance(self.change.value, Weapon):
+            return self.change.value
+        return None
+
+    def dated_as(self, other: "Event") -> "Event":
+        """This event in the other's place in the log, which its text does not say."""
+        return replace(self, given=other.given, cancelled=other.cancelled)

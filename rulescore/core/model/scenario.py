@@ -43,6 +43,7 @@ class PlayedStep(NamedTuple):
     end: Fraction | None  # None while it is under way
     paid: int
     metres: Fraction
+    terms: str  # what its words leave open: whom a move headed for, and an act's row of the table
 
 
 class PlayedShot(NamedTuple):
@@ -51,18 +52,19 @@ class PlayedShot(NamedTuple):
     target: str
     chance: Fraction | None
     result: Roll | None
+    metres: Fraction | None = None  # its range
 
 
 @dataclass(frozen=True)
 class Play:
     """What has happened at the Table. Every run of the fight is held to it."""
 
-    setups: tuple[tuple[Fraction, Scenario], ...] = ()  # as prepared, then as changed at each time on the clock
+    under: str = ""  # the system and its clock; empty until play begins
+    starts: tuple[tuple[str, str, str], ...] = ()  # each who has been there: name, Combat Actions, and how they started
     steps: tuple[PlayedStep, ...] = ()
     shots: tuple[PlayedShot, ...] = ()  # if a correction puts the clock back, later results are kept for reuse
     events: tuple[tuple[Fraction, Event], ...] = ()
     first_names: tuple[tuple[str, str], ...] = ()  # (name now, original name): the original breaks ties (S5)
-    format_2_until: Fraction = Fraction(0)  # steps begun before this were played by file format 2's rules
 
     @property
     def happened(self) -> list[Event]:
@@ -93,7 +95,7 @@ class Scenario:
 
     @property
     def in_play(self) -> bool:
-        return bool(self.play.setups)
+        return bool(self.play.under)
 
     def tie_name(self, name: str) -> str:
         """The name that breaks ties between equals (S5). A change of name during play does not alter it."""
@@ -189,21 +191,39 @@ class Scenario:
         names = self.meant_by(moment.watched)
         return [name for name in names if name != owner or moment.watched.among is Among.ONE]
 
-    def subjects(self, event: Event) -> tuple[str, ...]:
-        """Whom an event names: one combatant, or a side's members (M4). A mark or an unknown name gives nobody."""
-        if event.kind == EventKind.MARK:
-            return ()
-        key = name_key(event.subject)
+    @cached_property
+    def changes(self) -> list[Event]:
+        """The events that change a side, an enemy, the conditions, a figure or a gun (M7)."""
+        return [event for event in self.events if event.change]
+
+    def called(self, name: str) -> tuple[str, ...]:
+        """The combatant of that name, or else the members of the side. An unknown name gives nobody."""
+        key = name_key(name)
         if key in self._indexes:
             return (self.names[self._indexes[key]],)
         return self._parties_by_key.get(key, ())
+
+    def party_of(self, name: str) -> str:
+        """The party that a combatant is in, or that a side is. It is "" for an unknown name."""
+        return next((self.side_of(member) or member for member in self.called(name)), "")
+
+    def subjects(self, event: Event) -> tuple[str, ...]:
+        """Whom an event may reach: one combatant, or all who are ever on a side (M4). A mark reaches nobody."""
+        if event.kind == EventKind.MARK:
+            return ()
+        names = self.called(event.subject)
+        if event.kind != EventKind.ARRIVE and name_key(event.subject) not in self._indexes:
+            for other in self.changes:
+                if other.joined and name_key(other.joined) == name_key(event.subject):
+                    names += tuple(name for name in self.called(other.subject) if name not in names)
+        return names
 
     def reached_by(self, event: Event) -> list[str]:
         """Whom an event acts on, in order of name, so that the order of the roster cannot matter (M4).
 
         A side's arrival leaves out anyone who has an arrival of their own.
         """
-        names = self.subjects(event)
+        names = self.called(event.subject)
         if event.kind == EventKind.ARRIVE and event.subject not in names:
             own = {other.subject for other in self.events if other.kind == EventKind.ARRIVE}
             names = tuple(name for name in names if name not in own)

@@ -43,7 +43,7 @@ from rulescore.core.model.steps import (
     Way,
 )
 from rulescore.core.model.words import exact, percent
-from rulescore.core.notation import quantities, slots
+from rulescore.core.notation import changes, quantities, slots
 from rulescore.core.notation.forms import FieldSlot, Form, Found, Phrase, Reader, Said, read
 from rulescore.core.notation.punctuation import MAX_TEXT, literal
 from rulescore.core.notation.quantities import ACTIONS, AMOUNT, DISTANCE, NUMBER, PERCENT, PRICE, TIME
@@ -496,6 +496,7 @@ EVENT_SLOTS = {
     "cue": nested("at", _without(MOMENT, "{known}")),  # after "fires at", a bare name would look like a target
     "sign": nested("at", SIGN_FIRST, says=lambda moment: moment.sign),
     "orders": ORDERS,
+    **changes.SLOTS,
 }
 AT = Phrase("at {moment}")
 WHEN = Phrase("when {sign}")
@@ -520,6 +521,7 @@ EVENT = Form(
         Phrase("{who} has 1 action", offered=False, kind=EventKind.ACTIONS, actions=1),
         Phrase("{who} has {actions} actions", kind=EventKind.ACTIONS),
         Phrase("{who} has {modifier} to hit", kind=EventKind.TO_HIT),
+        *changes.PHRASES,
     ],
     clauses=[WHEN, AT],
 )

@@ -84,11 +84,11 @@ def respell_event(event: Event, words: Vocabulary | None = None) -> Event:
         named.insert(0, Reference(event.subject))
     words = words or _its_own_words(event.steps, named)
     orders = [spelled(step, words).text for step in event.steps]
-    plain = read_event(write_event(event, str, orders), words)
+    plain = read_event(write_event(event, str, orders), words).dated_as(event)
     if _meaning(plain) == _meaning(event):
         return plain
     orders = [write_step(step, quote) for step in event.steps]
-    quoted = read_event(write_event(event, quote, orders), words)
+    quoted = read_event(write_event(event, quote, orders), words).dated_as(event)
     if _meaning(plain) == _meaning(quoted):
         return plain
     return quoted

@@ -62,6 +62,8 @@ class Vocabulary:
         words = cls(scenario.names, (*table, *scenario.pinned, *scenario.costs))
         words.sides = by_key(scenario.sides)
         words.guns = by_key(gun.name for who in scenario.combatants for gun in who.guns)
+        words.sides = by_key(event.joined for event in scenario.changes if event.joined) | words.sides
+        words.guns = by_key(event.gun.name for event in scenario.changes if event.gun) | words.guns
         words.marks = dict(scenario.marks)
         words.steps_of = scenario.steps_of
         words.hiding = {event.subject for event in scenario.events if event.kind == EventKind.HIDE}

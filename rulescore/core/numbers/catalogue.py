@@ -122,8 +122,7 @@ def _step_played(timeline: Timeline | None, name: str, step_number: int) -> Play
         return None
     if step.standing_order and not step.over_by(now):
         return None  # a standing order still in force can be changed, by giving it again
-    since = step.closed if step.start is None else step.start
-    return Played(f"{name}’s “{step.text}”", since)
+    return Played(f"{name}’s “{step.text}”", step.began)
 
 
 def _listed_cost(scenario: Scenario, row: ListedAct) -> Number:

@@ -21,7 +21,7 @@ from rulescore.core.rules.systems import SYSTEMS
 def event_times(scenario: Scenario, timeline: Timeline | None) -> Iterator[Number]:
     """The time of each event, or its delay if it hangs on a step or a mark. `timeline` is None before play."""
     for position, event in enumerate(scenario.events):
-        if not event.unread:
+        if not event.unread and event.cancelled is None:
             yield replace(_time(position, event, scenario.now), played=_played(timeline, position))
 
 

@@ -55,13 +55,14 @@ def _reinforced(scenario: Scenario, models: list[str]) -> Scenario:
             at = event.at
             if at.who == model:
                 at = replace(at, who=copy)
-            larger = plans.append_event(larger, replace(event, subject=copy, at=at))
+            larger = plans.append_event(larger, replace(event, subject=copy, at=at), at_the_table=True)
     return _firing_on(larger, copies)
 
 
 def _events_of(scenario: Scenario, model: str) -> list[Event]:
     """The events that a copy takes over. In play it arrives at the clock, with the orders that its model has had."""
     own = [event for event in scenario.events if event.subject == model and event.kind not in NOT_COPIED]
+    own = [event for event in own if event.cancelled is None]
     if model not in present(scenario):
         return own
     played = scenario.play.happened

@@ -64,6 +64,7 @@ class Bill(NamedTuple):
     pace: Fraction = Fraction(0)  # metres for each unit paid toward the move
     metres: Fraction = Fraction(0)  # the length of the move
     seconds: Fraction | None = None  # a timed act's length, in Rounds
+    gun: int | None = None  # which of their guns it takes up
     working: tuple[Note, ...] = ()  # how the cost was found
     flags: tuple[Note, ...] = ()  # warnings, which are shown even when the working is not
 

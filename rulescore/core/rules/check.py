@@ -6,6 +6,7 @@ The `_check` functions raise a Mistake. The `_problems` functions catch it and a
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import inf
 from typing import assert_never
@@ -110,8 +111,7 @@ def _combatant_problems(billing: Billing, who: Combatant, field: Field, raised_t
         return
     for index, step in enumerate(who.plan):
         try:
-            _check_step(billing.scenario, who, step, event=None)
-            budget -= _least_cost(step, billing.of(who, step))
+            budget -= _least_cost(step, billing.at_some_time(partial(_checked_bill, who.name, step, None)))
             if budget < 0:
                 budget = inf  # so that later steps do not report the same problem
                 raise past_the_hour()
@@ -147,6 +147,13 @@ def _least_cost(step: Step, bill: Bill) -> int:
     if bill.seconds is not None or isinstance(step.act, Load):
         return bill.cost - 1  # short acts share rounds, and there may be little room to load
     return bill.cost
+
+
+def _checked_bill(name: str, step: Step, event: int | None, billing: Billing) -> Bill:
+    """The bill of a step that has no mistake, and lacks no figure."""
+    who = billing.scenario.combatant(name)
+    _check_step(billing.scenario, who, step, event)
+    return billing.of(who, step)
 
 
 def _check_step(scenario: Scenario, who: Combatant, step: Step, event: int | None) -> None:
@@ -293,12 +300,17 @@ def _event_problems(billing: Billing, event: Event, index: int) -> Iterator[Prob
     place = f"event {index + 1}"
     field = ("events", index)
     subjects = scenario.subjects(event)
+    stranger = None
+    if event.other_party and not scenario.subjects(replace(event, subject=event.other_party)):
+        stranger = event.other_party
+    if event.kind != EventKind.MARK and event.subject and not subjects:
+        stranger = event.subject
     if event.unread:
         yield Problem(place, event.unread.why, event.unread.fix, field)
-    elif event.kind != EventKind.MARK and not subjects:
+    elif stranger is not None:
         what = "combatant or side" if scenario.sides else "combatant"
-        fix = suggest(event.subject, [*scenario.names, *scenario.sides])
-        yield Problem(place, f'no {what} called "{event.subject}"', fix, field)
+        fix = suggest(stranger, [*scenario.names, *scenario.sides])
+        yield Problem(place, f'no {what} called "{stranger}"', fix, field)
     try:
         check_moment(scenario, event.at, index)
         _check_size(len(event.steps), MAX_STEPS, "steps in a plan")
@@ -307,8 +319,7 @@ def _event_problems(billing: Billing, event: Event, index: int) -> Iterator[Prob
     for position, step in enumerate(event.steps):
         for who in map(scenario.combatant, subjects):
             try:
-                _check_step(scenario, who, step, index)
-                billing.of(who, step)  # which raises if a figure is missing
+                billing.at_some_time(partial(_checked_bill, who.name, step, index))
             except Mistake as mistake:
                 yield replace(mistake.at(f"{place}, {who.name}, order {position + 1}", field), order=position)
                 break

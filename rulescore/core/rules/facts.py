@@ -8,8 +8,8 @@ from itertools import zip_longest
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Played
-from rulescore.core.model.scenario import Play, PlayedShot, PlayedStep, Scenario
-from rulescore.core.model.steps import Act, StepKind
+from rulescore.core.model.scenario import PlayedShot, PlayedStep, Scenario
+from rulescore.core.model.steps import Act
 from rulescore.core.model.words import seconds
 from rulescore.core.rules import acts
 from rulescore.core.rules.character import known_actions
@@ -19,60 +19,42 @@ from rulescore.core.rules.systems import SYSTEMS
 
 def played_to(timeline: Timeline, now: Fraction) -> Scenario:
     """The fight with its clock at `now`. The supposed result of a shot that is reached becomes a fact."""
-    scenario, play = timeline.scenario, timeline.scenario.play
-    fired = _fired_by(timeline, now)
-    reached = {shot.name for shot in fired}
-    waiting = (shot for shot in play.shots if shot.at > now and shot.result)
+    scenario = timeline.scenario
+    waiting = (shot for shot in scenario.play.shots if shot.at > now and shot.result)
     play = replace(
-        play,
-        setups=_setups(scenario, min(scenario.now, now)),
+        scenario.play,
+        under=_under(scenario),
         steps=tuple(_steps(timeline, now)),
-        shots=(*map(as_fact, fired), *waiting),
+        shots=(*map(as_fact, _fired_by(timeline, now)), *waiting),
         events=_events(timeline, now),
     )
-    supposed = tuple((name, roll) for name, roll in scenario.results if name not in reached)
-    return replace(scenario, now=now, play=play, results=supposed)
+    return with_starts(replace(scenario, now=now, play=play))
 
 
-def taken_as_played(timeline: Timeline) -> Scenario:
-    """For a fight that has a clock and results, but no record: one typed so, or saved in format 2."""
-    played = played_to(timeline, timeline.scenario.now)
-    return replace(played, play=replace(played.play, setups=((Fraction(0), setup_of(played)),)))
+def _under(scenario: Scenario) -> str:
+    return f"{scenario.system}, {scenario.clock}"
 
 
-def as_prepared(scenario: Scenario) -> Scenario:
-    """A fight as it was before play began, with its names and notes as they are now."""
-    if not scenario.in_play:
-        return replace(scenario, now=Fraction(0), play=Play())
-    return worded_as(scenario, scenario.play.setups[0][1])
+def with_starts(scenario: Scenario) -> Scenario:
+    """The fight, with how each one started written down under the names that it has now."""
+    here = present(scenario)
+    starts = tuple(_start(scenario, who) for who in scenario.combatants if who.name in here)
+    return replace(scenario, play=replace(scenario.play, starts=starts))
 
 
-def worded_as(scenario: Scenario, setup: Scenario) -> Scenario:
-    """An earlier setup, with what is no part of play as it is now. Going back never reveals anyone."""
-    people = {who.name: who for who in scenario.combatants}
-
-    def worded(was: Combatant) -> Combatant:
-        who = people.get(was.name, was)
-        return replace(was, notes=who.notes, extra=who.extra, hidden=was.hidden or who.hidden)
-
-    combatants = tuple(map(worded, setup.combatants))
-    return replace(setup, title=scenario.title, notes=scenario.notes, variants=scenario.variants, combatants=combatants)
-
-
-def setup_of(scenario: Scenario) -> Scenario:
-    return replace(scenario, title="", notes="", variants=(), now=Fraction(0), play=Play())
-
-
-def _setups(scenario: Scenario, changed_at: Fraction) -> tuple[tuple[Fraction, Scenario], ...]:
-    setup = setup_of(scenario)
-    prepared, *changes = scenario.play.setups or ((Fraction(0), setup),)
-    setups = (prepared, *(change for change in changes if change[0] < changed_at))
-    return setups if setups[-1][1] == setup else (*setups, (changed_at, setup))
+def _start(scenario: Scenario, who: Combatant) -> tuple[str, str, str]:
+    """Their name, their Combat Actions if those are known and read, and all else that is shown of how they start."""
+    actions = known_actions(who) if "actions" in SYSTEMS[scenario.system].reads else None
+    shown = [who.side, who.posture, who.cover and "in cover", who.position, who.to_hit and f"{who.to_hit} to hit"]
+    shown += [f"{acts.starts_with(gun)} loaded" for gun in who.guns if gun.capacity]
+    return who.name, "" if actions is None else str(actions), ", ".join(map(str, filter(None, shown)))
 
 
 def as_fact(shot: Fired) -> PlayedShot:
     chance = shot.odds.probability if shot.odds else None
-    return PlayedShot(at=shot.at, shooter=shot.shooter, target=shot.target, chance=chance, result=shot.result)
+    return PlayedShot(
+        at=shot.at, shooter=shot.shooter, target=shot.target, chance=chance, result=shot.result, metres=shot.range
+    )
 
 
 def _fired_by(timeline: Timeline, now: Fraction) -> list[Fired]:
@@ -101,7 +83,19 @@ def _steps(timeline: Timeline, now: Fraction) -> Iterator[PlayedStep]:
             paid = timeline.paid_by(step, now) if end is None else step.spent
             if paid or end is not None:
                 metres = step.covered(paid) if step.source.move else Fraction(0)
-                yield PlayedStep(step.combatant, step.source, step.start, end, paid, metres)
+                yield PlayedStep(
+                    step.combatant, step.source, step.start, end, paid, metres, _terms(timeline.scenario, step)
+                )
+
+
+def _terms(scenario: Scenario, step: StepResult) -> str:
+    terms: list[object] = []
+    if step.quarry:
+        terms.append(scenario.tie_name(step.quarry))
+    if isinstance(step.source.act, Act):
+        row = acts.cost_of(scenario, step.source.act)
+        terms += [row.price, *sorted(row.uses or ()), row.effect]
+    return ", ".join(map(str, filter(None, terms)))
 
 
 def arriving(scenario: Scenario, events: Iterable[Event]) -> set[str]:
@@ -117,62 +111,31 @@ def present(scenario: Scenario) -> set[str]:
 
 
 def hold_the_setup(scenario: Scenario) -> None:
-    """Raises Played if anything that the past rests on differs from when the clock last moved."""
+    """Raises Played if the system, who was there or how they started is not as it was played."""
     if not (scenario.in_play and scenario.now):
         return
-    sealed = replace(scenario.play.setups[-1][1], now=scenario.now, play=scenario.play)
-    if (scenario.system, scenario.clock) != (sealed.system, sealed.clock):
-        raise Played(f"part of the fight, in {SYSTEMS[sealed.system].title},")
-    here, were_here = present(scenario), present(sealed)
+    if scenario.play.under != _under(scenario):
+        raise Played(f"part of the fight, in {scenario.play.under},")
+    here = present(scenario)
+    were_here = {name for name, _, _ in scenario.play.starts}
     for name in sorted(here ^ were_here):
         raise Played(f"the fight {'with' if name in were_here else 'without'} {name}")
-    for name in sorted(here):
-        _hold_the_sheet(scenario, sealed.combatant(name), scenario.combatant(name))
-    if (scenario.costs, scenario.pinned) != (sealed.costs, sealed.pinned):
-        _hold_the_costs(sealed, scenario)
-
-
-def _hold_the_sheet(scenario: Scenario, was: Combatant, who: Combatant) -> None:
-    """A figure that was missing may be given, since nothing can have read it."""
-    if who == was:
-        return
-    system = SYSTEMS[scenario.system]
-    if (who.posture, who.cover, who.position) != (was.posture, was.cover, was.position):
-        raise Played(f"where and how {who.name} starts")
-    if "actions" in system.reads and known_actions(was) not in (None, known_actions(who)):
-        raise Played(f"the number of Combat Actions that {who.name} starts with")
-    handled = (each.step.kind in (StepKind.SHOT, StepKind.LOAD) for each in scenario.play.steps if each.who == who.name)
-    if _cartridges(who)[: len(was.guns) or None] != _cartridges(was) and any(handled):
-        raise Played(f"what {who.name}’s weapon starts with")
-    clock, before, after = system.clock(scenario), _fixed(scenario, was), _fixed(scenario, who)
-    for turn in range(1, clock.turn_ending(scenario.now) + 1):
-        if before.get(turn) != after.get(turn):
-            raise Played(f"{who.name}’s {system.turn_name(turn)}", Fraction(clock.start(turn)))
-
-
-def _cartridges(who: Combatant) -> list[tuple[int | None, int | None, int | None]]:
-    return [(acts.starts_with(gun), gun.capacity, gun.burst) for gun in who.guns]
-
-
-def _fixed(scenario: Scenario, who: Combatant) -> dict[int, dict[int, int]]:
-    """By Phase and step, leaving out the steps that get nothing: a step added later is one of those."""
-    rows = SYSTEMS[scenario.system].fixed_turns(who).items()
-    return {turn: {place: share for place, share in enumerate(row) if share} for turn, row in rows}
-
-
-def _hold_the_costs(sealed: Scenario, scenario: Scenario) -> None:
-    for played in scenario.play.steps:
-        act = played.step.act
-        if isinstance(act, Act) and acts.cost_of(sealed, act) != acts.cost_of(scenario, act):
-            raise Played(f"“{act.name}”, at its cost,", played.start)
+    for name, actions, start in scenario.play.starts:
+        _, actions_now, start_now = _start(scenario, scenario.combatant(name))
+        if start != start_now:
+            raise Played(f"how {name} starts ({start})")
+        if actions not in ("", actions_now):  # a figure that was missing may be given
+            raise Played(f"the number of Combat Actions that {name} starts with")
 
 
 def hold_the_run(timeline: Timeline) -> None:
     """Raises Played, for the earliest fact that this run goes against."""
     scenario = timeline.scenario
-    if not (scenario.in_play and scenario.now):
-        return
-    upsets = [*_upset_steps(timeline), *_upset_events(timeline)] or list(_upset_shots(timeline))
+    upsets = []
+    if scenario.in_play and scenario.now:
+        upsets = [*_upset_steps(timeline), *_upset_events(timeline)]
+    if not upsets and (scenario.in_play or scenario.play.shots):
+        upsets = list(_upset_shots(timeline))
     if upsets:
         since, what = min(upsets, key=lambda upset: upset[0])
         raise Played(what, since)
@@ -197,7 +160,7 @@ def _begun(step: PlayedStep) -> Fraction:
 
 
 def _same_step(fact: PlayedStep, again: PlayedStep, now: Fraction) -> bool:
-    if (fact.step.act, fact.step.move) != (again.step.act, again.step.move):
+    if (fact.step.act, fact.step.move, fact.terms) != (again.step.act, again.step.move, again.terms):
         return False
     ended_at_the_clock = fact.end is None and again.end == now
     same_work = (fact.start, fact.paid, fact.metres) == (again.start, again.paid, again.metres)
@@ -231,4 +194,4 @@ def _upset_events(timeline: Timeline) -> Iterator[tuple[Fraction, str]]:
 
 
 def _gist(at: Fraction, event: Event) -> tuple[Fraction, Event]:
-    return at, replace(event, text="", steps=())
+    return at, replace(event, text="", steps=(), given=None)

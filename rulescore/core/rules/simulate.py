@@ -1,7 +1,9 @@
 """Scenario in, Timeline out."""
 
+from contextlib import suppress
 from functools import lru_cache
 
+from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.rules import facts
 from rulescore.core.rules.check import checked
@@ -34,3 +36,18 @@ def replay(scenario: Scenario) -> Timeline:
     fight = Fight(Script(checked(scenario)))
     Loop(fight).run()
     return record(fight)
+
+
+def with_its_record(scenario: Scenario) -> Scenario:
+    """The fight, taken as played up to its clock. One with a mistake is left as it is, until that is mended."""
+    with suppress(ScenarioError):
+        return facts.played_to(simulate(scenario), scenario.now)
+    return scenario
+
+
+def as_it_stands(scenario: Scenario) -> Scenario:
+    """The setup with the changes that events have made by the Table's clock (M7). It is for reading, not running."""
+    if scenario.now and scenario.changes:
+        with suppress(ScenarioError):
+            return timeline_of(scenario).world_at(scenario.now)
+    return scenario

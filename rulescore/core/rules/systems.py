@@ -5,17 +5,19 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from itertools import accumulate
 
 from rulescore.core.model.clock import TURN_SECONDS, Clock
 from rulescore.core.model.combatant import Combatant
-from rulescore.core.model.event import EventKind
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import ClockName, Scenario, SystemName
 from rulescore.core.model.steps import Price, Shot, Step, Verb
 from rulescore.core.model.words import count, listing, number, seconds
 from rulescore.core.rules import phases, rounds
-from rulescore.core.rules.acts import Bill, State
+from rulescore.core.rules.acts import Bill, State, gun_taken_up
 from rulescore.core.rules.character import ATTRIBUTES, combat_actions, known_actions
+from rulescore.core.rules.world import changed
 
 # The fields of a combatant or a weapon that matter in both systems: see `System.reads`.
 BOTH_READ = frozenset({"capacity", "loaded", "feed", "drawn", "burst", "posture", "cover", "position", "falls"})
@@ -201,6 +203,7 @@ class Billing:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
+        self._after: dict[Event, Billing] = {}
         self._known: dict[tuple[str, int, State], Bill] = {}
         # A combatant's "kit" is all about them that can change a cost: guns, Athletics and Running.
         # `kits` maps each name to a number for their kit, so that those with equal kits share cached bills.
@@ -209,6 +212,22 @@ class Billing:
         for who in scenario.combatants:
             kit = (who.guns, who.athletics, who.running)
             self.kits[who.name] = numbers.setdefault(kit, len(numbers))
+
+    def after(self, event: Event) -> "Billing":
+        """The bills once an event has changed the world. Every run shares them."""
+        if event not in self._after:
+            self._after[event] = Billing(changed(self.scenario, event))
+        return self._after[event]
+
+    def at_some_time(self, work: Callable[["Billing"], Bill]) -> Bill:
+        """A bill that is worked out as things start or, if that raises a Mistake, after the first change to mend it."""
+        try:
+            return work(self)
+        except Mistake:
+            for later in accumulate(self.scenario.changes, Billing.after, initial=self):
+                with suppress(Mistake):
+                    return work(later)
+            raise
 
     def grant(self, who: Combatant) -> int:
         """What each turn gives them. That is 0, and no mistake, for someone with no Combat Actions and no steps yet."""
@@ -232,6 +251,8 @@ class Billing:
         key = (step.text, self.kits[who.name], state)
         bill = self._known.get(key)
         if bill is None:
-            bill = self.system.bill(self.scenario, who, step, state)
+            bill = self.system.bill(self.scenario, who, step, state)._replace(
+                gun=gun_taken_up(self.scenario, who, step)
+            )
             self._known[key] = bill
         return bill

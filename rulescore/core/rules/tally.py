@@ -11,7 +11,9 @@ from typing import NamedTuple
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.rules.engine.chance import Trial, Trials
+from rulescore.core.rules.facts import arriving
 from rulescore.core.rules.results.lane import Out
+from rulescore.core.rules.simulate import as_it_stands
 
 ROUGH = 0.15  # the largest error at which an unfinished estimate is shown
 Z_95 = 1.96  # standard deviations in half of a 95% interval
@@ -150,11 +152,17 @@ class Tally:
     def __init__(self, trials: Trials) -> None:
         self._trials = trials
         self._scenario = scenario = trials.script.scenario
-        self._sides = dict(scenario.sides)
-        for who in scenario.combatants:
+        world = as_it_stands(scenario)
+        still_due = (event for event in scenario.events if event.cancelled is None)
+        called_off = arriving(scenario, scenario.events) - arriving(scenario, still_due)
+        self._sides = {
+            side: tuple(name for name in names if name not in called_off) or names
+            for side, names in world.sides.items()
+        }
+        for who in world.combatants:
             if not who.side:
                 label = who.name
-                if label in scenario.sides:
+                if label in world.sides:
                     label += " (no side)"
                 self._sides[label] = (who.name,)
         self.runs = 0

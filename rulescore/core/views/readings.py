@@ -85,6 +85,8 @@ def event_reading(timeline: Timeline, index: int) -> str:
     for happening in timeline.happenings:
         if happening.index == index:
             return event_sentence(timeline, replace(happening, event=event))
+    if event.cancelled is not None:
+        return f"Cancelled at {seconds(event.cancelled)}."
     if event.at.untimed:
         return "Comes only when you say so, at the Table."
     return "Never happens, as things stand."

@@ -1,13 +1,15 @@
 """One step or event in a sentence that a GM could read aloud."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import METRES_IN, Mark, Measure, Shot, Wait
-from rulescore.core.model.words import count, number, seconds
+from rulescore.core.model.steps import METRES_IN, UNTIMED, Mark, Measure, Shot, Wait
+from rulescore.core.model.words import capitalised, count, number, seconds
+from rulescore.core.notation.event_reader import write_event
 from rulescore.core.rules.results.timeline import Fired, Happening, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import progress
 
@@ -92,7 +94,7 @@ def shot_facts(timeline: Timeline, shot: Fired) -> list[str]:
     facts = []
     if _is_aimed(timeline, shot):
         facts.append(f"aim {shot.aim}")
-    if shot.gun and timeline.lane(shot.shooter).who.sidearm:
+    if shot.gun and timeline.world_at(shot.at).combatant(shot.shooter).sidearm:
         facts.append(shot.gun.name)
     if shot.burst:
         facts.append("a burst")
@@ -242,6 +244,8 @@ def going_on(timeline: Timeline) -> str:
 
 def event_words(scenario: Scenario, event: Event, when: str) -> str:
     """An event with no full stop, such as `Crowe goes down at 4 s`. `when` is the `at 4 s`."""
+    if event.change:
+        return f"{capitalised(write_event(replace(event, at=UNTIMED), str, ()))} {when}"
     who = event.subject
     if any(name != who for name in scenario.subjects(event)):
         who = f"Each of {who}"  # it names a side

@@ -6,7 +6,7 @@ from math import inf
 
 from markupsafe import Markup
 
-from rulescore.core.edits import roster
+from rulescore.core.edits import rewind
 from rulescore.core.model.event import Event
 from rulescore.core.model.words import listing, seconds
 from rulescore.core.rules.results.timeline import Timeline
@@ -62,7 +62,7 @@ class Ahead(TableView):
         rows: dict[object, list[int]] = {}
         for index in sorted(range(len(events)), key=lambda index: times.get(index, inf)):
             event = events[index]
-            if times.get(index, inf) >= timeline.scenario.now and not event.at.untimed:
+            if times.get(index, inf) >= timeline.scenario.now and not event.at.untimed and event.cancelled is None:
                 key = (event.kind, event.at, event.steps) if event.steps else index
                 rows.setdefault(key, []).append(index)
         if not rows:
@@ -80,7 +80,7 @@ class Ahead(TableView):
             words = event.text
             if others:
                 words += f" (also {listing(events[index].subject for index in others)})"
-            cancel = partial(self.fight.rule, roster.without_events, groups[place])
+            cancel = partial(self.fight.rule, rewind.cancel, groups[place])
             return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {event.text}")]
 
         listed = ui.grid("ahead", [events[first] for first, *_ in groups], cells, css="rs-ruled rs-ahead")

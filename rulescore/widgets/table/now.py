@@ -114,7 +114,7 @@ class Now(TableView):
         Several on one side also get a row that orders them all together.
         """
         needy = [state for state in snapshots(timeline, now) if state.need]
-        for side, states in by_side(timeline, needy).items():
+        for side, states in by_side(timeline.world_at(now), needy).items():
             for state in states:
                 if len(states) == 1 or has_new_need(timeline, state.lane, now):
                     words = tag("b", state.lane.name) + f": {_why(state, now)}"

@@ -76,7 +76,7 @@ class Orders:
         scenario = self._fight.scenario
         steps = read_steps(text, words)
         event = read_event(text, words, Moment(scenario.now))
-        if scenario.subjects(event):
+        if scenario.subjects(event) or event.change:
             return event
         # A mark can be read as a step or as an event. Alone on the line and with no delay, it is an event.
         is_mark = event.kind == EventKind.MARK and not event.unread
@@ -97,7 +97,7 @@ class Orders:
         """The box for typing orders."""
 
         def change(scenario: Scenario, line: Draft) -> Scenario:
-            return reduce(plans.append_event, self._events(names, line), scenario)
+            return reduce(partial(plans.append_event, at_the_table=True), self._events(names, line), scenario)
 
         def take(line: Draft) -> None:
             if isinstance(line, Event) and line.at != Moment(self._fight.scenario.now):

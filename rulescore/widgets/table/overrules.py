@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rulescore.core.edits import roster
+from rulescore.core.edits import rewind, roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_ACTIONS
@@ -50,7 +50,7 @@ def _overrule(fight: Live, states: Sequence[Snapshot], kind: EventKind, **detail
     """Make the same event happen to each of them."""
     names = [state.lane.name for state in states]
     if kind == EventKind.ARRIVE:
-        fight.rule(lambda scenario: reduce(roster.brought_in, names, scenario))
+        fight.rule(lambda scenario: reduce(rewind.brought_in, names, scenario))
     else:
         rule(fight, *(Event("", kind, name, **details) for name in names))
 

@@ -100,7 +100,7 @@ def _place(timeline: Timeline, state: Snapshot, now: Fraction) -> Markup:
     if position:
         details.append(f"at {position}")
     gun = state.lane.gun_at(now)
-    if gun and state.lane.who.sidearm:  # with two guns, say which is in hand
+    if gun and timeline.world_at(now).combatant(state.lane.name).sidearm:  # with two guns, say which is in hand
         left = "" if state.cartridges is None else f", {state.cartridges} left"
         details.append(gun.name + left)
     elif state.cartridges is not None:
@@ -125,7 +125,7 @@ class Standings(TableView):
 
     def show(self, ui: Controls, timeline: Timeline, now: Fraction) -> Markup:
         rows = []
-        for side, states in by_side(timeline, snapshots(timeline, now)).items():
+        for side, states in by_side(timeline.world_at(now), snapshots(timeline, now)).items():
             if side:
                 rows.append(ui.about(f"side {side}", partial(self._heading, ui, side, states)))
             for state in states:
@@ -155,7 +155,7 @@ class Standings(TableView):
         return self._with_orders(ui, words, "rs-side-row", (side, ""), able, states)
 
     def _row(self, ui: Controls, timeline: Timeline, now: Fraction, state: Snapshot, side: list[Snapshot]) -> Markup:
-        who = state.lane.who
+        who = timeline.world_at(now).combatant(state.lane.name)
         state_css = ""
         if state.need:
             state_css = "rs-needy"

@@ -7,7 +7,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from rulescore.core.edits import enemies, plans, roster
+from rulescore.core.edits import plans, rewind, roster
 from rulescore.core.live.live import Change, Live, Notice
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import ScenarioError
@@ -68,10 +68,10 @@ def position_words(timeline: Timeline, state: Snapshot) -> str:
     return distance_words(timeline, state.position, state.lane.who.position)
 
 
-def by_side(timeline: Timeline, states: Sequence[Snapshot]) -> dict[str, list[Snapshot]]:
+def by_side(world: Scenario, states: Sequence[Snapshot]) -> dict[str, list[Snapshot]]:
     sides: dict[str, list[Snapshot]] = {}
     for state in states:
-        sides.setdefault(timeline.scenario.side_of(state.lane.name), []).append(state)
+        sides.setdefault(world.side_of(state.lane.name), []).append(state)
     return sides
 
 
@@ -131,7 +131,7 @@ def rule(fight: Live, *events: Event, answers: Sequence[Change] = ()) -> None:
         rule(fight, *events, answers=[*answers, partial(roster.set_field, index=index, key=key, text=text)])
 
     def set_against(*pair: str) -> None:
-        rule(fight, *events, answers=[*answers, partial(enemies.rewritten, pair=pair, fighting=True)])
+        rule(fight, *events, answers=[*answers, partial(plans.set_feud, pair=pair, fighting=True)])
 
     before = fight.playable()
     try:
@@ -163,7 +163,7 @@ def _warn_of_effects(fight: Live, before: Timeline, events: Sequence[Event]) -> 
         if replaces and ordered.intersection(after.scenario.subjects(happening.event)):
             later[happening.index] = happening.event.text
     if later:
-        remove = partial(fight.rule, roster.without_events, later)
+        remove = partial(fight.rule, rewind.cancel, later)
         words = "Orders further on the clock will replace these when their time comes:"
         fight.notice = Notice(words, list(later.values()), {"Remove the later orders": remove})
         return

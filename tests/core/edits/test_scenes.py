@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import rulescore
-from rulescore.core.edits import enemies, merging, parties, plans, roster
+from rulescore.core.edits import enemies, merging, parties, plans, rewind, roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
@@ -127,10 +127,10 @@ def test_reinforcements_can_come_after_an_order_has_run_out_of_targets():
 
 def test_one_of_a_late_side_is_brought_in_and_stays_when_the_rest_are_cancelled():
     live = in_play(standoff(events=["Robbers arrive at 6 s"]))
-    live.rule(roster.brought_in, "Rook")
+    live.rule(rewind.brought_in, "Rook")
     assert [live.playable().lane(name).arrived for name in ("Rook", "Finch")] == [3, 6]
-    live.rule(roster.without_events, [0])
-    assert live.scenario.names == ("Crowe", "Rook")
+    live.rule(rewind.cancel, [0])
+    assert [live.playable().lane(name).arrived for name in ("Rook", "Finch")] == [3, None]
 
 
 def test_an_added_encounter_keeps_its_own_marks_enemies_and_side_events():

@@ -11,7 +11,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.core.edits import merging, plans, roster
+from rulescore.core.edits import merging, plans, rewind, roster
 from rulescore.core.files import pinning
 from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
@@ -122,7 +122,7 @@ def some_edit(fight, dice):
     if scenario.events:
         at = dice.randrange(len(scenario.events))
         edits += [(plans.set_event, at, event), (plans.delete_event, at), (plans.move_event, at, 0)]
-        edits += [(roster.without_events, [at]), (roster.brought_in, name)]
+        edits += [(rewind.cancel, [at]), (rewind.brought_in, name)]
     edits += [(sides.set_size, side, dice.randint(1, 3)) for side in list(scenario.sides)[:1]]
     edits += [(variants.adopt, variant) for variant, _ in scenario.variants]
     calls = [partial(fight.edit, *edit) for edit in edits]

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import rulescore
-from rulescore.core.edits import merging, parties, plans, roster
+from rulescore.core.edits import merging, parties, plans, rewind, roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.rolls import Roll, ShotName
@@ -117,8 +117,8 @@ def test_someone_whose_arrival_is_cancelled_never_comes():
     fight.go_to(Fraction(8))
     before = shots(fight)
     assert "the fight without late" in refusal(fight, plans.delete_event, 0).words.casefold()
-    fight.rule(roster.without_events, [0])
-    assert fight.scenario.names == ("Adams", "Xan")
+    fight.rule(rewind.cancel, [0])
+    assert fight.current.lane("Late").arrived is None
     assert shots(fight) == before
 
 
@@ -128,7 +128,7 @@ def test_earlier_shots_never_turn_on_a_newcomer():
     fight.rule(roster.add, [scenario(sentry(side="Raiders", position="6 ft")).combatants[0]])
     assert shots(fight) == before
     assert fight.current.shots[-1].target == "Sentry"
-    fight.rule(roster.without_events, [0])
+    fight.rule(rewind.cancel, [0])
     assert shots(fight) == before
     assert fight.scenario.names == ("Vega", "Abel")
 
@@ -138,7 +138,12 @@ def test_a_figure_is_put_right_from_the_clock():
     chance = fight.current.shots[0].odds.chance
     for key, text in (("skill", "1"), ("actions", "2"), ("posture", "prone"), ("position", "-30 ft")):
         fight.edit(roster.set_field, 0, key, text)
-    assert events(fight) == ["Vega has 2 actions at 2 s", "Vega is prone at 2 s", "Vega is placed at -30 ft at 2 s"]
+    assert events(fight) == [
+        "Vega has skill 1 at 2 s",
+        "Vega has 2 actions at 2 s",
+        "Vega is prone at 2 s",
+        "Vega is placed at -30 ft at 2 s",
+    ]
     first, _, third, *_ = fight.current.shots
     assert first.at == 1
     assert first.odds.chance == chance
@@ -148,17 +153,18 @@ def test_a_figure_is_put_right_from_the_clock():
     assert fight.sheets[0].posture == "prone"
     fight.edit(roster.set_field, 0, "actions", "4")
     assert fight.current.shots[2].at == 3
-    assert len(events(fight)) == 3
+    assert len(events(fight)) == 4
 
 
-def test_a_gun_picked_up_is_a_sidearm_and_the_one_fired_keeps_its_cartridges():
+def test_a_gun_picked_up_is_a_sidearm_and_cartridges_are_put_right_from_the_clock():
     fight = ambush(2, ("Abel", "60 ft"))
     fired = shots(fight)
     fight.edit(roster.set_field, 0, "sidearm", "AKM")
     fight.rule(add_event, "Vega has new orders at 2 s: draw the AKM; aim 2 at Abel")
     assert shots(fight) == fired
     assert "the AKM with aim 2" in rulescore.simulate(fight.scenario).account()
-    assert "has been played" in refusal(fight, roster.set_field, 0, "weapon.loaded", "10").words
+    fight.edit(roster.set_field, 0, "weapon.loaded", "10")
+    assert [fight.current.lane("Vega").cartridges_at(time) for time in (1, 2)] == [29, 10]
 
 
 def test_only_a_phase_that_has_not_begun_can_be_allocated():
@@ -265,12 +271,12 @@ def test_looking_back_changes_nothing():
     assert len(fight.past) == history
 
 
-def test_rewind_takes_back_what_was_entered_after_its_moment_and_keeps_names():
+def test_rewind_cuts_the_log_and_keeps_what_was_only_edited():
     fight = played(2, crowe("move 90 ft", "duck"), sentry(), events=["mark Bang at 9 s"])
     prepared = fight.past[0].scenario
     fight.edit(add_event, "Sentry is prone at 8 s")
     fight.go_to(Fraction(4))
-    fight.rule(roster.without_events, [0])
+    fight.rule(rewind.cancel, [0])
     fight.edit(plans.allocate, 0, 3, [1])
     fight.edit(roster.add, [Combatant("Late", actions=3)])
     fight.go_to(Fraction(5))
@@ -279,21 +285,22 @@ def test_rewind_takes_back_what_was_entered_after_its_moment_and_keeps_names():
     fight.offer_rewind(Fraction(3))
     assert fight.notice.items == [
         "2 s of play",
-        "Late arrives at 4 s",
         "The cancelling of “mark Bang at 9 s”",
-        "Changes to Crowe’s figures, plan or allocations",
+        "Late arrives at 4 s",
         "Late, who was added",
     ]
     fight.notice.answers["Rewind to 3 s"]()
     assert events(fight) == ["mark Bang at 9 s", "Guard is prone at 8 s"]
-    assert ends(fight.current) == [6, 6.4]
-    assert rulescore.as_prepared(fight.scenario) == roster.rename(prepared, 1, "Guard")
+    assert ends(fight.current) == [7.6, 8]
+    edited = plans.allocate(add_event(roster.rename(prepared, 1, "Guard"), "Guard is prone at 8 s"), 0, 3, [1])
+    assert rulescore.as_prepared(fight.scenario) == edited
 
 
 def test_a_supposed_result_stands_when_its_shot_is_reached_and_is_back_in_preparation():
     fight = played(2, crowe("aim 2 at Sentry (50%)", actions=4), sentry(), results={"Crowe step 1": "down"})
     assert shots(fight) == [(1, "Sentry", "down")]
-    assert fight.scenario.results == ()
+    fight.record({ShotName("Crowe", 1): None})
+    assert shots(fight) == [(1, "Sentry", None)]
     assert rulescore.as_prepared(fight.scenario).rolled == {ShotName("Crowe", 1): Roll.DOWN}
 
 

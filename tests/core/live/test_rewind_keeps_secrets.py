@@ -1,19 +1,30 @@
-"""Whoever is hidden, now or at the moment gone back to, is hidden after a rewind."""
+"""Going back never reveals anyone."""
 
 from fractions import Fraction
 
 import pytest
 
 import rulescore
-from rulescore.core.edits import play, roster
+from rulescore.core.edits import rewind, roster
 from rulescore.core.live.live import Live
+from tests.story import crowe, scenario, sentry
 
 
 @pytest.mark.parametrize("to", [None, Fraction(1)])
-@pytest.mark.parametrize(("prepared", "in_play"), [("no", "yes"), ("yes", "no")])
-def test_going_back_never_reveals_anyone(to, prepared, in_play):
-    fight = Live(roster.set_field(rulescore.example("breach"), 1, "hidden", prepared))
+def test_someone_hidden_during_play_stays_hidden(to):
+    fight = Live(rulescore.example("breach"))
     fight.go_to(Fraction(2))
-    fight.edit(roster.set_field, 1, "hidden", in_play)
+    fight.edit(roster.set_field, 1, "hidden", "yes")
     fight.go_to(Fraction(3))
-    assert [who.hidden for who in play.rewind(fight.scenario, to).combatants[:2]] == [False, True]
+    assert [who.hidden for who in rewind.rewind(fight.scenario, to).combatants[:2]] == [False, True]
+
+
+@pytest.mark.parametrize("to", [None, Fraction(1)])
+def test_so_does_a_latecomer_whose_arrival_was_cancelled(to):
+    fight = Live(scenario(crowe("move 90 ft"), sentry(), events=["Sentry arrives at 9 s"]))
+    fight.go_to(Fraction(2))
+    fight.edit(roster.set_field, 1, "hidden", "yes")
+    fight.rule(rewind.cancel, [0])
+    rewound = rewind.rewind(fight.scenario, to)
+    assert rulescore.simulate(rewound).lane("Sentry").arrived == 9
+    assert rewound.combatant("Sentry").hidden is True

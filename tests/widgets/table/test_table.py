@@ -276,7 +276,8 @@ def test_later_orders_are_listed_and_do_not_silently_cancel_a_new_one(play):
     page.click("Orders: Crowe")
     page.enter(ORDER, "move 60 ft")
     page.click("Remove the later orders")
-    assert ends(page.fight.current) == [4]
+    assert ends(page.fight.current) == [None, 4]
+    assert page.fight.current.steps[0].why.words == "These orders were cancelled at 0 s."
 
 
 @pytest.mark.parametrize(("hidden", "name"), [(False, "Sentry 2"), (True, "Newcomer")])
@@ -406,8 +407,8 @@ def test_a_newcomer_can_be_given_all_that_the_odds_need(play):
 def test_an_arrival_deleted_in_the_workbench_is_cancelled_as_at_the_table(visit):
     page = visit("workbench", on=scenario(crowe("move 90 ft"), sentry(), events=["Sentry arrives at 20 s"], now="2 s"))
     page.click("Events", "Delete event 1")
-    assert page.fight.scenario.names == ("Crowe",)
-    assert page.fight.scenario.events == ()
+    assert page.fight.current.lane("Sentry").arrived is None
+    assert "Cancelled at 2 s." in page.text
 
 
 def test_a_typed_roll_stays_when_the_gm_then_taps_down(play):

@@ -84,5 +84,5 @@ def test_a_newcomers_order_asks_who_the_enemy_is(visit):
     page.enter(ORDER, "keep firing at the enemy with aim 2")
     assert "Who is the enemy of Guards?" in page.text
     page.click("Robbers")
-    assert page.fight.scenario.foes_of("Rook") == ("Crowe", "Ash")
+    assert page.fight.world.foes_of("Rook") == ("Crowe", "Ash")
     assert page.fight.playable().step("Ash", 1).shots[0].target == "Rook"

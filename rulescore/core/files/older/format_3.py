@@ -1,12 +1,20 @@
 """A fight saved in format 3, rewritten so that it goes on giving the same times, chances and results."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
+from functools import partial
 
+from yaml import Node
+
+from rulescore.core.files.document import Document
+from rulescore.core.files.older import old_play
+from rulescore.core.files.older.old_play import OldPlay
 from rulescore.core.files.older.waits_for_fire import until_firing_is_finished
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import listing
 from rulescore.core.notation.vocabulary import Vocabulary
+from rulescore.core.rules.simulate import with_its_record
 
 REWRITTEN = "This fight was saved by an earlier Rulescore. These lines are new, so that it goes as it did:"
 
@@ -23,10 +31,33 @@ def reworded(line: str, words: Vocabulary) -> str:
     return line
 
 
-def upgraded(scenario: Scenario) -> Scenario:
+def with_its_play(
+    scenario: Scenario,
+    document: Document,
+    top: dict[str, Node],
+    version: int,
+    read_fight: Callable[[Document, dict[str, Node]], Scenario],
+) -> Scenario:
+    """The upgraded fight, with its variants and what was played. `top` is the entries of its file."""
+    record = OldPlay(document, top)
+    scenario = replace(scenario, variants=tuple((name, upgraded(variant)) for name, variant in scenario.variants))
+    scenario = record.with_log(scenario)
+    until = scenario.now if version < 3 else record.format_2_until
+    scenario = upgraded(scenario, partial(old_play.by_format_2, until=until, to_last_result=version < 3))
+    if not record.first_setup:
+        return scenario
+    # The first setup is read on the side, since its lines and its mistakes are not the fight's.
+    aside = copy(document)
+    aside.lines = {}
+    aside.problems = []
+    scenario = old_play.keeping(scenario, upgraded(read_fight(aside, record.first_setup)))
+    return with_its_record(record.with_ranges(scenario))
+
+
+def upgraded(scenario: Scenario, *more: Callable[[Scenario], Scenario]) -> Scenario:
     """The fight with its old meanings written into the lines that need them, which its notes point out."""
     old_lines = _lines(scenario)
-    for rewrite in REWRITINGS:
+    for rewrite in (*REWRITINGS, *more):
         scenario = rewrite(scenario)
     new_lines = [line for line in _lines(scenario) if line not in old_lines]
     if not new_lines:

@@ -25,7 +25,6 @@ class Trials:
         except Mistake as mistake:
             raise ScenarioError([mistake.at("until")]) from None
         self.played_to = ceil(scenario.now * script.ticks.second)  # earlier shots belong to the past
-        self.falls = {who.name: float(who.falls) for who in scenario.combatants}  # the chance that a hit downs each
         self.work = 0  # roughly, the Actions played in all the runs so far
 
     def following(self, choices: bytes) -> "Trial":
@@ -67,7 +66,7 @@ class Trial:
         fallen = []
         attacks.sort(key=lambda attack: (attack.task.owner.tie_name, attack.task.number, attack.number))
         for attack in attacks:
-            falls = self._trials.falls[attack.target.name]
+            falls = float(attack.target.who.falls)
             if attack.at < self._trials.played_to or falls == 0:
                 continue
             if attack.shot_odds.lacking:
@@ -119,5 +118,5 @@ class Trial:
         if down:
             return Roll.DOWN
         hit = attack.shot_odds.probability
-        hit_and_still_up = hit * (1 - self._trials.falls[attack.target.name])
+        hit_and_still_up = hit * (1 - float(attack.target.who.falls))
         return Roll.HIT if hit_and_still_up > 1 - hit else Roll.MISS

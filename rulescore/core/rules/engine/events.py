@@ -9,7 +9,8 @@ from rulescore.core.model.steps import Effect
 from rulescore.core.model.words import count, seconds
 from rulescore.core.rules.engine import phases
 from rulescore.core.rules.engine.fight import Fight
-from rulescore.core.rules.engine.state import Fighter, Shooting, Task
+from rulescore.core.rules.engine.script import pool_of
+from rulescore.core.rules.engine.state import End, Fighter, Shooting, Task
 from rulescore.core.rules.pose import FALLEN, Cover
 from rulescore.core.rules.results.lane import Out, granted_in
 from rulescore.core.rules.results.step_result import Status
@@ -25,11 +26,40 @@ def apply(fight: Fight, index: int) -> bool:
         return True
     if event.kind not in fight.script.system.event_kinds:
         return False
+    if event.change:
+        return _change(fight, event, event.change.field)
     changed = False
-    for name in fight.scenario.reached_by(event):
+    # Whoever starts on a side arrives with it, even if they have left it since.
+    sides = fight.scenario if event.kind == EventKind.ARRIVE else fight.world
+    for name in sides.reached_by(event):
         fighter = fight.fighters[name]
         changed |= _apply_to(fight, fighter, event, fight.orders[index, fighter])
     return changed
+
+
+def _change(fight: Fight, event: Event, field: str) -> bool:
+    """Change the world (M7). A standing order loses its aim at someone whom it may no longer fire at."""
+    before = fight.world
+    fight.billing = fight.billing.after(event)
+    for name in before.reached_by(event):
+        fight.fighters[name].take_sheet(fight.now, fight.world.combatant(name), field)
+    for fighter in fight.fighters.values():
+        for task in fighter.tasks:
+            if isinstance(task, Shooting) and task.pool is not None and not task.end:
+                task.pool = pool_of(fight.world, fighter.name, task.shot)
+                if task is fighter.aiming and task.target and task.target.name not in task.pool:
+                    phases.start_again(fight, task)
+        fight.recheck(fighter)
+    return fight.world != before or field.endswith(".loaded")
+
+
+def cancel(fight: Fight, index: int) -> None:
+    """An event is cancelled now: its orders are stopped, and nobody waits any longer for one who was to arrive."""
+    why = ruling("T5", f"These orders were cancelled at {fight.when()}.")
+    for fighter in fight.fighters.values():
+        for place, task in enumerate(fight.orders[index, fighter]):
+            task.end = End(Status.STOPPED, fight.now, fight.events_now, why, behind=place > 0)
+        fight.recheck(fighter)
 
 
 def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) -> bool:
@@ -78,7 +108,7 @@ def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) 
                 _make_way(fight, fighter, orders)
             _give(fight, fighter, orders)
             return not fighter.out
-        case EventKind.MARK:
+        case EventKind.MARK | EventKind.CHANGE:
             pass
         case _:
             assert_never(event.kind)

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.steps import Effect, Posture, Sign, Step, Way
+from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Effect, Sign, Step, Way
 from rulescore.core.model.words import name_key, seconds
 from rulescore.core.rules.acts import State
 from rulescore.core.rules.engine.agenda import Agenda, Follower
-from rulescore.core.rules.engine.script import Cue, Script, Signed, StepsDone, Trigger
+from rulescore.core.rules.engine.script import Cue, Script, Signed, StepsDone, Trigger, bill_for
 from rulescore.core.rules.engine.state import Attack, Course, End, Fighter, Loading, Marking, Shooting, Task, Waiting
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.limits import MAX_ATTACKS, too_long
@@ -30,6 +31,7 @@ class Fight:
         self.script = script
         self.recorded = recorded  # whether it will be written down as a Timeline
         self.scenario = script.scenario
+        self.billing = script.billing  # for the world as events have changed it
         self.ticks = script.ticks
         self.now = 0
         self.agenda = Agenda()
@@ -120,6 +122,11 @@ class Fight:
         self.marks.append(Marked(label, self.ticks.seconds(self.now), by))
         self._bring_on(name_key(label))
 
+    @property
+    def world(self) -> Scenario:
+        """The setup, with the changes that events have made so far (M7)."""
+        return self.billing.scenario
+
     def when(self) -> str:
         """The time now, in words."""
         return seconds(self.ticks.seconds(self.now))
@@ -163,7 +170,7 @@ class Fight:
             return None
         for other in self.candidates(task):
             # It goes on for someone who has yet to arrive, if they were in the roster by now.
-            known = other.arrived is not None or self.script.added[other.name] <= self.ticks.seconds(self.now)
+            known = other.arrived is not None or self.script.is_expected(other.name, self.ticks.seconds(self.now))
             if known and other is not task.owner:
                 return None
         return ORDER_FULFILLED
@@ -190,31 +197,23 @@ class Fight:
         self._rankings = {}  # not cleared in place: the first dict is the script's, which other runs share
         self._candidates.clear()
 
-    def begin(self, task: Task, since: int) -> Note | None:
+    def begin(self, task: Task) -> Note | None:
         """Fix a step's cost by how its owner is as it starts, or return why it cannot start (B5, S1, S3, M6).
 
         Their posture, the gun in hand and the nearest enemy can all change it. So it is worked out afresh
-        until the step's first Action, which begins at `since`, is paid.
+        until the step's first Action is paid.
         """
         fighter = task.owner
         if task.aside:
             state = State(None, posture=fighter.pose.posture)
-            move_alone = self.script.system.bill(self.scenario, fighter.who, Step("", move=task.move), state)
+            move_alone = self.script.system.bill(self.world, fighter.who, Step("", move=task.move), state)
             task.resume(len(move_alone.rising))
         if task.paid or not task.planned.varies:
             return None
         loaded = fighter.cartridges if isinstance(task, Loading) else None
-        posture: Posture | None = fighter.pose.posture
-        task.effect = task.planned.effect
-        # What was played in a file of format 2 must replay as it was. That format ignored the current posture in
-        # costs, had no hip stance, and never steered a move by the nearest enemy.
-        format_2 = self._in_format_2() or self.ticks.seconds(since) < self.scenario.play.format_2_until
-        if format_2:
-            posture = None
-            if task.effect == Effect.TAKES_HIP_STANCE:
-                task.effect = Effect.TAKES_STANCE
         try:
-            task.bill = self.script.bill(fighter.who, task.planned.step, State(fighter.weapon, loaded, posture))
+            state = State(fighter.weapon, loaded, fighter.pose.posture)
+            task.bill = bill_for(self.billing, fighter.who, task.planned.step, state)
         except Mistake as mistake:
             return ruling("M6", mistake.problems[0].advice)
         task.cost = task.bill.cost
@@ -223,22 +222,17 @@ class Fight:
         if task.heading and task.heading.who is None:
             enemy = self._nearest_enemy(fighter)
             task.course = None
-            if enemy and not format_2:
+            if enemy:
                 task.course = Course(enemy, task.heading.way)
             elif task.heading.way == Way.TO:
                 return ruling("S3", f"{fighter.name} has no enemy with a position to move to.")
         return None
 
-    def _in_format_2(self) -> bool:
-        """Whether this instant was played before the fight was upgraded."""
-        until = self.scenario.play.format_2_until
-        return bool(until) and self.ticks.seconds(self.now) <= until
-
     def _nearest_enemy(self, fighter: Fighter) -> Fighter | None:
         if fighter.position is None:
             return None
         placed = []
-        for name in self.scenario.foes_of(fighter.name):
+        for name in self.world.foes_of(fighter.name):
             foe = self.fighters[name]
             is_fighting = foe.arrived is not None and not foe.out
             if is_fighting and foe is not fighter and foe.position is not None:
@@ -286,11 +280,8 @@ class Fight:
         """Ask the loop to call `settle` for them before this instant is over, since something has changed for them."""
         self.unsettled.append(fighter)
 
-    def settle(self, fighter: Fighter, slot: Slot | None = None) -> None:
-        """Finish or block the steps at the head of their plan, up to the first that needs an Action or must wait.
-
-        `slot` is the Action that they are about to spend, if there is one.
-        """
+    def settle(self, fighter: Fighter) -> None:
+        """Finish or block the steps at the head of their plan, up to the first that needs an Action or must wait."""
         if fighter.arrived is None:
             return
         self.to_schedule[fighter] = None
@@ -298,10 +289,9 @@ class Fight:
         if aiming and aiming.expired and aiming is not fighter.queue[0]:
             # An allocation let this standing order start before earlier steps were done, and now its time is up.
             self._complete(aiming)
-        since = slot.begin if slot else self.now
         while fighter.queue:
             task = fighter.queue[0]
-            blocked = self.begin(task, since) or fighter.hindrance(task)
+            blocked = self.begin(task) or fighter.hindrance(task)
             if blocked:
                 self.give_up(list(fighter.queue), Status.BLOCKED, blocked)
             elif self._ends_unpaid(task):
@@ -383,8 +373,8 @@ class Fight:
         """Close a step as done: it has its effect, and brings on whatever waits for it."""
         fighter = task.owner
         effect = task.effect
-        if task.planned.gun is not None:
-            fighter.take_up(self.now, fighter.guns[task.planned.gun])
+        if task.bill.gun is not None:
+            fighter.take_up(self.now, fighter.guns[task.bill.gun])
         elif effect == Effect.STOWS:
             fighter.drawn = False
         elif effect != Effect.NONE:
@@ -397,9 +387,7 @@ class Fight:
         self._close(task, Status.DONE)
         # Set off the waits and events tied to this step. One that is given up never sets them off (B3).
         for cue in self.script.cues.get((fighter.name, task.number), ()):
-            # A cue may match several steps. In files of format 2, only the first of them counted.
-            if task.number == cue.numbers[0] or not self._in_format_2():
-                self._bring_on(cue)
+            self._bring_on(cue)
 
     def give_up(self, tasks: list[Task], status: Status, why: Note) -> None:
         """End some steps of one plan unfinished. A step with nothing paid is recorded as STOPPED, never as WASTED."""

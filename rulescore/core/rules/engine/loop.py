@@ -123,7 +123,7 @@ class Loop:
             for slot in slots:
                 self.played += 1
                 if queue and queue[0].planned.varies and not queue[0].paid:
-                    fight.settle(fighter, slot)  # its cost may have changed since it came to the head of the plan
+                    fight.settle(fighter)  # its cost may have changed since it came to the head of the plan
                 if queue:
                     spend(fight, fighter, slot)
         if fight.moves_now:
@@ -132,6 +132,8 @@ class Loop:
         while fight.sight_changes:
             fighter, seen = fight.sight_changes.popitem()
             events.set_sight(fight, fighter, seen)
+        if fight.scenario.changes:
+            self._change_the_world(instant)
         # An event or a result can bring on more at this same instant, so go round until nothing is left.
         while True:
             self._settle(instant)
@@ -144,12 +146,23 @@ class Loop:
                 if not (instant.waits or instant.events):
                     return
 
+    def _change_the_world(self, instant: Instant) -> None:
+        """Apply the changes that are due ahead of other events, so that they count for this instant's shots (M7)."""
+        for index in sorted(instant.events):
+            if self.fight.scenario.events[index].change:
+                instant.events.remove(index)
+                self._apply(index)
+        heapq.heapify(instant.events)
+
     def _results_come_before(self, event: int) -> bool:
         """Results wait for events, except for standing someone up, which can undo a shot of that very instant."""
         return bool(self._unresolved) and self.fight.scenario.events[event].kind == EventKind.UP
 
     def _apply(self, index: int) -> None:
         fight = self.fight
+        if fight.scenario.events[index].cancelled is not None:
+            events.cancel(fight, index)
+            return
         fight.events_now += 1
         fight.last_event = max(fight.last_event, index)
         mattered = events.apply(fight, index)

@@ -51,7 +51,7 @@ def _unable(fight: Fight, task: Task, slot: Slot) -> Note | None:
     if isinstance(task, Shooting) and (over := fight.order_is_over(task)):
         return over
     # An allocation can start a step before it heads the plan, so `begin` may not have fixed its cost yet.
-    return fight.begin(task, slot.begin) or _cannot_aim(fight, task, slot) or task.owner.hindrance(task)
+    return fight.begin(task) or _cannot_aim(fight, task, slot) or task.owner.hindrance(task)
 
 
 def obstacles(

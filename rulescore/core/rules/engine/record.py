@@ -35,10 +35,11 @@ def _seconds(fight: Fight, time: int | None) -> Fraction | None:
 
 def _lane(fight: Fight, fighter: Fighter) -> Lane:
     at = fight.ticks.seconds
-    guns = fighter.who.guns
+    who = fight.scenario.combatant(fighter.name)
+    guns = who.guns
     first_gun = fight.script.roles[fighter.name].in_hand or 0
     return Lane(
-        who=fighter.who,
+        who=who,
         steps=tuple(_result(fight, task) for task in fighter.tasks),
         grants=tuple(fighter.grants),
         actions=_history(fight, fighter.changes_of_actions),

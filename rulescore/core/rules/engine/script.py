@@ -1,15 +1,17 @@
 """All that can be worked out before a fight is played, so that many runs of it can share the work."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
 from typing import NamedTuple
 
 from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import ShotName
-from rulescore.core.model.scenario import PlayedShot
+from rulescore.core.model.scenario import PlayedShot, Scenario
 from rulescore.core.model.steps import Effect, Load, Mark, Moment, Shot, Sign, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.rules import acts
@@ -65,7 +67,6 @@ class PlannedStep(NamedTuple):
     bill: Bill
     uses: frozenset[str]  # hands, legs, or both
     effect: Effect
-    gun: int | None  # the index in `who.guns` of the gun that it draws
     varies: bool  # whether its cost or effect depends on their posture, gun or position when it starts
     until: tuple[Trigger, ...]  # the earliest of these ends a wait or a standing order
     pool: frozenset[str] | None  # whom a standing order may fire at
@@ -101,7 +102,8 @@ class Script:
         self.cues: dict[tuple[str, int], list[StepsDone]] = {}  # what each step brings on when it is done
         self.watches_shots = False  # whether any moment hangs on a shot
         self.watched_states: dict[Signed, None] = {}  # an ordered set: who is watched for being down or in sight
-        late = arriving(scenario, scenario.events)
+        self._arrivals = [event for event in scenario.events if event.kind == EventKind.ARRIVE]
+        late = arriving(scenario, self._arrivals)
         self.roles = {
             who.name: Role(
                 who=who,
@@ -122,10 +124,15 @@ class Script:
         self.event_triggers = {
             index: self.triggers(event.at, index) for index, event in enumerate(scenario.events) if not event.at.untimed
         }
+        for index, event in enumerate(scenario.events):
+            if event.cancelled is not None:  # its cancelling comes in its place
+                self.event_triggers[index] = (Trigger(self.ticks.of(event.cancelled)),)
 
     @cached_property
     def hunters(self) -> dict[str, list[str]]:
         """For each combatant, those with a standing order that could pick them."""
+        if self.scenario.changes:
+            return {name: list(self.roles) for name in self.roles}  # since anyone may come to be an enemy
         hunters: dict[str, list[str]] = {name: [] for name in self.roles}
         for name, role in self.roles.items():
             pools = {step.pool for step in role.steps if step.pool}
@@ -141,22 +148,19 @@ class Script:
             played.setdefault((shot.at, shot.shooter), []).append(shot)
         return played
 
-    @cached_property
-    def added(self) -> dict[str, Fraction]:
-        """The time on the Table's clock at which each combatant was added to the roster.
-
-        Adding someone during play must not prolong a standing order that had already ended for lack of targets (T5).
-        """
-        latest = self.scenario.now if self.scenario.in_play else Fraction(0)
-        added = dict.fromkeys(self.roles, latest)
-        for at, setup in reversed(self.scenario.play.setups):
-            added |= dict.fromkeys(setup.names, at)
-        return added
+    def is_expected(self, name: str, time: Fraction) -> bool:
+        """Whether a latecomer is waited for: their arrival has been entered by then, and not yet cancelled (T5)."""
+        for event in self._arrivals:
+            is_due = (event.given or 0) <= time and (event.cancelled is None or time < event.cancelled)
+            if is_due and name in self.scenario.subjects(event):
+                return True
+        return False
 
     def _ticks_in_a_second(self, grants: set[int]) -> int:
         """The fewest ticks per second such that every written time, Action and impulse is a whole number of ticks."""
         times = [each.seconds for event in self.scenario.events for each in event.at.alternatives]
         times += [event.given for event in self.scenario.events if event.given]
+        times += [event.cancelled for event in self.scenario.events if event.cancelled]
         for step in self.scenario.all_steps():
             if step.moment:
                 times += [each.seconds for each in step.moment.alternatives]
@@ -190,11 +194,10 @@ class Script:
             pool = self._pool(who, act)
         return PlannedStep(
             step=step,
-            bill=self.bill(who, step),
+            bill=self.billing.at_some_time(lambda then: bill_for(then, then.scenario.combatant(who.name), step)),
             uses=acts.uses(self.scenario, step),
             effect=effect,
-            gun=acts.gun_taken_up(self.scenario, who, step),
-            varies=bool(step.move or who.sidearm or changes_pose or isinstance(act, Load)),
+            varies=bool(step.move or who.sidearm or changes_pose or isinstance(act, Load) or self.scenario.changes),
             until=until,
             pool=pool,
             event=event,
@@ -210,15 +213,8 @@ class Script:
         """Whom a standing order of theirs may fire at."""
         key = (shot.among, shot.target, self._party(who))
         if key not in self._pools:
-            self._pools[key] = frozenset(possible_targets(self.scenario, who.name, shot))
+            self._pools[key] = pool_of(self.scenario, who.name, shot)
         return self._pools[key]
-
-    def bill(self, who: Combatant, step: Step, state: State | None = None) -> Bill:
-        """What a step costs them: as it is written, or given how they are as it starts."""
-        bill = self.billing.given(who, step, state) if state else self.billing.of(who, step)
-        if step.move and step.move.open_ended:
-            return bill._replace(cost=ENDLESS + bill.act_cost, move_cost=ENDLESS, metres=bill.pace * ENDLESS)
-        return bill
 
     def triggers(self, moment: Moment, earlier_events: int, owner: str = "") -> tuple[Trigger, ...]:
         """Every way for a moment to come. `owner` is the one whose step it is in."""
@@ -259,3 +255,18 @@ class Script:
             case str():
                 return f'"{self.scenario.marks[cue]}"'
         return str(cue)
+
+
+def bill_for(billing: Billing, who: Combatant, step: Step, state: State | None = None) -> Bill:
+    """What a step costs them: as it is written, or given how they are as it starts."""
+    bill = billing.given(who, step, state) if state else billing.of(who, step)
+    if step.move and step.move.open_ended:
+        return bill._replace(cost=ENDLESS + bill.act_cost, move_cost=ENDLESS, metres=bill.pace * ENDLESS)
+    return bill
+
+
+def pool_of(world: Scenario, name: str, shot: Shot) -> frozenset[str]:
+    """Whom a standing order may fire at. A side may have nobody on it for a time."""
+    with suppress(Mistake):
+        return frozenset(possible_targets(world, name, shot))
+    return frozenset()

@@ -17,6 +17,7 @@ def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
     target = attack.target
     shooter = task.owner
     circumstances = (
+        fight.billing,
         shooter.name,
         task.planned.step.text,
         attack.gun is shooter.who.weapon,
@@ -37,12 +38,12 @@ def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
     attack.target_down = target.out is Out.DOWN
     if rolled := fight.scenario.rolled:
         attack.result = rolled.get(attack.name)
-    if fight.scenario.play.setups:
+    if fight.scenario.play.shots:
         _apply_played_result(fight, attack)
 
 
 def _apply_played_result(fight: Fight, attack: Attack) -> None:
-    """Give a shot that was played at the Table the chance and the result that it had there (T5).
+    """Give a shot that was played at the Table the range, the chance and the result that it had there (T5).
 
     The record must have the same time, shooter and target. Correcting an earlier result can leave records that are
     later than the Table's clock. Such a record is used only if the shot's chance is also unchanged.
@@ -61,11 +62,15 @@ def _apply_played_result(fight: Fight, attack: Attack) -> None:
     odds = attack.shot_odds.odds
     chance = odds.probability if odds else None
     same_chance = played_shot.chance == chance
-    is_past = at < now or (at == now and played_shot.result)
-    if is_past or (same_chance and played_shot.result):
+    # A shot may have been rolled just before a change was made at its instant.
+    may_have_changed = at == now or any(event.given == at for event in fight.scenario.changes)
+    is_past = at < now or (may_have_changed and played_shot.result)
+    if at <= now or is_past or (same_chance and played_shot.result):
         attack.result = played_shot.result
     if is_past and not same_chance:
-        attack.shot_odds = _as_played(attack.shot_odds.metres, played_shot.chance)
+        attack.shot_odds = _as_played(played_shot.metres, played_shot.chance)
+    elif is_past:
+        attack.shot_odds = attack.shot_odds._replace(metres=played_shot.metres)
 
 
 def _as_played(metres: Fraction | None, chance: Fraction | None) -> ShotOdds:
@@ -97,7 +102,7 @@ def _work_out_odds(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdd
         weapon=attack.gun,
         aim=attack.aim or 1,
         range=distance,
-        conditions=(*shooter.pose.stance, target.pose.exposure, *fight.scenario.conditions, *shot.conditions),
+        conditions=(*shooter.pose.stance, target.pose.exposure, *fight.world.conditions, *shot.conditions),
         moving=attack.moving,
         target_moving=target_moving,
         to_hit=shooter.to_hit,

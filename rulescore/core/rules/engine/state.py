@@ -10,7 +10,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple, assert_never
 
-from rulescore.core.model.combatant import Weapon
+from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.steps import Act, Effect, Heading, Load, Mark, Move, Shot, Unread, Wait, Way
@@ -24,6 +24,7 @@ from rulescore.core.rules.results.lane import Out
 from rulescore.core.rules.results.step_result import Status
 from rulescore.core.rules.targets import nearness
 
+GUNS = ("weapon", "sidearm")
 UNJUDGED = ShotOdds()
 TURN = attrgetter("turn")
 
@@ -301,7 +302,7 @@ class Fighter:
         self.sight: list[tuple[int, bool]] = []
         self.poses: list[tuple[int, Pose]] = []
         self.outs: list[tuple[int, Out | None]] = []
-        self.ammunition: list[tuple[int, int, int | None, Weapon, int]] = []  # as the fields of `Ammunition`
+        self.ammunition: list[tuple[int, int, int | None, Weapon | None, int]] = []  # as the fields of `Ammunition`
         self.strides: list[tuple[Task, int, Slot]] = []  # a move, what it had been paid, and the Action
         self.places: list[tuple[int, int, Fraction]] = []  # when they set off, when they got there, and where
 
@@ -328,6 +329,32 @@ class Fighter:
         if gun is not self.gun:
             self.ammunition.append((time, 0, gun.cartridges, gun.weapon, self.guns.index(gun)))
         self.gun, self.drawn = gun, True
+
+    def take_sheet(self, time: int, who: Combatant, field: str) -> None:
+        """Go on with a sheet on which one field has changed. A new gun takes the old one's place, in hand or not."""
+        held = dict(zip((key for key in GUNS if getattr(self.who, key)), self.guns, strict=True))
+        self.who = who
+        key, _, figure = field.partition(".")
+        if key not in GUNS:
+            return
+        if weapon := getattr(who, key):
+            gun = held.setdefault(key, Gun(weapon, None))
+            gun.weapon = weapon
+            if figure in ("", "loaded") or gun.cartridges is None or weapon.capacity is None:
+                gun.cartridges = acts.starts_with(weapon)
+            if gun.cartridges:
+                gun.cartridges = min(gun.cartridges, weapon.capacity)
+            if self.gun is None or (figure == "drawn" and (weapon.drawn or gun is self.gun)):
+                self.gun = gun
+                self.drawn = weapon.drawn is not False
+        self.guns = [held[key] for key in GUNS if getattr(who, key)]
+        if self.gun not in self.guns:
+            self.gun = next(iter(self.guns), None)
+            self.drawn = False
+        for gun in sorted(self.guns, key=lambda gun: gun is self.gun):  # the last entry is for the one in hand
+            self.ammunition.append((time, 0, gun.cartridges, gun.weapon, self.guns.index(gun)))
+        if not self.guns:
+            self.ammunition.append((time, 0, None, None, 0))
 
     def load(self, time: int, gun: Gun | None, change: int) -> None:
         """Put cartridges into a gun or, with a negative `change`, take them out."""

@@ -137,7 +137,8 @@ def need(timeline: Timeline, lane: Lane, now: Fraction) -> Need | None:
     last = max(reversed(over), key=lambda step: float(step.closed or 0), default=None)
     if last and last.status is Status.BLOCKED:
         return Need.BLOCKED
-    if timeline.scenario.enemies and not timeline.scenario.foes_of(lane.name):
+    world = timeline.world_at(now)
+    if world.enemies and not world.foes_of(lane.name):
         return None  # a bystander may do nothing
     return Need.IDLE
 
@@ -181,6 +182,6 @@ def enemies_by_nearness(timeline: Timeline, name: str, now: Fraction) -> list[st
     def rank(lane: Lane) -> tuple[bool, tuple[float, str]]:
         return not lane.in_sight(now), nearness(spot(own), spot(lane), timeline.scenario.tie_name(lane.name))
 
-    foes = map(timeline.lane, timeline.scenario.foes_of(own.name))
+    foes = map(timeline.lane, timeline.world_at(now).foes_of(own.name))
     fighting = [lane for lane in foes if lane is not own and lane.is_fighting(now)]
     return [lane.name for lane in sorted(fighting, key=rank)]

@@ -180,5 +180,10 @@ class StepResult(NamedTuple):
     def paid_before(self, turn: int) -> int:
         return sum(span.size for span in self.spans if span.turn < turn)
 
+    @property
+    def began(self) -> Fraction | None:
+        """Its start or, if it took no time, its end."""
+        return self.closed if self.start is None else self.start
+
     def over_by(self, time: Fraction | int) -> bool:
         return self.closed is not None and self.closed <= time

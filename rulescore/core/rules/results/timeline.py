@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -18,8 +19,9 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Moment, Sign
 from rulescore.core.model.words import name_key
 from rulescore.core.rules.results.lane import Lane, LedgerRow, Out
-from rulescore.core.rules.results.step_result import Fired, Span, Status, StepResult
+from rulescore.core.rules.results.step_result import Fired, History, Span, Status, StepResult, value_at
 from rulescore.core.rules.systems import SYSTEMS, System
+from rulescore.core.rules.world import changed
 
 __all__ = ["Fired", "Happening", "Lane", "LedgerRow", "Marked", "Out", "Span", "Status", "StepResult", "Timeline"]
 
@@ -79,6 +81,16 @@ class Timeline:
         """In order of time, and then of the roster."""
         shots = [shot for step in self.steps for shot in step.shots]
         return tuple(sorted(shots, key=lambda shot: shot.at))
+
+    def world_at(self, time: Fraction | int) -> Scenario:
+        """The setup with the sides, enemies, conditions, figures and guns that there are by then (M7)."""
+        return value_at(self._worlds, time, self.scenario)
+
+    @cached_property
+    def _worlds(self) -> History[Scenario]:
+        changes = [each for each in self.happenings if each.event.change]
+        _, *worlds = accumulate((each.event for each in changes), changed, initial=self.scenario)
+        return tuple((each.at, world) for each, world in zip(changes, worlds, strict=True))
 
     def shots_at(self, time: Fraction | int) -> tuple[Fired, ...]:
         first = bisect_left(self.shots, time, key=lambda shot: shot.at)
@@ -239,7 +251,7 @@ class Timeline:
             raise Mistake("this shot has no chance to roll against", "Tap Miss, Hit or Down.")
         if shot.odds.roll is None or roll > shot.odds.roll:
             return Roll.MISS
-        falls = self.lane(shot.target).who.falls
+        falls = self.world_at(shot.at).combatant(shot.target).falls
         if falls == 1 or (dice and dice.random() < falls):
             return Roll.DOWN
         return Roll.HIT

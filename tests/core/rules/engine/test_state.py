@@ -1,12 +1,10 @@
 """Costs and odds follow how someone is as a step starts (S1 to S3, S6)."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 import rulescore
-from rulescore.core.model.scenario import Play
 from tests.story import complaint, crowe, ends, person, play, rounds, said, scenario, sentry, statuses
 
 RIFLE = {"skill": 3, "weapon": "M16"}
@@ -101,7 +99,7 @@ def test_a_wait_for_an_act_ends_with_the_first_such_step_to_be_done():
 
 def test_steps_begun_in_format_2_keep_its_rules_and_later_ones_do_not():
     fight = scenario(crowe("move 12 ft", "go prone", "go prone", "go prone", "move 12 ft", posture="prone"))
-    upgraded = replace(fight, play=Play(format_2_until=Fraction(2)))
+    upgraded = rulescore.loads(rulescore.dumps(fight).replace("format: 4", "format: 2\nnow: 2 s"))
     assert costs(rulescore.simulate(upgraded)) == [2, 2, 2, 0, 5]
 
 

@@ -1,0 +1,92 @@
+"""Taking back what was done at the Table: cancelling an event, and cutting the log (T5).
+
+The log is the events that were given at the Table, and the cancellings. Each carries the time on the clock.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from fractions import Fraction
+
+from rulescore.core.edits import plans, roster
+from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.rolls import Roll
+from rulescore.core.model.scenario import Play, Scenario
+from rulescore.core.model.words import count, seconds
+from rulescore.core.rules.facts import arriving
+from rulescore.core.rules.simulate import with_its_record
+
+BEFORE_PLAY = Fraction(-1)
+
+
+def cancel(scenario: Scenario, positions: Collection[int]) -> Scenario:
+    """Cancel these events, so that they never come. One that was only just given is forgotten."""
+    events = list(scenario.events)
+    just_given = []
+    for position in positions:
+        events[position] = replace(events[position], cancelled=scenario.now)
+        if _is_after(events[position].given, scenario.now) or events[position].given == scenario.now:
+            just_given.append(position)
+    return _without(replace(scenario, events=tuple(events)), just_given)
+
+
+def brought_in(scenario: Scenario, name: str) -> Scenario:
+    """The scenario, with a latecomer arriving at the clock and not at the planned time."""
+    planned = [
+        position
+        for position, event in enumerate(scenario.events)
+        if (event.kind, event.subject, event.cancelled) == (EventKind.ARRIVE, name, None)
+    ]
+    return cancel(plans.at_the_clock(scenario, [Event("", EventKind.ARRIVE, name)]), planned)
+
+
+def _is_after(time: Fraction | None, other: Fraction) -> bool:
+    return time is not None and time > other
+
+
+def _without(scenario: Scenario, positions: Collection[int]) -> Scenario:
+    """The scenario without these entries of the log, and without the newcomers that they brought."""
+    if not positions:
+        return scenario
+    added_later = [scenario.events[position] for position in positions if scenario.events[position].given]
+    newcomers = arriving(scenario, added_later)
+    scenario = plans.delete_events(scenario, positions)
+    for name in sorted(newcomers - arriving(scenario, scenario.events)):
+        scenario = roster.remove(scenario, scenario.index_of(name))
+    return scenario
+
+
+def _cut(scenario: Scenario, to: Fraction) -> Scenario:
+    """The scenario without the entries of the log that were made after that time."""
+    events = tuple(replace(each, cancelled=None) if _is_after(each.cancelled, to) else each for each in scenario.events)
+    later = [position for position, event in enumerate(events) if _is_after(event.given, to)]
+    return _without(replace(scenario, events=events), later)
+
+
+def as_prepared(scenario: Scenario) -> Scenario:
+    """A fight without what was done at the Table."""
+    return _cut(replace(scenario, now=Fraction(0), play=Play()), BEFORE_PLAY)
+
+
+def rewind(scenario: Scenario, to: Fraction | None) -> Scenario:
+    """The fight as it stood when the clock left that moment or, with None, as it was prepared."""
+    if to is None:
+        return as_prepared(scenario)
+    shots = tuple(shot for shot in scenario.play.shots if shot.at <= to)
+    play = Play(shots=shots, first_names=scenario.play.first_names)
+    return with_its_record(_cut(replace(scenario, now=to, play=play), to))
+
+
+def taken_back(scenario: Scenario, rewound: Scenario) -> list[str]:
+    """What a rewind undoes, in words."""
+    lines = [f"{seconds(scenario.now - rewound.now)} of play"]
+    rolled = [shot for shot in scenario.play.shots[len(rewound.play.shots) :] if shot.result]
+    if rolled:
+        falls = "".join(f"; {shot.target} down at {seconds(shot.at)}" for shot in rolled if shot.result is Roll.DOWN)
+        lines.append(f"The {'result' if len(rolled) == 1 else 'results'} of {count(len(rolled), 'shot')}{falls}")
+    kept = set(rewound.events)
+    for event in scenario.events:
+        if replace(event, cancelled=None) not in kept and event not in kept:
+            lines.append(event.text)
+        elif event not in kept:
+            lines.append(f"The cancelling of “{event.text}”")
+    return lines + [f"{name}, who was added" for name in scenario.names if name not in rewound.names]
