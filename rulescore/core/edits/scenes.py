@@ -15,15 +15,13 @@ def as_they_are(timeline: Timeline) -> tuple[Combatant, ...]:
     now = timeline.scenario.now
     people = []
     for who in sheets(timeline):
-        lane = timeline.lane(who.name)
-        left = {change.slot: change.left for change in lane.ammunition if change.at <= now}
+        left = {change.slot: change.left for change in timeline.lane(who.name).ammunition if change.at <= now}
         guns = [replace(gun, loaded=left.get(slot, gun.loaded)) for slot, gun in enumerate(who.guns)]
         if who.weapon:
             who = replace(who, weapon=guns[0])
         if who.sidearm:
             who = replace(who, sidearm=guns[-1])
-        hits = timeline.hits_taken(who.name, now)
-        people.append(replace(who, to_hit=lane.to_hit_at(now), hits=hits, plan=(), allocate=()))
+        people.append(replace(who, hits=timeline.hits_taken(who.name, now), plan=(), allocate=()))
     return tuple(people)
 
 

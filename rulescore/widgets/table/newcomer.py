@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from markupsafe import Markup
 
 from rulescore.core.edits import roster
-from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.notation import fields
@@ -22,12 +22,7 @@ NAME = "Newcomer’s name"
 class Newcomer(TableView):
     """A form that brings someone in. They can take anyone's figures and weapon, but none of their secrets."""
 
-    def __init__(self, fight: Live) -> None:
-        self._like = ""  # the name of the one whose figures they take
-        super().__init__(fight)
-
-    def _choose(self, name: str) -> None:
-        self._like = name
+    _like = ""  # the name of the one whose figures they take
 
     def _template(self) -> Combatant:
         """The newcomer before the form is filled in."""
@@ -58,7 +53,7 @@ class Newcomer(TableView):
         questions = {NAME: ""} | {LABELS[key]: roster.field_text(template, key) for key in self._asked()}
         options = [("nobody here", ""), *same(timeline.scenario.names)]
         like = self._like if self._like in timeline.scenario.names else ""
-        chooser = ui.select("Like", options, like, self._choose)
+        chooser = ui.select("Like", options, like, partial(setattr, self, "_like"))
         # Each newcomer gets a fresh form.
         form = ui.form(f"newcomer {len(timeline.lanes)}", questions, "Bring them in", self._arrive)
         return markup.heading("Someone new") + chooser + form

@@ -60,13 +60,13 @@ class Orders:
         scenario = self._fight.scenario
         if self._picked_for is scenario:
             return self._picked
+        timeline = self._fight.playable()
         ordered: set[str] = set()
-        for event in scenario.events:
-            if event.kind == EventKind.NEW_ORDERS and event.at == Moment(scenario.now):
-                ordered.update(scenario.subjects(event))
+        for happening in timeline.happenings:
+            if happening.event.kind == EventKind.NEW_ORDERS and happening.at == scenario.now:
+                ordered.update(scenario.subjects(happening.event))
         if self._recipients <= ordered:
             return EventKind.MORE_ORDERS
-        timeline = self._fight.playable()
         if any(timeline.pending(lane, scenario.now) for lane in timeline.lanes if lane.name in self._recipients):
             return EventKind.URGENT_ORDERS
         return EventKind.NEW_ORDERS

@@ -469,3 +469,10 @@ def test_instead_of_their_plan_says_first_what_it_drops_and_what_never_comes(pla
     assert "This drops Crowe’s 3 steps, from “move 90 ft”." in page.text
     assert "These then never come: Boom Sentry down at Crowe step 2" in page.text
     assert events(page) == ["Sentry down at Crowe step 2"]
+
+
+def test_orders_are_urgent_again_once_new_ones_are_cancelled(play):
+    page = play(scenario(crowe("move 90 ft"), now="2 s"))
+    page.click("Orders: Crowe", "Instead of their plan", "Go prone: Crowe")
+    page.click("Cancel: Crowe has new orders at 2 s: go prone", "Go prone: Crowe")
+    assert events(page)[-1] == "Crowe has urgent orders at 2 s: go prone"
