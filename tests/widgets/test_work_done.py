@@ -8,6 +8,7 @@ import pytest
 
 import rulescore
 from rulescore.campaign.autosave import Autosave
+from rulescore.core.files.dumping import _row
 from rulescore.core.rules.engine.loop import Loop
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.widgets.kit.view import View
@@ -99,3 +100,24 @@ def test_the_share_picker_runs_only_the_players_copy(visit, work):
     page.click("Handouts")
     done = work(page.click, "Players’ sheet")
     assert repeated(done) == {}
+
+
+def test_saving_after_an_advance_writes_out_only_the_new_rows_of_the_record(visit):
+    page = visit("at-the-table", on=replace(FIGHT, now=Fraction(1)))
+    _row.cache_clear()
+    page.click("Next Phase", "Next Phase")
+    before = page.fight.scenario.play
+    written = _row.cache_info().misses
+    page.click("Next Phase")
+    after = page.fight.scenario.play
+    new_rows = {*after.steps, *after.shots} - {*before.steps, *before.shots}
+    assert 0 < _row.cache_info().misses - written == len(new_rows) < len(after.steps) + len(after.shots)
+
+
+def test_a_result_or_an_order_at_the_table_runs_the_fight_once(visit, work):
+    page = visit("at-the-table", on=replace(rulescore.example("trail-ambush"), now=Fraction(1)))
+    page.click("Next ›", "Orders: Crowe")
+    for button in ("Stand up: Crowe", "Down: Raider 2 step 1"):
+        done = work(page.click, button)
+        assert "run Loop" in done
+        assert repeated(done) == {}

@@ -1,6 +1,9 @@
 """Data to YAML that reads back as the same text."""
 
 import re
+from functools import lru_cache
+from textwrap import indent
+from typing import Any
 
 import yaml
 
@@ -32,7 +35,25 @@ _Dumper.add_representer(
 )
 
 
-def to_yaml(data: object) -> str:
+def to_yaml(data: dict[str, Any]) -> str:
+    """The text of a file. The record of play is long and is saved at every change, so its rows are remembered."""
+    text = ""
+    for key, value in data.items():
+        if key == "play":
+            text += "play:\n" + indent(to_yaml(value), "  ")
+        elif value and isinstance(value, list) and isinstance(value[0], tuple):
+            text += f"{key}:\n" + "".join(map(_row, value))
+        else:
+            text += _dump({key: value})
+    return text
+
+
+@lru_cache(maxsize=20_000)
+def _row(row: tuple[object, ...]) -> str:
+    return _dump([row])
+
+
+def _dump(data: object) -> str:
     text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=NO_WRAPPING)
     # Our reader turns a literal no-break space into a space, so write YAML's escape for it. That is valid because
     # `_text` has put every such string in double quotes.
