@@ -21,13 +21,18 @@ from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.table.overrules import note_field, wound_fields
 
 FACES = 100  # percentile dice, read as 00 to 99
+RESULT_WORDS = {None: "", Roll.MISS: "A miss.", Roll.HIT: "A hit.", Roll.DOWN: "A hit!"}
 
 
 class ShotCards:
-    """A card for each shot. Its result can be tapped, worked out from a typed roll, or rolled here."""
+    """A card for each shot. Its result can be tapped, worked out from a typed roll, or rolled here.
 
-    def __init__(self, fight: Live) -> None:
+    With `dice_only`, as for a player, there is nothing to tap.
+    """
+
+    def __init__(self, fight: Live, dice_only: bool = False) -> None:
         self._fight = fight
+        self._dice_only = dice_only
         self.dice = Random()
         self._rolls: dict[PlayedShot, int] = {}  # the numbers rolled, for display: only results are saved
 
@@ -88,6 +93,9 @@ class ShotCards:
             advice = shot.lacking.advice if shot.lacking else ""
             why = markup.para(advice) + markup.notes(shot.flags)
         working = tag("details", tag("summary", facts or "Working"), why)
+        if self._dice_only:
+            dice = row(self._dice(ui, timeline, shot), RESULT_WORDS[shot.result], css="rs-results rs-middle")
+            return tag("div", row(title, needed), working, dice, css="rs-shot")
         taps = []
         for result in Roll:
             label = result.capitalize()
