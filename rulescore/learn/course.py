@@ -2,6 +2,7 @@
 
 import ast
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import chain
@@ -45,10 +46,10 @@ def notebooks(folder: Path) -> list[Path]:
     return sorted(paths, key=in_order)
 
 
-def definitions(folder: Path) -> list[Definition]:
-    """Every prediction of every lesson, once. One with a mistake is left out: its own lesson shows what is wrong."""
+def definitions(lessons: Iterable[Path]) -> list[Definition]:
+    """Every prediction of those lessons, once. One with a mistake is left out: its own lesson shows what is wrong."""
     by_key = {}
-    for notebook in notebooks(folder):
+    for notebook in lessons:
         for text in written_in(notebook, ("Prediction",)):
             with suppress(ScenarioError):
                 definition = Definition(text)

@@ -16,6 +16,7 @@ from rulescore.core.rules.outcomes import outcomes
 from rulescore.core.rules.results.timeline import Fired, Timeline
 from rulescore.core.rules.simulate import simulate
 from rulescore.core.views import markup
+from rulescore.core.views.sentences import shot_words
 
 AIMS = range(1, 11)
 
@@ -56,20 +57,20 @@ def _keeping_on(start: Scenario, aim: int) -> tuple[Fired, float]:
 
 
 def other_aims(start: Scenario, played: Timeline) -> Markup:
-    """A table of how each aim would have fared.
+    """The player's own shots, and then a table of how each aim would have fared.
 
-    It works from `start`, before any roll, so that the comparison does not depend on the player's luck.
+    The table works from `start`, before any roll, so that the comparison does not depend on the player's luck.
     """
     fired = [shot for shot in played.shots if shot.at <= played.scenario.now]
-    chosen = {shot.aim for shot in fired if shot.shooter == start.names[0]}
+    own = markup.bullets(shot_words(played, shot) for shot in fired if shot.shooter == start.names[0])
     rows = []
     survival = {}
     for aim in AIMS:
         first, survival[aim] = _keeping_on(start, aim)
-        label = str(aim)
-        if aim in chosen:
-            label += " (yours)"
-        rows.append((label, seconds(first.at), first.odds and f"{first.odds.chance}%", f"{survival[aim]:.0%}"))
+        rows.append((aim, seconds(first.at), first.odds and f"{first.odds.chance}%", f"{survival[aim]:.0%}"))
     safest = max(AIMS, key=lambda aim: survival[aim])
-    words = f"Say that you had kept firing from the start. Over every fall of the dice, aim {safest} is the safest."
-    return markup.para(words) + markup.table(["Aim", "First shot", "To hit", "Left standing"], rows)
+    words = (
+        "Suppose that you had stayed as you started, and fired shot after shot with the same aim. "
+        f"Taking good luck and bad together, aim {safest} is the safest."
+    )
+    return own + markup.para(words) + markup.table(["Aim", "First shot at", "Chance to hit", "Left standing"], rows)

@@ -20,7 +20,7 @@ from rulescore.core.notation import quantities
 from rulescore.core.notation.step_reader import read_moment
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.simulate import simulate
-from rulescore.learn.player import CROWE, renamed, starring
+from rulescore.learn.player import BROUGHT, renamed, starring
 from rulescore.learn.question import Dial, Find, Question, StepName
 
 # The settings whose value is one piece of text.
@@ -29,6 +29,7 @@ WORD_KEYS = ("topic", "rule", "story", "question", "find", "about", "against", "
 SHAPES: dict[str, object] = dict.fromkeys(WORD_KEYS, "") | {
     "orders": [""],
     "values": {"": [""]},
+    "by actions": {"": [""]},
     "slider": {"": ""},
     "stages": {"": [""]},
 }
@@ -127,6 +128,10 @@ class Definition:
     def question(self, chosen: Mapping[str, str] | None = None, player: Combatant | None = None) -> Question:
         """The question with each blank filled as `chosen`, or else by its first value, and `player` in the lead."""
         values = {name: options[0] for name, options in self.values.items()}
+        if player and player.actions:
+            # Each list has the value for 1 Combat Action, for 2, and so on. Its last holds for any more.
+            for name, options in self.settings.get("by actions", {}).items():
+                values[name] = options[: player.actions][-1]
         values.update(chosen or {})
         words = {key: filled(self.settings[key], values) for key in WORD_KEYS if key in self.settings}
         written = loads(filled(self._fight, values), "The question")
@@ -152,6 +157,8 @@ class Definition:
             turn=quantities.whole(words.get("turn", "1"), 1, MOST_VALUES, "a turn"),
             rival=rival,
             dial=self._dial(values, player, names),
+            aim=words.get("aim", ""),
+            deadline=words.get("by", ""),
         )
 
     def _dial(self, values: dict[str, str], player: Combatant | None, names: dict[str, str]) -> Dial | None:
@@ -159,7 +166,7 @@ class Definition:
         if not self.settings.get("slider"):
             return None
         name, label = next(iter(self.settings["slider"].items()))
-        if player and name in CROWE:
+        if player and name in BROUGHT:
             return None  # the player's own figure replaces this blank, so a slider would do nothing
         written = set(self.values.get(name, ()))
         stops = sorted({Fraction(text) for text in written if re.fullmatch(NUMBER, text)})

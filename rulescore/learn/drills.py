@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
+from rulescore.core.model import figures
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import ScenarioError
 from rulescore.learn.definition import Definition
@@ -16,7 +18,13 @@ TRIES = 30  # draws of random values, before giving up on a question
 
 
 def _makes_sense(question: Question) -> bool:
-    """Whether the question has an answer, and no fixed Phase overspends its Actions or gives them all to one step."""
+    """Whether the question is fit to ask.
+
+    It needs an answer, and its accuracy levels must be on the odds table. No fixed Phase may overspend its Actions, or
+    give them all to one step.
+    """
+    if not set(question.levels) <= figures.pairs("odds").keys():
+        return False
     for lane in question.timeline.lanes:
         for turn, shares in lane.who.allocate:
             actions = lane.granted(turn)
@@ -38,7 +46,9 @@ def drill(definition: Definition, seed: str, number: int, player: Combatant | No
             if _makes_sense(question):
                 return question
     if player:
-        return drill(definition, seed, number)
+        question = drill(definition, seed, number)
+        excuse = f"This question does not work with {player.name}’s figures, so {question.about.who} stands in."
+        return replace(question, story=f"{excuse} {question.story}")
     return definition.question()
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from rulescore.campaign.autosave import set_aside
 from rulescore.campaign.folder import PROGRESS
 from rulescore.core.files import disk
+from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake
 
 FORMAT = 1
@@ -59,6 +60,12 @@ def _read(folder: Path) -> Learner | None:
         for key in COUNTS + TEXTS:
             kind = int if key in COUNTS else str
             setattr(learner, key, {name: kind(value) for name, value in saved[key].items()})
+        # Work is saved under a hash of its question's text, so it is copied to each question that has been reworded.
+        # The old key stays, for a lesson that the user has edited and so still has the old text.
+        for row in figures.rows("reworded-questions", "."):
+            for work in (learner.answers, learner.kept):
+                if row["was"] in work:
+                    work.setdefault(row["now"], work[row["was"]])
         return learner
     except (FileNotFoundError, NotADirectoryError):
         return Learner()

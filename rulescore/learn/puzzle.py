@@ -69,18 +69,18 @@ def attempt(puzzle: Definition, orders: Sequence[str]) -> Attempt:
             raise Mistake(f"the orders must {listing(stages)}, in that order", f"Give one to {stage} in its place.")
         stage_step = steps[0]
         blanks[stage] = str(stage_step)
-    return judged(puzzle, puzzle.question(blanks))
+    return judged(puzzle.question(blanks))
 
 
-def judged(puzzle: Definition, question: Question) -> Attempt:
+def judged(question: Question) -> Attempt:
     """The verdict on one try.
 
     To win, the player must be first. If the puzzle sets `aim`, the shot must have exactly that aim. If it sets `by`,
     the plan's last step must end in that turn or earlier.
     """
     step = question.result
-    aim = puzzle.settings.get("aim")
-    deadline = puzzle.settings.get("by")
+    aim = question.aim
+    deadline = question.deadline
     last = question.timeline.lane(step.combatant).steps[-1]
     if step.status is Status.BLOCKED and step.why:
         return Attempt(question, False, f"{step.combatant} is blocked at “{step.text}”. {step.why.words}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.words import count, listing, number, percent
+from rulescore.core.model.words import count, exact_seconds, listing, number, percent
 from rulescore.core.rules.odds import terms
 from rulescore.core.rules.outcomes import Outcomes, outcomes
 from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
@@ -77,7 +77,7 @@ WORDS = {
         "The rolls from 00 to {roll:02} are {answer} of the 100, so it is {answer}%.",
     ),
     Find.ROLL: Phrasing(
-        "Add up {terms}. What is the highest roll that hits?",
+        "Look up the figures for {looked_up}. Add {conditions}. What is the highest roll that hits?",
         "The accuracy level is {level}, so {who} must roll {roll:02} or under.",
     ),
     Find.GAIN: Phrasing(
@@ -149,6 +149,8 @@ class Question:
     turn: int = 1  # for POOL and PAID
     rival: StepName | None = None  # for FIRST
     dial: Dial | None = None
+    aim: str = ""  # for a puzzle: the aim that the shot must have
+    deadline: str = ""  # for a puzzle: the turn by which the whole plan must be done
 
     @property
     def scenario(self) -> Scenario:
@@ -183,8 +185,10 @@ class Question:
         if odds is None or odds.scene is None or odds.roll is None:
             return {}
         longer = odds.after_aiming(odds.scene.aim + 1)
+        added = terms(odds.scene)  # the first three are for the skill, the gun and the range
         return {
-            "terms": listing(f"{figure:+} for {name}" for name, figure in terms(odds.scene)),
+            "looked_up": listing(name for name, _ in added[:3]),
+            "conditions": listing(f"{figure:+} for {name}" for name, figure in added[3:]),
             "level": odds.level,
             "next_level": longer.level,
             "roll": odds.roll,
@@ -192,6 +196,11 @@ class Question:
             "next_chance": longer.chance,
             "gain": longer.chance - odds.chance,
         }
+
+    @property
+    def levels(self) -> list[int]:
+        """The accuracy level of the step's shot, and what one more Action of aim makes it. Empty if it has none."""
+        return [self._odds[name] for name in ("level", "next_level") if name in self._odds]
 
     @cached_property
     def answer(self) -> int | str | None:
@@ -273,9 +282,26 @@ class Question:
                     label = f"{step.combatant}’s step {step.step}: "
                 elif len(steps) > 1:
                     label = f"Step {step.step}: "
-                for note in self._bearing_on(step, steps[-1]):
+                for note in (*self._bearing_on(step, steps[-1]), *self._timing(step)):
                     notes.append(note._replace(words=label + note.words))
         return notes
+
+    def _timing(self, step: StepResult) -> Iterator[Note]:
+        """What the step's own working leaves to the reader: a wait for its target, and the aim that fits in a time."""
+        if not step.target or not step.shots:
+            return
+        fired = step.shots[-1].at
+        for gone, back in self.timeline.lane(step.target).unseen:
+            if back and (step.given or 0) < back <= fired:
+                absence = f"from {exact_seconds(gone)} to {exact_seconds(back)}"
+                yield ruling("S2", f"{step.target} is out of sight {absence}, and cannot be shot at meanwhile.")
+        if self.find is Find.AIM and step.spent < step.cost and not self.timeline.clock.impulses:
+            first = step.spans[0]
+            length = (first.end - first.start) / first.size
+            time = fired - first.start
+            if time // length == step.aim:
+                division = f"{exact_seconds(time)} ÷ {exact_seconds(length)} is {number(time / length)}"
+                yield ruling(CLOCK_RULE, f"Divide the time by one Action: {division}. Only whole Actions count.")
 
     def _endings(self) -> list[Note]:
         """The working of a chance to be left standing: each shot, each way that the fight ends, and their sum."""

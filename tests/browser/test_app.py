@@ -20,7 +20,7 @@ PAGES = {
     "What-if": "Break-even",
     "Rules": "window",
     "Learn": "Your prediction",
-    "Drills": "Question 1",
+    "Drills": "Finish a lesson",
     "Exercises": "Question 1",
     "Workbench": "Runner finishes",
 }

@@ -38,7 +38,7 @@ def test_the_rules_and_the_lessons_fit_a_phone(page, app):
 
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(app.page("lessons/drills"))
-    page.get_by_label("Use my own character").check()
+    page.get_by_label("Ask about lessons that I have not finished").check()
     expect(page.get_by_label("Athletics")).to_be_visible()
     assert fits()
     follow(page, "Rules")
@@ -59,11 +59,8 @@ def test_a_phone_gets_its_number_keyboard_and_sees_a_refusal(page, app):
 
 def test_a_player_fights_the_guard_through_a_reload(page, app):
     page.goto(app.page("lessons/9-you-play"))
-    click(page, "Orders: Crowe")
-    order = page.locator(".rs-orders input").first
-    order.fill("aim 4 at Guard")
-    order.press("Enter")
-    expect(page.get_by_text("fires at 1.6 s")).to_be_visible()
+    click(page, "aim 4 at Guard")
+    expect(page.get_by_text("You will finish “aim 4 at Guard” at 1.6 s")).to_be_visible()
     page.reload()
     click(page, "Next ›")
     page.get_by_label("The roll for").fill("00")

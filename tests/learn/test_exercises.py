@@ -83,3 +83,13 @@ def test_a_race_of_standing_orders_is_worked_to_the_first_shots():
     race = exercises(rulescore.example("trail-ambush"))[-1]
     working = " ".join(note.words for note in race.working())
     assert ("at 2.4 s" in working, "48.8 s" in working) == (True, False)
+
+
+def test_a_shot_that_waits_for_its_target_says_so():
+    revolver = rulescore.example("revolver")
+    question = exercises(revolver)[1]
+    waiting = "Ash is out of sight from 9 s to 18 s, and cannot be shot at meanwhile."
+    assert question.answer == 7
+    assert waiting in [note.words for note in question.working()]
+    assert waiting in worksheet(revolver)
+    assert "Duck and you are out of sight" in asked_on(revolver)

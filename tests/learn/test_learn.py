@@ -13,11 +13,12 @@ from hypothesis import strategies as st
 import rulescore
 from rulescore.campaign import folder
 from rulescore.core.model import figures
-from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, ScenarioError
+from rulescore.core.rules.odds import SHOOTER_MOVING
 from rulescore.learn import course, drills, playback, puzzle
 from rulescore.learn.definition import Definition
 from rulescore.learn.marking import UsualError, mark
+from rulescore.learn.player import character
 from rulescore.learn.progress import Learner, learner_path, read_learner, save_learner
 from rulescore.learn.question import TIE
 from rulescore.learn.situation import situation
@@ -25,7 +26,7 @@ from rulescore.paths import NOTEBOOKS
 from tests.story import AWKWARD_NAMES
 
 CASES = Path(__file__).parents[1] / "cases"
-TAUGHT = {each.topic: each for each in course.definitions(NOTEBOOKS.parent)}
+TAUGHT = {each.topic: each for each in course.definitions(course.notebooks(NOTEBOOKS.parent))}
 # Worked from the rules page, in lesson order.
 ANSWERS = {
     "Use them or lose them": 5,
@@ -40,8 +41,8 @@ ANSWERS = {
     "Aim on the move": 2,
     "What can be mixed": 0,
     "The dice": 87,
-    "Your number": 53,
     "One more Action of aim": 20,
+    "Your number": 53,
     "Waiting": 2,
     "Left standing": 60,
     "Firing sooner": 80,
@@ -86,7 +87,7 @@ def test_every_position_of_a_lessons_slider_can_be_played(topic):
     for place in range(int((dial.high - dial.low) / dial.step) + 1):
         varied = dial.question_at(dial.low + place * dial.step)
         lane = varied.timeline.lane(varied.about.who)
-        assert "pool" in playback.counters(varied.timeline, lane, playback.frames(varied.timeline, lane)[-1])
+        assert "To spend in" in playback.counters(varied.timeline, lane, playback.frames(varied.timeline, lane)[-1])
         assert varied.answer is not None
 
 
@@ -143,16 +144,16 @@ def test_an_ending_that_comes_in_several_ways_is_given_no_false_product():
     assert "It ends with Guard down 75% of the time." in words
 
 
-def test_a_roll_is_asked_with_all_that_adds_up_to_it():
+def test_a_roll_is_asked_with_what_to_look_up():
     question = asked("Your number")
-    assert "+10 for skill 4, -9 for the M16 with aim 3, +10 for 150 ft (25 hexes)" in question.prompt
+    assert "figures for skill 4, the M16 with aim 5 and 240 ft (40 hexes). Add +0 for standing" in question.prompt
     assert question.solution == "The accuracy level is 18, so Crowe must roll 53 or under."
     assert asked("The dice").solution == "The rolls from 00 to 86 are 87 of the 100, so it is 87%."
     assert asked("One more Action of aim").solution == "It goes from 34% to 54%: up by 20."
 
 
 @pytest.mark.parametrize("topic", ["Use them or lose them", "Holding Actions back"])
-@pytest.mark.parametrize("player", [None, Combatant("Zoë", actions=1), Combatant("Zoë", actions=3)])
+@pytest.mark.parametrize("player", [None, character({"actions": "1"}), character({"actions": "3"})])
 def test_a_drill_that_holds_back_spends_less_than_there_is(topic, player):
     for number in range(40):
         question = drills.drill(TAUGHT[topic], "7", number, player)
@@ -170,7 +171,7 @@ def test_a_slider_lets_a_second_aim_in():
 
 
 def test_a_time_to_reckon_with_is_never_rounded():
-    question = TAUGHT["The target vanishes"].question(player=Combatant("Crowe", actions=3))
+    question = TAUGHT["The target vanishes"].question(player=character({"actions": "3"}))
     assert "3 Combat Actions of 2/3 s each" in situation(question.timeline)
 
 
@@ -201,15 +202,17 @@ def test_a_mistake_in_the_scenario_gives_its_line_in_the_question():
         Definition("topic: A\nrule: P2\n" + WINDOW.replace("5", "five hundred")).question()
 
 
-characters = st.builds(
-    Combatant,
-    st.sampled_from(["Sentry", "Guard", *AWKWARD_NAMES]),
-    actions=st.integers(1, 24),
-    athletics=st.integers(0, 20),
-    running=st.integers(0, 20),
-    quickdraw=st.booleans(),
-    side=st.just(""),
-)
+characters = st.fixed_dictionaries(
+    {
+        "name": st.sampled_from(["Sentry", "Guard", *AWKWARD_NAMES]),
+        "actions": st.integers(1, 24).map(str),
+        "skill": st.integers(0, 20).map(str),
+        "weapon": st.sampled_from(figures.weapon_names()),
+        "athletics": st.integers(0, 20).map(str),
+        "running": st.integers(0, 20).map(str),
+        "quickdraw": st.sampled_from(["yes", "no"]),
+    }
+).map(character)
 
 
 @pytest.mark.parametrize("topic", TAUGHT)
@@ -225,6 +228,33 @@ def test_every_drill_has_exactly_one_right_answer(topic, seed, player):
     if player and (topic != "What can be mixed" or player.actions > 4):
         hero = question.scenario.combatants[0]
         assert (hero.name, hero.actions, player.name in question.story) == (player.name, player.actions, True)
+        assert "stands in" not in question.story
+    if player and question.levels:
+        assert (hero.skill, hero.weapon) == (player.skill, player.weapon)
+        assert all(-2 <= level <= 28 for level in question.levels)
+
+
+def test_a_drill_says_why_crowe_stands_in():
+    question = drills.drill(TAUGHT["What can be mixed"], "7", 1, character({"name": "Zoë", "actions": "2"}))
+    assert question.story.startswith("This question does not work with Zoë’s figures, so Crowe stands in.")
+
+
+def test_no_drill_has_a_level_past_the_end_of_the_odds_table():
+    levels = [level for seed in range(60) for level in drills.drill(TAUGHT["Your number"], str(seed), 1).levels]
+    assert 20 < max(levels) <= 28
+
+
+def test_the_working_divides_the_time_by_an_action():
+    assert "3 s ÷ 0.4 s is 7.5. Only whole Actions count." in asked("The target vanishes").working()[-1].words
+
+
+def test_the_conditions_that_lesson_6_lists_are_the_games():
+    lesson = (NOTEBOOKS / "lessons/6-rolling-a-shot.ipynb").read_text(encoding="utf-8").replace("−", "-")
+    listed = re.findall(r"\| (You are|Your target is|It is) (\w+) \| ([-+]\d+) \|", lesson)
+    games = {each.name: each.figure for each in figures.shot_conditions().values()} | {"moving": SHOOTER_MOVING}
+    assert len(listed) == 7
+    for whose, condition, figure in listed:
+        assert games[f"target {condition}" if "target" in whose else condition] == int(figure)
 
 
 def test_drills_are_fresh_and_return_to_what_was_got_wrong():
@@ -265,6 +295,13 @@ def test_progress_saved_with_eight_lessons_keeps_its_ticks(tmp_path):
     shutil.copy(CASES / "eight-lessons-learner.json", learner_path(tmp_path))
     unticked = {path.stem for path in course.notebooks(tmp_path)} - course.finished_lessons(tmp_path)
     assert unticked == {"5-your-phase", "6-rolling-a-shot", "9-you-play", "drills", "exercises"}
+
+
+@pytest.mark.parametrize(("saved", "lessons"), [("finished", 11), ("half-finished", 5)])
+def test_progress_saved_by_0_3_0_keeps_its_ticks(tmp_path, saved, lessons):
+    learner_path(tmp_path).parent.mkdir()
+    shutil.copy(CASES / f"0.3.0-{saved}-learner.json", learner_path(tmp_path))
+    assert course.finished_lessons(tmp_path) == {path.stem for path in course.notebooks(tmp_path)[:lessons]}
 
 
 def test_a_tick_saved_by_name_follows_its_lesson_to_a_new_number(tmp_path):

@@ -1,6 +1,6 @@
 """One question: the situation and a prediction, and then the playback, a slider and the rule."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -11,7 +11,7 @@ from rulescore.core.model.problems import Mistake
 from rulescore.core.model.words import number
 from rulescore.core.views import markup
 from rulescore.core.views.markup import Tone, tag
-from rulescore.core.views.rule_text import rule
+from rulescore.core.views.rule_text import RuleText, rule
 from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.learn import playback
 from rulescore.learn.marking import Graded, mark
@@ -23,10 +23,21 @@ from rulescore.widgets.kit.view import View
 ANSWER = "Your prediction"
 
 
-def _odds_table() -> Markup:
-    rows = (tag("p", level, tag("b", f"{roll:02}")) for level, roll in figures.pairs("odds").items())
-    caption = markup.quiet("The odds table: each accuracy level, and under it the roll.")
-    return caption + tag("div", *rows, css="rs-odds")
+def _table(caption: str, pairs: Iterable[tuple[int, int]], style: str = "+") -> Markup:
+    """A table of two rows that wraps to fit the page. `style` is the format of its lower row."""
+    cells = (tag("p", heading, tag("b", format(figure, style))) for heading, figure in pairs)
+    return markup.quiet(caption) + tag("div", *cells, css="rs-odds")
+
+
+def _tables(question: Question) -> Iterator[Markup]:
+    """The tables in which to look up the answer."""
+    gun = question.result.shots and question.result.shots[-1].gun
+    if question.find is Find.ROLL and gun:
+        yield _table("Skill: each gun skill, and under it the figure.", figures.pairs("skill-accuracy").items())
+        yield _table(f"The {gun.name}: Actions of aim. If yours is not listed, take the next lower.", gun.aim)
+        yield _table("Range, in hexes. If yours is not listed, take the next higher.", figures.pairs("range").items())
+    if question.find in (Find.ROLL, Find.GAIN):
+        yield _table("Odds: each accuracy level, and under it the roll.", figures.pairs("odds").items(), "02")
 
 
 class Card:
@@ -83,8 +94,7 @@ class Card:
         if question.find not in ODDS:
             yield situation(question.timeline)
         yield markup.para(question.prompt, "rs-headline")
-        if question.find in (Find.ROLL, Find.GAIN):
-            yield _odds_table()
+        yield from _tables(question)
         if self.marked is None:
             yield self._answer_box(ui)
             return
@@ -96,7 +106,8 @@ class Card:
         if question.dial:
             yield self._slider(ui, question.dial)
         if question.rule:
-            yield stack(tag("h3", "The rule"), rule(question.rule)._repr_html_())
+            # The game's own words come first. Our rulings on them are fine print, which is left to the Rules page.
+            yield stack(tag("h3", "The rule"), RuleText(rule(question.rule).notes[:1])._repr_html_())
 
     def verdict(self) -> Markup:
         assert self.marked

@@ -19,9 +19,8 @@ from rulescore.learn.definition import key_of
 from rulescore.learn.exercises import exercises, worksheet
 from rulescore.learn.situation import situation
 from rulescore.widgets.kit.controls import Controls, kept_place, row, same
-from rulescore.widgets.kit.view import View
 from rulescore.widgets.learn.card import Card
-from rulescore.widgets.learn.learner import Record
+from rulescore.widgets.learn.learner import LearnerView
 from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 
 OPEN = "The open scenario"
@@ -41,7 +40,7 @@ def _sources(tell: Tell) -> dict[str, Callable[[], Scenario]]:
     return {OPEN: lambda: gm_campaign.scenario, **saved, **shipped}
 
 
-class Exercises(View):
+class Exercises(LearnerView):
     """Questions about a scenario that the user picks.
 
     If `scenario` is given there is no choice, and all of it is shown, so it must hold nothing secret.
@@ -49,11 +48,10 @@ class Exercises(View):
 
     def __init__(self, scenario: Scenario | None = None) -> None:
         self._fixed = scenario
-        self._record = Record()
         self._source = OPEN
         self._chosen = Scenario()
-        self._begin(Scenario())
-        super().__init__(None if scenario else campaign())
+        self._given = Scenario()
+        super().__init__(follows=None if scenario else campaign())
 
     def _choose(self, source: str) -> None:
         self._chosen = _sources(self.say)[source]()
@@ -72,12 +70,11 @@ class Exercises(View):
             return given_out(whole, Share.everything(whole))  # the examples have no secrets
         return given_out(whole, chosen_share(whole))
 
-    def _begin(self, given: Scenario) -> None:
-        """Asks about a scenario, from the first question that has not been answered on any visit."""
-        self._given = given
-        self._questions = exercises(given)
-        self._key = key_of(dumps(given))
-        self._marks = self._record.learner.kept.get(self._key, "")  # a tick or a cross for each one answered
+    def begin(self) -> None:
+        """Asks about the scenario, from the first question that has not been answered on any visit."""
+        self._questions = exercises(self._given)
+        self._key = key_of(dumps(self._given))
+        self._marks = self.learner.kept.get(self._key, "")  # a tick or a cross for each one answered
         self._ask()
 
     def _ask(self) -> None:
@@ -89,7 +86,7 @@ class Exercises(View):
 
     def _answered(self, _typed: str, right: bool) -> None:
         self._marks += RIGHT if right else WRONG
-        self._record.keep(self._key, self._marks)
+        self.keep(self._key, self._marks)
 
     def _next(self) -> None:
         self._ask()
@@ -99,24 +96,25 @@ class Exercises(View):
 
     def _again(self) -> None:
         self._marks = ""
-        self._record.keep(self._key, "")
+        self.keep(self._key, "")
         self._next()
 
     def _download(self) -> None:
         self.download(f"{file_stem(f'{self._given.title} worksheet')}.html", worksheet(self._given))
 
-    def draw(self, ui: Controls) -> Markup:
+    def show(self, ui: Controls) -> Markup:
         chooser = Markup() if self._fixed else self._chooser(ui)
         try:
             given = self._fixed or self._give_out()
             if given != self._given:
-                self._begin(given)
+                self._given = given
+                self.begin()
         except ScenarioError as error:
             return chooser + markup.notice("Mend this scenario in the Workbench first.", error.problems)
         if not self._questions:
             return chooser + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
         total = len(self._questions)
-        quiz = self._record.trouble
+        quiz = Markup()
         if self._card:
             quiz += markup.heading(f"Question {self._index + 1} of {total}") + self._card.draw(ui)
         if len(self._marks) >= total:

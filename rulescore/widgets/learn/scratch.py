@@ -15,31 +15,40 @@ from rulescore.core.views import markup
 from rulescore.core.views.markup import Tone
 from rulescore.learn import debrief, puzzle
 from rulescore.learn.definition import Definition, key_of
-from rulescore.widgets.kit.controls import Controls, row
-from rulescore.widgets.kit.view import FightView
-from rulescore.widgets.learn.learner import Record
+from rulescore.learn.player import sheet_of, starring
+from rulescore.widgets.kit.controls import Controls, row, stack
+from rulescore.widgets.learn.learner import LearnerView
 
 
-class _Scratch(FightView):
-    """A widget with a practice fight, which is saved with the learner's progress so that it survives a reload."""
+class _Scratch(LearnerView):
+    """A widget with a practice fight for the player's character, saved so that it survives a reload."""
 
-    def __init__(self, text: str, start: Scenario) -> None:
-        self._key = key_of(text)
-        self._start = start
-        self._record = Record()
-        with suppress(KeyError, ScenarioError):  # nothing is saved yet, or it cannot be read
-            start = loads(self._record.learner.kept[self._key])
-        super().__init__(Live(start))
+    def __init__(self, text: str) -> None:
+        self.fight = Live(Scenario())
+        super().__init__(key_of(text), self.fight)
         self.watch(self.fight, self._save_progress, first=True)
+
+    def _opening(self) -> Scenario:
+        """The fight as it starts."""
+        raise NotImplementedError
 
     def _done(self) -> bool:
         """Whether the learner has completed the exercise."""
         raise NotImplementedError
 
+    def begin(self) -> None:
+        self._start = self._opening()
+        scenario = self._start
+        with suppress(KeyError, ScenarioError):  # nothing is saved yet, or it cannot be read
+            kept = loads(self.learner.kept[self._key])
+            if sheet_of(kept.combatants[0]) == sheet_of(scenario.combatants[0]):
+                scenario = kept
+        self.fight.open(scenario)
+
     def _save_progress(self) -> None:
-        self._record.keep(self._key, dumps(self.fight.scenario))
+        self.keep(self._key, dumps(self.fight.scenario))
         if self._done():
-            self._record.remember(lambda learner: learner.answers.update({self._key: "done"}))
+            self.answer("done")
 
 
 class Goal(_Scratch):
@@ -47,38 +56,48 @@ class Goal(_Scratch):
 
     def __init__(self, text: str) -> None:
         self._puzzle = Definition(text)
-        self._question = self._puzzle.question()
-        super().__init__(text, self._question.scenario)
+        super().__init__(text)
+
+    def _opening(self) -> Scenario:
+        self._question = self._puzzle.question(player=self.player)
+        return self._question.scenario
 
     def _attempt(self) -> puzzle.Attempt:
-        return puzzle.judged(self._puzzle, replace(self._question, timeline=self.fight.playable()))
+        return puzzle.judged(replace(self._question, timeline=self.fight.playable()))
 
     def _done(self) -> bool:
         return self._attempt().won
 
-    def draw(self, ui: Controls) -> Markup:
-        return self._record.trouble + self._attempt().verdict() + self._record.praise
+    def show(self, ui: Controls) -> Markup:
+        task = markup.para(self._question.story) + markup.para(self._question.wording, "rs-headline")
+        return task + self._attempt().verdict()
 
 
 class Debrief(_Scratch):
     """A scenario to play as its first combatant. Once anyone is down, it looks back on the player's choices."""
 
     def __init__(self, text: str) -> None:
-        super().__init__(text, loads(text, "The fight"))
+        self._written = loads(text, "The fight")
+        super().__init__(text)
+
+    def _opening(self) -> Scenario:
+        player = self.player
+        if player:
+            return starring(self._written, player)
+        return self._written
 
     def _done(self) -> bool:
         return bool(self.fight.current and debrief.ending(self.fight.current))
 
-    def draw(self, ui: Controls) -> Markup:
+    def show(self, ui: Controls) -> Markup:
         if not self._done():
-            return self._record.trouble
+            return Markup()
         timeline = self.fight.playable()
-        parts = [
+        return stack(
             markup.notice(debrief.ending(timeline), tone=Tone.PLAIN),
             markup.heading("Where your Actions went"),
             markup.bullets(debrief.spending(timeline)),
-            markup.heading("How another choice would have fared"),
+            markup.heading("Your shots, and what else you might have tried"),
             debrief.other_aims(self._start, timeline),
             row(ui.button("Fight again", partial(self.fight.open, self._start), primary=True)),
-        ]
-        return self._record.trouble + Markup().join(parts) + self._record.praise
+        )

@@ -17,7 +17,7 @@ from rulescore.widgets.kit.address import address
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.kit.layout import Deck, Stack
 from rulescore.widgets.kit.view import FightView, Html
-from rulescore.widgets.learn import Drills, Exercises
+from rulescore.widgets.learn import Character, Drills, Exercises
 from rulescore.widgets.mistakes import Mistakes
 from rulescore.widgets.reports import Account, Headline
 
@@ -81,7 +81,7 @@ class Received(Deck):
                 raise Mistake("there is nobody in it", "Ask for the link again.", place="The link")
             if link.kind == LinkKind.EXERCISE:
                 return Exercises(scenario=link.scenario)
-            return Drills(character=link.scenario)
+            return Stack(Character(), Drills(character=link.scenario))
         except ScenarioError as error:
             return Html(notice("This link cannot be opened. Your own work is as it was.", error.problems))
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -7,13 +8,15 @@ import rulescore
 from rulescore.app.notebooks import run_notebook
 from rulescore.core.model import figures
 from rulescore.learn import course
-from rulescore.learn.progress import learner_path, read_learner
+from rulescore.learn.progress import Learner, learner_path, read_learner, save_learner
 from rulescore.paths import NOTEBOOKS
 from rulescore.widgets import Allocations
-from rulescore.widgets.learn import Drills, Exercises, Prediction
+from rulescore.widgets.learn import Drills, Exercises, Goal, Prediction
 
 ANSWER = "Your prediction"
 SEED = "Seed: the same one gives the same questions"
+UNFINISHED = "Ask about lessons that I have not finished, too"
+ZOE = "combatants: [{name: Zoë, actions: 7, skill: 2, weapon: Glock 17}]"
 AMBUSH = """
 title: The sniper in the tower
 notes: He is behind the bell.
@@ -114,7 +117,7 @@ def test_a_split_is_judged_by_the_goal(visit, tmp_path, allocation, told):
 
 def test_your_phase_is_won_by_dragging_and_found_so_after_a_reload(visit, tmp_path):
     lesson = visit("lessons/5-your-phase")
-    assert "Crowe’s attributes give 5 Combat Actions" in lesson.text
+    assert "(the 21 column): 5 Combat Actions" in lesson.text
     lesson.drag("2. aim 2 at Guard, Phase 1", 2)
     assert "That finishes this lesson." in lesson.text
     assert "You win" in visit("lessons/5-your-phase").text
@@ -126,8 +129,7 @@ def roll(page, number):
 
 
 def order(page, steps):
-    page.click("Orders: Crowe")
-    page.enter("Orders, or an event", steps)
+    page.click(steps)
 
 
 def test_you_play_through_a_reload_and_are_told_how_it_went(visit, tmp_path):
@@ -146,7 +148,7 @@ def test_you_play_through_a_reload_and_are_told_how_it_went(visit, tmp_path):
     assert "Guard goes down at 3.6 s." in lesson.text
     assert "Phase 1: 3 Actions on “aim 3 at Guard” and 2 Actions lost. Phase 2: 4 Actions on" in lesson.text
     rivals = rulescore.best_aim(rulescore.loads(SAME_DUEL), "Crowe step 1").set_index("aim")["up"]
-    assert f"3 (yours) 1.2 s 19% {rivals[3]:.0%} 4 (yours) 1.6 s 28% {rivals[4]:.0%} 5 2 s" in lesson.text
+    assert f"3 1.2 s 19% {rivals[3]:.0%} 4 1.6 s 28% {rivals[4]:.0%} 5 2 s" in lesson.text
     assert f"aim {rivals.idxmax()} is the safest" in lesson.text
     assert course.finished_lessons(tmp_path) == {"9-you-play"}
     assert not (tmp_path / ".rulescore/autosave.yaml").exists()
@@ -155,13 +157,14 @@ def test_you_play_through_a_reload_and_are_told_how_it_went(visit, tmp_path):
     assert ("Phase 1 · 0 s" in lesson.text, course.finished_lessons(tmp_path)) == (True, {"9-you-play"})
 
 
-def test_the_lessons_other_example_order_is_played_and_accounted_for(visit):
+def test_going_prone_is_accounted_for_and_counts_in_the_players_own_chance(visit):
     lesson = visit("lessons/9-you-play")
-    order(lesson, "go prone; aim 2 at Guard")
-    while not any(name.startswith("The roll for") for name in lesson.names):
-        lesson.click("Next ›")
+    lesson.click("go prone", "Next ›", "aim 2 at Guard", "Next ›")
+    assert lesson.names == ["The roll for Crowe step 2", "Roll: Crowe step 2"]
     roll(lesson, 0)
     assert "Phase 1: 2 Actions on “go prone” and 2 Actions on “aim 2 at Guard”." in lesson.text
+    # 10 for skill, -12 for aim, 4 for range, 6 for lying prone and 7 for a standing target make level 15.
+    assert "Crowe fires at Guard (aim 2, range 330 ft, 34% to hit)" in lesson.text
 
 
 def test_a_player_who_gives_no_orders_is_told_that_their_actions_were_lost(visit):
@@ -194,48 +197,168 @@ def test_a_broken_lesson_does_not_stop_the_drills(drive, tmp_path):
     (lessons / "1-phases.ipynb").write_text("{")
     gaits = lessons / "10-moving-in-rounds.ipynb"
     gaits.write_text(gaits.read_text(encoding="utf-8").replace("rule: R2", "rule: R99"), encoding="utf-8")
-    topics = drive(Drills()).options("Drill")
+    drills = drive(Drills())
+    drills.enter(UNFINISHED, True)
+    topics = drills.options("Drill")
     assert ("Driving" in topics, "Gaits" in topics) == (True, False)
 
 
-def test_drills_remember_repeat_and_reset(visit, tmp_path):
-    def first_question():
-        drills = visit("lessons/drills")
-        drills.enter("Drill", "Gaits")
-        drills.enter(SEED, "forty-two")
-        return drills, drills.text.partition("Question 1")[2].partition("?")[0]
+def question_on(drills):
+    return drills.text.partition("Question ")[2].partition("?")[0]
 
-    drills, question = first_question()
+
+def test_drills_ask_only_about_finished_lessons_unless_asked_for_more(visit):
+    drills = visit("lessons/drills")
+    assert "There is nothing to ask yet" in drills.text
+    lesson = visit("lessons/2-long-tasks")
+    predict(lesson, 4)
+    predict(lesson, 8)
+    drills = visit("lessons/drills")
+    assert drills.options("Drill") == ["Everything", "Phases", "Long tasks", "What things cost"]
+    drills.enter(UNFINISHED, True)
+    drills.enter("Drill", "Gaits")
+    assert "Question 1, in Rounds" in drills.text
+
+
+def test_drills_keep_their_place_repeat_by_seed_and_reset(visit, tmp_path):
+    drills = visit("lessons/drills")
+    drills.enter("Name", "Zoë")
+    drills.enter(UNFINISHED, True)
+    drills.enter("Drill", "Gaits")
+    drills.enter(SEED, "forty-two")
+    first = question_on(drills)
     predict(drills, 99)
     drills.click("Next question")
-    assert "Question 2" in drills.text
-    drills, again = first_question()
-    assert (again, read_learner(tmp_path).wrong) == (question, {"Gaits": 1})
-    drills.enter("Use my own character", True)
-    drills.enter("Name", "Zoë")
+    second = question_on(drills)
+    assert second.startswith("2, in Rounds Zoë has")
+
+    drills = visit("lessons/drills")
+    assert (question_on(drills), drills.value(SEED)) == (second, "forty-two")
+    drills.enter("Drill", "Gaits")
+    assert (question_on(drills), read_learner(tmp_path).wrong) == (first, {"Gaits": 1})
     drills.enter("Combat Actions", "0")
     assert "cannot be 0" in drills.text
-    assert "Zoë" in drills.text.partition("Question 1")[2]
     drills.click("Reset my progress", "Reset")
     assert (read_learner(tmp_path).wrong, read_learner(tmp_path).character) == ({}, {"name": "Zoë"})
 
 
-def test_use_my_own_character_outlasts_a_reload(visit):
-    drills = visit("lessons/drills")
-    drills.enter("Use my own character", True)
-    drills.enter("Name", "Zoë")
-    drills = visit("lessons/drills")
-    assert "Zoë" in drills.text.partition("Question 1")[2]
-    drills.enter("Use my own character", False)
-    assert visit("lessons/drills").value("Use my own character") == "False"
+def test_a_reset_reaches_the_lessons_that_are_already_open(drive, tmp_path):
+    def opened(name):
+        return drive(*run_notebook(NOTEBOOKS / f"lessons/{name}.ipynb"))
+
+    def solve():
+        five.drag("2. aim 2 at Guard, Phase 1", 2)
+        predict(seven, 2)
+        for place, step in enumerate(["draw", "kick", "move"], 1):
+            seven.enter(f"Order {place}", step)
+        assert course.finished_lessons(tmp_path) == {"5-your-phase", "7-a-whole-fight"}
+
+    five = opened("5-your-phase")
+    seven = opened("7-a-whole-fight")
+    solve()
+    opened("drills").click("Reset my progress", "Reset")
+    assert "You win" not in five.text + seven.text
+    assert course.finished_lessons(tmp_path) == set()
+    solve()
 
 
-def test_drills_with_a_character_from_a_link(drive, tmp_path):
-    drills = drive(Drills(character=rulescore.loads("combatants: [{name: Zoë, actions: 7}]")))
-    assert drills.value("Drill") == "Phases"
-    drills.enter("Drill", "Long tasks")
-    assert "Zoë 7 Combat Actions" in drills.text
-    assert not learner_path(tmp_path).exists()
+@pytest.mark.parametrize("way", ["link", "roster", "typed"])
+def test_a_character_given_once_is_in_the_lessons_and_the_drills(visit, drive, way):
+    if way == "link":
+        drive(Drills(character=rulescore.loads(ZOE)))
+    elif way == "roster":
+        visit("lessons/5-your-phase", on=rulescore.loads(ZOE)).enter("Take a character from the roster", "Zoë")
+    else:
+        lesson = visit("lessons/5-your-phase")
+        for box, text in {"Name": "Zoë", "Combat Actions": "7", "Gun skill": "2", "Weapon": "Glock 17"}.items():
+            lesson.enter(box, text)
+        assert "Guard fires first, by 0.07 s (Zoë is 1 Action behind)" in lesson.text
+    for page in ("5-your-phase", "6-rolling-a-shot", "9-you-play", "drills"):
+        assert "You are Zoë, with 7 Combat Actions, gun skill 2 and the Glock 17." in visit(f"lessons/{page}").text
+    assert "figures for skill 2, the Glock 17 with aim" in visit("lessons/6-rolling-a-shot").text
+    fight = visit("lessons/9-you-play")
+    fight.click("aim 6 at Guard", "Next ›")
+    assert "+7 for skill 2, -7 for the Glock 17 with aim 6" in fight.text
+    drills = visit("lessons/drills")
+    drills.enter(UNFINISHED, True)
+    drills.enter("Drill", "Your number")
+    assert "figures for skill 2, the Glock 17 with aim" in drills.text
+
+
+def test_a_link_asks_before_it_replaces_a_character(drive, tmp_path):
+    save_learner(tmp_path, Learner(character={"name": "Ash"}))
+    drills = drive(Drills(character=rulescore.loads(ZOE)))
+    assert read_learner(tmp_path).character == {"name": "Ash"}
+    drills.click("Replace my character with Zoë, from this link")
+    assert read_learner(tmp_path).character["name"] == "Zoë"
+
+
+def test_attributes_outlast_a_reload_and_give_the_combat_actions(visit):
+    visit("lessons/5-your-phase").enter("Load (lb)", "10")
+    lesson = visit("lessons/5-your-phase")
+    assert (lesson.value("Load (lb)"), "You are Crowe, with 8 Combat Actions" in lesson.text) == ("10", True)
+
+
+def test_a_gun_with_no_aim_figures_is_swapped_for_crowes_and_the_player_is_told(visit):
+    visit("lessons/5-your-phase").enter("Weapon", "Blunderbuss")
+    assert "the M16. It is borrowed from Crowe, because" in visit("lessons/6-rolling-a-shot").text
+
+
+def test_an_answer_is_not_marked_against_another_characters_question(visit, tmp_path):
+    lesson = visit("lessons/6-rolling-a-shot")
+    for answer in (87, 20, 53):
+        predict(lesson, answer)
+    visit("lessons/5-your-phase").enter("Gun skill", "1")
+    assert "You said" not in visit("lessons/6-rolling-a-shot").text
+    assert course.finished_lessons(tmp_path) == {"6-rolling-a-shot"}
+
+
+@pytest.mark.parametrize("actions", range(1, 25))
+def test_lesson_5_starts_lost_and_can_be_won_with_any_combat_actions(drive, tmp_path, actions):
+    save_learner(tmp_path, Learner(character={"actions": str(actions)}))
+    goal = Goal(*course.written_in(NOTEBOOKS / "lessons/5-your-phase.ipynb"))
+    board = Allocations(goal.fight)
+    lesson = drive(goal, board)
+    assert "You win" not in lesson.text
+    board.value = {1: [0, 1], 2: [0, 1]} if actions == 1 else {1: [actions - 2, 2]}
+    assert "You win" in lesson.text
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        {"name": "Guard", "actions": "1", "skill": "0", "weapon": "Makarov"},
+        {"actions": "24", "skill": "0", "weapon": "Zip gun", "weapon.aim": "1:-30 4:-12"},
+        {"skill": "0", "weapon": "Zip gun", "weapon.aim": "1:-30 4:-12", "weapon.capacity": "1"},
+        {"actions": "24", "skill": "20", "weapon": "M2HB"},
+    ],
+)
+def test_lesson_9_is_fought_out_by_any_character(visit, tmp_path, sheet):
+    save_learner(tmp_path, Learner(character=sheet))
+    lesson = visit("lessons/9-you-play")
+    lesson.click(next(name for name in lesson.names if name.startswith("aim 1 at")))
+    for _ in range(2):  # the player's shot, and the guard's if that could not hit
+        if "Next ›" in lesson.names:
+            lesson.click("Next ›")
+        for box in [name for name in lesson.names if name.startswith("The roll for")]:
+            lesson.enter(box, "00")
+    assert "is the safest" in lesson.text
+
+
+def test_answers_and_fights_saved_by_0_3_0_are_found_as_they_were_left(visit, tmp_path):
+    cases = Path(__file__).parents[2] / "cases"
+    learner_path(tmp_path).parent.mkdir()
+    shutil.copy(cases / "0.3.0-finished-learner.json", learner_path(tmp_path))
+    pages = {path.stem: visit(f"lessons/{path.stem}").text for path in NOTEBOOKS.glob("lessons/[1-9]*")}
+    assert sum(text.count("”. Right.") for text in pages.values()) == 28
+    assert "You win" in pages["5-your-phase"]
+    assert "Guard goes down at 1.2 s" in pages["9-you-play"]
+
+    shutil.copy(cases / "0.3.0-half-finished-learner.json", learner_path(tmp_path))
+    assert "Phase 1 · 1.2 s" in visit("lessons/9-you-play").text
+    for name, answer in {"6-rolling-a-shot": 20, "8-aim-or-fire": 80}.items():
+        predict(visit(f"lessons/{name}"), answer)
+        assert name in course.finished_lessons(tmp_path)
 
 
 @pytest.mark.parametrize("owed", ['{"Gaits": 1e999}', '{"Gaits": NaN}', "[", "[]"])
