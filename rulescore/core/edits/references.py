@@ -1,6 +1,6 @@
 """Keeping targets, waits, events and results pointing at the same people and steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from functools import cache
 from typing import TypeVar
@@ -31,12 +31,14 @@ def with_combatant(scenario: Scenario, index: int, who: Combatant) -> Scenario:
     return replace(scenario, combatants=(*scenario.combatants[:index], who, *scenario.combatants[index + 1 :]))
 
 
-def reread(scenario: Scenario) -> Scenario:
-    """Read every line again: what it means depends on the names and acts there are."""
+def reread(scenario: Scenario, but: Container[Event] = ()) -> Scenario:
+    """Read every line again, `but` for some events: what it means depends on the names and acts there are."""
     words = Vocabulary.of(scenario)
-    return _each_line(
-        scenario, lambda step: read_step(step.text, words), lambda event: read_event(event.text, words).dated_as(event)
-    )
+
+    def event(old: Event) -> Event:
+        return old if old in but else read_event(old.text, words).dated_as(old)
+
+    return _each_line(scenario, lambda step: read_step(step.text, words), event)
 
 
 def _each_line(scenario: Scenario, step: Callable[[Step], Step], event: Callable[[Event], Event]) -> Scenario:
@@ -135,7 +137,8 @@ def renamed(scenario: Scenario, old: str, new: str) -> Scenario:
         scenario = replace(scenario, enemies=enemies.renamed(scenario.enemies, old, new))
     combatants = tuple(replace(who, name=swap(who.name)) for who in scenario.combatants)
     scenario = replace(scenario, combatants=combatants, play=play, variants=tuple(variants.items()))
-    return reread(follow_name(scenario, old, new))
+    followed = follow_name(scenario, old, new)
+    return reread(followed, but=set(followed.events) - set(scenario.events))  # those have just been read
 
 
 def relabelled(scenario: Scenario, old: str, new: str) -> Scenario:

@@ -70,7 +70,7 @@ def play_data(play: Play) -> dict[str, Any]:
     """The record as a file holds it."""
     return {
         "under": play.under,
-        "starts": play.starts,
+        "starts": list(play.starts),
         "steps": [
             (who, step.text, _amount(start), _amount(end), paid, _amount(metres, " m"), terms)
             for who, step, start, end, paid, metres, terms in play.steps

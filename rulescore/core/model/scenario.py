@@ -188,7 +188,10 @@ class Scenario:
         """Those whose sign brings on a moment in one of `owner`'s steps. A group does not count the owner (N1)."""
         if moment.watched is None:
             return []
-        names = self.meant_by(moment.watched)
+        if moment.watched.among is Among.SIDE and (joining := self._joining(moment.watched.name)):
+            names = tuple(dict.fromkeys(self.called(moment.watched.name) + joining))
+        else:
+            names = self.meant_by(moment.watched)
         return [name for name in names if name != owner or moment.watched.among is Among.ONE]
 
     @cached_property
@@ -213,10 +216,13 @@ class Scenario:
             return ()
         names = self.called(event.subject)
         if event.kind != EventKind.ARRIVE and name_key(event.subject) not in self._indexes:
-            for other in self.changes:
-                if other.joined and name_key(other.joined) == name_key(event.subject):
-                    names += tuple(name for name in self.called(other.subject) if name not in names)
+            return tuple(dict.fromkeys(names + self._joining(event.subject)))
         return names
+
+    def _joining(self, side: str) -> tuple[str, ...]:
+        """Those whom an event puts on a side."""
+        joins = (event for event in self.changes if event.joined and name_key(event.joined) == name_key(side))
+        return tuple(name for event in joins for name in self.called(event.subject))
 
     def reached_by(self, event: Event) -> list[str]:
         """Whom an event acts on, in order of name, so that the order of the roster cannot matter (M4).

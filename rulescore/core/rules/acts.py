@@ -4,6 +4,7 @@ Codes such as S1 name the rules, whose wording is in `data/rules.csv`.
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, assert_never
@@ -249,8 +250,9 @@ def in_hand_at_start(scenario: Scenario, who: Combatant) -> int | None:
     for step in who.plan:
         if isinstance(step.act, Shot) and not step.act.physical:
             break
-        if gun_taken_up(scenario, who, step) == 0:
-            return None
+        with suppress(Mistake):  # it may be a gun that an event will give them
+            if gun_taken_up(scenario, who, step) == 0:
+                return None
     return 0
 
 

@@ -171,9 +171,7 @@ def _check_step(scenario: Scenario, who: Combatant, step: Step, event: int | Non
             _check_shot(scenario, who, act, earlier_events)
         case Load():
             _check_load(who, act)
-        case Act():
-            acts.gun_taken_up(scenario, who, step)  # which raises if they have no such gun
-        case None:
+        case Act() | None:
             pass
         case _:
             assert_never(act)

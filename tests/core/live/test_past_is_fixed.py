@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 from functools import partial
 from random import Random
@@ -24,7 +24,7 @@ from rulescore.sheets.importing import apply_roster
 from rulescore.sheets.roster_reader import find_roster, read_roster
 from rulescore.sheets.workbooks import read_sheets
 from rulescore.what_if import variants
-from tests.fights import fights, firefights
+from tests.fights import fights, firefights, scenes
 from tests.story import add_event, add_steps
 
 FIELDS = {
@@ -42,7 +42,19 @@ FIELDS = {
     "weapon.reload": ["2"],
     "weapon.rate": ["3"],
     "weapon.feed": ["single"],
-    "sidearm": ["M1911A1"],
+    "sidearm": ["M1911A1", ""],
+    "weapon.capacity": ["40"],
+    "weapon.drawn": ["yes", "no"],
+    "weapon.aim": ["1:-5 2:0"],
+    "weapon.burst": ["3"],
+    "running": ["0", "5"],
+    "strength": ["10"],
+    "intelligence": ["12"],
+    "agility": ["10"],
+    "load": ["20"],
+    "to_hit": ["-2"],
+    "hits": ["1"],
+    "extra.Rank": ["Sergeant"],
     "hidden": ["yes"],
     "notes": ["limps"],
 }
@@ -61,15 +73,17 @@ def past(timeline, now, first_names):
                 for last in times[-1:]
                 if timeline.paid_by(step, now)
             ],
-            [(lane.is_down(t), lane.pose_at(t), lane.position_at(t), lane.in_sight(t)) for t in times],
+            [(lane.out_at(t), lane.pose_at(t), lane.position_at(t), lane.in_sight(t)) for t in times],
+            [(lane.to_hit_at(t), lane.cartridges_at(t), timeline.world_at(t).side_of(lane.name)) for t in times],
+            [(place.end, place.position) for place in lane.places if place.end < now],
             [change[:3] for change in lane.ammunition if change.at < now],
-            [lane.granted(turn) for turn in range(1, timeline.clock.turn_ending(now) + 1)],
+            [lane.row(turn)[1:] for turn in range(1, timeline.clock.turn_at(now))],
         )
         for lane in timeline.lanes
         if lane.arrived is not None and lane.arrived < now
     }
     shots = Counter(
-        (shot.at, first_names[shot.shooter], first_names[shot.target], shot.aim, shot.result, chance)
+        (shot.at, first_names[shot.shooter], first_names[shot.target], shot.aim, shot.range, shot.result, chance)
         for shot in timeline.shots
         for chance in [shot.odds and shot.odds.chance]
         if shot.at < now or (shot.at == now and shot.result)
@@ -108,6 +122,11 @@ def some_edit(fight, dice):
         (plans.allocate, index, dice.randint(1, 4), dice.choice([[0], [1], None])),
         (add_event, event),
         (plans.set_conditions, ["dusk"]),
+        (
+            plans.set_feud,
+            (dice.choice(list(scenario.parties)), dice.choice(list(scenario.parties))),
+            dice.random() < 0.5,
+        ),
         (number.put, value),
         (lambda each: replace(each, system=dice.choice(list(SystemName)), clock=dice.choice(list(ClockName))),),
         (lambda each: replace(each, title="Docks", notes="Rain"),),
@@ -136,8 +155,13 @@ def some_edit(fight, dice):
     return dice.choice(calls)
 
 
+def test_the_edits_cover_every_field_of_a_combatant():
+    edited = {key.partition(".")[0] for key in FIELDS} | {"name", "plan", "allocate"}
+    assert edited == {field.name for field in fields(Combatant)}
+
+
 @settings(max_examples=60, phases=[Phase.generate])
-@given(st.one_of(fights(), firefights()), st.integers(0, 10**6))
+@given(st.one_of(fights(), firefights(), scenes()), st.integers(0, 10**6))
 def test_no_edit_changes_what_has_been_played(prepared, seed):
     dice, fight = Random(seed), Live(prepared)
     for sitting in range(2):

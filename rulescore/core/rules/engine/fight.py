@@ -114,7 +114,7 @@ class Fight:
             fighter = self.fighters[cue.who]
             is_down = cue.sign is Sign.DOWN and fighter.out is Out.DOWN
             is_seen = cue.sign is Sign.IN_SIGHT and fighter.seen_from <= self.now
-            if is_down or is_seen:
+            if (is_down or is_seen) and cue.side in ("", name_key(fighter.who.side)):
                 self._bring_on(cue)
 
     def mark(self, label: str, by: str | None = None) -> None:
@@ -164,7 +164,8 @@ class Fight:
             return None
         if task.expired:
             return ORDER_EXPIRED
-        if task.owner.cartridges == 0 and not task.shot.physical:
+        lost_the_gun = task.owner.gun is None and task.shot.until is None
+        if (task.owner.cartridges == 0 or lost_the_gun) and not task.shot.physical:
             return ORDER_EMPTY
         if task.target:
             return None
@@ -345,7 +346,8 @@ class Fight:
         if self.script.watches_shots:
             self._bring_on(attack.name)
             if not task.shot.physical:
-                self._bring_on(Signed(task.owner.name, Sign.FIRES))
+                for side in ("", name_key(task.owner.who.side)):
+                    self._bring_on(Signed(task.owner.name, Sign.FIRES, side))
         if gun and gun.cartridges:
             size = 1
             if task.shot.burst:

@@ -12,7 +12,7 @@ from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import ShotName
 from rulescore.core.model.scenario import PlayedShot, Scenario
-from rulescore.core.model.steps import Effect, Load, Mark, Moment, Shot, Sign, Step, Wait
+from rulescore.core.model.steps import Among, Effect, Load, Mark, Moment, Shot, Sign, Step, Wait
 from rulescore.core.model.words import name_key
 from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill, State
@@ -38,6 +38,7 @@ class Signed(NamedTuple):
 
     who: str
     sign: Sign
+    side: str = ""  # by `name_key`, for one that counts only while they are on that side
 
 
 # Something whose time is found only by playing. A `str` is a mark, by the `name_key` of its label.
@@ -229,7 +230,10 @@ class Script:
         if moment.shot or moment.sign is Sign.FIRES:
             self.watches_shots = True
         if moment.sign:
-            signs = [Signed(name, moment.sign) for name in self.scenario.watched_in(moment, owner)]
+            side = ""
+            if moment.watched and moment.watched.among is Among.SIDE:
+                side = name_key(moment.watched.name)
+            signs = [Signed(name, moment.sign, side) for name in self.scenario.watched_in(moment, owner)]
             if moment.sign is not Sign.FIRES:
                 self.watched_states |= dict.fromkeys(signs)
             return signs
