@@ -126,7 +126,7 @@ def break_even(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
 def aim_chances(scenario: Scenario, shot: str) -> pd.DataFrame:
     """When a shot would go off, and its chance, for each length of aim there is time for."""
     study = aiming.study(scenario, find_point(scenario, shot))
-    rows = [(option.aim, plain(option.at), option.odds.chance if option.odds else None) for option in study.shots]
+    rows = [(aim, plain(fired.at), fired.odds.chance if fired.odds else None) for aim, fired in study.shots.items()]
     return frame(rows, ["aim", "at", "hit_chance"])
 
 

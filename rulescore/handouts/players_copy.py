@@ -30,7 +30,7 @@ from rulescore.handouts.timed_part import GMS_WORD, timed_part
 SKILLS = ("athletics", "running", "quickdraw", "strength", "intelligence", "agility", "skill")
 SHEET = ("name", "side", "actions", *SKILLS, "load", "posture", "cover", "position", "falls", "to_hit", "hits")
 GUN = ("capacity", "loaded", "rate", "feed", "reload", "drawn", "aim", "burst")
-EVENT = ("kind", "actions", "posture", "position", "to_hit")
+EVENT = ("kind", "actions", "posture", "position", "to_hit", "figure")
 WAYS_OUT = {  # the event for each way out of the fight, and for coming back
     Out.DOWN: EventKind.DOWN,
     Out.SURRENDERED: EventKind.SURRENDER,

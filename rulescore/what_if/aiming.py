@@ -5,14 +5,14 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from rulescore.core.edits.plans import afresh, revise_step
+from rulescore.core.edits.plans import go_on, put_numbered_step
+from rulescore.core.model.event import Change
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Among, Moment, Shot, Verb
 from rulescore.core.model.words import count, listing, number, percent, seconds, uncapitalised
-from rulescore.core.rules.facts import is_played
 from rulescore.core.rules.results.timeline import Fired, Lane, StepResult, Timeline
-from rulescore.core.rules.simulate import simulate
+from rulescore.core.rules.simulate import simulate, timeline_of
 from rulescore.what_if.moments import why_not
 
 USUAL_AIM = 12  # Actions: a chart shows this many, unless there is time for more
@@ -25,7 +25,7 @@ class Deadline(NamedTuple):
 
     words: str
     at: Fraction
-    actions: int  # how many Actions of aim are complete by then
+    aim: int  # how many Actions of it are complete by then
     just_in_time: bool  # whether the last of them ends at that very moment
 
 
@@ -34,41 +34,39 @@ class Study(NamedTuple):
 
     timeline: Timeline  # the fight as planned
     planned: StepResult  # how the step comes out in that fight
-    shot: Shot  # as the plan writes it
-    shots: list[Fired]  # what 1, 2, 3… Actions of aim would give, while there is time
+    shot: Shot  # as it stands at the Table's clock
+    shots: dict[int, Fired]  # what each length of aim would give, while there is time
+    gathered: int  # the aim that they could fire with at the clock, which is then the shortest
     deadlines: list[Deadline]  # the soonest first
     cartridges: int | None  # loaded when the first shot is fired, if that is known
 
     @property
     def available(self) -> int:
-        """Actions until the first deadline or, with none, as planned."""
+        """Actions still to spend until the first deadline or, with none, as planned."""
         if self.deadlines:
-            return self.deadlines[0].actions
-        return min(self.shot.aim * self.shot.times, len(self.shots))
+            return self.deadlines[0].aim - self.gathered
+        played = len(self.planned.shots) - len(self.to_come)
+        planned = self.shot.aim * max(1, self.shot.times - played)
+        return max(0, min(planned, max(self.shots)) - self.gathered)
 
     @property
-    def most(self) -> int:
-        """The longest aim worth showing."""
-        return min(len(self.shots), max(USUAL_AIM, self.available + 2))
+    def aims(self) -> list[int]:
+        """The lengths of aim that are worth showing."""
+        return [aim for aim in self.shots if aim <= max(USUAL_AIM, self.gathered + self.available + 2)]
 
     def chance(self, action: int, aim: int) -> float:
-        """The chance, in percent, of a shot that goes off on this Action with so much aim."""
-        odds = self.shots[action - 1].odds
+        """The chance, in percent, of a shot with so much aim that goes off on this Action. Those gathered count."""
+        odds = self.shots[action].odds
         return odds.after_aiming(aim).chance if odds else 0
 
     @property
-    def under_way(self) -> bool:
-        """Whether the step had begun by the Table's clock."""
-        return is_played(self.timeline, self.planned, self.timeline.scenario.now)
-
-    @property
     def to_come(self) -> list[Fired]:
-        """The planned shots that come after the clock."""
-        return [fired for fired in self.planned.shots if fired.at > self.timeline.scenario.now]
+        """The planned shots that have not been played."""
+        return self.timeline.to_come(self.planned.shots)
 
     @property
     def target(self) -> str:
-        return self.shots[0].target
+        return self.shots[min(self.shots)].target
 
 
 class Split(NamedTuple):
@@ -91,69 +89,83 @@ class Split(NamedTuple):
 def shot_at(timeline: Timeline, point: Moment) -> tuple[StepResult, Shot]:
     """The step that a point names, and its shot. Raises Mistake unless it is a shot that can have a chance."""
     step = timeline.step(point.who, point.step) if point.who and point.step else None
-    if step is None or not isinstance(step.source.act, Shot):
+    act = step.source_at(timeline.scenario.now).act if step else None
+    if step is None or not isinstance(act, Shot):
         raise Mistake(f"{point.label} is not a shot", "Choose a step that aims at someone.")
-    if step.shots and step.shots[0].lacking:
-        raise ScenarioError([step.shots[0].lacking])
-    return step, step.source.act
+    fired = _next_shot(timeline, step)
+    if fired and fired.lacking:
+        raise ScenarioError([fired.lacking])
+    return step, act
 
 
-def with_shot(scenario: Scenario, planned: StepResult, shot: Shot) -> Scenario:
-    """The scenario with another shot in a step's place. What was rolled for the planned one is dropped."""
+def with_shot(timeline: Timeline, planned: StepResult, shot: Shot) -> Scenario:
+    """The scenario with another shot in a step's place. A step that is under way takes only its aim.
+
+    What was supposed to be rolled for the planned one is dropped.
+    """
     who = planned.combatant
     step = planned.step
-    results = tuple((name, roll) for name, roll in scenario.results if (name.who, name.step) != (who, step))
-    return revise_step(replace(scenario, results=results), who, step, replace(planned.source, act=shot, text=""))
+    results = tuple((name, roll) for name, roll in timeline.scenario.results if (name.who, name.step) != (who, step))
+    scenario = replace(timeline.scenario, results=results)
+    if timeline.is_firing(planned):
+        return go_on(scenario, who, Change("aim", shot.aim))
+    return put_numbered_step(scenario, who, step, replace(planned.source, act=shot, text=""))
 
 
 def study(scenario: Scenario, point: Moment) -> Study:
     """Runs the fight once for each length of aim, with a single shot in the place of the step that `point` names."""
-    timeline = simulate(scenario)
+    timeline = timeline_of(scenario)
     if not timeline.system.has_aim:
         raise Mistake(
             "the text of Rounds gives no odds, and has no aim", "Switch to Phases to weigh one aim against another."
         )
-    as_planned, shot = shot_at(timeline, point)
-    who = as_planned.combatant
-    # A step that is under way is given again at the clock, under a new number.
-    scenario, step_number = afresh(scenario, who, as_planned.step)
-    planned = simulate(scenario).step(who, step_number)
-    target = as_planned.source.target or _first_target(scenario, planned, shot)
+    planned, shot = shot_at(timeline, point)
+    target = planned.source.target or _first_target(timeline, planned, shot)
     single = replace(shot, verb=Verb.AIM, target=target, times=1, hold=False)
     single = replace(single, keep_firing=False, among=Among.ONE, until=None)
 
     def run_with(aim: int) -> Timeline:
-        return simulate(with_shot(scenario, planned, replace(single, aim=aim)))
+        return simulate(with_shot(timeline, planned, replace(single, aim=aim)))
 
-    shots: list[Fired] = []
-    for aim in range(1, MAX_AIM + 1):
-        step = run_with(aim).step(who, step_number)
-        if not step.shots or step.aim != aim:
-            break  # the aim has run into the cap, or out of time
-        if shots and step.shots[0].target_down:
-            break  # the target is down by then, so a longer aim is pointless
-        shots.append(step.shots[0])
-    if not shots:
+    hasty = run_with(1)
+    soonest = _next_shot(hasty, planned)
+    if soonest is None:
         raise _never(planned)
-    if shots[0].lacking:
-        raise ScenarioError([shots[0].lacking])
+    if soonest.lacking:
+        raise ScenarioError([soonest.lacking])
+    shortest = soonest.aim or 1
+    shots = {shortest: soonest}
+    for aim in range(shortest + 1, MAX_AIM + 1):
+        fired = _next_shot(run_with(aim), planned)
+        if fired is None or fired.aim != aim:
+            break  # the aim has run into the cap, or out of time
+        if fired.target_down or fired.target != soonest.target:
+            break  # the target is down by then, so a longer aim is pointless
+        shots[aim] = fired
     return Study(
         timeline=timeline,
-        planned=as_planned,
+        planned=planned,
         shot=shot,
         shots=shots,
+        gathered=shortest if soonest.at == scenario.now else 0,
         deadlines=_deadlines(run_with(MAX_AIM), shots),
-        cartridges=_cartridges(run_with(1).lane(who), shots[0]),
+        cartridges=_cartridges(hasty.lane(planned.combatant), soonest),
     )
 
 
-def _first_target(scenario: Scenario, planned: StepResult, shot: Shot) -> str:
-    """The first target of a shot that names nobody: as planned or, if it is never fired, with an aim of 1."""
-    hasty = simulate(with_shot(scenario, planned, replace(shot, aim=1))).step(planned.combatant, planned.step)
-    shots = planned.shots or hasty.shots
-    if not shots:
+def _next_shot(timeline: Timeline, planned: StepResult) -> Fired | None:
+    """That step's first shot that has not been played, in this run of the fight."""
+    return next(iter(timeline.to_come(timeline.step(planned.combatant, planned.step).shots)), None)
+
+
+def _first_target(timeline: Timeline, planned: StepResult, shot: Shot) -> str:
+    """The next target of a shot that names nobody: as planned or, if it is never fired, with an aim of 1."""
+    fired = _next_shot(timeline, planned)
+    if fired is None:
+        fired = _next_shot(simulate(with_shot(timeline, planned, replace(shot, aim=1))), planned)
+    if fired is None:
         raise _never(planned)
-    return shots[0].target
+    return fired.target
 
 
 def _never(planned: StepResult) -> Mistake:
@@ -161,30 +173,30 @@ def _never(planned: StepResult) -> Mistake:
     return Mistake(why, "Mend the plan first.")
 
 
-def _deadlines(timeline: Timeline, shots: list[Fired]) -> list[Deadline]:
+def _deadlines(timeline: Timeline, shots: dict[int, Fired]) -> list[Deadline]:
     """What cuts the aim short, the soonest first.
 
     `timeline` is a run with the longest aim, so that it shows what happens while the shooter has not yet fired.
     """
-    shooter = shots[0].shooter
-    target = shots[0].target
+    soonest = shots[min(shots)]
+    shooter = soonest.shooter
+    target = soonest.target
+    replies = (fired for fired in timeline.shots if (fired.shooter, fired.target) == (target, shooter))
     threats = {
         f"{target} vanishes": [since for since, _ in timeline.lane(target).unseen],
-        f"{target} fires back": [
-            fired.at for fired in timeline.shots if (fired.shooter, fired.target) == (target, shooter)
-        ],
+        f"{target} fires back": [fired.at for fired in timeline.to_come(replies)],
     }
     down = timeline.lane(shooter).down
     if down is not None:
         threats[f"{shooter} goes down"] = [down]
     deadlines = []
     for words, times in threats.items():
-        at = min((time for time in times if time >= shots[0].at), default=None)
+        at = min((time for time in times if time >= soonest.at), default=None)
         if at is None:
             continue
-        in_time = [fired.at for fired in shots if fired.at <= at]
-        if len(in_time) < MAX_AIM:
-            deadlines.append(Deadline(words, at, actions=len(in_time), just_in_time=at in in_time))
+        longest = max(aim for aim, fired in shots.items() if fired.at <= at)
+        if longest < MAX_AIM:
+            deadlines.append(Deadline(words, at, aim=longest, just_in_time=shots[longest].at == at))
     return sorted(deadlines, key=lambda deadline: deadline.at)
 
 
@@ -205,12 +217,12 @@ def _cartridges(lane: Lane, shot: Fired) -> int | None:
 def _actions_to_split(aim_study: Study, wanted: int | None) -> int:
     if wanted is None:
         return aim_study.available
-    return min(wanted, len(aim_study.shots))
+    return min(wanted, max(aim_study.shots) - aim_study.gathered)
 
 
 def best_split(aim_study: Study, actions: int | None = None) -> Split:
-    """The aims, one shot after another, that are likeliest to hit at least once."""
-    total = _actions_to_split(aim_study, actions)
+    """The aims, one shot after another, that are likeliest to hit at least once. The first has what is gathered."""
+    total = aim_study.gathered + _actions_to_split(aim_study, actions)
     chance_of = cache(aim_study.chance)
 
     @cache
@@ -219,7 +231,7 @@ def best_split(aim_study: Study, actions: int | None = None) -> Split:
         if not cartridges:
             return Split()
         choices = [Split()]
-        for aim in range(1, total - used + 1):
+        for aim in range(max(1, aim_study.gathered - used), total - used + 1):
             miss = 1 - Fraction(chance_of(used + aim, aim)) / 100
             rest = Split()
             if miss:  # nothing need follow a certain hit
@@ -234,24 +246,26 @@ def best_split(aim_study: Study, actions: int | None = None) -> Split:
 def against_a_mover(aim_study: Study) -> str:
     """A sentence on when the target is moving, if ever: that is why the chance may fall with more aim."""
     aims = []
-    for aim, shot in enumerate(aim_study.shots[: aim_study.most], 1):
-        if shot.odds and shot.odds.scene and shot.odds.scene.target_moving:
+    for aim in aim_study.aims:
+        odds = aim_study.shots[aim].odds
+        if odds and odds.scene and odds.scene.target_moving:
             aims.append(str(aim))
     if not aims:
         return ""
-    when = "throughout" if len(aims) == aim_study.most else f"at aim {listing(aims)}"
+    when = "throughout" if len(aims) == len(aim_study.aims) else f"at aim {listing(aims)}"
     return f"The target is on the move, and harder to hit, {when}. "
 
 
 def _time_words(aim_study: Study, actions: int) -> str:
     """The start of the answer: how many Actions there are, and what ends them."""
     words = f"With {count(actions, 'Action')}"
-    deadline = next((limit for limit in aim_study.deadlines if limit.actions == actions), None)
+    gathered = aim_study.gathered
+    if gathered:
+        words = f"With aim {gathered} gathered and {count(actions, 'Action')} to come"
+    deadline = next((limit for limit in aim_study.deadlines if limit.aim == gathered + actions), None)
     if deadline:
         link = ", the last ending just as" if deadline.just_in_time else " before"
         words += f"{link} {deadline.words} at {seconds(deadline.at)}"
-    if aim_study.under_way:
-        return f"Aiming afresh from the clock: {uncapitalised(words)}"
     return words
 
 
@@ -268,8 +282,11 @@ def answer(aim_study: Study, actions: int | None = None) -> str:
     chance = f"{number(rounded)}%"
     if split.miss and rounded == 100:
         chance = "over 99.9%"
+    fires_now = split.aims[0] == aim_study.gathered
+    best = "does best to fire now, with" if fires_now else "does best with"
     if split.shots == 1:
-        return f"{lead} does best with one shot of aim {split.aims[0]}: {chance} to hit."
+        return f"{lead} {best} one shot of aim {split.aims[0]}: {chance} to hit."
     several = f"{split.shots} shots, of aim {listing(map(str, split.aims))}"
-    alone = f"{aim_study.chance(total, total)}% for one long aim"
-    return f"{lead} does best with {several}: {chance} to hit at least once, against {alone}."
+    longest = aim_study.gathered + total
+    alone = f"{aim_study.chance(longest, longest)}% for one long aim"
+    return f"{lead} {best} {several}: {chance} to hit at least once, against {alone}."

@@ -27,7 +27,7 @@ Changes = list[tuple[float, float]]  # a time, and someone's chance of being up 
 
 
 def race_chart(race: Race, width: int) -> Chart:
-    """The timeline, up to a turn or two past the race: a long firefight would squeeze it into a corner."""
+    """The timeline, from just before the clock to just past the race: a long fight would squeeze it into a corner."""
     timeline, clock = race.timeline, race.timeline.clock
     flags = []
     for place, reached in zip(("1st", "2nd"), race.placed, strict=True):
@@ -40,7 +40,8 @@ def race_chart(race: Race, width: int) -> Chart:
     if flags:
         race_over = clock.turn_ending(max(flag.at for flag in flags))
         last_shown = max(race_over, min(timeline.last_turn, race_over + 2))
-        window = (0, clock.start(last_shown + 1))
+        first_shown = max(1, clock.turn_at(timeline.scenario.now) - 1)
+        window = (clock.start(first_shown), clock.start(last_shown + 1))
     return stacked_chart([("", timeline)], width, window, pointed=flags)
 
 
@@ -88,30 +89,30 @@ def break_even_chart(flips: Sequence[Flip], verdicts: dict[Winner, str], width: 
 
 def aim_chart(study: Study, width: int) -> Chart:
     """The chance of one shot for each length of aim, with a dashed line at each deadline."""
-    aims = list(range(1, study.most + 1))
+    aims = study.aims
     chances = [study.chance(aim, aim) for aim in aims]
-    every = drawing.stride(study.most, 1, (width - 80) / LABEL_WIDTH)
+    every = drawing.stride(len(aims), 1, (width - 80) / LABEL_WIDTH)
     labelled = aims[::every]
-    figures = [""] * study.most
+    figures = [""] * len(aims)
     figures[::every] = [f"{chance}%" for chance in chances[::every]]
     line = drawing.line("chance of one shot", 0, aims, chances)
     line |= {"mode": "lines+markers+text", "textposition": "top left", "text": figures}
     limits = drawing.rules(drawing.RED, "dash", 2)
     captions = []
-    deadlines = [each for each in study.deadlines if each.actions <= study.most]
+    deadlines = [each for each in study.deadlines if each.aim in aims]
     for place, deadline in enumerate(deadlines):
-        x = deadline.actions if deadline.just_in_time else deadline.actions + 0.5
+        x = deadline.aim if deadline.just_in_time else deadline.aim + 0.5
         limits.segment(x, 0, x, AIM_TOP)
-        position = "middle left" if x > study.most / 2 else "middle right"
+        position = "middle left" if x > (aims[0] + aims[-1]) / 2 else "middle right"
         caption = drawing.labels(position=position)
         caption.add(x, AIM_TOP - 4 - 7 * place, text=f"<b>\xa0{safe(deadline.words)} at {seconds(deadline.at)}\xa0</b>")
         captions.append(caption)
     across = drawing.axis(
         "Actions of aim, and when the shot goes off",
-        range=[0.4, study.most + 0.9],
+        range=[aims[0] - 0.6, aims[-1] + 0.9],
         tickangle=0,
         tickvals=labelled,
-        ticktext=[f"{aim}<br>{seconds(study.shots[aim - 1].at)}" for aim in labelled],
+        ticktext=[f"{aim}<br>{seconds(study.shots[aim].at)}" for aim in labelled],
     )
     vertical = drawing.axis("chance to hit (%)", range=[0, AIM_TOP], tickvals=[0, 20, 40, 60, 80, 100])
     chart = drawing.chart([line, *drawing.traces(limits, *captions)], 380, xaxis=across, yaxis=vertical)
@@ -179,7 +180,8 @@ def chances_chart(lines: Mapping[str, Mapping[int, float]], title: str, marked: 
         traces.append(line | {"hoverinfo": "text", "hovertext": hovers})
     mark = drawing.rules(drawing.GREY, "dot", 2)
     mark.segment(marked, 0, marked, 100)
+    least = min(min(chances) for chances in lines.values())
     most = max(max(chances) for chances in lines.values())
-    across = drawing.axis(title, dtick=drawing.stride(most, 1, 14), range=[0.5, most + 0.5], fixedrange=True)
+    across = drawing.axis(title, dtick=drawing.stride(most, 1, 14), range=[least - 0.5, most + 0.5], fixedrange=True)
     vertical = drawing.axis("chance (%)", range=[0, 104], fixedrange=True)
     return drawing.chart([*traces, mark.trace], 300, xaxis=across, yaxis=vertical, showlegend=True)

@@ -12,20 +12,22 @@ from rulescore.what_if.survival import how_often
 
 
 def under_fire(study: Study) -> bool:
-    """Whether anyone's plan could be to shoot at the shooter."""
+    """Whether anyone's plan could still be to shoot at the shooter."""
     shooter = study.planned.combatant
     for step in study.timeline.steps:
         at_anyone = step.source.kind is StepKind.SHOT and step.source.target is None
         if step.combatant != shooter and (at_anyone or step.source.target == shooter):
-            return True
+            now = study.timeline.scenario.now
+            if not step.over_by(now) or any(shot.at == now and shot.needs_roll for shot in step.shots):
+                return True
     return False
 
 
 def for_each_aim(study: Study) -> dict[int, Scenario]:
     """The scenario with each length of aim. A standing order still goes on, with that aim for every shot."""
-    scenario, shot = study.timeline.scenario, study.shot
-    aims = sorted({*range(1, study.most + 1), shot.aim})
-    return {aim: with_shot(scenario, study.planned, replace(shot, verb=Verb.AIM, aim=aim)) for aim in aims}
+    shot = replace(study.shot, verb=Verb.AIM)
+    aims = sorted({*study.aims, shot.aim})
+    return {aim: with_shot(study.timeline, study.planned, replace(shot, aim=aim)) for aim in aims}
 
 
 def chances(outcomes: Mapping[int, Outcomes], who: str) -> dict[int, float]:
@@ -51,7 +53,8 @@ def answer(study: Study, outcomes: Mapping[int, Outcomes]) -> str:
     up = chances(outcomes, who)
     if max(up.values()) - min(up.values()) < 1e-9:
         return f"Whatever the aim, {who} is left standing {how_often(up[aim])} of the time."
-    words = f"Aim {aim} gives {who} the best chance of being left standing: {how_often(up[aim])}"
+    choice = f"Firing now, with aim {study.gathered}," if aim <= study.gathered else f"Aim {aim}"
+    words = f"{choice} gives {who} the best chance of being left standing: {how_often(up[aim])}"
     if aim == planned:
         words += ", as planned."
     else:

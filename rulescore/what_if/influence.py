@@ -32,6 +32,14 @@ SEEN_BY_OTHERS = (
 )
 
 
+def _changes_enemies(event: Event) -> bool:
+    return bool(event.other_party) or (event.change is not None and event.change.field == "side")
+
+
+def _is_seen_by_others(event: Event) -> bool:
+    return event.cancelled is None and (event.kind in SEEN_BY_OTHERS or _changes_enemies(event))
+
+
 def cut_down(timeline: Timeline, points: Sequence[Moment]) -> Scenario:
     """A smaller fight in which the points come at the same times. In play, it is held to its own part of the past."""
     smaller = Influence(timeline, points, to_run=True).smaller_fight()
@@ -66,7 +74,7 @@ class Influence:
             for happening in timeline.happenings:
                 if happening.at <= scenario.now:
                     del events[happening.index]
-        self._targets_change = any([*falls, *self._duckers, *(each.kind in SEEN_BY_OTHERS for each in events.values())])
+        self._targets_change = any([*falls, *self._duckers, *map(_is_seen_by_others, events.values())])
 
         for point in points:
             if point.who and point.step and not point.otherwise:
@@ -76,6 +84,8 @@ class Influence:
         self._pending += [(shot.who, shot.step) for shot in falls]
         if self._marks_matter:
             self._add_marks()
+        if any(map(_changes_enemies, scenario.events)):
+            self._pending += [(name, 0) for name in scenario.names]  # so that each side that is named is there
         while self._pending:
             self._keep(*self._pending.pop())
 
@@ -95,7 +105,7 @@ class Influence:
         if event.kind is EventKind.MARK:
             return self._marks_matter
         steps = [self._kept[name] for name in self._scenario.subjects(event) if name in self._kept]
-        if event.kind in SEEN_BY_OTHERS:
+        if _is_seen_by_others(event):
             return bool(steps)
         return any(steps)
 
@@ -125,6 +135,8 @@ class Influence:
         for named in references:
             if named.part is Part.HEADING:
                 self._ground_matters = True
+                if self._to_run:
+                    self._add_ground()  # the gap between two sides is measured among them all
             if named.part is Part.TARGET and named.among is not Among.ONE:
                 self._add_any_target()
             elif named.part is Part.TARGET and named.name not in self._duckers:

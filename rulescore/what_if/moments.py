@@ -181,14 +181,6 @@ def followed(text: str, before: Scenario, after: Scenario) -> str | None:
     return text
 
 
-def _going_on(timeline: Timeline, step: StepResult) -> StepResult:
-    """A standing order that is given anew at the clock, as it is to vary one of its numbers, is still that order."""
-    now, later = timeline.scenario.now, timeline.lane(step.combatant).steps[step.step :]
-    if not (now and step.standing_order and step.closed == now):
-        return step
-    return next((each for each in reversed(later) if each.standing_order and each.given == now), step)
-
-
 def reach(timeline: Timeline, point: Moment) -> Reached:
     """When a moment from `find_point` comes: with the earliest of its alternatives."""
     reached = (_reach_one(timeline, each) for each in point.alternatives)
@@ -197,11 +189,9 @@ def reach(timeline: Timeline, point: Moment) -> Reached:
 
 def _reach_one(timeline: Timeline, point: Moment) -> Reached:
     if point.who and point.step:
-        begun = timeline.step(point.who, point.step)
-        step = _going_on(timeline, begun)
-        shots = step.shots if step is begun else (*begun.shots, *step.shots)
-        if point.shot and point.shot <= len(shots):
-            fired = shots[point.shot - 1]
+        step = timeline.step(point.who, point.step)
+        if point.shot and point.shot <= len(step.shots):
+            fired = step.shots[point.shot - 1]
             return Reached(point, Status.DONE, fired.at + point.seconds, step=step, fired=fired)
         if point.shot or step.status is not Status.DONE or step.end is None:
             return Reached(point, step.status, None, why_not(step), step)

@@ -80,7 +80,8 @@ def speed_of(fight):
 
 
 def next_shots(fight):
-    return [shot for shot in rulescore.simulate(fight).shots if shot.at > fight.now and shot.odds]
+    timeline = rulescore.simulate(fight)
+    return [shot for shot in timeline.to_come(timeline.shots) if shot.odds]
 
 
 def all_shots_have_odds(fight):
@@ -145,9 +146,9 @@ def test_each_aim_goes_off_as_in_a_lone_run(fight):
     study = aiming.study(fight, find_point(fight, f"{shot.shooter} step {shot.step}"))
     aims = best_aim.for_each_aim(study)
     assert what_happens(rulescore.simulate(aims[study.shot.aim])) == what_happens(rulescore.simulate(fight))
-    for aim in {1, study.most} - {study.shot.aim}:
+    for aim in {study.aims[0], study.aims[-1]} - {study.shot.aim}:
         lone = next(each for each in next_shots(aims[aim]) if each.shooter == shot.shooter)
-        assert lone.at == study.shots[aim - 1].at
+        assert lone.at == study.shots[aim].at
         assert lone.odds.chance == study.chance(aim, aim)
 
 

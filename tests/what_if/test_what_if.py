@@ -137,7 +137,7 @@ def test_a_margin_can_run_on_past_the_losers_fall():
 def test_a_certain_hit_is_taken_as_soon_as_it_is_certain():
     fight = scenario(crowe("aim 9 at Sentry from 5 m", skill=4, weapon="M16"), sentry())
     found = aiming.study(fight, find_point(fight, "Crowe"))
-    certain = [shot.odds.chance for shot in found.shots].index(100) + 1
+    certain = [shot.odds.chance for shot in found.shots.values()].index(100) + 1
     assert certain < found.available
     assert aiming.best_split(found).aims == (certain,)
     assert aiming.best_split(found).chance == 1

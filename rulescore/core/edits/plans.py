@@ -15,14 +15,14 @@ from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Change, Event, EventKind
 from rulescore.core.model.problems import MAX_STEPS, Mistake, Played
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Gait, Load, Moment, Price, Shot, Step
+from rulescore.core.model.steps import Gait, Load, Moment, Price, Step
 from rulescore.core.notation import fields
 from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.spelling import respell_event, spelled
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.allocation import open_turns
-from rulescore.core.rules.facts import is_played, present
+from rulescore.core.rules.facts import present
 from rulescore.core.rules.limits import too_many
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS
@@ -72,6 +72,20 @@ def at_the_clock(scenario: Scenario, events: Iterable[Event]) -> Scenario:
     for event in events:
         scenario = append_event(scenario, replace(event, at=Moment(scenario.now)))
     return scenario
+
+
+def overruling(scenario: Scenario, events: Sequence[Event]) -> Scenario:
+    """As `at_the_clock`, but each event replaces any that was given at this same instant and sets the same thing."""
+    overruled = set(map(_about, events))
+    just_given = (scenario.now, Moment(scenario.now))
+    kept = (each for each in scenario.events if (each.given, each.at) != just_given or _about(each) not in overruled)
+    return at_the_clock(replace(scenario, events=tuple(kept)), events)
+
+
+def _about(event: Event) -> object:
+    """What an event sets."""
+    change = event.change or event.figure
+    return event.kind, event.subject, change and change.field
 
 
 def give_orders(scenario: Scenario, name: str, kind: EventKind, steps: Iterable[Step]) -> Scenario:
@@ -277,28 +291,9 @@ def put_numbered_step(scenario: Scenario, name: str, number: int, step: Step) ->
     raise Mistake(f"{who.name} has no step {number}", "Choose one of their steps.")
 
 
-def revise_step(scenario: Scenario, name: str, number: int, step: Step) -> Scenario:
-    """As `put_numbered_step`, but a shot under way is changed by giving it anew."""
-    if isinstance(step.act, Shot) and scenario.steps_of(name)[number - 1].act != step.act:
-        scenario, number = afresh(scenario, name, number)
-    return put_numbered_step(scenario, name, number, step)
-
-
-def afresh(scenario: Scenario, name: str, number: int) -> tuple[Scenario, int]:
-    """Restart a step that is under way, by giving it and the other unfinished steps as new orders at the clock.
-
-    Returns the scenario and the step's new number. Both are unchanged if the step is not under way.
-    """
-    now = scenario.now
-    if now:
-        timeline = timeline_of(scenario)
-        current = timeline.step(name, number)
-        steps = timeline.lane(name).steps
-        if is_played(timeline, current, now) and not current.over_by(now):
-            given = (step for step in steps if step.given is not None and step.given <= now)
-            queued = (step.source for step in given if step is not current and not step.over_by(now))
-            return give_orders(scenario, name, EventKind.NEW_ORDERS, [current.source, *queued]), len(steps) + 1
-    return scenario, number
+def go_on(scenario: Scenario, name: str, figure: Change) -> Scenario:
+    """Change a figure of their shot under way, from the clock."""
+    return overruling(scenario, [Event("", EventKind.GO_ON, name, figure=figure)])
 
 
 def delete_event(scenario: Scenario, position: int) -> Scenario:

@@ -10,7 +10,7 @@ from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.event import Change, Event, EventKind
 from rulescore.core.model.problems import MAX_COMBATANTS, Mistake, Played
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Act, Effect, Load, Moment, Step
+from rulescore.core.model.steps import Act, Effect, Load, Step
 from rulescore.core.model.words import listing, name_key
 from rulescore.core.notation import fields
 from rulescore.core.notation.fields import free_name
@@ -143,10 +143,7 @@ def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenar
     actions = known_actions(replace(who, **timed))
     if actions not in (None, known_actions(who)) and "actions" in SYSTEMS[scenario.system].reads:
         events.append(Event("", EventKind.ACTIONS, who.name, actions=actions or 0))
-    overruled = set(map(_about, events))
-    just_given = (scenario.now, Moment(scenario.now))
-    kept = (each for each in scenario.events if (each.given, each.at) != just_given or _about(each) not in overruled)
-    return plans.at_the_clock(replace(scenario, events=tuple(kept)), events)
+    return plans.overruling(scenario, events)
 
 
 def _is_timed(scenario: Scenario, who: Combatant, key: str) -> bool:
@@ -184,11 +181,6 @@ def _events_for(who: Combatant, key: str, value: Any) -> Iterator[Event]:
                 yield Event("", EventKind.CHANGE, who.name, change=Change(f"{key}.{figure}", getattr(value, figure)))
     else:
         yield Event("", EventKind.CHANGE, who.name, change=Change(key, value))
-
-
-def _about(event: Event) -> object:
-    """What an event sets. Of two that set the same thing at one instant, only the second is kept."""
-    return event.kind, event.subject, event.change and event.change.field
 
 
 def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:

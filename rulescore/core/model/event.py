@@ -19,6 +19,7 @@ class EventKind(StrEnum):
     ACTIONS = "actions"  # has a new number of Combat Actions
     ARRIVE = "arrive"
     FIRE = "fire"  # fires now, with the aim gathered
+    GO_ON = "go on"  # changes a figure of the shot under way, which keeps its aim
     DROP = "drop"  # breaks off the step under way
     NEW_ORDERS = "orders"
     MORE_ORDERS = "more orders"
@@ -56,6 +57,7 @@ class Event:
     position: Measure | None = None
     to_hit: int = 0
     change: Change | None = None
+    figure: Change | None = None  # of their shot
     given: Fraction | None = None  # the clock at which it was given at the Table; None if it was prepared
     cancelled: Fraction | None = None  # the clock at which it was cancelled there
 

@@ -36,7 +36,7 @@ def _read_conditions(text: str) -> tuple[str, ...]:
     return fields.read_shared_conditions(text.split(","))
 
 
-def _change(field: str, value_slot: FieldSlot) -> FieldSlot:
+def slot_for(field: str, value_slot: FieldSlot, held_in: str = "change") -> FieldSlot:
     """A slot for a change of one field, to whatever `value_slot` finds."""
 
     def find(reader: Reader, at: int) -> Found:
@@ -45,7 +45,7 @@ def _change(field: str, value_slot: FieldSlot) -> FieldSlot:
     def write(change: Change, naming: Naming) -> str:
         return value_slot.write(change.value, naming) if change.field == field else ""
 
-    return FieldSlot("change", find, write, value_slot.offers)
+    return FieldSlot(held_in, find, write, value_slot.offers)
 
 
 CONDITIONS = fields.FieldSpec("", _read_conditions, (), ", ".join)
@@ -66,6 +66,6 @@ PHRASES = [
     Phrase("the conditions are normal", kind=EventKind.CHANGE, change=Change("conditions", ())),
 ]
 for number, (field, (words, value_slot)) in enumerate(WORDINGS.items()):
-    SLOTS[f"change{number}"] = _change(field, value_slot)
+    SLOTS[f"change{number}"] = slot_for(field, value_slot)
     is_rare = field in FIGURES and field != "skill"
     PHRASES.append(Phrase(f"{words} {{change{number}}}", offered=not is_rare, kind=EventKind.CHANGE))

@@ -486,6 +486,7 @@ def _signed(change: int) -> str:
 ORDERS = FieldSlot("orders", lambda reader, at: [(reader.span(at), len(reader.text))], lambda text, naming: text)
 # What is offered after "when". Any other moment is read there too, as "when" is a synonym of "at".
 SIGN_FIRST = replace(MOMENT, heads=[Phrase("{mark}", offered=False), *SIGNS])
+SHOT_FIGURES = {"aim": "aim", "chance": "chance", "range": "range", "size": "bursts of"}  # by slot
 EVENT_SLOTS = {
     "who": slots.name("subject", Vocabulary.subject, lambda words: [*words.names.values(), *words.sides.values()]),
     "label": slots.label("subject"),
@@ -497,6 +498,7 @@ EVENT_SLOTS = {
     "sign": nested("at", SIGN_FIRST, says=lambda moment: moment.sign),
     "orders": ORDERS,
     **changes.SLOTS,
+    **{name: changes.slot_for(SHOT_SLOTS[name].field, SHOT_SLOTS[name], "figure") for name in SHOT_FIGURES},
 }
 AT = Phrase("at {moment}")
 WHEN = Phrase("when {sign}")
@@ -521,6 +523,10 @@ EVENT = Form(
         Phrase("{who} has 1 action", offered=False, kind=EventKind.ACTIONS, actions=1),
         Phrase("{who} has {actions} actions", kind=EventKind.ACTIONS),
         Phrase("{who} has {modifier} to hit", kind=EventKind.TO_HIT),
+        *(
+            Phrase(f"{{who}} goes on with {words} {{{name}}}", kind=EventKind.GO_ON)
+            for name, words in SHOT_FIGURES.items()
+        ),
         *changes.PHRASES,
     ],
     clauses=[WHEN, AT],

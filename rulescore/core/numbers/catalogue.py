@@ -15,10 +15,10 @@ from rulescore.core.numbers.combatant_numbers import combatant_numbers
 from rulescore.core.numbers.event_numbers import event_times, given_figures
 from rulescore.core.numbers.number import HALF, ONE, Number, NumberKind, reach
 from rulescore.core.numbers.side_numbers import side_numbers
-from rulescore.core.numbers.step_numbers import step_numbers
+from rulescore.core.numbers.step_numbers import SHOT_FIGURES, step_numbers
 from rulescore.core.rules.character import generated
 from rulescore.core.rules.facts import is_played
-from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.rules.simulate import timeline_of
 
 MOST_LISTED = 30  # the most names that an error message lists
@@ -107,22 +107,21 @@ def _personal_numbers(scenario: Scenario, timeline: Timeline | None, who: Combat
     yield from combatant_numbers(scenario, who)
     yield from given_figures(scenario, timeline, who.name)
     for step_number, step in enumerate(scenario.steps_of(who.name), 1):
-        played = _step_played(timeline, who.name, step_number)
-        for number in step_numbers(scenario, who, step_number, step):
-            yield replace(number, played=played) if played else number
+        if timeline is None:
+            yield from step_numbers(scenario, who, step_number, step)
+        else:
+            yield from _numbers_in_play(timeline, who, timeline.step(who.name, step_number))
 
 
-def _step_played(timeline: Timeline | None, name: str, step_number: int) -> Played | None:
-    """Why the step can no longer be changed, if it has been played."""
-    if timeline is None:
-        return None
-    step = timeline.lane(name).steps[step_number - 1]
-    now = timeline.scenario.now
-    if not is_played(timeline, step, now):
-        return None
-    if step.standing_order and not step.over_by(now):
-        return None  # a standing order still in force can be changed, by giving it again
-    return Played(f"{name}’s “{step.text}”", step.began)
+def _numbers_in_play(timeline: Timeline, who: Combatant, step: StepResult) -> Iterator[Number]:
+    """A step's numbers at the clock. Once it has begun, only the figures of a shot under way can be changed."""
+    scenario = timeline.scenario
+    firing = timeline.is_firing(step)
+    for number in step_numbers(scenario, who, step.step, step.source_at(scenario.now), firing):
+        if is_played(timeline, step, scenario.now) and not (firing and number.kind in SHOT_FIGURES):
+            since = step.closed if step.start is None else step.start
+            number = replace(number, played=Played(f"{who.name}’s “{step.text}”", since))
+        yield number
 
 
 def _listed_cost(scenario: Scenario, row: ListedAct) -> Number:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from rulescore.core.edits import plans
 from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Change
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Load, Mark, Move, Shot, Step, Unread, Verb, Wait
@@ -44,16 +45,20 @@ VARIED = {  # by the field's name
     "price": Varied(NumberKind.COST, 12, "Action", "“{gist}” costs {who} {value}"),
 }
 STATED_TIME = Varied(NumberKind.TIME, 12, phrase="“{gist}” takes {who} {value}")
+SHOT_FIGURES = (NumberKind.AIM, NumberKind.CHANCE, NumberKind.RANGE, NumberKind.BURST)  # can change under way
 FROM_ZERO = (NumberKind.WAIT, NumberKind.DELAY, NumberKind.CHANCE)  # other sliders start at one notch
 
 
-def step_numbers(scenario: Scenario, who: Combatant, number: int, step: Step) -> Iterator[Number]:
-    """The numbers that can be varied in `step`. `number` is its place among `who`'s steps, from 1."""
+def step_numbers(scenario: Scenario, who: Combatant, number: int, step: Step, firing: bool = False) -> Iterator[Number]:
+    """The numbers that can be varied in `step`. `number` is its place among `who`'s steps, from 1.
+
+    If it is a shot that is `firing` at the Table's clock, they change by an event at the clock.
+    """
     for half in ("move", "act"):
         part = getattr(step, half)
         if part and not isinstance(part, Unread):
             for field, value in _values(scenario, part).items():
-                yield _number(scenario, who, number, half, field, value)
+                yield _number(scenario, who, number, step, half, field, value, firing)
 
 
 def _values(scenario: Scenario, part: Part) -> dict[str, Any]:
@@ -74,9 +79,10 @@ def _values(scenario: Scenario, part: Part) -> dict[str, Any]:
     return {field: values[field] for field in VARIED if values.get(field) is not None}
 
 
-def _number(scenario: Scenario, who: Combatant, number: int, half: str, field: str, old: Any) -> Number:
+def _number(
+    scenario: Scenario, who: Combatant, number: int, step: Step, half: str, field: str, old: Any, firing: bool
+) -> Number:
     """The number for one field of one half of a step, its "move" or its "act"."""
-    step = scenario.steps_of(who.name)[number - 1]
     part = getattr(step, half)
     slot = next(slot for slot in grammar.form_of(part).slots.values() if slot.field == field)
     # "18 ft" is split into "18" and " ft", and "40%" into "40" and "%".
@@ -92,9 +98,12 @@ def _number(scenario: Scenario, who: Combatant, number: int, half: str, field: s
             varied = STATED_TIME  # the step gives its own time, in place of the table's
 
     def put(scenario: Scenario, new: Fraction) -> Scenario:
+        typed = slot.read(exact(new) + written_unit)
+        if firing:
+            return plans.go_on(scenario, who.name, Change(field, typed))
         before = scenario.steps_of(who.name)[number - 1]
-        changed = _with(getattr(before, half), field, slot.read(exact(new) + written_unit))
-        return plans.revise_step(scenario, who.name, number, replace(before, **{half: changed}))
+        changed = _with(getattr(before, half), field, typed)
+        return plans.put_numbered_step(scenario, who.name, number, replace(before, **{half: changed}))
 
     gist = _gist(step, part)
     return Number(

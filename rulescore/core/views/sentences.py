@@ -244,7 +244,7 @@ def going_on(timeline: Timeline) -> str:
 
 def event_words(scenario: Scenario, event: Event, when: str) -> str:
     """An event with no full stop, such as `Crowe goes down at 4 s`. `when` is the `at 4 s`."""
-    if event.change:
+    if event.change or event.figure:
         return f"{capitalised(write_event(replace(event, at=UNTIMED), str, ()))} {when}"
     who = event.subject
     if any(name != who for name in scenario.subjects(event)):

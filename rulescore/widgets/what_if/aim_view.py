@@ -74,9 +74,11 @@ class AimOrShoot(QuestionView):
             study = self._study(timeline)
         except ScenarioError:
             return asked
-        actions = self._actions or study.available
+        actions = study.available if self._actions is None else self._actions
         shown = count(actions, "Action")
-        return asked + ui.slider("Time available", self._set_time, value=actions, shown=shown, low=1, high=study.most)
+        low = study.aims[0] - study.gathered
+        high = study.aims[-1] - study.gathered
+        return asked + ui.slider("Time available", self._set_time, value=actions, shown=shown, low=low, high=high)
 
     def _safest(self, ui: Controls, study: aiming.Study) -> Markup:
         """Which aim is likeliest to leave the shooter standing, in words and a chart."""
@@ -90,8 +92,6 @@ class AimOrShoot(QuestionView):
         basis = survival.basis(*outcomes.values())
         if any(shot.result for shot in study.to_come):
             basis += " What was recorded for this step is set aside."
-        if study.under_way:
-            basis += " Any aim but the planned one starts afresh at the clock."
         if study.shot.chance is not None:
             basis += " This shot’s chance is stated, so more aim only delays it."
         return headline(words) + ui.chart(chart, words) + quiet(basis)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rulescore.core.edits import plans
 from rulescore.core.model import figures
 from rulescore.core.model.combatant import Combatant, Weapon
-from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.event import Change, Event, EventKind
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import (
     UNTIMED,
@@ -149,6 +149,8 @@ def test_so_does_an_event(names, kind, data):
         EventKind.MARK: {"subject": st.just(label), "at": moments(name, label) | st.just(UNTIMED)},
         EventKind.ACTIONS: {"actions": st.integers(0, 9)},
         EventKind.TO_HIT: {"to_hit": st.integers(-9, 9)},
+        EventKind.GO_ON: {"figure": st.sampled_from([Change("aim", 6), Change("burst_of", 3)])},
+        EventKind.CHANGE: {"change": st.just(Change("skill", 4))},
         EventKind.POSTURE: {"posture": st.sampled_from(Posture)},
         EventKind.POSITION: {"position": DISTANCES},
         EventKind.NEW_ORDERS: {"steps": st.lists(any_step(*names), max_size=2).map(tuple)},

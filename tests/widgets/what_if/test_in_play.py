@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import rulescore
-from rulescore.widgets import live
-from rulescore.widgets.what_if import BreakEven, Compare, Race, Sweep
+from rulescore.widgets import Slider, live
+from rulescore.widgets.what_if import AimOrShoot, BreakEven, Compare, Race, Sweep
 
 
 def played(now, name):
@@ -45,3 +45,19 @@ def test_so_has_the_timeline_of_a_sweeps_cell(drive):
     page = drive(Sweep(played(1, "aim-or-fire")))
     page.click_chart(5, 4)
     assert clock_lines(page.charts[1]) == [1]
+
+
+def test_aim_or_shoot_offers_firing_now(drive):
+    page = drive(AimOrShoot(played(2, "aim-or-fire")))
+    assert "With aim 5 gathered" in page.text
+    page.drag("Time available", 0)
+    assert "Crowe does best to fire now" in page.text
+
+
+def test_a_slider_takes_an_aim_down_to_firing_now_and_up_again():
+    fight = played(2, "aim-or-fire")
+    slider = Slider(fight, "Crowe aim")
+    slider.value = 5
+    assert fight.current.step("Crowe", 1).end == 2
+    slider.value = 10
+    assert fight.current.step("Crowe", 1).end == 4

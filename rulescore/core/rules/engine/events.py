@@ -1,9 +1,10 @@
 """What each kind of event does (P9, B4, S2, M3 to M5, and the table's orders, T1 to T4)."""
 
 from collections import deque
+from dataclasses import replace
 from typing import assert_never
 
-from rulescore.core.model.event import Event, EventKind
+from rulescore.core.model.event import Change, Event, EventKind
 from rulescore.core.model.notes import ruling, text
 from rulescore.core.model.steps import Effect
 from rulescore.core.model.words import count, seconds
@@ -94,6 +95,9 @@ def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) 
                 return False
             words = f"Fired sooner, after {count(fighter.aiming.aim, 'Action')} of aim."
             phases.fire_early(fight, fighter.aiming, text("P7", words))
+        case EventKind.GO_ON:
+            assert event.figure
+            return _go_on(fight, fighter, event.figure)
         case EventKind.DROP:
             if not fighter.queue or fighter.arrived is None:
                 return False
@@ -197,6 +201,18 @@ def _change_pose(fight: Fight, fighter: Fighter, event: Event) -> bool:
     if pose.ducked:
         set_sight(fight, fighter, True)
     return fighter.take_pose(fight.now, pose._replace(cover=None, ducked=False))
+
+
+def _go_on(fight: Fight, fighter: Fighter, figure: Change) -> bool:
+    """Change a figure of the shot or standing order under way (T2). Say whether there is one."""
+    for task in fighter.queue:
+        if isinstance(task, Shooting) and task.paid:
+            task.shot = replace(task.shot, **{figure.field: figure.value})
+            task.revisions += ((fight.now, task.shot),)
+            if figure.field == "aim" and fight.script.system.has_aim:
+                phases.change_aim(fight, task)
+            return True
+    return False
 
 
 def _give(fight: Fight, fighter: Fighter, tasks: list[Task]) -> None:

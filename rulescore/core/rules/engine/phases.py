@@ -215,6 +215,21 @@ def fire_early(fight: Fight, task: Shooting, why: Note) -> None:
     _fire(fight, task, (why,))
 
 
+def change_aim(fight: Fight, task: Shooting) -> None:
+    """Go on to the shot's new aim from what is gathered, or fire now if that is already enough (T2)."""
+    aim = task.shot.aim
+    why = ruling("T2", f"From {fight.when()} the aim is {aim}, with {count(task.aim, 'Action')} gathered by then.")
+    if task.aim >= aim:
+        fire_early(fight, task, why)
+        return
+    task.note(why)
+    if task.move or task.moving:
+        aim = min(aim, MOVING_AIM)
+    if task.pool is None:
+        shots_left = task.shot.times - len(task.attacks)
+        task.cost = max(task.paid, task.bill.move_cost) - task.aim + shots_left * aim
+
+
 def lose_sight(fight: Fight, task: Shooting) -> None:
     """The target of a part-paid aim vanishes: the shot goes at once or, if it is held, the aim is wasted (P9)."""
     assert task.target

@@ -1,11 +1,11 @@
 """Writing down a fight that has been played as a Timeline, with its ticks turned into seconds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise, zip_longest
 
 from rulescore.core.model.notes import Note, ruling
-from rulescore.core.model.steps import Sign
+from rulescore.core.model.steps import Shot, Sign
 from rulescore.core.model.words import count, name_key, seconds
 from rulescore.core.rules.acts import Bill
 from rulescore.core.rules.engine.fight import Fight, behind_a_block
@@ -25,7 +25,7 @@ def record(fight: Fight) -> Timeline:
     return Timeline(fight.scenario, lanes, tuple(fight.happenings), tuple(marks))
 
 
-def _history(fight: Fight, changes: list[tuple[int, Value]]) -> History[Value]:
+def _history(fight: Fight, changes: Iterable[tuple[int, Value]]) -> History[Value]:
     return tuple((fight.ticks.seconds(time), value) for time, value in changes)
 
 
@@ -86,8 +86,10 @@ def _result(fight: Fight, task: Task) -> StepResult:
     notes = [*task.bill.flags, *task.notes]
     fired: tuple[Fired, ...] = ()
     aims: History[int] = ()
+    revisions: History[Shot] = ()
     if isinstance(task, Shooting):
         aims = _history(fight, task.aims)
+        revisions = _history(fight, task.revisions)
         fired = tuple(_fired(fight, attack) for attack in task.attacks)
         notes += _shot_notes(fight, task, fired)
     if isinstance(task, Waiting):
@@ -113,6 +115,7 @@ def _result(fight: Fight, task: Task) -> StepResult:
         moment=_seconds(fight, task.moment),
         spans=tuple(_spans(fight, task.slots)),
         aims=aims,
+        revisions=revisions,
         shots=fired,
         quarry=quarry,
         reached=reached,

@@ -20,6 +20,7 @@ def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
         fight.billing,
         shooter.name,
         task.planned.step.text,
+        task.revisions,
         attack.gun is shooter.who.weapon,
         shooter.to_hit,
         attack.aim,

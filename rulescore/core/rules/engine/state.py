@@ -164,6 +164,7 @@ class Shooting(Task):
     """A step that attacks, once or more."""
 
     shot: Shot
+    revisions: tuple[tuple[int, Shot], ...] = ()  # from each time, the shot as an event changed it
     target: Fighter | None = None  # a standing order has none between shots
     aim: int = 0  # the Actions gathered for the next shot
     aim_lost: int = 0  # to urgent orders

@@ -1,6 +1,7 @@
 """What became of one step, and of each of its shots."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from operator import itemgetter
@@ -98,6 +99,7 @@ class StepResult(NamedTuple):
     moment: Fraction | None  # the time until which a wait or a standing order lasts, if known
     spans: tuple[Span, ...]  # when it was paid
     aims: History[int]  # the aim that would count
+    revisions: History[Shot]  # its shot, as events changed it while it was under way
     shots: tuple[Fired, ...]
     quarry: str | None  # whom its move was headed toward, or away from, if it could change a range
     reached: str | None  # whom its move came level with
@@ -169,6 +171,10 @@ class StepResult(NamedTuple):
     def aim_at(self, time: Fraction | int) -> int:
         """The aim that would count if they fired then."""
         return value_at(self.aims, time, 0)
+
+    def source_at(self, time: Fraction | int) -> Step:
+        """The step, with the figures that it has by then. Its text stays as it was written."""
+        return replace(self.source, act=value_at(self.revisions, time, self.source.act))
 
     def covered(self, paid: int) -> Fraction:
         """Metres moved after `paid` Actions or rounds."""

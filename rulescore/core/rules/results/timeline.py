@@ -16,7 +16,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Moment, Sign
+from rulescore.core.model.steps import Moment, Shot, Sign
 from rulescore.core.model.words import name_key
 from rulescore.core.rules.results.lane import Lane, LedgerRow, Out
 from rulescore.core.rules.results.step_result import Fired, History, Span, Status, StepResult, value_at
@@ -255,6 +255,17 @@ class Timeline:
         if falls == 1 or (dice and dice.random() < falls):
             return Roll.DOWN
         return Roll.HIT
+
+    def is_firing(self, step: StepResult) -> bool:
+        """Whether the step is the shot or standing order that they have under way at the Table's clock.
+
+        One that a change at the clock has just ended counts, since that change can still be altered.
+        """
+        now = self.scenario.now
+        if now in dict(step.revisions):
+            return True
+        shots = (each for each in self.pending(self.lane(step.combatant), now) if isinstance(each.source.act, Shot))
+        return step is next((each for each in shots if self.paid_by(each, now)), None)
 
     def to_come(self, shots: Iterable[Fired]) -> list[Fired]:
         """Those of the shots that have not been played. A change at the Table's clock can bring one on at once."""
