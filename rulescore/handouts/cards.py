@@ -106,8 +106,8 @@ def _plan(timeline: Timeline, lane: Lane, signalled: dict[str, Timeline]) -> Mar
 
 def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct], signalled: dict[str, Timeline]) -> Markup:
     """One combatant's card. `acts` is the campaign's action table, and `signalled` comes from `after_signals`."""
-    who = lane.who
-    scenario = timeline.scenario
+    scenario = timeline.world_at(timeline.scenario.now)
+    who = scenario.combatant(lane.name)
     # `anyone` and `setting` are the cache keys of `_chances` and `_times`. They hold only what the figures depend on,
     # so that a squad of identical combatants is worked out once.
     anyone = replace(who, name="anyone", position=None, plan=(), allocate=(), notes="", extra=())

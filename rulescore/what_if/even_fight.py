@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.numbers.sides import least_size, set_size
 from rulescore.core.rules.outcomes import Outcomes, estimates
+from rulescore.core.rules.simulate import as_it_stands
 from rulescore.what_if.survival import how_often
 
 # The sampling error allowed in each pass of the search, roughest first. The first takes some 40 fights for each size.
@@ -15,6 +16,7 @@ LARGEST_SIDE = 40
 
 def enemies_of(scenario: Scenario, side: str) -> set[str]:
     """Whom a side fights. Where the scenario does not say, it is whoever trades shots with them by name."""
+    scenario = as_it_stands(scenario)
     members = scenario.sides[side]
     enemies = set(scenario.foes_of(members[0]))
     if enemies or scenario.enemies:
@@ -69,7 +71,7 @@ class Scales:
         self.scenario = scenario
         self.side = side
         self.enemies = enemies_of(scenario, side)
-        self.size = len(scenario.sides[side])
+        self.size = len(as_it_stands(scenario).sides[side])
         self.least = least_size(scenario, side)
         # The top of the search: a size at which the side should surely win.
         ample = max(5 * len(self.enemies), 2 * self.size, 8)

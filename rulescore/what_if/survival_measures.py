@@ -7,6 +7,7 @@ from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import name_key, suggest
 from rulescore.core.rules.outcomes import Outcomes
+from rulescore.core.rules.simulate import as_it_stands
 
 
 class Fate(StrEnum):
@@ -60,7 +61,7 @@ def all_measures(scenario: Scenario, smallest_side: int = 2) -> list[SurvivalMea
     By default a side of one is left out, since it would only repeat its member's measure.
     """
     measures = []
-    for side, members in scenario.sides.items():
+    for side, members in as_it_stands(scenario).sides.items():
         if len(members) >= smallest_side:
             measures += [SurvivalMeasure(side, fate, of_a_side=True) for fate in Fate]
     return measures + [SurvivalMeasure(name, Fate.STANDING) for name in scenario.names]

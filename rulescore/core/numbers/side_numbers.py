@@ -14,6 +14,7 @@ from rulescore.core.notation.quantities import counted
 from rulescore.core.numbers import sides
 from rulescore.core.numbers.number import VALUE, Number, NumberKind, reach
 from rulescore.core.rules.facts import present
+from rulescore.core.rules.simulate import as_it_stands
 
 # The kinds of number that can be set for a whole side at once, with their labels.
 SHARED = {
@@ -67,7 +68,7 @@ def _size(scenario: Scenario, side: str) -> Number:
     def put(scenario: Scenario, new: Fraction) -> Scenario:
         return sides.set_size(scenario, side, counted(exact(new), "a number of combatants"))
 
-    size = len(scenario.sides[side])
+    size = len(as_it_stands(scenario).sides[side])
     return Number(
         name=_named(scenario, side, NumberKind.COUNT),
         also=(f"all {side} count", f"number of {side}", f"how many {side}", f"{side} size"),
@@ -140,12 +141,12 @@ def side_numbers(scenario: Scenario, personal: Sequence[Number]) -> Iterator[Num
     """Each side's shared figures, made from its members' `personal` ones; then its size; then the gaps."""
     by_side_and_kind: dict[tuple[str, NumberKind], list[Number]] = {}
     for number in personal:
-        if number.kind in SHARED and (side := scenario.side_of(number.who)):
+        if number.kind in SHARED and (side := as_it_stands(scenario).side_of(number.who)):
             by_side_and_kind.setdefault((side, number.kind), []).append(number)
     for (side, _), member_numbers in by_side_and_kind.items():
         unplayed = [number for number in member_numbers if not number.played]
         yield _for_all(scenario, side, unplayed or member_numbers)
-    for side in scenario.sides:
+    for side in as_it_stands(scenario).sides:
         yield _size(scenario, side)
     loners = [party for party in scenario.parties if party not in scenario.sides and _positions(scenario, party)]
     parties = [*loners, *scenario.sides]

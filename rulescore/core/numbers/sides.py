@@ -12,7 +12,7 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import METRES_IN, UNTIMED, Measure, Moment, Reference, Shot, Step
 from rulescore.core.rules.facts import present
 from rulescore.core.rules.limits import too_many
-from rulescore.core.rules.simulate import timeline_of
+from rulescore.core.rules.simulate import as_it_stands, timeline_of
 
 NOT_COPIED = (EventKind.MARK, EventKind.DOWN)
 COPIES = "More are copies. A standing order at someone goes on to their copies, and a single shot does not."
@@ -23,7 +23,7 @@ def set_size(scenario: Scenario, side: str, size: int) -> Scenario:
 
     It grows by copying each of its members in turn, and shrinks by removing the last ones.
     """
-    names = scenario.members(side)
+    names = as_it_stands(scenario).members(side)
     if size < 1:
         raise Mistake(f"a side cannot have {size} combatants", "Give 1 or more.")
     more = size - len(names)
@@ -40,13 +40,14 @@ def set_size(scenario: Scenario, side: str, size: int) -> Scenario:
 def least_size(scenario: Scenario, side: str) -> int:
     """The smallest size for the side. Members are removed from the end, but never one who has been in the fight."""
     here = present(scenario)
-    return max((size for size, name in enumerate(scenario.members(side), 1) if name in here), default=1)
+    return max((size for size, name in enumerate(as_it_stands(scenario).members(side), 1) if name in here), default=1)
 
 
 def _reinforced(scenario: Scenario, models: list[str]) -> Scenario:
     """The scenario with a copy of each of the `models`. A copy arrives, hides and gets orders when its model does."""
-    scenario = parties.opened(scenario, map(scenario.side_of, models))
-    larger = roster.enlist(scenario, [scenario.combatant(name) for name in models])
+    people = list(map(as_it_stands(scenario).combatant, models))
+    scenario = parties.opened(scenario, (who.side for who in people))
+    larger = roster.enlist(scenario, people)
     copies: dict[str, list[str]] = {}
     newcomers = larger.names[len(scenario.names) :]
     for model, copy in zip(models, newcomers, strict=True):

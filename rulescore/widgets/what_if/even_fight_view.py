@@ -10,6 +10,7 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import listing
 from rulescore.core.numbers.sides import COPIES, set_size
 from rulescore.core.rules.results.timeline import Timeline
+from rulescore.core.rules.simulate import as_it_stands
 from rulescore.core.views.markup import para, quiet
 from rulescore.what_if import survival
 from rulescore.what_if.answer_charts import chances_chart
@@ -23,7 +24,7 @@ MEANING = "To come off better is to end with a greater share still up than their
 
 
 def _fighting_sides(scenario: Scenario) -> list[str]:
-    return [side for side in scenario.sides if enemies_of(scenario, side)]
+    return [side for side in as_it_stands(scenario).sides if enemies_of(scenario, side)]
 
 
 class EvenFight(QuestionView):
@@ -65,7 +66,9 @@ class EvenFight(QuestionView):
             f"How many {side}", self._slide, value=size, shown=str(size), low=scales.least, high=scales.most
         )
         enemies = survival.naming(scenario, sorted(scales.enemies))
-        asked += quiet(f"Against {enemies}. Any more are copies of {listing(scenario.sides[side])}, in turn.")
+        asked += quiet(
+            f"Against {enemies}. Any more are copies of {listing(as_it_stands(scenario).sides[side])}, in turn."
+        )
         resize = None
         if size != scales.size:
             resize = partial(self.fight.edit, set_size, side, size)

@@ -12,7 +12,10 @@ from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.notation.terms import read_cost
+from rulescore.core.numbers import sides
+from rulescore.core.numbers.catalogue import numbers
 from rulescore.core.rules.world import FIELDS
+from rulescore.what_if.even_fight import Scales
 from tests.core.live.test_play import ambush, case, events, played
 from tests.story import CASES, add_steps, complaint, crowe, ends, person, sentry
 
@@ -172,3 +175,12 @@ def test_an_old_file_keeps_its_first_setup_where_the_log_cannot_give_it_back():
     assert dict(scenario.variants)["As first prepared"].combatant("Ash").skill == 3
     assert [event.given for event in scenario.events] == [2]
     assert case("change-sides").scenario.variants == ()
+
+
+def test_a_side_is_sized_and_weighed_as_it_stands_at_the_clock():
+    fight = case("change-sides")
+    fight.edit(roster.set_field, 3, "side", "Blue")
+    assert Scales(fight.scenario, "Blue").size == 3
+    fight.edit(sides.set_size, "Blue", 6)
+    assert rulescore.outcomes(fight.scenario, until="4 s").found.sides["Blue"].members[-1] == "Teller 2"
+    assert [number.name for number in numbers(fight.scenario) if "Staff size" in number.name] == []
