@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from rulescore.api.results import frame
+from rulescore.core.edits.pinning import pinned
 from rulescore.core.edits.plans import give_orders, set_plans
-from rulescore.core.files.pinning import pinned
 from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario

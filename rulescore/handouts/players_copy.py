@@ -12,8 +12,8 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import Any
 
+from rulescore.core.edits.pinning import pinned
 from rulescore.core.edits.references import reread
-from rulescore.core.files.pinning import pinned
 from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.event import Change, Event, EventKind
 from rulescore.core.model.rolls import Roll
@@ -273,6 +273,8 @@ class _Seen:
 
     def _changes(self, event: Event, change: Change, at: Moment) -> Iterator[Event]:
         """A change of the conditions, or of a player's own figures or guns. One of side or of enemies is a secret."""
+        if change.field in ("conditions", "skill", "falls", "sidearm") and at.by_the_clock and at.seconds <= self._now:
+            at = Moment()  # so that their cards, which show the start, are up to date
         if change.field == "conditions":
             yield Event("", EventKind.CHANGE, at=at, change=change)
         elif change.field.partition(".")[0] in (*SKILLS, "load", "falls", "weapon", "sidearm"):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from rulescore.core.edits import plans, roster
+from rulescore.core.edits.pinning import pinned
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Play, Scenario
@@ -52,7 +53,7 @@ def _without(scenario: Scenario, positions: Collection[int]) -> Scenario:
     scenario = plans.delete_events(scenario, positions)
     for name in sorted(newcomers - arriving(scenario, scenario.events)):
         scenario = roster.remove(scenario, scenario.index_of(name))
-    return scenario
+    return pinned(scenario)
 
 
 def _cut(scenario: Scenario, to: Fraction) -> Scenario:

@@ -11,6 +11,7 @@ from typing import Any
 
 from yaml import Node, ScalarNode, SequenceNode
 
+from rulescore.core.edits.pinning import pinned
 from rulescore.core.edits.references import reread
 from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.files import disk, play_record
@@ -18,7 +19,6 @@ from rulescore.core.files.combatant_reader import read_combatant
 from rulescore.core.files.costs_file import read_costs
 from rulescore.core.files.document import Document, is_empty, value_of
 from rulescore.core.files.older import format_3, upgrading
-from rulescore.core.files.pinning import pinned
 from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, past_the_hour
 from rulescore.core.model.rolls import Roll, ShotName

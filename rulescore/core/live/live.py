@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import traitlets
 
 from rulescore.core.edits import play
+from rulescore.core.edits.pinning import pinned
 from rulescore.core.edits.references import reread
 from rulescore.core.edits.rewind import rewind, taken_back
-from rulescore.core.files.pinning import pinned
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
 from rulescore.core.model.rolls import Roll, ShotName
@@ -231,7 +231,7 @@ class Live(traitlets.HasTraits):
         goal = "preparation" if to is None else seconds(to)
         answers: dict[str, Callable[[], object]] = {
             "Cancel": lambda: None,
-            f"Rewind to {goal}": lambda: self._write(self.with_acts(rewind(self.scenario, to))),
+            f"Rewind to {goal}": lambda: self._write(rewind(self.scenario, to)),
         }
         words = f"{lead}Rewinding to {goal} takes back what follows, and can be undone:"
         self.notice = Notice(words, taken_back(self.scenario, rewound), answers)

@@ -139,14 +139,15 @@ def _gap(scenario: Scenario, first: str, second: str, metres: Fraction) -> Numbe
 
 def side_numbers(scenario: Scenario, personal: Sequence[Number]) -> Iterator[Number]:
     """Each side's shared figures, made from its members' `personal` ones; then its size; then the gaps."""
+    world = as_it_stands(scenario)
     by_side_and_kind: dict[tuple[str, NumberKind], list[Number]] = {}
     for number in personal:
-        if number.kind in SHARED and (side := as_it_stands(scenario).side_of(number.who)):
+        if number.kind in SHARED and (side := world.side_of(number.who)):
             by_side_and_kind.setdefault((side, number.kind), []).append(number)
     for (side, _), member_numbers in by_side_and_kind.items():
         unplayed = [number for number in member_numbers if not number.played]
         yield _for_all(scenario, side, unplayed or member_numbers)
-    for side in as_it_stands(scenario).sides:
+    for side in world.sides:
         yield _size(scenario, side)
     loners = [party for party in scenario.parties if party not in scenario.sides and _positions(scenario, party)]
     parties = [*loners, *scenario.sides]

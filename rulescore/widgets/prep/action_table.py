@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from rulescore.campaign import house_acts
 from rulescore.campaign.open_scenario import OpenScenario
-from rulescore.core.files import pinning
+from rulescore.core.edits import pinning
 from rulescore.core.files.costs_file import read_action_table
 from rulescore.core.live.live import Notice
 from rulescore.core.model import figures

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import rulescore
 from rulescore.core.edits import roster
+from rulescore.core.edits.pinning import pinned
 from rulescore.core.files.costs_file import read_action_table, write_action_table
-from rulescore.core.files.pinning import pinned
 from rulescore.core.files.scenario_reader import open_draft, read_draft, read_saved
 from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.words import exact, tidy

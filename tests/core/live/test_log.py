@@ -6,8 +6,7 @@ from fractions import Fraction
 import pytest
 
 import rulescore
-from rulescore.core.edits import parties, plans, rewind, roster
-from rulescore.core.files import pinning
+from rulescore.core.edits import parties, pinning, plans, rewind, roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.scenario import Scenario

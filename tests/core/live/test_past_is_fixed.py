@@ -11,8 +11,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import rulescore
-from rulescore.core.edits import merging, plans, rewind, roster
-from rulescore.core.files import pinning
+from rulescore.core.edits import merging, pinning, plans, rewind, roster
 from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.rolls import Roll

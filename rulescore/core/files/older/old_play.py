@@ -14,7 +14,6 @@ from rulescore.core.edits import plans
 from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.files import play_record
 from rulescore.core.files.document import Document, value_of
-from rulescore.core.files.pinning import pinned
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Play, PlayedShot, Scenario
@@ -110,7 +109,7 @@ def _list(near: Node, items: list[Node]) -> Node:
 def keeping(scenario: Scenario, first: Scenario) -> Scenario:
     """The fight, with its first setup as a variant if dropping the log would not give that back."""
     first = replace(first, title=scenario.title, notes=scenario.notes, now=Fraction(0), variants=scenario.variants)
-    if first == pinned(as_prepared(scenario)):
+    if first == as_prepared(scenario):
         return scenario
     name = free_name("As first prepared", dict(scenario.variants))
     return replace(scenario, variants=(*scenario.variants, (name, replace(first, variants=()))))
