@@ -1,5 +1,6 @@
 """The moments that can be raced or measured, and when a Timeline reaches them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from rulescore.core.edits.pairing import sources
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Moment, Shot, Sign
+from rulescore.core.model.steps import Among, Moment, Shot, Sign
 from rulescore.core.model.words import count, name_key, seconds
 from rulescore.core.notation.forms import Reader
 from rulescore.core.notation.grammar import MOMENT
@@ -199,7 +200,8 @@ def _reach_one(timeline: Timeline, point: Moment) -> Reached:
     times = [point.seconds]
     if point.sign:
         lanes = map(timeline.lane, timeline.scenario.watched_in(point))
-        times = [time + point.seconds for lane in lanes for time in _times_of(point.sign, lane)]
+        signs = [(lane.name, time) for lane in lanes for time in _times_of(point.sign, lane)]
+        times = [time + point.seconds for name, time in signs if name in _watched_at(timeline, point, time)]
     elif point.mark:
         if name_key(point.mark) not in timeline.scenario.marks:
             raise Mistake(f"{point.label} is left out of this fight", "Measure a moment that stays in it.")
@@ -207,6 +209,14 @@ def _reach_one(timeline: Timeline, point: Moment) -> Reached:
     if not times:
         return Reached(point, Status.BLOCKED, None, "Nothing that happens brings it on.")
     return Reached(point, Status.DONE, min(times))
+
+
+def _watched_at(timeline: Timeline, point: Moment, time: Fraction) -> Sequence[str]:
+    """Those whom the moment could mean then, since people can change sides."""
+    world = timeline.world_at(time)
+    if point.watched and point.watched.among is Among.SIDE:
+        return world.sides.get(point.watched.name, ())
+    return world.names
 
 
 def _times_of(sign: Sign, lane: Lane) -> list[Fraction]:

@@ -9,10 +9,25 @@ import pytest
 import rulescore
 from rulescore.core.edits import parties, plans, roster
 from rulescore.core.notation.completing import completions
+from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.check import check
 from rulescore.core.views.readings import step_reading
-from tests.story import CASES, complaint, crowe, ends, person, play, said, scenario, sentry, statuses, understood
+from rulescore.what_if.moments import find_point, reach
+from tests.story import (
+    CASES,
+    add_event,
+    complaint,
+    crowe,
+    ends,
+    person,
+    play,
+    said,
+    scenario,
+    sentry,
+    statuses,
+    understood,
+)
 
 
 def worked(name):
@@ -172,3 +187,21 @@ def test_a_saved_wait_for_fire_still_lasts_until_the_step_is_done():
     people = crowe("wait for Sentry to fire"), sentry("attack Crowe 3 times")
     saved = rulescore.loads(rulescore.dumps(scenario(*people, format=3)))
     assert ends(rulescore.simulate(saved)) == [1.5]
+
+
+@pytest.mark.parametrize(("side", "comes"), [("Squad", 2), ("Guards", 1)])
+def test_a_shot_counts_for_the_side_that_its_shooter_is_then_on(side, comes):
+    people = crowe(side="Squad"), sentry("aim 2 at Crowe", "aim 2 at Crowe", side="Guards")
+    timeline = play(*people, events=["Sentry joins Squad at 1.2 s", f"mark Alarm when any {side} fire"])
+    assert [mark.at for mark in timeline.marks] == [comes]
+    assert reach(timeline, find_point(timeline.scenario, f"any {side} fire")).at == comes
+
+
+def test_at_the_table_an_order_waits_for_the_next_shot_and_is_saved_so():
+    fight = scenario(crowe(), sentry("aim 2 at Crowe", "aim 2 at Crowe"), now="1 s")
+    fight = add_event(fight, "Crowe has new orders at 1 s: wait until Sentry fires")
+    alarm = read_event("mark Alarm when anyone fires", Vocabulary.of(fight))
+    fight = plans.append_event(fight, alarm, at_the_table=True)
+    timeline = rulescore.simulate(rulescore.loads(rulescore.dumps(fight)))
+    assert ends(timeline) == [2]
+    assert [mark.at for mark in timeline.marks] == [2]
