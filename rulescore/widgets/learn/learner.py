@@ -25,8 +25,9 @@ class LearnerView(View):
     It begins again whenever that work or the player's character is changed from elsewhere, as by Reset my progress.
     """
 
-    def __init__(self, key: str = "", follows: Live | None = None) -> None:
+    def __init__(self, key: str = "", follows: Live | None = None, own: bool = True) -> None:
         self._key = key
+        self._own = own  # whether the player's own character appears in it
         self.folder = find_folder()
         self.learner = Learner()
         self._trouble = Markup()  # why the progress cannot be read or saved
@@ -68,10 +69,10 @@ class LearnerView(View):
 
     @property
     def player(self) -> Combatant | None:
-        """The player's own character, if they have given one."""
-        if not self.learner.character:
-            return None
-        return character(self.learner.character)
+        """The player's own character, if they have given one and this widget uses it."""
+        if self._own and self.learner.character:
+            return character(self.learner.character)
+        return None
 
     def cast(self, sheet: dict[str, str]) -> None:
         """Makes this the player's own character, or with an empty sheet goes back to Crowe. Bad figures are refused."""

@@ -25,8 +25,7 @@ class Prediction(LearnerView):
 
     def __init__(self, text: str, *, own: bool = False) -> None:
         self._definition = Definition(text)
-        self._own = own
-        super().__init__(self._definition.key)
+        super().__init__(self._definition.key, own=own)
 
     def _ask(self) -> None:
         self._card = Card(self, self.question, self._key, self._answered)
@@ -39,7 +38,7 @@ class Prediction(LearnerView):
         if self.question.answer is None:
             raise Mistake("this question has no answer", f"{self.question.solution} Ask about something that happens.")
         self._asked_of = ""  # saved with the answer, which must not be marked against another character's question
-        if self._own and learner.character:
+        if self.player:
             self.question = drill(self._definition, self._key, 1, self.player)
             self._asked_of = str(learner.character)
         # Whether this is the question at which the learner left off.

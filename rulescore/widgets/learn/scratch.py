@@ -21,11 +21,14 @@ from rulescore.widgets.learn.learner import LearnerView
 
 
 class _Scratch(LearnerView):
-    """A widget with a practice fight for the player's character, saved so that it survives a reload."""
+    """A widget with a practice fight, which is saved so that it survives a reload.
 
-    def __init__(self, text: str) -> None:
+    With `own`, the player's own character takes the place of its first combatant.
+    """
+
+    def __init__(self, text: str, own: bool) -> None:
         self.fight = Live(Scenario())
-        super().__init__(key_of(text), self.fight)
+        super().__init__(key_of(text), self.fight, own)
         self.watch(self.fight, self._save_progress, first=True)
 
     def _opening(self) -> Scenario:
@@ -54,9 +57,9 @@ class _Scratch(LearnerView):
 class Goal(_Scratch):
     """A race to win on the allocation board. Its text is that of a `Puzzle`, without the orders to choose from."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, own: bool = False) -> None:
         self._puzzle = Definition(text)
-        super().__init__(text)
+        super().__init__(text, own)
 
     def _opening(self) -> Scenario:
         self._question = self._puzzle.question(player=self.player)
@@ -76,14 +79,13 @@ class Goal(_Scratch):
 class Debrief(_Scratch):
     """A scenario to play as its first combatant. Once anyone is down, it looks back on the player's choices."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, own: bool = False) -> None:
         self._written = loads(text, "The fight")
-        super().__init__(text)
+        super().__init__(text, own)
 
     def _opening(self) -> Scenario:
-        player = self.player
-        if player:
-            return starring(self._written, player)
+        if self.player:
+            return starring(self._written, self.player)
         return self._written
 
     def _done(self) -> bool:

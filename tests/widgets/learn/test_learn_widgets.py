@@ -285,6 +285,12 @@ def test_a_character_given_once_is_in_the_lessons_and_the_drills(visit, drive, w
     assert "figures for skill 2, the Glock 17 with aim" in drills.text
 
 
+def test_a_gms_own_lesson_keeps_its_own_hero(drive, tmp_path):
+    save_learner(tmp_path, Learner(character={"name": "Ash"}))
+    goal = Goal(*course.written_in(NOTEBOOKS / "lessons/5-your-phase.ipynb"))
+    assert "Crowe is 1 Action behind" in drive(goal).text
+
+
 def test_a_link_asks_before_it_replaces_a_character(drive, tmp_path):
     save_learner(tmp_path, Learner(character={"name": "Ash"}))
     drills = drive(Drills(character=rulescore.loads(ZOE)))
@@ -316,7 +322,7 @@ def test_an_answer_is_not_marked_against_another_characters_question(visit, tmp_
 @pytest.mark.parametrize("actions", range(1, 25))
 def test_lesson_5_starts_lost_and_can_be_won_with_any_combat_actions(drive, tmp_path, actions):
     save_learner(tmp_path, Learner(character={"actions": str(actions)}))
-    goal = Goal(*course.written_in(NOTEBOOKS / "lessons/5-your-phase.ipynb"))
+    goal = Goal(*course.written_in(NOTEBOOKS / "lessons/5-your-phase.ipynb"), own=True)
     board = Allocations(goal.fight)
     lesson = drive(goal, board)
     assert "You win" not in lesson.text
