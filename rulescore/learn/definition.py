@@ -14,14 +14,12 @@ from rulescore.core.files.scenario_reader import loads
 from rulescore.core.model import figures
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import exact, suggest
 from rulescore.core.notation import quantities
-from rulescore.core.notation.step_reader import read_moment
-from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.simulate import simulate
 from rulescore.learn.player import BROUGHT, renamed, starring
-from rulescore.learn.question import Dial, Find, Question, StepName
+from rulescore.learn.question import Dial, Find, Question
+from rulescore.what_if.moments import find_point
 
 # The settings whose value is one piece of text.
 WORD_KEYS = ("topic", "rule", "story", "question", "find", "about", "against", "turn", "hint", "aim", "by")
@@ -88,15 +86,6 @@ def filled(text: str, values: Mapping[str, str]) -> str:
     return Template(text).safe_substitute(expanded)
 
 
-def _step_name(scenario: Scenario, text: str, names: Mapping[str, str]) -> StepName:
-    """The step that `Crowe step 2` means, with its owner called as `names` calls them."""
-    moment = read_moment(text, Vocabulary.of(scenario))
-    if moment.who is None:
-        raise Mistake(f'"{text}" is not a step', 'Write it as "Crowe step 2".')
-    owner = scenario.combatant(moment.who)
-    return StepName(names[owner.name], scenario.awaited_step(moment, len(scenario.events)))
-
-
 def _check_words(words: Mapping[str, str]) -> None:
     find = words.get("find", Find.TURN)
     rule = words.get("rule")
@@ -143,14 +132,14 @@ class Definition:
             scenario = starring(written, player)
         names = dict(zip(written.names, scenario.names, strict=True))
         hero = written.names[0]
-        about = _step_name(written, words.get("about", f"{hero} step {len(written.steps_of(hero))}"), names)
+        about = words.get("about", f"{hero} step {len(written.steps_of(hero))}")
         rival = None
         if "against" in words:
-            rival = _step_name(written, words["against"], names)
+            rival = find_point(scenario, renamed(words["against"], names))
         return Question(
             timeline=simulate(scenario),
             find=Find(words.get("find", Find.TURN)),
-            about=about,
+            about=find_point(scenario, renamed(about, names)),
             rule=words.get("rule", ""),
             story=renamed(words.get("story", ""), names),
             wording=renamed(words.get("question", ""), names),

@@ -47,7 +47,7 @@ def drill(definition: Definition, seed: str, number: int, player: Combatant | No
                 return question
     if player:
         question = drill(definition, seed, number)
-        excuse = f"This question does not work with {player.name}’s figures, so {question.about.who} stands in."
+        excuse = f"This question does not work with {player.name}’s figures, so {question.result.combatant} stands in."
         return replace(question, story=f"{excuse} {question.story}")
     return definition.question()
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from rulescore.core.model import figures
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Shot
+from rulescore.core.model.steps import Moment, Shot
 from rulescore.core.numbers.catalogue import numbers
 from rulescore.core.numbers.number import Number
 from rulescore.core.rules.results.timeline import Lane, Status, StepResult, Timeline
@@ -16,15 +16,17 @@ from rulescore.core.views import markup
 from rulescore.core.views.markup import tag
 from rulescore.core.views.rule_text import rule
 from rulescore.core.views.templating import page
-from rulescore.learn.question import Dial, Find, Question, StepName
+from rulescore.learn.question import Dial, Find, Question
 from rulescore.learn.situation import situation
+from rulescore.what_if.moments import find_point
 
 MOST_QUESTIONS = 12
 
 
 def _with_dial(question: Question, known: list[Number]) -> Question:
     """The question with a slider for the first number in its step, if that has one."""
-    in_the_step = [number for number in known if number.matters and number.name.startswith(f"{question.about} ")]
+    step = f"{question.result.combatant} step {question.result.step} "
+    in_the_step = [number for number in known if number.matters and number.name.startswith(step)]
     if not in_the_step:
         return question
     number = in_the_step[0]
@@ -48,7 +50,7 @@ def _about(timeline: Timeline, step: StepResult) -> Iterator[Question]:
     find = Find.TURN
     if system.splits_turns and step.phase == 1:
         find = Find.LEFT  # "Phase 1" would answer for most of a short fight
-    question = Question(timeline, find, StepName(step.combatant, step.step), rule=system.timing_rule)
+    question = Question(timeline, find, Moment(who=step.combatant, step=step.step), rule=system.timing_rule)
     yield question
     shot = step.source.act
     # An aim of 1 or 2 nearly always counts in full, so the answer could be read off the step.
@@ -85,8 +87,8 @@ def _who_fires_first(timeline: Timeline) -> list[Question]:
     question = Question(
         timeline=timeline,
         find=Find.FIRST,
-        about=StepName(one.combatant, one.step),
-        rival=StepName(other.combatant, other.step),
+        about=find_point(timeline.scenario, f"{one.combatant} step {one.step}"),
+        rival=find_point(timeline.scenario, f"{other.combatant} step {other.step}"),
         wording=f"Who fires first: {one.combatant} or {other.combatant}?",
     )
     return [question]

@@ -48,7 +48,7 @@ def _answer_with(question: Question, who: Combatant) -> int | str | None:
 def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, UsualError]]:
     """The answer that each usual mistake would give."""
     step = question.result
-    lane = question.timeline.lane(question.about.who)
+    lane = question.timeline.lane(question.result.combatant)
     shots = [shot for earlier in lane.steps[: step.step] for shot in earlier.shots]
     aimed = sum(shot.aim is not None for shot in shots)
     match question.find:

@@ -48,7 +48,7 @@ def first_try(puzzle: Definition) -> list[str]:
 def priced_orders(puzzle: Definition) -> list[tuple[str, str]]:
     """Each order on offer, as a label that gives its cost and the order itself."""
     question = attempt(puzzle, first_try(puzzle)).question
-    who = question.scenario.combatant(question.about.who)
+    who = question.scenario.combatant(question.result.combatant)
     billing = Billing(question.scenario)
     vocabulary = Vocabulary.of(question.scenario)
     labels = {}

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Moment
 from rulescore.core.model.words import count, exact_seconds, listing, number, percent
 from rulescore.core.rules.odds import terms
 from rulescore.core.rules.outcomes import Outcomes, outcomes
@@ -21,7 +22,7 @@ from rulescore.core.rules.results.working import working
 from rulescore.core.rules.tally import Ending
 from rulescore.core.views.sentences import outcome, shot_words
 from rulescore.what_if import races
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import step_of
 
 TIE = "A tie"
 MOST_STEPS_WORKED = 3  # with more steps than this, only the last one's working is shown
@@ -67,7 +68,7 @@ WORDS = {
         "How many Actions does {who} put into {step}, in {during}?",
         "In {during}, {who} puts {amount} into {step}.",
     ),
-    Find.FIRST: Phrasing("Who is first: {who} with {step}, or {rival}?"),
+    Find.FIRST: Phrasing("Who is first: {moment}, or {rival}?"),
     Find.STANDING: Phrasing(
         "What is the chance, in percent, that {who} is left standing?",
         "{who} is left standing {answer}% of the time.",
@@ -87,16 +88,6 @@ WORDS = {
     ),
 }
 ODDS = (Find.CHANCE, Find.ROLL, Find.GAIN)  # the questions about the odds table
-
-
-class StepName(NamedTuple):
-    """One of someone's steps, counted from 1."""
-
-    who: str
-    number: int
-
-    def __str__(self) -> str:
-        return f"{self.who} step {self.number}"
 
 
 class Dial(NamedTuple):
@@ -142,12 +133,12 @@ class Question:
 
     timeline: Timeline
     find: Find
-    about: StepName
+    about: Moment  # one that belongs to a step, as `find_point` gives it
     rule: str = ""  # the code of the rule that the question teaches
     story: str = ""  # an introduction, shown above the question
     wording: str = ""  # in place of the usual question
     turn: int = 1  # for POOL and PAID
-    rival: StepName | None = None  # for FIRST
+    rival: Moment | None = None  # for FIRST
     dial: Dial | None = None
     aim: str = ""  # for a puzzle: the aim that the shot must have
     deadline: str = ""  # for a puzzle: the turn by which the whole plan must be done
@@ -156,21 +147,21 @@ class Question:
     def scenario(self) -> Scenario:
         return self.timeline.scenario
 
-    @property
+    @cached_property
     def result(self) -> StepResult:
-        return self.timeline.step(*self.about)
+        return step_of(self.timeline, self.about)
 
     @property
     def choices(self) -> tuple[str, ...]:
         """The answers to pick from, for a race. There are none where the answer is a number."""
         if self.rival is None:
             return ()
-        return self.about.who, self.rival.who, TIE
+        return self.result.combatant, step_of(self.timeline, self.rival).combatant, TIE
 
     @cached_property
     def _race(self) -> races.Race:
-        points = (find_point(self.scenario, str(name)) for name in (self.about, self.rival))
-        return races.run_race(self.timeline, *points)
+        assert self.rival
+        return races.run_race(self.timeline, self.about, self.rival)
 
     @cached_property
     def _outcomes(self) -> Outcomes:
@@ -206,7 +197,7 @@ class Question:
     def answer(self) -> int | str | None:
         """The right answer, or None if what is asked about never happens."""
         step = self.result
-        lane = self.timeline.lane(self.about.who)
+        lane = self.timeline.lane(self.result.combatant)
         done = step.status is Status.DONE
         match self.find:
             case Find.TURN if done:
@@ -226,7 +217,7 @@ class Question:
                 winners = (races.Winner.FIRST, races.Winner.SECOND, races.Winner.TIE)
                 return dict(zip(winners, self.choices, strict=True)).get(self._race.winner)
             case Find.STANDING:
-                return round(100 * self._outcomes.up[self.about.who])
+                return round(100 * self._outcomes.up[self.result.combatant])
             case Find.CHANCE | Find.ROLL | Find.GAIN:
                 return self._odds.get(self.find)
         return None
@@ -238,9 +229,10 @@ class Question:
         if isinstance(self.answer, int):
             amount = count(self.answer, system.unit)
         return template.format(
-            who=self.about.who,
-            step=f"step {self.about.number}, “{self.result.text}”",
-            rival=self.rival and f"{self.rival.who} with “{self.timeline.step(*self.rival).text}”",
+            who=self.result.combatant,
+            step=f"step {self.result.step}, “{self.result.text}”",
+            moment=self.about.label,
+            rival=self.rival and self.rival.label,
             turn=system.turn,
             unit=system.unit,
             during=system.turn_name(self.turn),
@@ -272,8 +264,9 @@ class Question:
         if self.find in ODDS:
             return [note for note in working(self.timeline, self.result) if note.rule == ODDS_RULE]
         notes = []
-        for name in filter(None, (self.about, self.rival)):
-            steps = self.timeline.lane(name.who).steps[: name.number]
+        for moment in filter(None, (self.about, self.rival)):
+            last = step_of(self.timeline, moment)
+            steps = self.timeline.lane(last.combatant).steps[: last.step]
             if len(steps) > MOST_STEPS_WORKED:
                 steps = steps[-1:]
             for step in steps:
@@ -308,7 +301,7 @@ class Question:
         notes = [ruling("S4", shot_words(self.timeline, shot)) for shot in self.timeline.shots]
         shots = {shot.name: shot for shot in self.timeline.shots}
         ways = self._outcomes.ways(None)
-        who = self.about.who
+        who = self.result.combatant
         for way in ways:
             rolled = [(shots[name], roll) for name, roll in way.results if name in shots]
             notes.append(ruling("S7", _how_it_ends(way, rolled)))

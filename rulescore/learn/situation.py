@@ -1,6 +1,7 @@
 """All that someone needs in order to predict a fight, and none of its results."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from markupsafe import Markup
@@ -8,6 +9,7 @@ from markupsafe import Markup
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.steps import HEX, Act, Load, Moment, Shot
 from rulescore.core.model.words import count, exact_seconds, listing, percent
+from rulescore.core.notation.spelling import write_moment
 from rulescore.core.rules.acts import starts_with
 from rulescore.core.rules.results.timeline import Lane, StepResult, Timeline
 from rulescore.core.views import markup
@@ -91,7 +93,11 @@ def _when(moment: Moment) -> str:
         return "when the GM says"
     if moment.by_the_clock:
         return f"at {exact_seconds(moment.seconds)}"
-    if moment.mark:
+    if moment.shot or moment.otherwise:
+        return f"at “{write_moment(moment)}”"
+    if moment.sign:
+        cue = write_moment(replace(moment, seconds=Fraction(0)))
+    elif moment.mark:
         cue = f"“{moment.mark}” comes"
     elif moment.like:
         cue = f"{moment.who} finishes “{moment.like.text}”"

@@ -229,5 +229,18 @@ def _times_of(sign: Sign, lane: Lane) -> list[Fraction]:
     return [time for time in showings if lane.in_sight(time)]
 
 
+def step_of(timeline: Timeline, point: Moment) -> StepResult:
+    """The step in which a moment comes. Raises Mistake for one that is in nobody's step, such as a mark."""
+    reached = reach(timeline, point)
+    if reached.step:
+        return reached.step
+    if reached.point.sign is Sign.FIRES and reached.at is not None:
+        for shot in timeline.shots_at(reached.at - reached.point.seconds):
+            step = timeline.step(shot.shooter, shot.step)
+            if step.source.fires and shot.shooter in timeline.scenario.watched_in(reached.point):
+                return step
+    raise Mistake(f"{point.label} is not a step or a shot", 'Write it as "Crowe step 2", or "Crowe fires".')
+
+
 def why_not(step: StepResult) -> str:
     return step.why.words if step.why else f"It is over after {count(len(step.shots), 'shot')}."

@@ -128,7 +128,7 @@ class Card:
         timeline = self._shown.timeline
         if self._shown.find in (Find.FIRST, Find.STANDING):
             return ui.chart(timeline_chart(timeline, self._view.width), self._shown.solution)
-        lane = timeline.lane(self._shown.about.who)
+        lane = timeline.lane(self._shown.result.combatant)
         frames = playback.frames(timeline, lane)
         frame = len(frames) - 1
         if self._frame is not None:
