@@ -15,6 +15,8 @@ def steps(others, lengths):
         st.builds("{} {} m".format, st.sampled_from(["move", "jog", "sprint"]), st.integers(1, 25)),
         st.builds("aim {} at {} from 20 m{}".format, st.integers(1, 7), target, st.sampled_from(["", " or hold"])),
         st.builds("aim {} at {} while moving 9 ft".format, st.integers(1, 4), target),
+        st.sampled_from(["drive 40 m at 50 km/h", "drive 40 m at 50 km/h (2.5 s)", "drive 9 m at 9 mph (3 actions)"]),
+        st.builds("stab {}{}".format, target, st.sampled_from(["", " twice", " from 3 ft", " from 9 ft"])),
         st.builds("attack {} {} times".format, target, st.integers(1, 3)),
         st.builds("wait {} s".format, TIMES),
         st.builds("wait until {}".format, moments(lengths)),
@@ -61,6 +63,7 @@ def fights(draw, systems=("phases", "rounds")):
         weapon["feed"] = draw(st.sampled_from(["magazine", "single", "speed-loader"]))
         allocate = {draw(st.integers(1, 2)): shares} if shares and sum(shares) <= actions else {}
         figures = {"athletics": 3, "running": 1, "skill": 4, "quickdraw": draw(st.booleans())}
+        figures |= draw(st.sampled_from([{}, {"position": "0 ft"}, {"position": "6 ft"}, {"position": "12 ft"}]))
         people.append(person(name, *plan, actions=actions, weapon=weapon, allocate=allocate, **figures))
     events = draw(st.lists(happenings(lengths, moments(lengths)), max_size=4))
     if draw(st.integers(0, 5)) == 0:

@@ -249,6 +249,12 @@ class _Seen:
                 if at != GMS_WORD:
                     yield index, event, at
 
+    def _subjects(self, event: Event, at: Moment) -> list[str]:
+        """Whom an event acts on, as far as is known by the clock."""
+        time = min(at.seconds, self._now) if at.by_the_clock else self._now
+        left_down = self._timeline.left_down(event, time)
+        return [name for name in self._whole.subjects(event) if name not in left_down]
+
     def _events(self) -> Iterator[Event]:
         """What happens to those whose plans go out, and the marks that they may be told of."""
         names = self._planners
@@ -259,7 +265,7 @@ class _Seen:
             if event.change:
                 yield from self._changes(event, event.change, at)
                 continue
-            for name in self._whole.subjects(event):
+            for name in self._subjects(event, at):
                 if name in names:
                     steps_before = len(self._whole.steps_of(name, index))
                     orders = self._steps(name, steps_before, len(event.steps))
@@ -304,7 +310,7 @@ class _Seen:
                 changes.append((kind, Moment(time)))
         for _, event, at in self._known_events():
             to_come = not at.by_the_clock or at.seconds > self._now
-            if to_come and event.kind in SEEN_FROM_OUTSIDE and lane.name in self._whole.subjects(event):
+            if to_come and event.kind in SEEN_FROM_OUTSIDE and lane.name in self._subjects(event, at):
                 changes.append((event.kind, at))
                 if event.kind == EventKind.SHOW:
                     in_sight = True

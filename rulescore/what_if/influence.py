@@ -10,7 +10,7 @@ from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Among, Effect, Mark, Moment, Part, Reference
+from rulescore.core.model.steps import Among, Effect, Mark, Moment, Part, Reference, Shot
 from rulescore.core.numbers.number import Number, NumberKind
 from rulescore.core.rules.acts import effect_of
 from rulescore.core.rules.facts import played_to
@@ -86,6 +86,8 @@ class Influence:
             self._add_marks()
         if any(map(_changes_enemies, scenario.events)):
             self._pending += [(name, 0) for name in scenario.names]  # so that each side that is named is there
+        if any(isinstance(step.act, Shot) and step.act.physical for step in scenario.all_steps()):
+            self._add_ground()  # a blow is blocked from too far off (N4)
         while self._pending:
             self._keep(*self._pending.pop())
 

@@ -166,8 +166,8 @@ def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenari
 
 
 def _with_stated_time(step: Step, price: Price) -> Step:
-    """A dodge, a drive or a load with its time stated. Phases cannot work that out, and Rounds do not read it."""
-    if step.move and step.move.gait in (Gait.DODGE, Gait.DRIVE) and not step.move.price:
+    """A dodge or a load with its time stated. Phases cannot work that out, and Rounds do not read it."""
+    if step.move and step.move.gait == Gait.DODGE and not step.move.price:
         return replace(step, move=replace(step.move, price=price))
     if isinstance(step.act, Load):
         return replace(step, act=replace(step.act, phase_price=price))

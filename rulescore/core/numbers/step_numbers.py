@@ -163,9 +163,9 @@ def _matters(scenario: Scenario, part: Part, kind: NumberKind) -> bool:
     """Whether the scenario's system reads that number."""
     system = SYSTEMS[scenario.system]
     if kind == NumberKind.SPEED:
-        return kind in system.slides
+        return kind in system.slides or (isinstance(part, Move) and not part.price)
     if kind == NumberKind.AIM:
         return system.has_aim and isinstance(part, Shot) and part.times == 1
     if kind == NumberKind.RANGE:
-        return system.has_odds
+        return system.has_odds or (isinstance(part, Shot) and part.physical)
     return True

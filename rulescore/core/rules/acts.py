@@ -53,6 +53,7 @@ class State(NamedTuple):
     gun: Weapon | None
     loaded: int | None = None  # the cartridges in that gun
     posture: Posture | None = None  # if None, an act such as "kneel" costs its own row, whatever their posture
+    actions: int | None = None  # their Combat Actions, if not those on their sheet
 
 
 class Bill(NamedTuple):

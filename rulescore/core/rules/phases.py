@@ -1,10 +1,11 @@
-"""What a step costs in Phases, with the working (P3, P6 to P8, B7)."""
+"""What a step costs in Phases, with the working (P3, P6 to P8, B7, N3)."""
 
 from fractions import Fraction
 from math import ceil
 from typing import assert_never
 
 from rulescore.core.model import figures
+from rulescore.core.model.clock import TURN_SECONDS
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.notes import Note, ruling, text
 from rulescore.core.model.problems import Mistake
@@ -24,9 +25,10 @@ from rulescore.core.model.steps import (
     Verb,
     Wait,
 )
-from rulescore.core.model.words import act_key, count, listing, number
+from rulescore.core.model.words import act_key, count, listing, number, seconds
 from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill, State
+from rulescore.core.rules.character import known_actions
 from rulescore.core.rules.pose import moving_pose
 
 MOVING_AIM = 2  # the most Actions of aim that count for someone on the move
@@ -46,7 +48,8 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
     if isinstance(step.act, Shot) and step.act.aim > MOVING_AIM:
         flags += (CAPPED,)
         working += [CAPPED, COST_DROPS]
-    travel_cost, travelling = _travel_cost(move)
+    action_length = Fraction(TURN_SECONDS["phase"], state.actions or known_actions(who) or 1)
+    travel_cost, travelling = _travel_cost(move, action_length)
     rise_cost, rising = _rise_cost(scenario, move, state)
     move_cost = rise_cost + travel_cost
     if step.act:
@@ -55,6 +58,8 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
     pace = HEX / _cost_of_a_hex(move)
     if move.price:
         pace = metres / travel_cost
+    elif move.speed:
+        pace = move.speed.metric * action_length
     return Bill(
         cost=move_cost + act_cost,
         move_cost=move_cost,
@@ -119,9 +124,9 @@ def _shot_cost(shot: Shot, moving: bool) -> Cost:
 
 
 def _rise_cost(scenario: Scenario, move: Move, state: State) -> Cost:
-    """The cost of getting into the posture that the move needs, unless the step gives its whole time (S1)."""
+    """The cost of getting into the posture that the move needs, unless it is a drive or gives its time (S1)."""
     needed = moving_pose(move).posture
-    if move.price or state.posture is None or state.posture == needed:
+    if move.price or move.speed or state.posture is None or state.posture == needed:
         return 0, []
     price, why = acts.posture_cost(scenario, state.posture, needed)
     return price.actions, [ruling("S1", f"A move first pays for the posture that it needs. {why.words}")]
@@ -132,21 +137,32 @@ def _cost_of_a_hex(move: Move) -> int:
     return 1 + sum(figures.hard_going()[act_key(name)].figure for name in move.going)
 
 
-def _travel_cost(move: Move) -> Cost:
+def _drive_cost(length: Fraction, action_length: Fraction) -> Cost:
+    """The cost of a drive that lasts `length` seconds, whoever drives."""
+    cost = ceil(length / action_length)
+    words = f"The drive lasts {seconds(length)}: {count(cost, 'Action')} of {seconds(action_length)}, rounded up."
+    return cost, [ruling("N3", words)]
+
+
+def _travel_cost(move: Move, action_length: Fraction) -> Cost:
     """The cost of covering the ground. For a move that goes on until it reaches someone, that of one hex."""
-    has_no_rule = move.gait in (Gait.DODGE, Gait.DRIVE)
     per_hex = _cost_of_a_hex(move)
     if move.open_ended:
-        if move.price or has_no_rule:
-            why = "in Phases, only a plain move can go on until it reaches someone"
+        if move.price or move.gait == Gait.DODGE:
+            why = "in Phases, only a plain move or a drive can go on until it reaches someone"
             raise Mistake(why, 'Write "move to" with no time, or give a distance and "toward".')
+        if move.speed:
+            return 1, [ruling("N3", f"The vehicle goes at {move.speed}, whoever drives.")]
         return per_hex, [text("P3", f"Moving costs {count(per_hex, 'Action')} for each 6 ft.")]
+    if move.speed and move.price and move.price.unit == "s":
+        return _drive_cost(move.price.seconds, action_length)
     if move.price:
         return _stated(move.price)
-    if has_no_rule or move.distance is None:
-        doing = "dodging" if move.gait == Gait.DODGE else "driving"
+    if move.gait == Gait.DODGE or move.distance is None:
         fix = 'Add the time that it takes after it, such as "(3 s)". Rounds keep their own rule.'
-        raise Mistake(f"Phases have no rule for {doing}", fix, about=("time",))
+        raise Mistake("Phases have no rule for dodging", fix, about=("time",))
+    if move.speed:
+        return _drive_cost(move.distance.metric / move.speed.metric, action_length)
     hexes = move.distance.metric / HEX
     whole = ceil(hexes)
     cost = whole * per_hex

@@ -205,12 +205,12 @@ class Billing:
         self.system = SYSTEMS[scenario.system]
         self._after: dict[Event, Billing] = {}
         self._known: dict[tuple[str, int, State], Bill] = {}
-        # A combatant's "kit" is all about them that can change a cost: guns, Athletics and Running.
+        # A combatant's "kit" is all about them that can change a cost: guns, Athletics, Running and Combat Actions.
         # `kits` maps each name to a number for their kit, so that those with equal kits share cached bills.
         self.kits: dict[str, int] = {}
         numbers: dict[object, int] = {}
         for who in scenario.combatants:
-            kit = (who.guns, who.athletics, who.running)
+            kit = (who.guns, who.athletics, who.running, known_actions(who))
             self.kits[who.name] = numbers.setdefault(kit, len(numbers))
 
     def after(self, event: Event) -> "Billing":

@@ -8,7 +8,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import METRES_IN, UNTIMED, Mark, Measure, Shot, Wait
-from rulescore.core.model.words import capitalised, count, number, seconds
+from rulescore.core.model.words import capitalised, count, listing, number, seconds
 from rulescore.core.notation.event_reader import write_event
 from rulescore.core.rules.results.timeline import Fired, Happening, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import progress
@@ -265,6 +265,8 @@ def event_sentence(timeline: Timeline, happening: Happening) -> str:
     """An event as it happened, saying so if it had no effect, or takes an unrolled shot to have hit."""
     assumed = timeline.shot_behind(happening)
     words = event_words(timeline.scenario, happening.event, f"at {seconds(happening.at)}")
+    if left_down := timeline.left_down(happening.event, happening.at):
+        return f"{words}, but not {listing(left_down)}, whom a shot put down."
     if not happening.mattered:
         return f"{words}, to no effect."
     if assumed is None or assumed.result in (Roll.HIT, Roll.DOWN):

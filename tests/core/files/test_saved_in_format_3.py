@@ -5,11 +5,13 @@ They are its worked cases, 240 generated fights, and some that it had upgraded f
 
 import gzip
 import json
+import re
 
 import pytest
 
 import rulescore
 from rulescore.core.files.scenario_reader import read_draft
+from rulescore.core.model.steps import HEX
 from tests.story import CASES
 
 SAVED = json.loads(gzip.decompress((CASES / "saved-format-3/with-results.json.gz").read_bytes()))
@@ -35,8 +37,20 @@ def results(scenario):
     return {"now": str(now), "shots": shots, "steps": steps, "people": people, "marks": marks}
 
 
+def with_blows_from_6_ft(saved, opened):
+    """What 0.3.0 gave, with the range that the upgrade has written into a physical attack and pointed out."""
+    timeline = rulescore.simulate(opened)
+    shots = []
+    for line, shot in zip(saved["shots"], timeline.shots, strict=True):
+        step = timeline.step(shot.shooter, shot.step).source
+        if step.act.physical and "from 6 ft" in step.text and step.text in opened.notes:
+            line = re.sub(r"\S+ m, ", f"{HEX} m, ", line)
+        shots.append(line)
+    return saved | {"shots": shots}
+
+
 @pytest.mark.parametrize("saved", SAVED, ids=lambda saved: saved["name"])
 def test_every_time_chance_and_result_is_the_same(saved):
     opened = read_draft(saved["file"].encode(), "saved")
-    assert results(opened) == saved["results"]
+    assert results(opened) == with_blows_from_6_ft(saved["results"], opened)
     assert read_draft(rulescore.dumps(opened).encode(), "saved again") == opened

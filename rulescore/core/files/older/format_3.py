@@ -9,6 +9,7 @@ from yaml import Node
 
 from rulescore.core.files.document import Document
 from rulescore.core.files.older import old_play
+from rulescore.core.files.older.drives_blows_and_returns import blows_within_reach, drives_in_actions, returns_by_name
 from rulescore.core.files.older.old_play import OldPlay
 from rulescore.core.files.older.waits_for_fire import until_firing_is_finished
 from rulescore.core.model.scenario import Scenario
@@ -21,7 +22,12 @@ REWRITTEN = "This fight was saved by an earlier Rulescore. These lines are new, 
 # For words that are now read another way. Each takes a step's or an event's text, before it is read.
 REWORDINGS: tuple[Callable[[str, Vocabulary], str], ...] = ()
 # For rules that have changed. Each takes the fight once it is read, when it may still have mistakes.
-REWRITINGS: tuple[Callable[[Scenario], Scenario], ...] = (until_firing_is_finished,)
+REWRITINGS: tuple[Callable[[Scenario], Scenario], ...] = (
+    drives_in_actions,
+    blows_within_reach,
+    returns_by_name,
+    until_firing_is_finished,
+)
 
 
 def reworded(line: str, words: Vocabulary) -> str:

@@ -76,6 +76,8 @@ def _apply_to(fight: Fight, fighter: Fighter, event: Event, orders: list[Task]) 
         case EventKind.DOWN | EventKind.SURRENDER | EventKind.LEAVE:
             return put_out(fight, fighter, WAYS_OUT[event.kind])
         case EventKind.UP:
+            if fighter.shot_down and event.subject != fighter.name:
+                return False  # a side's return leaves them down (N5)
             return _get_up(fight, fighter)
         case EventKind.TO_HIT:
             fighter.to_hit = event.to_hit
@@ -176,6 +178,7 @@ def _get_up(fight: Fight, fighter: Fighter) -> bool:
     if fighter.out is Out.DOWN:
         fighter.take_pose(fight.now, fighter.pose_when_up)
     fight.set_out(fighter, None)
+    fighter.shot_down = False
     fighter.free_from = fight.now
     if fighter.has_left:
         fighter.has_left = False

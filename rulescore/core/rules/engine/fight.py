@@ -15,7 +15,7 @@ from rulescore.core.rules.engine.state import Attack, Course, End, Fighter, Load
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.limits import MAX_ATTACKS, too_long
 from rulescore.core.rules.pose import COVER_AFTER, Pose, moving_pose
-from rulescore.core.rules.results.lane import Out
+from rulescore.core.rules.results.lane import Out, granted_in
 from rulescore.core.rules.results.step_result import Status
 from rulescore.core.rules.results.timeline import Happening, Marked
 
@@ -212,8 +212,9 @@ class Fight:
         if task.paid or not task.planned.varies:
             return None
         loaded = fighter.cartridges if isinstance(task, Loading) else None
+        actions = granted_in(fighter.grants, self.ticks.turn_at(self.now - 1))  # the first Action is paid as it ends
         try:
-            state = State(fighter.weapon, loaded, fighter.pose.posture)
+            state = State(fighter.weapon, loaded, fighter.pose.posture, actions)
             task.bill = bill_for(self.billing, fighter.who, task.planned.step, state)
         except Mistake as mistake:
             return ruling("M6", mistake.problems[0].advice)

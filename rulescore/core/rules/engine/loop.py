@@ -14,7 +14,7 @@ from rulescore.core.model.event import EventKind
 from rulescore.core.model.problems import MAX_SECONDS, past_the_hour
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import SystemName
-from rulescore.core.rules.engine import events, ground, phases, rounds
+from rulescore.core.rules.engine import events, ground, phases, rounds, shots
 from rulescore.core.rules.engine.agenda import Instant
 from rulescore.core.rules.engine.fight import Fight
 from rulescore.core.rules.engine.script import Trigger
@@ -22,6 +22,7 @@ from rulescore.core.rules.engine.state import Attack, Fighter, Shooting, Task, W
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.limits import MAX_ACTIONS_PLAYED, MAX_LEDGER_ROWS, too_long
 from rulescore.core.rules.results.lane import Out, granted_in
+from rulescore.core.rules.results.step_result import Status
 from rulescore.core.rules.results.timeline import Happening
 
 
@@ -196,24 +197,42 @@ class Loop:
         self._unresolved = []
         for attack in attacks:
             if attack.result == Roll.DOWN:
+                attack.target.shot_down |= not attack.target_down
                 events.put_out(self.fight, attack.target, Out.DOWN)
         if self._decide:
             unrolled = [attack for attack in attacks if attack.result is None and attack.target.out is not Out.DOWN]
             for fallen in self._decide(unrolled):
+                fallen.shot_down = True
                 events.put_out(self.fight, fallen, Out.DOWN)
 
     def _schedule(self, fighter: Fighter) -> None:
         """Book their next Action, unless only someone else's doing can get them going again."""
         fight, ticks = self.fight, self.fight.ticks
         turn = fight.now // ticks.turn + 1
+        fighter.striking = None
         if not fighter.aiming and self._held_up(fighter.queue[0]) and fighter.last_allocated < turn:
             return  # their next step is held up, and no allocation is left to give a later one an Action
         slots = ticks.next_slots(fight.now, granted_in(fighter.grants, turn))
-        if slots or fighter.actions:
+        if slots and slots[0].begin > fight.now:
+            fighter.upcoming = ()
+            fight.agenda.at(slots[0].begin).acting.append(fighter)  # look again as its impulse begins
+        elif slots or fighter.actions:
             fighter.upcoming = slots
             # With no Action left in this turn, look again when it ends.
             time = slots[0].end if slots else turn * ticks.turn
             fight.agenda.at(time).acting.append(fighter)
+            if slots and slots[0].begin == fight.now:
+                self._check_reach(fighter.queue[0])
+
+    def _check_reach(self, task: Task) -> None:
+        """As an Action or round begins, block a physical attack whose target is too far off (N4)."""
+        fight = self.fight
+        if not (isinstance(task, Shooting) and task.shot.physical and self.spending.needs_sight(task)):
+            return
+        if target := fight.target_for(task, fight.now):
+            if why := shots.out_of_reach(fight, task, target):
+                fight.give_up(list(task.owner.queue), Status.BLOCKED, why)
+            task.owner.striking = task, target
 
     def _held_up(self, task: Task) -> bool:
         """Whether a step is a wait, or a shot with nobody in sight to aim at."""

@@ -35,12 +35,14 @@ def _clash(task: Task, earlier: Task) -> Note:
 
 
 def _cannot_aim(fight: Fight, task: Task, slot: Slot) -> Note | None:
-    """Why this Action cannot go to a shot's aim, if its target is out of sight (P9).
+    """Why this Action cannot go to a shot's aim, if its target is out of sight (P9) or of reach (N4).
 
     An Action that ends as the target vanishes still counts, since the vanishing comes after it.
     """
-    if not isinstance(task, Shooting) or not needs_sight(task) or fight.target_for(task, slot.begin):
+    if not isinstance(task, Shooting) or not needs_sight(task):
         return None
+    if target := fight.target_for(task, slot.begin):
+        return shots.out_of_reach(fight, task, target)
     if task.target:
         return ruling("P9", f"{task.target.name} is out of sight, so aim would not count.")
     return ruling("P9", "No target is in sight, so aim would not count.")

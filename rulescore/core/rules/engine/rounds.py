@@ -34,7 +34,8 @@ def _can_work(fight: Fight, task: Task, slot: Slot) -> bool:
     if isinstance(task, Waiting) or not task.may_use(slot):
         return False
     if isinstance(task, Shooting) and acting(task):
-        return _target(fight, task, slot) is not None
+        target = _target(fight, task, slot)
+        return target is not None and not shots.out_of_reach(fight, task, target)
     return True
 
 

@@ -2,13 +2,16 @@
 
 from fractions import Fraction
 
+from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
-from rulescore.core.model.steps import METRES_IN, Measure
+from rulescore.core.model.steps import HEX, METRES_IN, Measure, Way
+from rulescore.core.model.words import number
 from rulescore.core.rules.engine.fight import Fight
 from rulescore.core.rules.engine.script import ShotOdds
-from rulescore.core.rules.engine.state import Attack
+from rulescore.core.rules.engine.state import Attack, Fighter, Shooting
 from rulescore.core.rules.odds import STATE_IT, Odds, Scene, lacking, table_odds
 from rulescore.core.rules.results.lane import Out
+from rulescore.core.rules.systems import covered
 
 
 def judge(fight: Fight, attack: Attack, target_moving: bool) -> None:
@@ -80,17 +83,43 @@ def _as_played(metres: Fraction | None, chance: Fraction | None) -> ShotOdds:
     return ShotOdds(metres, Odds(chance, played=True), float(chance))
 
 
+def _range(fight: Fight, task: Shooting, target: Fighter) -> Measure | None:
+    """The range that the step gives, or else the distance between the two, if both have positions."""
+    shooter = task.owner
+    if task.shot.range or shooter.position is None or target.position is None:
+        return task.shot.range
+    unit = fight.script.system.distance_unit
+    if shooter.who.position:
+        unit = shooter.who.position.unit
+    return Measure(abs(shooter.position - target.position) / METRES_IN[unit], unit)
+
+
+def out_of_reach(fight: Fight, task: Shooting, target: Fighter) -> Note | None:
+    """Why the attack cannot begin, if it is a physical one and its target is too far off (N4)."""
+    if not task.shot.physical or task.aim or task.owner.striking == (task, target):
+        return None
+    distance = _range(fight, task, target)
+    if distance is None:
+        return None
+    metres = distance.metric
+    # Ground that they cover toward the target in the same round or impulse counts.
+    for move in {task, *fight.moves_now}:
+        course = move.course
+        closes = move.owner is task.owner and course and course.quarry is target and course.way != Way.AWAY
+        if course and closes and not task.shot.range:
+            metres -= covered(move.bill, move.paid + (move is task)) - course.carried
+    if metres <= HEX:
+        return None
+    gap = f"{number(distance.amount)} {distance.unit}"
+    return ruling("N4", f"{target.name} is {gap} away, and a physical attack reaches 6 ft.")
+
+
 def _work_out_odds(fight: Fight, attack: Attack, target_moving: bool) -> ShotOdds:
-    """A stated chance wins over the table's, and a stated range over the distance between the two."""
+    """A stated chance wins over the table's."""
     shooter = attack.task.owner
     target = attack.target
     shot = attack.task.shot
-    distance = shot.range
-    if distance is None and shooter.position is not None and target.position is not None:
-        unit = fight.script.system.distance_unit
-        if shooter.who.position:
-            unit = shooter.who.position.unit
-        distance = Measure(abs(shooter.position - target.position) / METRES_IN[unit], unit)
+    distance = _range(fight, attack.task, target)
     metres = distance.metric if distance else None
     if shot.chance is not None:
         return ShotOdds(metres, Odds(shot.chance), float(shot.chance))

@@ -283,6 +283,7 @@ class Fighter:
         self.spot = role.spot  # the same as a float, which is far quicker to compare
         self.arrived: int | None = None  # when they joined the fight
         self.out: Out | None = None
+        self.shot_down = False  # whether they are out because of a shot, and not only an event (N5)
         self.has_left = False  # even if a parting shot then put them down
         self.seen_from: float = inf  # since when they have been in sight; inf while they are not
 
@@ -291,6 +292,7 @@ class Fighter:
         self.queue: deque[Task] = deque()  # the unfinished ones, in order
         self.moves: list[Task] = []  # the part-paid ones that move
         self.aiming: Shooting | None = None
+        self.striking: tuple[Task, Fighter] | None = None  # a blow that began in reach, and its target (N4)
         self.upcoming: tuple[Slot, ...] | None = None  # what the agenda holds for them; None while they idle
         self.free_from = 0  # an Action that begins earlier is lost
         self.interrupted = 0  # when a shot was last cut off: the Action under way then counts from there

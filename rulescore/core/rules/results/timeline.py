@@ -97,6 +97,17 @@ class Timeline:
         after = bisect_right(self.shots, time, key=lambda shot: shot.at)
         return self.shots[first:after]
 
+    def left_down(self, event: Event, time: Fraction) -> list[str]:
+        """Those whom a side's return at that time leaves down, since a shot put them there (N5)."""
+        names = []
+        for name in self.scenario.subjects(event):
+            lane = self.lane(name)
+            if event.kind == EventKind.UP and name != event.subject and lane.is_down(time):
+                fell = max(at for at, _ in lane.downs if at <= time)
+                if any(shot.target == name and shot.result is Roll.DOWN for shot in self.shots_at(fell)):
+                    names.append(name)
+        return names
+
     @cached_property
     def unused_results(self) -> tuple[tuple[ShotName, Roll], ...]:
         """The results recorded for shots that no longer happen."""

@@ -105,7 +105,7 @@ def test_a_load_mixed_into_a_move_is_priced_for_the_room_there_is():
     assert timeline.lane("Crowe").cartridges_at(2) == 6
 
 
-@pytest.mark.parametrize("step", ["dodge", "drive 300 m at 60 km/h", "attack Sentry while dodging"])
+@pytest.mark.parametrize("step", ["dodge", "attack Sentry while dodging"])
 def test_phases_ask_for_the_time_of_what_they_have_no_rule_for(step):
     assert "Crowe, step 1: Phases have no rule for" in complaint(scenario, crowe(step), sentry())
 

@@ -80,7 +80,7 @@ class Person:
         return self.seen_at(time) and all(since <= time for since, _ in self.sight)
 
     def can_fire(self, job):
-        return not isinstance(job.act, Shot) or (self.drawn and self.cartridges != 0)
+        return not isinstance(job.act, Shot) or job.act.physical or (self.drawn and self.cartridges != 0)
 
 
 class Twin:
@@ -91,6 +91,7 @@ class Twin:
         self.clock = self.system.clock(scenario)
         self.people = {who.name: Person(scenario, who) for who in scenario.combatants}
         self.now, self.applied = Fraction(0), []
+        self.turn = 1
         self.marks = []  # label and time, including any fuse still burning
         self.signs = []  # who, what and when, in order
 
@@ -101,10 +102,13 @@ class Twin:
                 self.arrive(person)
         self.aftermath()
         for turn in range(1, turns + 1):
-            start = self.clock.start(turn)
+            self.turn, start = turn, self.clock.start(turn)
             for person in self.people.values():
                 person.granted[turn] = person.actions if person.here and not person.out else 0
             while self.now < start + self.clock.turn_seconds:
+                for person in self.people.values():
+                    if any(start + begin == self.now for begin, _ in self.clock.slots(person.granted[turn])):
+                        self.block_a_far_blow(person)
                 self.now = min(time for time in self.candidates(turn) if time > self.now)
                 for person in self.people.values():
                     for begin, end in self.clock.slots(person.granted[turn]):
@@ -119,7 +123,7 @@ class Twin:
         times = [self.clock.start(turn + 1), *(time for _, time in self.marks)]
         times += [self.when(event.at, index) for index, event in enumerate(self.scenario.events)]
         for person in self.people.values():
-            times += [self.clock.start(turn) + end for _, end in self.clock.slots(person.granted[turn])]
+            times += [self.clock.start(turn) + edge for slot in self.clock.slots(person.granted[turn]) for edge in slot]
             times += [self.wait_ends(job) for job in person.queue if isinstance(job.act, Wait)]
         return [time for time in times if time is not None]
 
@@ -187,6 +191,20 @@ class Twin:
                 break
         return len(person.queue) != before
 
+    def too_far(self, person, job):
+        """Nobody moves along the line here, so the gap is the one that they start with."""
+        if not (isinstance(job.act, Shot) and job.act.physical):
+            return False
+        here, there = person.who.position, self.people[job.act.target].who.position
+        if job.act.range:
+            return job.act.range.amount > 6
+        return bool(here and there) and abs(here.amount - there.amount) > 6
+
+    def block_a_far_blow(self, person):
+        for job in person.queue[:1]:
+            if self.too_far(person, job) and self.people[job.act.target].seen_at(self.now):
+                self.close(person, person.queue, "blocked")
+
     def take_up_again(self, person, job):
         if job.paid < job.move_cost:
             state = acts.State(person.gun, person.cartridges, person.posture)
@@ -204,7 +222,7 @@ class Twin:
         if job.rise_when_put_off is not None:
             self.take_up_again(person, job)
         if not job.paid:
-            state = acts.State(person.gun, person.cartridges, person.posture)
+            state = acts.State(person.gun, person.cartridges, person.posture, person.granted.get(self.turn))
             job.bill = self.system.bill(self.scenario, person.who, job.step, state)
             job.rise_left, job.hand = len(job.bill.rising), person.hand
             if isinstance(job.act, Load):
@@ -242,7 +260,7 @@ class Twin:
         job.shots.append((self.now, aim))
         self.signs.append((person.who, "fires", self.now))
         job.aim = 0
-        person.magazines[person.hand] -= 1
+        person.magazines[person.hand] -= not job.act.physical
         if len(job.shots) == job.act.times:
             self.close(person, [job], "done")
 
@@ -261,7 +279,11 @@ class Twin:
     def can_take(self, person, job, begin):
         ahead = person.queue[: person.queue.index(job)]
         waits = [self.wait_ends(other) for other in ahead if isinstance(other.act, Wait)]
-        if isinstance(job.act, Wait | Mark) or any(end is None or end > begin for end in waits):
+        if (
+            isinstance(job.act, Wait | Mark)
+            or self.too_far(person, job)
+            or any(end is None or end > begin for end in waits)
+        ):
             return False
         if begin < max(person.free_from, job.given) or any(other.uses & job.uses for other in ahead):
             return False
@@ -302,10 +324,12 @@ class Twin:
         while not isinstance(job.act, Wait) and begin >= max(person.free_from, job.given):
             acted = job.paid + 1 - (job.bill.cost - job.bill.act_cost)
             attacking = isinstance(job.act, Shot) and acted > 0
-            if attacking and not self.people[job.act.target].seen_at(begin):
+            if attacking and (self.too_far(person, job) or not self.people[job.act.target].seen_at(begin)):
                 return
             self.pay(person, job, turn)
-            if attacking:
+            if attacking and job.act.physical:
+                self.fire(person, job, None)
+            elif attacking:
                 for _ in range(min(person.gun.rate, person.cartridges, job.act.times - len(job.shots))):
                     self.fire(person, job, None)
             else:
