@@ -12,9 +12,9 @@ from rulescore.core.edits.pinning import pinned
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Play, Scenario
-from rulescore.core.model.words import count, seconds
+from rulescore.core.model.words import count, name_key, seconds
 from rulescore.core.rules.facts import arriving
-from rulescore.core.rules.simulate import with_its_record
+from rulescore.core.rules.simulate import timeline_of, with_its_record
 
 BEFORE_PLAY = Fraction(-1)
 
@@ -27,6 +27,11 @@ def cancel(scenario: Scenario, positions: Collection[int]) -> Scenario:
         events[position] = replace(events[position], cancelled=scenario.now)
         if _is_after(events[position].given, scenario.now) or events[position].given == scenario.now:
             just_given.append(position)
+    signals = {name_key(events[position].subject) for position in just_given if events[position].kind == EventKind.MARK}
+    for position, event in enumerate(events):
+        replaced = event.kind == EventKind.MARK and name_key(event.subject) in signals
+        if replaced and event.cancelled == scenario.now and position not in positions:
+            events[position] = replace(event, cancelled=None)  # the early signal no longer stands in for it (N6)
     return _without(replace(scenario, events=tuple(events)), just_given)
 
 
@@ -38,6 +43,15 @@ def brought_in(scenario: Scenario, name: str) -> Scenario:
         if (event.kind, event.subject, event.cancelled) == (EventKind.ARRIVE, name, None)
     ]
     return cancel(plans.at_the_clock(scenario, [Event("", EventKind.ARRIVE, name)]), planned)
+
+
+def without_next_coming(scenario: Scenario, label: str) -> Scenario:
+    """The scenario without the event that would next bring on a mark, which the GM is giving early (N6)."""
+    for happening in timeline_of(scenario).happenings:
+        is_the_mark = happening.event.kind == EventKind.MARK and name_key(happening.event.subject) == name_key(label)
+        if is_the_mark and happening.at > scenario.now:
+            return cancel(scenario, [happening.index])
+    return scenario
 
 
 def _is_after(time: Fraction | None, other: Fraction) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 
 from markupsafe import Markup
 
+from rulescore.core.edits import rewind
 from rulescore.core.live.live import Live
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.words import count, each_of, listing, seconds
@@ -95,14 +96,11 @@ class Now(TableView):
         return stack(*parts, css="rs-now")
 
     def _marks(self, ui: Controls, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
-        """A button for each mark (a named moment, such as "alarm") that something is waiting for.
-
-        Marks that happen only if the GM presses the button come first.
-        """
-        due = {mark.label for mark in timeline.marks}
+        """A button for each mark (a named moment, such as "alarm") that something is waiting for."""
         buttons = []
-        for label in sorted(timeline.marks_awaited(now), key=lambda label: label in due):
-            bring_on = partial(rule, self.fight, Event("", EventKind.MARK, label))
+        for label in timeline.marks_awaited(now):
+            make_way = partial(rewind.without_next_coming, label=label)
+            bring_on = partial(rule, self.fight, Event("", EventKind.MARK, label), answers=[make_way])
             buttons.append(ui.button(label, bring_on, name=f"Now: {label}"))
         if buttons:
             yield row(tag("b", "Make it happen now:"), *buttons, css="rs-middle")

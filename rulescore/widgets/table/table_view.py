@@ -80,11 +80,12 @@ def _cancelled(before: Timeline, after: Timeline) -> list[str]:
 
     Those that wait for a mark are left out, since the GM can still make the mark happen.
     """
-    still_happen = {happening.index for happening in after.happenings}
+    accounted_for = {happening.index for happening in after.happenings}
+    accounted_for |= {index for index, event in enumerate(after.scenario.events) if event.cancelled is not None}
     lost = [
         happening.event.text
         for happening in before.happenings
-        if happening.index not in still_happen and not happening.event.at.mark
+        if happening.index not in accounted_for and not happening.event.at.mark
     ]
     for lane in before.lanes:
         for old, new in zip(lane.steps, after.lane(lane.name).steps, strict=False):

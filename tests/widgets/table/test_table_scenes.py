@@ -20,7 +20,7 @@ def last_event(page):
 def test_the_gm_raises_the_alarm_once_and_can_take_it_back(page):
     page.click("Next ›")
     assert [name for name in page.names if name.startswith("Now: ")] == [
-        f"Now: {label}" for label in ("Back door covered", "Alarm", "Grenade explodes", "Getaway")
+        f"Now: {label}" for label in ("Alarm", "Grenade explodes", "Back door covered", "Getaway")
     ]
     page.click("Now: Alarm")
     assert "will not happen" not in page.text

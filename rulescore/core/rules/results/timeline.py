@@ -16,7 +16,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Moment, Shot, Sign
+from rulescore.core.model.steps import Mark, Moment, Shot, Sign
 from rulescore.core.model.words import name_key
 from rulescore.core.rules.results.lane import Lane, LedgerRow, Out
 from rulescore.core.rules.results.step_result import Fired, History, Span, Status, StepResult, value_at
@@ -131,14 +131,22 @@ class Timeline:
         return [step for step in self.steps if step.source.moment and step.source.moment.may_yet_come]
 
     def marks_awaited(self, time: Fraction | int) -> list[str]:
-        """The marks still to come by then that a step or an event waits for, or that only the GM can bring on (M1)."""
+        """The marks still to come by then that a step or an event waits for, or that only the GM can bring on (M1).
+
+        The GM's own come first. A fuse that is burning is left out, since nobody can hurry it (N6).
+        """
         events = self.scenario.events
         moments = [step.source.moment for step in self._steps_awaiting_marks if not step.over_by(time)]
         moments += [event.at for event in events]
         awaited = {name_key(each.mark) for moment in moments if moment for each in moment.alternatives if each.mark}
-        awaited |= {name_key(event.subject) for event in events if event.at.untimed}
+        gms_own = {name_key(event.subject) for event in events if event.at.untimed}
+        awaited |= gms_own
         awaited -= {name_key(mark.label) for mark in self.marks if mark.at <= time}
-        return [label for key, label in self.scenario.marks.items() if key in awaited]
+        for step in self.steps:
+            if isinstance(step.source.act, Mark) and step.status is Status.DONE and step.over_by(time):
+                awaited.discard(name_key(step.source.act.label))
+        keys = sorted(self.scenario.marks, key=lambda key: key not in gms_own)
+        return [self.scenario.marks[key] for key in keys if key in awaited]
 
     @property
     def event_times(self) -> list[Fraction]:
