@@ -9,7 +9,7 @@ from rulescore.core.edits.plans import go_on, put_numbered_step
 from rulescore.core.model.event import Change
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Among, Moment, Shot, Verb
+from rulescore.core.model.steps import Moment, Shot, Verb
 from rulescore.core.model.words import count, listing, number, percent, seconds, uncapitalised
 from rulescore.core.rules.results.timeline import Fired, Lane, StepResult, Timeline
 from rulescore.core.rules.simulate import simulate, timeline_of
@@ -98,39 +98,39 @@ def shot_at(timeline: Timeline, point: Moment) -> tuple[StepResult, Shot]:
     return step, act
 
 
-def with_shot(timeline: Timeline, planned: StepResult, shot: Shot) -> Scenario:
-    """The scenario with another shot in a step's place. A step that is under way takes only its aim.
-
-    What was supposed to be rolled for the planned one is dropped.
-    """
+def with_aim(timeline: Timeline, planned: StepResult, shot: Shot, aim: int) -> Scenario:
+    """The scenario with another aim for a step's shot. What was supposed to be rolled for it is dropped."""
     who = planned.combatant
     step = planned.step
     results = tuple((name, roll) for name, roll in timeline.scenario.results if (name.who, name.step) != (who, step))
     scenario = replace(timeline.scenario, results=results)
+    if aim == shot.aim:
+        return scenario
     if timeline.is_firing(planned):
-        return go_on(scenario, who, Change("aim", shot.aim))
+        return go_on(scenario, who, Change("aim", aim))
+    shot = replace(shot, verb=Verb.AIM, aim=aim, times=1)
     return put_numbered_step(scenario, who, step, replace(planned.source, act=shot, text=""))
 
 
 def study(scenario: Scenario, point: Moment) -> Study:
-    """Runs the fight once for each length of aim, with a single shot in the place of the step that `point` names."""
+    """Runs the fight once for each length of aim, as far as the next shot of the step that `point` names."""
     timeline = timeline_of(scenario)
     if not timeline.system.has_aim:
         raise Mistake(
             "the text of Rounds gives no odds, and has no aim", "Switch to Phases to weigh one aim against another."
         )
     planned, shot = shot_at(timeline, point)
-    target = planned.source.target or _first_target(timeline, planned, shot)
-    single = replace(shot, verb=Verb.AIM, target=target, times=1, hold=False)
-    single = replace(single, keep_firing=False, among=Among.ONE, until=None)
+    played = len(planned.shots) - len(timeline.to_come(planned.shots))
+    next_shot = Moment(who=planned.combatant, step=planned.step, shot=played + 1)
 
     def run_with(aim: int) -> Timeline:
-        return simulate(with_shot(timeline, planned, replace(single, aim=aim)))
+        return simulate(with_aim(timeline, planned, shot, aim), until=[next_shot])
 
     hasty = run_with(1)
     soonest = _next_shot(hasty, planned)
     if soonest is None:
-        raise _never(planned)
+        why = f"{planned.combatant} never gets to take this shot: {why_not(planned).rstrip('.')}"
+        raise Mistake(why, "Mend the plan first.")
     if soonest.lacking:
         raise ScenarioError([soonest.lacking])
     shortest = soonest.aim or 1
@@ -156,21 +156,6 @@ def study(scenario: Scenario, point: Moment) -> Study:
 def _next_shot(timeline: Timeline, planned: StepResult) -> Fired | None:
     """That step's first shot that has not been played, in this run of the fight."""
     return next(iter(timeline.to_come(timeline.step(planned.combatant, planned.step).shots)), None)
-
-
-def _first_target(timeline: Timeline, planned: StepResult, shot: Shot) -> str:
-    """The next target of a shot that names nobody: as planned or, if it is never fired, with an aim of 1."""
-    fired = _next_shot(timeline, planned)
-    if fired is None:
-        fired = _next_shot(simulate(with_shot(timeline, planned, replace(shot, aim=1))), planned)
-    if fired is None:
-        raise _never(planned)
-    return fired.target
-
-
-def _never(planned: StepResult) -> Mistake:
-    why = f"{planned.combatant} never gets to take this shot: {why_not(planned).rstrip('.')}"
-    return Mistake(why, "Mend the plan first.")
 
 
 def _deadlines(timeline: Timeline, shots: dict[int, Fired]) -> list[Deadline]:

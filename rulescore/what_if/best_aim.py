@@ -1,13 +1,13 @@
 """The aim that gives the best chance of being left standing, against everyone else's plans."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import StepKind, Verb
+from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import listing
 from rulescore.core.rules.outcomes import Outcomes
-from rulescore.what_if.aiming import Study, with_shot
+from rulescore.what_if.aiming import Study, with_aim
+from rulescore.what_if.moments import is_to_come
 from rulescore.what_if.survival import how_often
 
 
@@ -16,18 +16,16 @@ def under_fire(study: Study) -> bool:
     shooter = study.planned.combatant
     for step in study.timeline.steps:
         at_anyone = step.source.kind is StepKind.SHOT and step.source.target is None
-        if step.combatant != shooter and (at_anyone or step.source.target == shooter):
-            now = study.timeline.scenario.now
-            if not step.over_by(now) or any(shot.at == now and shot.needs_roll for shot in step.shots):
-                return True
+        at_them = at_anyone or step.source.target == shooter
+        if step.combatant != shooter and at_them and is_to_come(study.timeline, step):
+            return True
     return False
 
 
 def for_each_aim(study: Study) -> dict[int, Scenario]:
     """The scenario with each length of aim. A standing order still goes on, with that aim for every shot."""
-    shot = replace(study.shot, verb=Verb.AIM)
-    aims = sorted({*study.aims, shot.aim})
-    return {aim: with_shot(study.timeline, study.planned, replace(shot, aim=aim)) for aim in aims}
+    aims = sorted({*study.aims, study.shot.aim})
+    return {aim: with_aim(study.timeline, study.planned, study.shot, aim) for aim in aims}
 
 
 def chances(outcomes: Mapping[int, Outcomes], who: str) -> dict[int, float]:

@@ -122,7 +122,7 @@ class Search:
 
     def _try(self, varied: Number, value: Fraction) -> Tried:
         try:
-            race = run_race(simulate(varied.put(self._smaller, value)), *self._points)
+            race = run_race(simulate(varied.put(self._smaller, value), until=self._points), *self._points)
         except ScenarioError:
             return Tried(value, None)
         # The smaller fight may leave out other shooters, so whether it is a duel is taken from the whole fight.

@@ -110,6 +110,23 @@ def test_the_aims_on_offer_begin_with_firing_now():
     assert in_play.values.tolist() == prepared.values.tolist()[4:]
 
 
+def test_the_longest_aim_is_tried_even_for_a_belt_that_would_then_last_over_an_hour():
+    assert rulescore.aim_chances(at(6, "trail-ambush"), "Park step 2").aim.max() == 60
+
+
+@pytest.mark.parametrize(("now", "times"), [(0, [0.4, 0.8]), ("0.8", [1.2, 1.6])])
+def test_one_of_several_attacks_is_studied_too(now, times):
+    fight = played(now, scenario(crowe("attack Sentry 4 times (30%)"), sentry())).scenario
+    assert list(rulescore.aim_chances(fight, "Crowe step 1")["at"][:2]) == times
+
+
+def test_several_attacks_are_weighed_as_they_are_planned():
+    fight = scenario(crowe("attack Sentry 3 times (30%)"), sentry("aim 4 at Crowe (50%)"))
+    aims = rulescore.best_aim(fight, "Crowe step 1").set_index("aim")
+    assert aims.up[1] == pytest.approx(1 - 0.7**3 * 0.5)
+    assert aims.up[2] == pytest.approx(1 - 0.7 * 0.5)
+
+
 def test_the_advice_is_no_worse_than_the_plan():
     fight = at(2, "aim-or-fire")
     planned = rulescore.simulate(fight).step("Crowe", 1).hit_chance

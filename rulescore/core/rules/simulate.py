@@ -1,10 +1,12 @@
 """Scenario in, Timeline out."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import Moment
 from rulescore.core.rules import facts
 from rulescore.core.rules.check import checked
 from rulescore.core.rules.engine.fight import Fight
@@ -14,10 +16,13 @@ from rulescore.core.rules.engine.script import Script
 from rulescore.core.rules.results.timeline import Timeline
 
 
-def simulate(scenario: Scenario) -> Timeline:
-    """Play the fight. Raises ScenarioError if the scenario has mistakes, or goes against what has been played."""
+def simulate(scenario: Scenario, until: Sequence[Moment] = ()) -> Timeline:
+    """Play the fight, to its end or only as far as the earliest of `until`.
+
+    Raises ScenarioError if the scenario has mistakes, or goes against what has been played.
+    """
     facts.hold_the_setup(scenario)
-    timeline = replay(scenario)
+    timeline = replay(scenario, until)
     facts.hold_the_run(timeline)
     return timeline
 
@@ -28,13 +33,15 @@ def timeline_of(scenario: Scenario) -> Timeline:
     return simulate(scenario)
 
 
-def replay(scenario: Scenario) -> Timeline:
+def replay(scenario: Scenario, until: Sequence[Moment] = ()) -> Timeline:
     """Play the fight without checking it against what has been played at the Table.
 
     That suits only a correction or a rewind, which then write the record of play afresh.
     """
-    fight = Fight(Script(checked(scenario)))
-    Loop(fight).run()
+    script = Script(checked(scenario))
+    stop = tuple(trigger for moment in until for trigger in script.triggers(moment, len(scenario.events)))
+    fight = Fight(script)
+    Loop(fight, stop=stop).run()
     return record(fight)
 
 
