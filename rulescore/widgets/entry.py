@@ -5,11 +5,11 @@ How a line reads comes from simulating the fight with that line in it.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeAlias
+from itertools import starmap
+from typing import Any, NamedTuple, TypeAlias
 
 from markupsafe import Markup
 
@@ -17,12 +17,14 @@ from rulescore.core.live.live import Live
 from rulescore.core.model.event import Event
 from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Act, Price, Step, Unread
+from rulescore.core.model.steps import Heading, Step
 from rulescore.core.notation import event_reader, step_reader
-from rulescore.core.notation.completing import Completion, completions
-from rulescore.core.notation.hints import with_hints
-from rulescore.core.notation.implied_effects import implied_effect
-from rulescore.core.notation.spelling import as_an_act, respell, respell_event
+from rulescore.core.notation.completing import Completion, Start, completions
+from rulescore.core.notation.grammar import BACK, FORWARD
+from rulescore.core.notation.missing_figures import AIM, question_for, questions_about, with_its_effect
+from rulescore.core.notation.offers import LONGEST_LINE, Fit, OfferedLine, offers_for
+from rulescore.core.notation.slots import names_in
+from rulescore.core.notation.spelling import respell, respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.views.markup import tag
@@ -33,10 +35,9 @@ Draft: TypeAlias = Sequence[Step] | Event  # a typed line, once read
 FIRST_OFFERS = 8  # the rest go under "more", unless they are as few again
 # Under each system, words of the other one. They are accepted, since a plan may be played in both, but not offered.
 OTHER_SYSTEMS = {"phases": r"round\b", "rounds": r"(?:aim|with aim|snap shot|phase)\b"}
-# Where someone may have meant a new step: "then", "and", or a comma outside brackets.
-STEP_BREAKS = r"(?i),? (?:and then|and|then) |, (?![^(]*\))"
 NUMBER = r"([\d.]+(?:[,/]\d+)?)"  # such as 2.5, 2,5 or 1/2
-ACT_TIMES = [Price(Fraction(amount), "s") for amount in (1, 2, 3, 5, 10, 30)]
+WAYS = {"Closer": FORWARD, "Further": BACK, "Neither": None}
+WHICH_WAY = Problem("", "ranges hang on which way this goes", "Is it closer to the enemy, further, or neither?")
 
 
 class Purpose(NamedTuple):
@@ -44,7 +45,7 @@ class Purpose(NamedTuple):
 
     label: str
     example: str
-    starts: tuple[Literal["step", "event"], ...]  # what it offers to complete
+    starts: tuple[Start, ...]  # what it offers to complete
     read: Callable[[str, Vocabulary], Any]  # gives a Draft
     change: Callable[[Scenario, Any], Scenario]  # puts that Draft in
     take: Callable[[Any], object] | None = None  # is given the Draft, in place of an ordinary edit
@@ -63,14 +64,15 @@ def _chip(label: str, text: str) -> Markup:
     return tag("button", label, type="button", data_fill=text)
 
 
+def _taker(ui: Controls, label: str, take: Callable[[str], None]) -> Markup:
+    """A button that enters the line, as Enter does, through `take`."""
+    return tag("button", label, type="button", data_take=ui.add(label, Control("entry", label, take)))
+
+
 def _steps_of(line: Draft) -> Sequence[Step]:
     if isinstance(line, Event):
         return line.steps
     return line
-
-
-def _joined(steps: Iterable[Step]) -> str:
-    return "; ".join(step.text for step in steps)
 
 
 def _is_whole(line: Draft, words: Vocabulary) -> bool:
@@ -80,41 +82,43 @@ def _is_whole(line: Draft, words: Vocabulary) -> bool:
     return all(step_reader.accepted(step.text, words) for step in line)
 
 
-def _with_step(line: Draft, place: int, step: Step, words: Vocabulary) -> str:
-    """The line's text, with the step at that place replaced."""
-    mended = list(_steps_of(line))
-    mended[place] = step
+def _with_steps(line: Draft, steps: Sequence[Step], words: Vocabulary) -> str:
+    """The line's text, with these steps in place of its own."""
     if isinstance(line, Event):
-        return respell_event(replace(line, steps=tuple(mended)), words).text
-    return _joined(mended)
+        return respell_event(replace(line, steps=tuple(steps)), words).text
+    return "; ".join(step.text for step in steps)
 
 
-def _with_effects(line: Draft, words: Vocabulary) -> Iterator[str]:
-    """The line with an effect added, for each act in it that only takes time but sounds as if it should do more."""
-    for place, step in enumerate(_steps_of(line)):
-        act = step_reader.unlisted(step, words)
-        if not act or not act.price or act.effect:
-            continue
-        if effect := implied_effect(act.name, words.guns.values()):
-            with_effect = replace(step, act=replace(act, effect=effect))
-            yield _with_step(line, place, respell(with_effect, words), words)
+def _headed(step: Step, heading: Heading, words: Vocabulary) -> Step:
+    """The step with that heading, if it is a move that goes some distance and does not say which way."""
+    if not step.move or step.move.heading or not step.move.distance:
+        return step
+    return respell(replace(step, move=replace(step.move, heading=heading)), words)
 
 
-def _act_times(line: Draft, place: int, words: Vocabulary) -> Iterator[Markup]:
-    """Chips that make an unknown step into an act, one for each usual length of time."""
-    step = _steps_of(line)[place]
-    for time in ACT_TIMES:
-        if isinstance(step.act, Act) and step_reader.unlisted(step, words):
-            timed = respell(replace(step, act=replace(step.act, price=time)), words)
-        elif isinstance(step.act, Unread) and "(" not in step.text:
-            timed = as_an_act(step.text, time, words)
-        else:
-            return
-        yield _chip(str(time), _with_step(line, place, timed, words))
+def _use_chips(lines: Iterable[str]) -> Markup:
+    return row(*(_chip(f"Use “{line}”", line) for line in lines), css="rs-offers")
 
 
-def _use_chips(lines: Iterable[str]) -> list[Markup]:
-    return [_chip(f"Use “{line}”", line) for line in lines]
+def _asked(question: str, lines: dict[str, str]) -> Markup:
+    """A question, with a chip for each answer. `lines` has the line that each gives."""
+    return tag("p", question) + row(*starmap(_chip, lines.items()), css="rs-offers")
+
+
+def _questions(offer: OfferedLine, words: Vocabulary, enemies: Sequence[str]) -> Markup:
+    """The questions about the first of the offer's steps that has any, or else about when its event comes."""
+    for place, step in enumerate(offer.steps):
+        html = Markup()
+        for question, answers in questions_about(step, words, enemies):
+            before = offer.steps[:place]
+            after = offer.steps[place + 1 :]
+            lines = {answer: offer._replace(steps=(*before, text, *after)).line for answer, text in answers.items()}
+            html += _asked(question, lines)
+        if html:
+            return html
+    if not offer.steps and (when := question_for(offer.line, "event", words)):
+        return _asked(when.words, {answer: when.answered(offer.line, answer) for answer in when.answers})
+    return Markup()
 
 
 def _number_pad(text: str, words: Vocabulary) -> Markup:
@@ -153,11 +157,11 @@ class EntryBox:
     def _unfold(self) -> None:
         self._unfolded = not self._unfolded
 
-    def _completions(self, purpose: Purpose, words: Vocabulary, who: str) -> list[Completion]:
+    def _completions(self, text: str, purpose: Purpose, words: Vocabulary, who: str) -> list[Completion]:
         """What may come next. An empty box's are kept, since it is drawn again at each notch of a slider."""
-        asked = (self._text, who, words.names, words.sides, words.guns, words.marks, words.costs)
-        if self._text or asked != self._offered_for:
-            found = {each.text: each for start in purpose.starts for each in completions(self._text, words, start, who)}
+        asked = (text, who, words.names, words.sides, words.guns, words.marks, words.costs)
+        if text or asked != self._offered_for:
+            found = {each.text: each for start in purpose.starts for each in completions(text, words, start, who)}
             self._offers = list(found.values())
             self._offered_for = asked
         foreign = OTHER_SYSTEMS[self._fight.scenario.system]
@@ -165,7 +169,7 @@ class EntryBox:
 
     def _trial(self, purpose: Purpose, line: Draft) -> Trial:
         """Try the line in the fight. A figure that is still to be given, or a mistake elsewhere, is not its fault."""
-        before = after = self._fight.scenario
+        before = self._fight.scenario
         try:
             after = self._fight.with_acts(purpose.change(before, line), before)
             return Trial(additions(before, timeline_of(after)))
@@ -176,10 +180,41 @@ class EntryBox:
             new = [problem for problem in error.problems if problem.field not in known]
             for problem in new:
                 if not problem.need:
-                    return Trial(problem=with_hints(after, [problem])[0])
+                    return Trial(problem=problem)
             if new:
                 return Trial([f"Its time is not known yet: {new[0].why}."])
             return Trial(["Its time is not known until the rest is mended."])
+
+    def _going(self, purpose: Purpose, text: str, heading: Heading | None) -> str:
+        """The text, with that heading for each move that has none."""
+        if heading is None:
+            return text
+        words = self._words
+        line = purpose.read(text, words)
+        return _with_steps(line, [_headed(step, heading, words) for step in _steps_of(line)], words)
+
+    def _needs_a_way(self, purpose: Purpose, line: Draft, who: str) -> bool:
+        """Whether the line has a plain move by someone with a position, who could as well advance."""
+        words = self._words
+        if isinstance(line, Event):
+            who = line.subject
+        movers = [each for each in self._fight.scenario.combatants if who in (each.name, each.side, "")]
+        if not any(each.position for each in movers):
+            return False
+        if all(_headed(step, FORWARD, words) is step for step in _steps_of(line)):
+            return False
+        return not self._trial(purpose, purpose.read(self._going(purpose, self._text, FORWARD), words)).problem
+
+    def _enter(self, purpose: Purpose, who: str, text: str) -> None:
+        """Take the line, unless there is still to ask which way a move goes. Enter again means neither."""
+        self._typed(text)
+        if self._refusal is not WHICH_WAY and self._needs_a_way(purpose, purpose.read(text, self._words), who):
+            self._refusal = WHICH_WAY
+            raise ScenarioError([WHICH_WAY])
+        self._take(purpose, text)
+
+    def _take_going(self, purpose: Purpose, heading: Heading | None, text: str) -> None:
+        self._take(purpose, self._going(purpose, text, heading))
 
     def _take(self, purpose: Purpose, text: str, anyway: bool = False) -> None:
         """Put the line into the fight and empty the box, or refuse it. `anyway` takes it even with a mistake."""
@@ -205,7 +240,7 @@ class EntryBox:
     def draw(self, ui: Controls, purpose: Purpose, who: str = "") -> Markup:
         """The box, how its line reads, and what may come next. `who` is the one whose steps it takes."""
         words = self._words
-        offers = self._completions(purpose, words, who)
+        offers = self._completions(self._text, purpose, words, who)
         reading = tag("small", "Type it, or tap what comes next.")
         trial = Trial()
         half_typed = False
@@ -216,19 +251,18 @@ class EntryBox:
             trial = self._trial(purpose, line)
             if trial.problem and offers:
                 half_typed = not _is_whole(line, words)
-            if self._refusal:
-                reading = self._ways_out(ui, purpose, line, self._refusal, words)
-            elif trial.problem and not half_typed:  # a half-typed line is not wrong until Enter is pressed
-                reading = self._ways_out(ui, purpose, line, trial.problem, words)
-            elif trial.readings:
+            problem = self._refusal or trial.problem
+            if problem and problem is not WHICH_WAY:
+                reading = self._ways_out(ui, purpose, line, problem, who, half_typed)
+            else:
                 reading = Markup().join(tag("p", each) for each in trial.readings)
-                reading += row(*_use_chips(_with_effects(line, words)), css="rs-offers")
+                reading += self._ways_on(ui, purpose, line, who)
         return tag(
             "div",
             self._box_row(ui, purpose, who, ready=bool(trial.readings)),
             _number_pad(self._text, words),
             tag("div", reading, css="rs-reading", aria_live="polite"),
-            self._offer_chips(ui, offers),
+            self._offer_chips(ui, [] if self._refusal else offers),
             css="rs-entry-box",
             data_line=self._text,
             data_unfinished=half_typed,
@@ -248,7 +282,7 @@ class EntryBox:
             data_key=ui.add(f"{label}/text", Control("line", label, self._typed)),
             data_subject=who,
         )
-        take = ui.add(label, Control("entry", label, partial(self._take, purpose)))
+        take = ui.add(label, Control("entry", label, partial(self._enter, purpose, who)))
         css = "rs-primary" if ready else ""
         return row(
             tag("label", tag("span", label), box, css="rs-field rs-grow"),
@@ -271,30 +305,63 @@ class EntryBox:
             html += tag("div", *rest, css="rs-unfolded")
         return html
 
-    def _ways_out(self, ui: Controls, purpose: Purpose, line: Draft, problem: Problem, words: Vocabulary) -> Markup:
-        """Why the line is refused, the lines that it may have meant, and the offer to make its words an act."""
+    def _ways_on(self, ui: Controls, purpose: Purpose, line: Draft, who: str) -> Markup:
+        """What more a sound line may have meant: an act's effect, or which way a move goes."""
+        words = self._words
+        html = Markup()
+        with_effects = [with_its_effect(step, words) for step in _steps_of(line)]
+        if with_effects != list(_steps_of(line)):
+            html += _use_chips([_with_steps(line, with_effects, words)])
+        if self._needs_a_way(purpose, line, who):
+            ways = (_taker(ui, label, partial(self._take_going, purpose, heading)) for label, heading in WAYS.items())
+            html += tag("p", WHICH_WAY.fix, css="rs-error" if self._refusal else "") + row(*ways, css="rs-offers")
+        return html
+
+    def _ways_out(
+        self, ui: Controls, purpose: Purpose, line: Draft, problem: Problem, who: str, half_typed: bool
+    ) -> Markup:
+        """Why the line is refused, and what it may have meant. A half-typed line is not wrong until Enter."""
         scenario = self._fight.scenario
-        hints = list(problem.hints)
-        place = problem.order  # in the line, of the step at fault
-        match problem.field:
-            case ("combatants", int(index), "plan", int(position)):
-                place = position - len(scenario.combatants[index].plan)
-                hints = [_with_step(line, place, step_reader.read_step(hint, words), words) for hint in hints]
-            case _ if not isinstance(line, Event):
-                # Orders are kept as an event, but the box holds only their steps.
-                hints = [_joined(event_reader.read_event(hint, words).steps) for hint in hints]
-        apart = re.sub(STEP_BREAKS, "; ", self._text)
-        if apart != self._text and _is_whole(step_reader.read_steps(apart, words), words):
-            hints = [apart]
-        buttons = _use_chips(hints)
+        words = self._words
+        # At the Table, the box takes both. There, a line that begins with someone else's name is an event.
+        named = next(names_in(self._text, words), who)
+        start = purpose.starts[0]
+        if isinstance(line, Event) or (named != who and re.match(rf"(?i)(?:the )?{re.escape(named)}", self._text)):
+            start = purpose.starts[-1]
+        offers = offers_for(self._text, start, scenario, words, who)
+        if half_typed and not self._refusal:
+            # What may come next is offered anyway, so a line that only lacks its last words needs no more.
+            offers = [offer for offer in offers if offer.fit <= Fit.LACKS_A_FIGURE]
+            is_unfinished = (
+                offers and offers[0].line == self._text and question_for(self._text, start, words) is not AIM
+            )
+            if not offers or is_unfinished or self._text.endswith(" "):
+                return Markup()
+        lines = [offer.line for offer in offers if not self._trial(purpose, purpose.read(offer.line, words)).problem]
+        html = Markup()
+        if self._refusal or not offers or (offers[0].fit == Fit.WHOLE and not lines):
+            html += tag("p", problem.advice, css="rs-error" if self._refusal else "rs-quiet")
+        if not offers:
+            html = self._understood(purpose, who) + html
+        elif start == "step" or not lines:
+            for offer in offers:
+                questions = _questions(offer, words, scenario.foes_of(who))
+                if questions and offer.line != self._text:
+                    html += tag("small", f"As “{offer.line}”:")
+                html += questions
+        html += _use_chips(lines)
         may_hold_mistakes = purpose.take is None and not scenario.in_play
         if self._refusal and problem.field and may_hold_mistakes:
-            keep = Control("entry", "Keep it, to mend later", partial(self._take, purpose, anyway=True))
-            buttons.append(tag("button", keep.name, type="button", data_take=ui.add("anyway", keep)))
-        css = "rs-error" if self._refusal else "rs-quiet"
-        html = tag("p", problem.advice, css=css) + row(*buttons, css="rs-offers")
-        if place is None:
-            return html
-        if times := list(_act_times(line, place, words)):
-            html += tag("p", "Make it an act? How long does it take?") + row(*times, css="rs-offers")
+            keep = _taker(ui, "Keep it, to mend later", partial(self._take, purpose, anyway=True))
+            html += row(keep, css="rs-offers")
         return html
+
+    def _understood(self, purpose: Purpose, who: str) -> Markup:
+        """The line with the words marked from where it stops making sense, and what may come there."""
+        for word in reversed(list(re.finditer(r"\S+", self._text[:LONGEST_LINE]))):
+            understood = self._text[: word.start()]
+            if offers := self._completions(understood, purpose, self._words, who):
+                marked = tag("p", understood, tag("mark", self._text[word.start() :]))
+                chips = (_chip(offer.label, offer.text) for offer in offers[:FIRST_OFFERS])
+                return marked + tag("small", "In place of the marked words:") + row(*chips, css="rs-offers")
+        return Markup()

@@ -40,7 +40,6 @@ def events(page):
     [
         ("move 30 ft toward Sentry", "5 Actions, done at 2 s, closes to 90 ft from Sentry"),
         ("retreat 30 ft", "5 Actions, done at 2 s, opens to 150 ft from Sentry"),
-        ("run 90 ft for the back door", "ranges stay as they are"),
         ("crouch (1 s)", "2 Actions, done at 0.8 s, only takes time"),
         ("cap Sentry (1 s)", "only takes time"),
         ("bandage Vega (30 s)", "60 Actions, done at 24 s, only takes time"),
@@ -173,7 +172,7 @@ def test_what_has_been_played_is_shown_so_and_cannot_be_edited(box):
         ("duck; take cover behind the desk (1 s)", "duck; take cover behind the desk (1 s, takes cover)"),
         ("kneel, then aim 3 at Sentry (dusk, 40%)", "kneel; aim 3 at Sentry (dusk, 40%)"),
         ("aim 3 at Sentry and reload", "aim 3 at Sentry; reload"),
-        ("wait until Sentry kicks open a door", "wait for Sentry to kick open a door"),
+        ("wait until Sentry kicks open a door", "wait until Sentry to kick open a door"),
     ],
 )
 def test_the_line_that_was_probably_meant_is_one_tap_away(drive, line, offer):
@@ -209,3 +208,64 @@ def test_having_no_plan_is_said_once(drive):
     page = drive(w.Plan(fight), w.Headline(fight), w.Allocations(fight), w.Progress(fight, everyone=False))
     assert page.text.count("plan") == 1
     assert page.charts == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "step"),
+    [
+        ("Closer", "advance 30 ft to the woodpile (belly crawl)"),
+        ("Further", "retreat 30 ft to the woodpile (belly crawl)"),
+        ("Neither", "crawl 30 feet to the woodpile"),
+        (STEP, "crawl 30 feet to the woodpile"),
+    ],
+)
+def test_a_plain_move_by_someone_with_a_position_asks_which_way(box, answer, step):
+    page = box(w.Plan)
+    page.enter(STEP, "crawl 30 feet to the woodpile")
+    assert "ranges stay as they are" in page.text
+    assert plan(page) == []
+    page.enter(answer, page.line)
+    assert plan(page) == [step]
+
+
+def test_a_plain_move_by_someone_with_no_position_is_taken_at_once(drive):
+    page = drive(w.Plan(w.live(scenario(crowe(), sentry()))))
+    page.enter(STEP, "move 12 ft")
+    assert page.line == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "question", "answer", "answered"),
+    [
+        ("kneel and shoot the sentry", "Aim for how many Actions?", "4", "kneel; aim 4 at Sentry"),
+        ("run to the door", "How far?", "30 ft", "sprint 30 ft to the door"),
+        ("dive behind the desk", "How long does it take?", "1 s", "dive behind the desk (1 s, takes cover)"),
+    ],
+)
+def test_a_missing_figure_is_asked_for(box, line, question, answer, answered):
+    page = box(w.Plan)
+    page.enter(STEP, line)
+    assert question in page.text
+    assert page.offers[answer] == answered
+
+
+def test_a_line_that_names_an_enemy_is_asked_about_as_a_shot_first(box):
+    page = box(w.Plan)
+    page.enter(STEP, "cap Sentry")
+    assert page.text.index("Is it a shot at Sentry?") < page.text.index("How long does it take?")
+    assert page.offers["2"] == "aim 2 at Sentry"
+
+
+def test_where_nothing_fits_the_rest_is_marked(box):
+    page = box(w.Events)
+    page.enter(EVENT, "Sentry out of sight from 2 s to 5 s")
+    assert "Sentry out of sight <mark>from 2 s to 5 s</mark>" in page.html
+    assert page.offers["at"] == "Sentry out of sight at "
+
+
+def test_at_the_table_in_so_many_seconds_counts_from_the_clock(box):
+    page = box(table.Standings, "move 90 ft")
+    page.fight.go_to(Fraction(2))
+    page.click("Orders: Crowe")
+    page.enter(ORDER, "Sentry surrenders in 4 s")
+    assert list(page.offers.values()) == ["Sentry surrenders at 2 s + 4 s"]

@@ -26,7 +26,7 @@ from rulescore.core.model.scenario import ClockName, Enemies, Scenario, SystemNa
 from rulescore.core.model.words import tidy
 from rulescore.core.notation import fields, quantities
 from rulescore.core.notation.event_reader import learn_marks, read_events
-from rulescore.core.notation.hints import with_hints
+from rulescore.core.notation.offers import with_hints
 from rulescore.core.notation.punctuation import matching
 from rulescore.core.notation.shot_names import read_roll, read_shot_name
 from rulescore.core.notation.step_reader import read_step

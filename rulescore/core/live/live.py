@@ -19,7 +19,7 @@ from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, Moment
 from rulescore.core.model.words import capitalised, seconds
-from rulescore.core.notation.hints import with_hints
+from rulescore.core.notation.offers import with_hints
 from rulescore.core.rules.acts import whole_table
 from rulescore.core.rules.facts import played_to
 from rulescore.core.rules.results.timeline import Timeline

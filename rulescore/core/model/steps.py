@@ -333,7 +333,6 @@ class Unread:
 
     why: str
     fix: str
-    hints: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -42,11 +42,11 @@ def _adds_something(pieces: Pieces, sets: Said, said: Said) -> bool:
 
 
 def _values(slot: FieldSlot, reader: Reader, visit: Visit, who: str) -> list[str]:
-    """The values to offer for a slot. Where a number has been typed, they are offered with that number too."""
+    """The values to offer for a slot. Where a number has been typed, they are offered with that number."""
     values = [value for value in slot.offers(reader.words, visit.said) if value != who]
-    # A number, perhaps with the start of a unit: after "25 f", offer "25 ft" as well as "6 ft".
+    # A number, perhaps with the start of a unit: after "25 f", offer "25 ft" in place of "6 ft".
     if typed := matching(rf"({NUMBER}) ?[a-z]*", reader.span(visit.at)):
-        values += [re.sub(f"^{NUMBER}", typed[1], value) for value in values]
+        return [re.sub(f"^{NUMBER}", typed[1], value) for value in values]
     return values
 
 

@@ -1,4 +1,4 @@
-"""Reading events. Text that makes no sense is kept, with the reason and what it might have meant, as `Unread`."""
+"""Reading events. Text that makes no sense is kept, with the reason, as `Unread`."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_STEPS, Mistake
 from rulescore.core.model.steps import Mark, Moment, Unread
 from rulescore.core.model.words import tidy
-from rulescore.core.notation import guesses, step_reader
+from rulescore.core.notation import step_reader
 from rulescore.core.notation.forms import Naming, Reader, read
 from rulescore.core.notation.grammar import EVENTS, MARK, MARK_EVENT
 from rulescore.core.notation.punctuation import short_enough
@@ -27,7 +27,7 @@ def write_event(event: Event, name: Naming, orders: Iterable[str]) -> str:
     return next(filter(None, (form.spell(values, name) for form in EVENTS)))
 
 
-def _read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = None) -> Event:
+def read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = None) -> Event:
     """The text as an event. Raises a Mistake if it is none."""
     before_orders, _, _ = text.partition(":")
     short_enough(before_orders)
@@ -36,6 +36,8 @@ def _read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = Non
         raise Mistake(f'"{text[:80]}" is not an event', USAGE)
     value, said = reading
     event: Event = value
+    if event.kind == EventKind.MARK:
+        step_reader.refuse_hidden_moment(event.subject, text, words)
     orders = words.split_steps(said.get("orders", ""))
     if len(orders) > MAX_STEPS:
         raise Mistake(f"{len(orders)} orders is past the limit of {MAX_STEPS}", "Give fewer at a time.")
@@ -57,34 +59,27 @@ def _read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = Non
     return replace(event, text=text)
 
 
+def names_only_the_known(text: str, words: Vocabulary) -> bool:
+    """Whether the text is an event that, apart from its orders, names nothing that the fight lacks."""
+    return any(Reader(text, words).whole(EVENTS))
+
+
 def accepted(text: str, words: Vocabulary) -> bool:
     """Whether the text is an event, and neither it nor its orders name anything that the fight lacks."""
     try:
-        orders = _read_or_refuse(text, words).steps
+        orders = read_or_refuse(text, words).steps
     except Mistake:
         return False
-    return any(Reader(text, words).whole(EVENTS)) and all(step_reader.accepted(order.text, words) for order in orders)
-
-
-def suggestions(text: str, words: Vocabulary, mistake: Mistake | None = None) -> tuple[str, ...]:
-    """Events that the text might have meant, best first."""
-    meant = guesses.best(text, guesses.for_event(text, mistake, words), accepted, words)
-    if meant:
-        return tuple(meant)
-    # Words that are no event at all may be the label of a mark.
-    marks = []
-    if mistake and mistake.fix == USAGE:
-        marks.append(f"mark {text}")
-    return tuple(guesses.best(text, marks, accepted, words))
+    return names_only_the_known(text, words) and all(step_reader.accepted(order.text, words) for order in orders)
 
 
 def read_event(text: str, words: Vocabulary, otherwise: Moment | None = None) -> Event:
     """The text as an event. One that gives no moment comes at `otherwise`, which is written into its text."""
     text = tidy(text)
     try:
-        return _read_or_refuse(text, words, otherwise)
+        return read_or_refuse(text, words, otherwise)
     except Mistake as mistake:
-        return Event(text, unread=Unread(mistake.why, mistake.fix, suggestions(text, words, mistake)))
+        return Event(text, unread=Unread(mistake.why, mistake.fix))
 
 
 def read_events(lines: list[str], words: Vocabulary) -> tuple[Event, ...]:

@@ -10,9 +10,9 @@ from rulescore.core.model import figures
 from rulescore.core.model.combatant import Allocations, Feed, Weapon
 from rulescore.core.model.problems import MAX_ACTIONS, Mistake
 from rulescore.core.model.steps import Posture
-from rulescore.core.model.words import act_key, exact, name_key, nearest, percent, suggest, tidy
+from rulescore.core.model.words import act_key, exact, name_key, percent, suggest, tidy
 from rulescore.core.notation import quantities
-from rulescore.core.notation.punctuation import Slip, matching
+from rulescore.core.notation.punctuation import matching
 
 T = TypeVar("T", bound=str)
 MAX_NAME = 80
@@ -112,7 +112,7 @@ def read_conditions(items: Iterable[str], listed: dict[str, figures.Condition]) 
         condition = listed.get(act_key(item))
         if condition is None:
             names = [row.name for row in listed.values()]
-            raise Slip(f'no condition called "{item}"', suggest(item, names), item, [nearest(item, names)])
+            raise Mistake(f'no condition called "{item}"', suggest(item, names))
         first = chosen.setdefault(condition.group, condition.name)
         if first != condition.name:
             raise Mistake(f'"{first}" and "{condition.name}" are both {condition.group} conditions', "Keep one.")

@@ -34,9 +34,9 @@ NEXT_ITEM = ")\n("
 
 
 @cache
-def synonyms() -> dict[str, list[str]]:
+def synonyms(table: str = Vocabulary.synonyms) -> dict[str, list[str]]:
     """Other ways of saying the grammar's words, by those words."""
-    return {row["words"]: row["synonyms"].split("|") for row in figures.rows("synonyms", ".")}
+    return {row["words"]: row["synonyms"].split("|") for row in figures.rows(table, ".")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +66,11 @@ class Phrase:
         self.offered = offered
         self.sets = sets
 
-    def wordings(self) -> list[str]:
+    def wordings(self, table: str = Vocabulary.synonyms) -> list[str]:
         """Every way of writing the phrase: its own pattern first, and then with each synonym."""
         own = f" {self.pattern} "
         variants = [own]
-        for words, others in synonyms().items():
+        for words, others in synonyms(table).items():
             if f" {words} " in own:
                 holding = [variant for variant in variants if f" {words} " in variant]
                 variants += [variant.replace(f" {words} ", f" {other} ") for variant in holding for other in others]
@@ -137,6 +137,7 @@ class Form:
     heads: Sequence[Phrase]
     clauses: Sequence[Phrase] = ()
     finish: Callable[[Any, Said], Any] = lambda value, said: value
+    synonyms: str = Vocabulary.synonyms
 
     def _pieces(self, pattern: str) -> Pieces:
         pieces: Pieces = []
@@ -152,7 +153,7 @@ class Form:
         for phrase in phrases:
             root.add_phrase(self._pieces(phrase.pattern), phrase.sets, phrase.offered)
         for phrase in phrases:
-            for wording in phrase.wordings()[1:]:
+            for wording in phrase.wordings(self.synonyms)[1:]:
                 root.add_phrase(self._pieces(wording), phrase.sets, offered=False)
         return root
 
@@ -202,6 +203,11 @@ class Form:
                 text = joined(text, clause_text)
                 said.update(clause_fields)
         return text
+
+
+@cache
+def _with_synonyms(form: Form, table: str) -> Form:
+    return form if form.synonyms == table else replace(form, synonyms=table)
 
 
 class Visit(NamedTuple):
@@ -287,6 +293,7 @@ class Reader:
 
     def readings(self, form: Form, start: int) -> Iterator[tuple[Said, int]]:
         """Each way in which the form fits the text from here, and where it ends."""
+        form = _with_synonyms(form, self.words.synonyms)
         return self._walk(form, form.head_tree, start, {}, {})
 
     def whole(self, forms: Iterable[Form]) -> Iterator[tuple[Any, Said]]:

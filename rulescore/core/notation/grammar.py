@@ -233,6 +233,7 @@ GAITS: dict[tuple[str, str], Said] = {
     ("crawl", "crawling"): {"gait": Gait.MOVE, "going": ("belly crawl",), "speed": None},
     ("drive", "driving"): {"gait": Gait.DRIVE},
 }
+BEARINGS = [Phrase("forward", heading=FORWARD), Phrase("back", heading=BACK)]
 MOVE = Form(
     "move",
     Move(Gait.MOVE, None),
@@ -240,7 +241,6 @@ MOVE = Form(
         "distance": _distance("distance"),
         **{way.name.lower(): slots.heading(way) for way in Way},
         "place": slots.place(),
-        "bearing": choice("heading", {"forward": FORWARD, "back": BACK}),
         "speed": pattern("speed", ANY_UNIT, quantities.speed, ("30 km/h", "60 km/h", "30 mph")),
         "time": _price("price"),
         "going": slots.conditions("going", figures.hard_going()),
@@ -253,7 +253,7 @@ MOVE = Form(
         Phrase("away from {away}"),
         Phrase("to {to}"),
         Phrase("{place}"),
-        Phrase("{bearing}"),
+        *BEARINGS,
         Phrase("at {speed}"),
         Phrase("({time})"),
         Phrase("({going})"),
@@ -265,6 +265,11 @@ DOING = [Phrase(doing, offered=doing != "driving", **sets) for (_, doing), sets 
 MOVING = replace(MOVE, heads=DOING, finish=_on_foot)
 ON_THE_MOVE = Phrase("while {moving}")
 MOVING_SLOT = nested("move", MOVING)
+# What free text may not end in: a place in either of these, and a mark's label in the second.
+ENDING = replace(
+    MOVE, heads=[*BEARINGS, *DOING, *map(Phrase, ("away", "closer", "cover", "cover {place}"))], clauses=()
+)
+CUE = _without(_without(MOMENT, "{known}"), "{mark}")
 
 
 def _aimed(shot: Shot, said: Said) -> Shot:
@@ -276,6 +281,7 @@ def _aimed(shot: Shot, said: Said) -> Shot:
 
 SHOT_SLOTS = {
     "aim": _count("aim", "an aim", 1, 2, 3, 4, 5, 6, 8),
+    "aim_time": pattern("aim", TIME, lambda text: quantities.price(text).actions, ()),
     "target": person("target", slots.one_target),
     "known": person("target", stranger=None),
     "side": slots.name("target", Vocabulary.side, lambda words: words.sides.values()),

@@ -1,7 +1,6 @@
-"""Quotes and brackets in a typed line, and the slips in one that can be put right."""
+"""Quotes and brackets in a typed line."""
 
 import re
-from collections.abc import Iterable
 
 from rulescore.core.model.problems import Mistake
 
@@ -29,6 +28,11 @@ def literal(text: str) -> str:
     return text[1:-1].replace('""', '"')
 
 
+def quotes_in(text: str) -> list[str]:
+    """Each name or label that the line has in quotes."""
+    return [literal(quoted) for quoted in re.findall(QUOTED, text)]
+
+
 def matching(pattern: str, text: str) -> re.Match[str] | None:
     """The match of the whole text, whatever its case."""
     return re.fullmatch(pattern, text, re.IGNORECASE)
@@ -46,12 +50,3 @@ def brackets(text: str) -> tuple[str, list[str]]:
     if not opening or not text.endswith(")") or ")" in inside:
         return text, []
     return head.rstrip(), [item.strip() for item in re.split(f"{COMMA}|;", inside) if item.strip()]
-
-
-class Slip(Mistake):
-    """A mistake with suggested corrections: `wrong` is the faulty part of the line, and `rights` could replace it."""
-
-    def __init__(self, why: str, fix: str, wrong: str, rights: Iterable[str | None]) -> None:
-        super().__init__(why, fix)
-        self.wrong = wrong
-        self.rights = [right for right in rights if right is not None]

@@ -7,11 +7,12 @@ from fractions import Fraction
 from rulescore.core.model.clock import TURN_SECONDS
 from rulescore.core.model.problems import MAX_ACTIONS, MAX_SECONDS, Mistake
 from rulescore.core.model.steps import Measure, Price
-from rulescore.core.model.words import exact, listing, nearest, percent
-from rulescore.core.notation.punctuation import Slip, matching
+from rulescore.core.model.words import exact, listing, percent
+from rulescore.core.notation.punctuation import matching
 
-# With any sign: a fraction (14/3), digits with points or commas (2.5, 2,5, 1e-05), or a bare decimal (.5).
-NUMBER = r"[-+−]?(?:\d+/\d+|\d[\d.,]*(?:[eE][-+][0-2]\d)?|[.,]\d+)"
+# A mixed number (1 1/2) or, with any sign: a fraction (14/3), digits with points or commas (2.5, 2,5, 1e-05),
+# or a bare decimal (.5).
+NUMBER = r"(?:\d+ \d+/\d+|[-+−]?(?:\d+/\d+|\d[\d.,]*(?:[eE][-+][0-2]\d)?|[.,]\d+))"
 COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 IN_WORDS = {"half a": Fraction(1, 2), "a": Fraction(1), "an": Fraction(1)}
 IN_WORDS |= {word: Fraction(value) for value, word in enumerate(COUNTING, 1)}
@@ -49,10 +50,10 @@ def any_number(text: str) -> Fraction:
         thousands = text.replace(",", "")
         decimals = text.replace(",", ".")
         why = f'the comma in "{text}" could mark thousands or decimals'
-        raise Slip(why, f"Write {thousands} for thousands, or {decimals} for decimals.", text, [thousands, decimals])
+        raise Mistake(why, f"Write {thousands} for thousands, or {decimals} for decimals.")
     if len(text) <= MAX_LENGTH and re.fullmatch(NUMBER, text):
         with suppress(ValueError, ZeroDivisionError):
-            return Fraction(text.replace(",", ".").replace("−", "-"))
+            return sum(map(Fraction, text.replace(",", ".").replace("−", "-").split()), Fraction(0))
     raise Mistake(f'"{text[:40]}" is not a number', "Write it in figures, such as 5.")
 
 
@@ -111,13 +112,8 @@ def _quantity(text: str, units: dict[str, str], what: str) -> tuple[Fraction, st
             return amount, unit
     fix = f"The units are {listing(units)}."
     if not spelled:
-        fix = f'Write "{typed_amount} {usual}", say. {fix}'
-        likely = [f"{typed_amount} {unit}" for unit in list(units)[:2] if unit != "min"]
-        raise Slip(f"the {what} {typed_amount} has no unit", fix, typed_amount, likely)
-    # The spellings of three letters or more, taken out of the units' patterns.
-    unit_words = re.findall(r"[a-z/]{3,}", " ".join(units.values()).replace("?", ""))
-    close = nearest(spelled, unit_words, cutoff=0.75)
-    raise Slip(f'"{typed_unit}" is not a unit of {what}', fix, typed_unit, [close])
+        raise Mistake(f"the {what} {typed_amount} has no unit", f'Write "{typed_amount} {usual}", say. {fix}')
+    raise Mistake(f'"{typed_unit}" is not a unit of {what}', fix)
 
 
 def _above_zero(text: str, units: dict[str, str], what: str) -> tuple[Fraction, str]:
@@ -144,7 +140,7 @@ def chance(text: str) -> Fraction:
         right = f"{text}%"
         if number(text) < 1:
             right = percent(number(text))
-        raise Slip(f"{text} has no unit", f'For a chance, write "{right}".', text, [right])
+        raise Mistake(f"{text} has no unit", f'For a chance, write "{right}".')
     match = matching(PERCENT, text.strip())
     if not match:
         raise Mistake(f'"{text[:40]}" is not a chance', "Write it as a percentage, such as 40%.")

@@ -6,6 +6,7 @@ A "stranger" is a name or an act that the fight does not have. See `read` in for
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import cache, partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from rulescore.core.model.steps import Heading, Way
 from rulescore.core.model.words import act_key, name_key, nearest
 from rulescore.core.notation.fields import read_conditions
 from rulescore.core.notation.forms import FieldSlot, Form, Found, Naming, Reader, Said, synonyms
-from rulescore.core.notation.punctuation import MAX_TEXT, QUOTED, Slip, is_quoted, literal, matching, quote
+from rulescore.core.notation.punctuation import MAX_TEXT, QUOTED, is_quoted, literal, matching, quote
 from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE
 from rulescore.core.notation.vocabulary import Vocabulary, among
 
@@ -35,6 +36,8 @@ PLACE = (
     "to|towards?|away|from|into|in|inside|out|outside|across|along|around|round|behind|past|through|over|under|up|down"
     "|left|right|sideways|north|south|east|west|upstairs|downstairs|for|after|onto|at|off"
 )
+# What would make an act's words more than the act and where it is done: a figure, or another deed or a moment.
+MORE_THAN_WHERE = rf"(?i)[,;(]|\b(?:{PRICE}|(?:and|then|before|after|when|once|until|if|while|to)\b|(?<!the )\w+ing$)"
 
 
 def pattern(
@@ -52,14 +55,10 @@ def pattern(
 
 
 def choice(field: str, meanings: Mapping[str, Any]) -> FieldSlot:
-    """A slot for one of a few set words, or a synonym of one."""
-    keyed = {}
-    for words, meant in meanings.items():
-        for wording in [words, *synonyms().get(words, ())]:
-            keyed[wording] = meant
-    regex = rf"(?:{'|'.join(sorted(keyed, key=len, reverse=True))})\b"
+    """A slot for one of a few set words."""
+    regex = rf"(?:{'|'.join(sorted(meanings, key=len, reverse=True))})\b"
     written = {meant: words for words, meant in meanings.items()}
-    return pattern(field, regex, lambda text: keyed[text.casefold()], meanings, lambda value: written.get(value, ""))
+    return pattern(field, regex, lambda text: meanings[text.casefold()], meanings, lambda value: written.get(value, ""))
 
 
 def conditions(field: str, listed: dict[str, figures.Condition], regex: str = ITEM) -> FieldSlot:
@@ -189,7 +188,7 @@ def _place(reader: Reader, at: int, end: int) -> str:
         raise Mistake(f'"{text}" is more than where the move goes', fix)
     last = text.rpartition(" ")[2]
     if close := nearest(last, reader.words.names.values(), cutoff=0.8):
-        raise Slip(f'no combatant called "{last}"', f'Did you mean "{close}"? {in_quotes}', last, [close])
+        raise Mistake(f'no combatant called "{last}"', f'Did you mean "{close}"? {in_quotes}')
     if matching(r"(?:.* )?(?:to|towards?|from|within|until)", text):
         fix = 'Give the distance covered, as in "move 25 m toward NAME", or write "move to NAME".'
         raise Mistake("this says where the move ends, and not how far it goes", fix)
@@ -229,9 +228,19 @@ def label(field: str) -> FieldSlot:
 
 
 @cache
-def _acts_said_otherwise() -> dict[str, str]:
+def _acts_said_otherwise(table: str) -> dict[str, str]:
     """The name of each listed act, by each of its synonyms."""
-    return {act_key(other): row.name for row in figures.actions().values() for other in synonyms().get(row.name, ())}
+    others = synonyms(table)
+    return {act_key(other): row.name for row in figures.actions().values() for other in others.get(row.name, ())}
+
+
+def _act_said_otherwise(text: str, words: Vocabulary) -> str | None:
+    """The listed act that the text is a synonym of. In a synonym, * is any words that say only where or which."""
+    acts = _acts_said_otherwise(words.synonyms)
+    key = act_key(text)
+    if key in acts or re.search(MORE_THAN_WHERE, text):
+        return acts.get(key)
+    return next((act for other, act in acts.items() if "*" in other and fnmatchcase(key, other)), None)
 
 
 def _acts(reader: Reader, at: int) -> Found:
@@ -242,7 +251,7 @@ def _acts(reader: Reader, at: int) -> Found:
     for text, end in reversed(names):
         if is_quoted(text) or reader.words.own_cost(text) or act_key(text) in figures.actions():
             yield literal(text), end
-        elif act := _acts_said_otherwise().get(act_key(text)):
+        elif act := _act_said_otherwise(text, reader.words):
             yield act, end
     if reader.strangers:
         yield from ((text, end) for text, end in names if not re.search("[()]", text))

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rulescore.core.model.event import Event, EventKind
-from rulescore.core.model.steps import Act, Among, Load, Moment, Price, Reference, Step, Unread
-from rulescore.core.model.words import tidy
+from rulescore.core.model.steps import Act, Among, Load, Moment, Reference, Step, Unread
 from rulescore.core.notation import grammar
 from rulescore.core.notation.event_reader import read_event, write_event
 from rulescore.core.notation.forms import Naming
@@ -65,12 +64,7 @@ def spelled(step: Step, words: Vocabulary) -> Step:
     return respell(step, words)
 
 
-def as_an_act(text: str, price: Price, words: Vocabulary) -> Step:
-    """Any words, as an act that only takes time."""
-    return respell(Step("", Act(tidy(text), price)), words)
-
-
-def _meaning(event: Event) -> Event:
+def meaning(event: Event) -> Event:
     """The event without any of its text, for comparing."""
     return replace(event, text="", steps=tuple(replace(step, text="") for step in event.steps))
 
@@ -85,10 +79,10 @@ def respell_event(event: Event, words: Vocabulary | None = None) -> Event:
     words = words or _its_own_words(event.steps, named)
     orders = [spelled(step, words).text for step in event.steps]
     plain = read_event(write_event(event, str, orders), words).dated_as(event)
-    if _meaning(plain) == _meaning(event):
+    if meaning(plain) == meaning(event):
         return plain
     orders = [write_step(step, quote) for step in event.steps]
     quoted = read_event(write_event(event, quote, orders), words).dated_as(event)
-    if _meaning(plain) == _meaning(quoted):
+    if meaning(plain) == meaning(quoted):
         return plain
     return quoted

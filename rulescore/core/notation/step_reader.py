@@ -1,4 +1,4 @@
-"""Reading steps. Text that makes no sense is kept, with the reason and what it might have meant, as `Unread`."""
+"""Reading steps. Text that makes no sense is kept, with the reason, as `Unread`."""
 
 import re
 from dataclasses import replace
@@ -6,14 +6,25 @@ from typing import cast
 
 from rulescore.core.model import figures
 from rulescore.core.model.problems import Mistake, Problem
-from rulescore.core.model.steps import Act, Load, Moment, Step, StepKind, Unread
+from rulescore.core.model.steps import Act, Load, Mark, Moment, Step, StepKind, Unread
 from rulescore.core.model.words import tidy
-from rulescore.core.notation import guesses
-from rulescore.core.notation.forms import Phrase, Reader, read
-from rulescore.core.notation.grammar import ACT, LOAD, MOMENT, MOVE, MOVING, SHOT, STANDING_ORDER, STEPS, as_step
-from rulescore.core.notation.punctuation import Slip, brackets, matching, quote, short_enough
+from rulescore.core.notation.forms import Form, Phrase, Reader, read
+from rulescore.core.notation.grammar import (
+    ACT,
+    CUE,
+    ENDING,
+    LOAD,
+    MOMENT,
+    MOVE,
+    MOVING,
+    SHOT,
+    STANDING_ORDER,
+    STEPS,
+    as_step,
+)
+from rulescore.core.notation.punctuation import brackets, matching, quote, quotes_in, short_enough
 from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE
-from rulescore.core.notation.slots import NO_MOMENT, PLACE
+from rulescore.core.notation.slots import NO_MOMENT, PLACE, names_in
 from rulescore.core.notation.vocabulary import Vocabulary
 
 EXAMPLES = {
@@ -26,6 +37,7 @@ EXAMPLES = {
 TWO_STEPS = "Write each on a line of its own, with the dashes lined up, or put the name in double quotes."
 # What follows a verb of moving when a move is meant.
 GOES_ON = rf"(?i)[,;]| (?:{DISTANCE}|(?:{PLACE}|forward|back|closer|and|then|while|(?:{NUMBER} )?NAME$)\b)"
+NOT_A_NOUN = r"(?i)(?<!\S)(?<!\bthe )(?<!\ba )(?!the |a )\S+"  # a word with no article before it
 # The form of a shot, widened to take "shoot" with a target that is not in the fight.
 AT_ANYTHING = replace(SHOT, heads=[*SHOT.heads, Phrase("shoot {target}")])
 
@@ -74,6 +86,45 @@ def _refuse_hidden_step(name: str, text: str, words: Vocabulary) -> None:
         raise Mistake(f'"{name}" is not a whole {kind}', fix)
 
 
+def _ends_in(form: Form, label: str, words: Vocabulary, after: int = 0) -> bool:
+    """Whether the form reads the label's last words, from some word past `after` that has no article before it."""
+    reader = Reader(label, words)
+    starts = [word.start() for word in re.finditer(NOT_A_NOUN, label)][after:]
+    return any(end == len(label) for start in starts for _, end in reader.readings(form, start))
+
+
+def _says_more(label: str, words: Vocabulary) -> bool:
+    """Whether a place ends in a direction, a gait, cover, a moment or a shot. "The back" is only a place."""
+    last_word = re.search(rf"{NOT_A_NOUN}$", label)
+    if last_word and _kind_hidden_in(last_word[0], words):
+        return True
+    return _ends_in(ENDING, label, words) or _ends_in(CUE, label, words)
+
+
+def refuse_hidden_moment(label: str, text: str, words: Vocabulary) -> None:
+    """Refuses a mark whose label ends in a moment, since it would not come then. `text` is the whole line."""
+    if not words.guards_free_text or label in quotes_in(text):
+        return
+    # A name alone is no moment here, as in "Sentry notices Crowe". Nor is a label, as in "Second Alarm".
+    if re.search(r"(?i) (?:after|when|once|upon)\b", label) or _ends_in(CUE, label, words, after=1):
+        fix = f"To say when it comes, write {EXAMPLES[StepKind.MARK]}. For a label, put it in double quotes."
+        raise Mistake(f'the label "{label}" ends in a moment', fix)
+
+
+def _refuse_swallowed_words(step: Step, words: Vocabulary) -> None:
+    """Refuses a step in which free text has taken in words that mean something, unless that text is in quotes."""
+    if isinstance(step.act, Mark):
+        refuse_hidden_moment(step.act.label, step.text, words)
+    quoted = quotes_in(step.text)
+    if step.move and step.move.label not in quoted and _says_more(step.move.label, words):
+        fix = "Give the rest as a clause or a step of its own. For a place, put it in double quotes."
+        raise Mistake(f'"{step.move.label}" says more than where the move goes', fix)
+    act = unlisted(step, words)
+    if act and act.name not in quoted and (inner := as_step(act.name, words)) and not isinstance(inner.act, Act):
+        fix = f"Write, say, {EXAMPLES[inner.kind]}. If it only takes time, put its name in double quotes."
+        raise Mistake(f'"{act.name}" is a {inner.kind}, and not an act', fix)
+
+
 def _with_own_cost(step: Step, words: Vocabulary) -> Step:
     """A move or a load, with the time from any row of the GM's that is named for it."""
     if step.move and not step.act:
@@ -96,7 +147,7 @@ def unlisted(step: Step, words: Vocabulary) -> Act | None:
     return act
 
 
-def _read_or_refuse(text: str, words: Vocabulary) -> Step:
+def read_or_refuse(text: str, words: Vocabulary) -> Step:
     """The text as a step. Raises a Mistake if it is none."""
     if not text:
         raise Mistake("the step is empty", "Write a step, or delete it.")
@@ -111,33 +162,21 @@ def _read_or_refuse(text: str, words: Vocabulary) -> Step:
         # A time without brackets, as in "pick the lock for 6 s".
         if bare := matching(rf"(.+?)(?: for| in|:|,)? ({PRICE})", text):
             name, time = bare.groups()
-            right = f"{name} ({time})"
-            raise Slip(f'the time of "{name}" needs brackets', f'Write "{right}".', text, [right])
+            raise Mistake(f'the time of "{name}" needs brackets', f'Write "{name} ({time})".')
+    if words.guards_free_text:
+        _refuse_swallowed_words(step, words)
     return _with_own_cost(step, words)
 
 
 def accepted(text: str, words: Vocabulary) -> bool:
     """Whether the text is a step that names nothing that the fight lacks."""
     try:
-        act = unlisted(_read_or_refuse(text, words), words)
+        act = unlisted(read_or_refuse(text, words), words)
     except Mistake:
         return False
     if act:
         return act.price is not None
     return any(Reader(text, words).whole(STEPS))
-
-
-def suggestions(text: str, words: Vocabulary, mistake: Mistake | None = None) -> tuple[str, ...]:
-    """Steps that the text might have meant, best first."""
-    head, _ = brackets(text)
-    guessed = guesses.for_step(text, mistake, _kind_hidden_in(head, words), words)
-    meant = guesses.best(text, guessed, accepted, words)
-    # Keep an unlisted act only as the best guess. Lower down, it would just repeat the misspelled name.
-    meant[1:] = [line for line in meant[1:] if not unlisted(_read_or_refuse(line, words), words)]
-    only_takes_time = quote(head) + text.removeprefix(head)
-    if '"' not in head and accepted(only_takes_time, words):
-        meant.append(only_takes_time)
-    return tuple(meant)
 
 
 def _caution(step: Step, words: Vocabulary) -> Problem | None:
@@ -148,10 +187,11 @@ def _caution(step: Step, words: Vocabulary) -> Problem | None:
     if not step.text.startswith(quote(act.name)):
         return None
     unquoted = step.text.replace(quote(act.name), act.name, 1)
-    hints = suggestions(unquoted, words)
-    meant = tuple(hint for hint in hints if not hint.startswith('"') and _read_or_refuse(hint, words).act != act)
-    if meant and (_kind_hidden_in(act.name, words) or meant[0] == unquoted):
-        return Problem("", "this only takes time", f'If more was meant, write "{meant[0]}".', hints=meant)
+    if accepted(unquoted, words) and read_or_refuse(unquoted, words).act != act:
+        return Problem("", "this only takes time", f'If more was meant, write "{unquoted}".', hints=(unquoted,))
+    kind = _kind_hidden_in(act.name, words)
+    if kind == StepKind.LOAD or (kind and (any(names_in(act.name, words)) or re.search(DISTANCE, act.name))):
+        return Problem("", "this only takes time", f"If more was meant, write, say, {EXAMPLES[kind]}.")
     return None
 
 
@@ -160,9 +200,9 @@ def read_step(text: str, words: Vocabulary) -> Step:
     text = tidy(text)
     if text not in words.steps_read:
         try:
-            step = _read_or_refuse(text, words)
+            step = read_or_refuse(text, words)
         except Mistake as mistake:
-            step = Step(text, Unread(mistake.why, mistake.fix, suggestions(text, words, mistake)))
+            step = Step(text, Unread(mistake.why, mistake.fix))
         else:
             step = replace(step, caution=_caution(step, words))
         words.steps_read[text] = step

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 
 from rulescore.core.model.event import EventKind
-from rulescore.core.model.problems import MAX_PROBLEMS
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, Step
 from rulescore.core.model.words import act_key, name_key, tidy
@@ -43,6 +42,9 @@ def among(names: Mapping[str, str], text: str) -> str | None:
 class Vocabulary:
     """What one scenario's lines may refer to, and the lines already read with it."""
 
+    synonyms = "synonyms"  # the table, in data/, that its lines are read with
+    guards_free_text = True  # whether a place, a label or an act's name is refused where it says more
+
     def __init__(self, names: Iterable[str] = (), costs: Iterable[ListedAct] = ()) -> None:
         self.names = by_key(names)
         self.costs = {act_key(cost.name): cost for cost in costs}
@@ -51,8 +53,6 @@ class Vocabulary:
         self.marks: Names = {}
         self.steps_of: Callable[[str], tuple[Step, ...]] = lambda name: ()
         self.hiding: set[str] = set()  # those who go out of sight at some time
-        # Guessing what a bad line meant is slow, so only the first mistakes of a long file get suggestions.
-        self.guesses_left = MAX_PROBLEMS
         self.steps_read: dict[str, Step] = {}  # a cache, by text
         self.deeds_read: dict[str, Step] = {}  # likewise, for the "duck" of "wait for Guard to duck"
 

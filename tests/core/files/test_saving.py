@@ -124,7 +124,7 @@ def test_an_action_table_reopens_and_a_newer_one_is_left_alone(tmp_path):
         ("reload the M16 (2 s)", "reload the M16 (2 s)"),
         ("run 200 m (2 s)", "run 200 m (2 s)"),
         ("draw the M16 (2 s)", "draw the M16 (2 s)"),
-        ("shoot Sentry (2 s)", "aim 3 at Sentry"),
+        ("shoot Sentry (2 s)", "aim 3 at NAME"),
     ],
 )
 def test_a_format_1_step_that_did_nothing_keeps_its_time_and_is_pointed_out(step, hint):
@@ -135,7 +135,7 @@ def test_a_format_1_step_that_did_nothing_keeps_its_time_and_is_pointed_out(step
     assert timeline.lanes[0].ammunition == ()
     for result in timeline.steps[:2]:
         assert "only takes time" in said(result)
-        assert result.source.caution.hints[:1] == (hint,)
+        assert f'"{hint}"' in result.source.caution.fix
     assert rulescore.loads(rulescore.dumps(timeline.scenario)) == timeline.scenario
 
 

@@ -69,24 +69,23 @@ def test_so_are_events(said, meant):
 
 
 @pytest.mark.parametrize(
-    ("said", "why", "hint"),
+    ("said", "why"),
     [
-        ("aim 3 at Guard (140%)", "cannot be 140%", None),
-        ("aim 3 at Guard (-5%)", "cannot be -5%", None),
-        ("aim 3 at Guard (40%, 50%)", "clashes", None),
-        ("aim 3 at Guard (0.4)", "has no unit", "aim 3 at Guard (40%)"),
-        ("aim 3 at the enemy", "only a standing order", None),
-        ("move toward Guard", "how far", "move to Guard"),
-        ("move to the door", "how far", None),
-        ("move 6 ft toward Guardd", "no combatant", "move 6 ft toward Guard"),
-        ("keep firing at Guard while moving 6 ft", "not a whole shot", None),
-        ("fire a burst at Guard", "how long to aim", None),
+        ("aim 3 at Guard (140%)", "cannot be 140%"),
+        ("aim 3 at Guard (-5%)", "cannot be -5%"),
+        ("aim 3 at Guard (40%, 50%)", "clashes"),
+        ("aim 3 at Guard (0.4)", "has no unit"),
+        ("aim 3 at the enemy", "only a standing order"),
+        ("move toward Guard", "how far"),
+        ("move to the door", "how far"),
+        ("move 6 ft toward Guardd", "no combatant"),
+        ("keep firing at Guard while moving 6 ft", "not a whole shot"),
+        ("fire a burst at Guard", "how long to aim"),
     ],
 )
-def test_a_bad_step_gets_its_cause(said, why, hint):
+def test_a_bad_step_gets_its_cause(said, why):
     unread = read_step(said, WORDS).act
     assert why in unread.why
-    assert hint is None or unread.hints[0] == hint
 
 
 @pytest.mark.parametrize(

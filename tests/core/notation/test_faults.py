@@ -39,11 +39,8 @@ def test_an_unlisted_act_only_takes_time(step):
 
 
 def test_an_act_that_holds_a_shot_is_refused_until_it_is_quoted():
-    hints = refusal(squaddie("if Guard enters shoot Guard (3 s)"), GUARD).hints
-    assert hints[0] == "aim 3 at Guard"
-    assert hints[-1] == '"if Guard enters shoot Guard" (3 s)'
-    assert play(squaddie(hints[0]), GUARD, events=["Guard arrives at 4 s"]).shots[0].at > 4
-    assert play(squaddie(hints[-1]), GUARD).shots == ()
+    assert "not a whole shot" in refusal(squaddie("if Guard enters shoot Guard (3 s)"), GUARD).why
+    assert play(squaddie('"if Guard enters shoot Guard" (3 s)'), GUARD).shots == ()
 
 
 @pytest.mark.parametrize(

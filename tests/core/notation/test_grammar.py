@@ -38,7 +38,7 @@ from rulescore.core.model.words import name_key
 from rulescore.core.notation import event_reader, grammar, step_reader
 from rulescore.core.notation.completing import completions
 from rulescore.core.notation.forms import synonyms
-from rulescore.core.notation.hints import with_hints
+from rulescore.core.notation.offers import with_hints
 from rulescore.core.notation.spelling import respell, respell_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.check import check
@@ -215,6 +215,7 @@ def test_a_line_can_be_built_by_taps_alone(start, taps, line):
         ("ai", "aim "),
         ("aim 3 at veg", "aim 3 at Doc Vega"),
         ("move 17", "move 17 ft"),
+        ("wait 1", "wait 1 s"),
         ("door", "kick open a door"),
         ("aim 3 at Crowe (dusk, sm", "aim 3 at Crowe (dusk, smoke)"),
         ("duck; rel", "duck; reload"),

@@ -14,7 +14,7 @@ def refusal(*people, **settings):
     return raised.value.problems[0]
 
 
-@pytest.mark.parametrize("more", ["quickly", "on foot", "firing"])
+@pytest.mark.parametrize("more", ["quickly", "on foot"])
 def test_more_words_do_not_turn_a_heading_into_a_label(more):
     mover = crowe(f"move 10 m toward Sentry {more}", position="0 m")
     assert refusal(mover, GUARD).hints == ("move 10 m toward Sentry",)

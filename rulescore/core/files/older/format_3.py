@@ -8,7 +8,7 @@ from functools import partial
 from yaml import Node
 
 from rulescore.core.files.document import Document
-from rulescore.core.files.older import old_play
+from rulescore.core.files.older import free_text, old_play
 from rulescore.core.files.older.drives_blows_and_returns import blows_within_reach, drives_in_actions, returns_by_name
 from rulescore.core.files.older.old_play import OldPlay
 from rulescore.core.files.older.waits_for_fire import until_firing_is_finished
@@ -20,7 +20,7 @@ from rulescore.core.rules.simulate import with_its_record
 REWRITTEN = "This fight was saved by an earlier Rulescore. These lines are new, so that it goes as it did:"
 
 # For words that are now read another way. Each takes a step's or an event's text, before it is read.
-REWORDINGS: tuple[Callable[[str, Vocabulary], str], ...] = ()
+REWORDINGS: tuple[Callable[[str, Vocabulary], str], ...] = (free_text.quoted,)
 # For rules that have changed. Each takes the fight once it is read, when it may still have mistakes.
 REWRITINGS: tuple[Callable[[Scenario], Scenario], ...] = (
     drives_in_actions,

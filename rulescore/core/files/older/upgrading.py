@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from rulescore.core.files.older import old_wordings
+from rulescore.core.files.older.free_text import Format3Words
 from rulescore.core.model import figures
 from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.problems import Mistake
@@ -22,7 +23,6 @@ from rulescore.core.notation.quantities import NUMBER, starts_with_number
 from rulescore.core.notation.spelling import means_the_same, respell, respell_event, spelled
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.terms import read_terms
-from rulescore.core.notation.vocabulary import Vocabulary
 
 # The steps that format 1 had rules for. Any other step with a stated time was a plain act, which only took time.
 FORMAT_1_STEPS = (
@@ -126,11 +126,8 @@ class OldLines:
         self.scenario = scenario
         # In old formats a mark's label could not be used as a moment. So lines are read with `words`, which lacks the
         # labels, and written with `marked`, which has them.
-        self.words = Vocabulary.of(scenario)
-        self.marked = Vocabulary.of(scenario)
-        # Spend no time on suggesting corrections for unreadable lines.
-        self.words.guesses_left = 0
-        self.marked.guesses_left = 0
+        self.words = Format3Words.of(scenario)
+        self.marked = Format3Words.of(scenario)
         learn_marks(self.marked, events)
         self.carried = list(self.words.guns.values())
         self.step = cache(self._step)
