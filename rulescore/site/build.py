@@ -18,8 +18,6 @@ ASSETS = "rulescore-assets"
 # The kinds of our own files that go into the site.
 SHIPPED_KINDS = (".py", ".pyi", ".js", ".css", ".html", ".csv", ".yaml", ".ipynb")
 ANYWIDGET_SCRIPT = "anywidget/nbextension/index.js"
-# Replaces yaml/cyaml.py. Its compiled classes cannot run in the browser, so the pure-Python ones take their names.
-PURE_YAML = b"from .dumper import SafeDumper as CSafeDumper\nfrom .loader import BaseLoader as CBaseLoader\n"
 # Endings of the entries in a wheel that are left out: compiled code, Jupyter's own scripts, metadata and folders ("/").
 NOT_FOR_THE_BROWSER = (".so", ".pyi", ".js", ".map", ".c", "/", "/RECORD", "/training_metadata.yaml")
 
@@ -65,8 +63,6 @@ def _pack_libraries(wheels: list[Path], build_dir: Path) -> None:
                 for name in wheel.namelist():
                     if name == ANYWIDGET_SCRIPT:
                         (build_dir / "anywidget.js").write_bytes(wheel.read(name))
-                    elif name == "yaml/cyaml.py":
-                        libraries.writestr(name, PURE_YAML)
                     elif not name.endswith(NOT_FOR_THE_BROWSER) and ".data/" not in name and "/tests/" not in name:
                         libraries.writestr(name, wheel.read(name))
 

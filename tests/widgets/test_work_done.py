@@ -1,5 +1,6 @@
 """How much work one action makes: runs of the fight, drawings, messages to the browser and saves."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -11,6 +12,7 @@ from rulescore.campaign.autosave import Autosave
 from rulescore.core.files.dumping import _row
 from rulescore.core.rules.engine.loop import Loop
 from rulescore.core.rules.simulate import timeline_of
+from rulescore.widgets.kit.assets import STYLES, source
 from rulescore.widgets.kit.view import View
 
 FIGHT = rulescore.loads("""
@@ -121,3 +123,9 @@ def test_a_result_or_an_order_at_the_table_runs_the_fight_once(visit, work):
         done = work(page.click, button)
         assert "run Loop" in done
         assert repeated(done) == {}
+
+
+@pytest.mark.parametrize("sheet", STYLES)
+def test_no_style_has_the_browser_restyle_everything_at_each_change(sheet):
+    """Chromium does so for a `:has()` that looks down from the body, or that is followed by `*`."""
+    assert re.findall(r"^\s*(?:html|body)[^{]*:has\(.*|:has\([^{]*\)[^{(),]*\*.*", source(sheet), re.MULTILINE) == []

@@ -114,8 +114,7 @@ class View(WidgetBase, Scripted):
     def wake(self, awake: bool) -> None:
         """Tell it whether it is in sight. While it is not, drawing is put off."""
         self._awake = awake
-        if self._stale:
-            self.redraw()
+        afterwards(self._refresh)
 
     def redraw(self) -> None:
         """Have it drawn again, once the action under way is over. The browser is sent it only if it differs."""
@@ -123,7 +122,7 @@ class View(WidgetBase, Scripted):
         afterwards(self._refresh)
 
     def _refresh(self) -> None:
-        if not self.awake:
+        if not (self.awake and self._stale):
             return
         try:
             self.content = self._drawn()
