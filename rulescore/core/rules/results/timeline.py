@@ -17,7 +17,7 @@ from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import Roll, ShotName
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Mark, Moment, Shot, Sign
-from rulescore.core.model.words import name_key
+from rulescore.core.model.words import name_key, seconds
 from rulescore.core.rules.results.lane import Lane, LedgerRow, Out
 from rulescore.core.rules.results.step_result import Fired, History, Span, Status, StepResult, value_at
 from rulescore.core.rules.systems import SYSTEMS, System
@@ -226,6 +226,30 @@ class Timeline:
     def lane(self, name: str) -> Lane:
         """That combatant's lane. The name may be written loosely, and an unknown one raises Mistake."""
         return self._lanes.get(name) or self._lanes[self.scenario.combatant(name).name]
+
+    def when(self, time: Fraction, step: StepResult | None = None) -> str:
+        """A time as a GM says it: `in Phase 3 (5 s)` or, for a step, `on Action 2 of Phase 3 (5 s)`."""
+        if not time:
+            return "at the start"
+        turn = self.clock.turn_ending(time)
+        name = f"{self.system.turn} {turn} ({seconds(time)})"
+        if step and (action := self._action_ending(step, turn, time)):
+            return f"on Action {action} of {name}"
+        if time == self.clock.start(turn + 1):
+            return f"at the end of {name}"
+        return f"in {name}"
+
+    def _action_ending(self, step: StepResult, turn: int, time: Fraction) -> int | None:
+        """The number of the step's Action that ends at that time, if there is one."""
+        if not self.system.splits_turns:
+            return None
+        slots = self.clock.slots(self.lane(step.combatant).granted(turn))
+        into = time - self.clock.start(turn)
+        paid = (action for span in step.spans if span.turn == turn for action in range(span.first, span.last + 1))
+        ending = [action for action in paid if slots[action - 1][1] == into]
+        if step.standing_order and len(ending) > 1:
+            return None  # its shot may be on any Action of this impulse
+        return max(ending, default=None)
 
     def step(self, name: str, number: int) -> StepResult:
         """What became of their step of that number. Raises Mistake if they have none."""
