@@ -109,8 +109,8 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     version = document.version(FORMAT) or FORMAT
     top = document.mapping(document.root, "", (*FIGHT_KEYS, "format", "variants", "play"))
     variants = document.mapping(top.get("variants"), "variants")
-    document.refuse_past(MAX_VARIANTS, len(variants), "variants", top.get("variants", document.root), "variants")
     if not ours:
+        document.refuse_past(MAX_VARIANTS, len(variants), "variants", top.get("variants", document.root), "variants")
         _refuse_too_many_lines(document, [document.root, *variants.values()])
     # Read the main fight last, so that `document.lines` holds its line numbers and not a variant's. A variant's
     # mistakes are shown only when it is opened.

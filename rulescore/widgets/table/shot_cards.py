@@ -65,7 +65,7 @@ class ShotCards:
         waiting: dict[str, list[Fired]] = {}
         for shot in shots:
             if shot.needs_roll:
-                waiting.setdefault(timeline.scenario.side_of(shot.shooter), []).append(shot)
+                waiting.setdefault(timeline.world_at(shot.at).side_of(shot.shooter), []).append(shot)
         sides = (self._for_a_side(ui, side or "the rest", group) for side, group in waiting.items() if len(group) > 1)
         return stack(*cards, *sides)
 
@@ -127,7 +127,7 @@ class ShotCards:
         # Roll is disabled once there is a result, so that it cannot overwrite a roll that was just typed.
         throw = None if shot.result else partial(self._roll, [shot])
         controls = box + ui.button("Roll", throw, name=f"Roll: {shot.name}")
-        falls = timeline.lane(shot.target).who.falls
+        falls = timeline.world_at(shot.at).combatant(shot.target).falls
         if shot.result == Roll.HIT and 0 < falls < 1:
             controls += tag("small", f"{float(falls):.0%} of hits put {shot.target} down. Tap Down if this one does.")
         return controls

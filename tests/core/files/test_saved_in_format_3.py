@@ -54,3 +54,6 @@ def test_every_time_chance_and_result_is_the_same(saved):
     opened = read_draft(saved["file"].encode(), "saved")
     assert results(opened) == with_blows_from_6_ft(saved["results"], opened)
     assert read_draft(rulescore.dumps(opened).encode(), "saved again") == opened
+    if "prepared" in saved:
+        first = dict(opened.variants).get("As first prepared") or rulescore.as_prepared(opened)
+        assert results(first) == saved["prepared"]

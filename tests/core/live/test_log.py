@@ -16,7 +16,7 @@ from rulescore.core.numbers.catalogue import numbers
 from rulescore.core.rules.world import FIELDS
 from rulescore.what_if.even_fight import Scales
 from tests.core.live.test_play import ambush, case, events, played
-from tests.story import CASES, add_steps, complaint, crowe, ends, person, sentry
+from tests.story import CASES, add_steps, complaint, crowe, ends, person, scenario, sentry
 
 
 def fired(fight):
@@ -183,3 +183,11 @@ def test_a_side_is_sized_and_weighed_as_it_stands_at_the_clock():
     fight.edit(sides.set_size, "Blue", 6)
     assert rulescore.outcomes(fight.scenario, until="4 s").found.sides["Blue"].members[-1] == "Teller 2"
     assert [number.name for number in numbers(fight.scenario) if "Staff size" in number.name] == []
+
+
+def test_a_wait_played_in_format_2_is_not_ended_by_a_later_such_step():
+    people = crowe("wait 5 s", "duck"), sentry("wait for Crowe to duck", "kneel")
+    text = rulescore.dumps(scenario(*people, events=["Crowe has new orders at 1 s: duck"]))
+    opened = rulescore.loads(text.replace("format: 4", "format: 2\nnow: 3 s"))
+    assert ends(rulescore.simulate(opened), "Sentry") == [None, None]
+    assert "Sentry’s “wait for Crowe step 2”" in opened.notes

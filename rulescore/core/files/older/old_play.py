@@ -7,10 +7,12 @@ and the others say when each event was given. Format 2 kept only the clock.
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from yaml import Node, ScalarNode, SequenceNode
 
 from rulescore.core.edits import plans
+from rulescore.core.edits.references import rewrite
 from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.files import play_record
 from rulescore.core.files.document import Document, value_of
@@ -22,7 +24,7 @@ from rulescore.core.notation.fields import free_name
 from rulescore.core.rules import acts
 from rulescore.core.rules.facts import as_fact
 from rulescore.core.rules.pose import moving_pose
-from rulescore.core.rules.results.timeline import StepResult
+from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.rules.simulate import replay
 
 NO_RANGE = "Some played shots show no range, since the file's figures no longer give the chances that they had."
@@ -128,11 +130,21 @@ def by_format_2(scenario: Scenario, until: Fraction, to_last_result: bool) -> Sc
             tries = (
                 _mended(scenario, timeline.step(name, number), end) for began, name, number in begun if began <= end
             )
-            mended = next(filter(None, tries), None)
-            if mended is None or mended == scenario:
+            mended = next(filter(None, tries), None) or rewrite(scenario, moment=partial(_first_only, timeline, end))
+            if mended == scenario:
                 return scenario
             scenario = mended
     return scenario
+
+
+def _first_only(timeline: Timeline, end: Fraction, moment: Moment) -> Moment:
+    """A moment that several steps could bring on came only with the first to be written, so it may need its number."""
+    if moment.who and moment.like:
+        first, *later = (timeline.step(moment.who, number) for number in timeline.scenario.awaited_steps(moment))
+        ends = [step.end for step in later if step.end is not None and step.end <= end]
+        if ends and (first.end is None or min(ends) < first.end):
+            return replace(moment, like=None, step=first.step)
+    return moment
 
 
 def _mended(scenario: Scenario, step: StepResult, end: Fraction) -> Scenario | None:
