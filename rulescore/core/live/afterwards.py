@@ -1,7 +1,7 @@
 """Work that waits for the end of the user's action, so that it is done once however many changes the action makes."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 _waiting: list[list[Callable[[], None]]] = []  # the jobs of each action that is under way, the outermost first
 
@@ -16,11 +16,10 @@ def afterwards(job: Callable[[], None]) -> None:
 
 @contextmanager
 def one_action() -> Iterator[None]:
-    """Put off jobs until the end of the block. They are then done in order, even if one fails."""
+    """Put off jobs until the end of the block. They are then done in order."""
     _waiting.append([])
     try:
         yield
     finally:
-        with ExitStack() as jobs:
-            for job in reversed(_waiting.pop()):
-                jobs.callback(job)
+        for job in _waiting.pop():
+            job()
