@@ -68,7 +68,7 @@ def test_a_step_and_an_event_are_built_by_taps_alone(box):
         steps.tap(STEP, *taps)
         steps.enter(STEP, steps.line)
     happenings = type(page)(page.views[1])
-    happenings.tap(EVENT, "Sentry", "down at", "Crowe", "step", "2")
+    happenings.tap(EVENT, "Sentry", "down", "at", "Crowe", "step", "2")
     assert "Sentry goes down at 2 s" in happenings.text
     happenings.enter(EVENT, happenings.line)
     assert plan(page) == ["kick open a door", "aim 3 at Sentry (50%)"]

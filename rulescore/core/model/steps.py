@@ -433,12 +433,12 @@ class Step:
         """Whether `wait for Crowe to OTHER` can mean this step. The time in brackets may be left off."""
         if _wording(self) == _wording(other):
             return True
+        if isinstance(self.act, Act) and self.act.key == act_key(other.text):
+            return True
         if isinstance(self.act, Act) and isinstance(other.act, Act):
             same_price = other.act.price in (None, self.act.price)
             same_move = other.move in (None, self.move)
             return self.act.key == other.act.key and same_price and same_move
-        if isinstance(self.act, Act):
-            return self.act.key == act_key(other.text)
         return (self.act, self.move) == (other.act, other.move) and not isinstance(self.act, Unread)
 
     def is_a_way_to(self, other: Step) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rulescore.core.model import figures
 from rulescore.core.model.event import EventKind
 from rulescore.core.model.words import act_key, name_key, tidy
-from rulescore.core.notation import grammar, slots
+from rulescore.core.notation import event_reader, grammar, slots
 from rulescore.core.notation.forms import FieldSlot, Pieces, Reader, Said, Visit, agrees, joined
 from rulescore.core.notation.punctuation import MAX_TEXT, matching
 from rulescore.core.notation.quantities import NUMBER
@@ -117,6 +117,8 @@ def _meanings(reader: Reader, start: Start) -> Iterator[object]:
         return
     for event, said in reader.whole(grammar.EVENTS):
         lacks_a_moment = event.at.untimed and event.kind != EventKind.MARK
+        if event.kind == EventKind.MARK and event_reader.read_event(reader.span(0), reader.words).unread:
+            continue  # its label has swallowed the start of a moment
         if said.get("orders") != "" and not lacks_a_moment:
             yield event
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -161,3 +162,8 @@ def test_so_does_a_saved_label_and_what_waits_for_it():
     fight = scenario(crowe(f"wait until {label}"), sentry("duck"), events=[f"mark {label}"], format=3)
     assert fight.events[0].text == f'mark "{label}"'
     assert fight.combatants[0].plan[0].moment.mark == label
+
+
+def test_a_wait_still_finds_a_saved_act_whose_name_is_now_a_synonym():
+    fight = scenario(crowe("kick the door in (3 s)"), sentry("wait for Crowe to kick the door in"), format=3)
+    assert rulescore.simulate(fight).lane("Sentry").steps[0].end == Fraction(12, 5)
