@@ -79,7 +79,7 @@ def test_a_newcomer_changes_nobody_else(fight, time):
 @given(fights())
 def test_cartridges_are_conserved(fight):
     for lane in rulescore.simulate(fight).lanes:
-        fired = sum(len(step.shots) for step in lane.steps)
+        fired = sum(len(step.shots) for step in lane.steps if step.source.fires)
         loaded = sum(each.change for each in lane.ammunition if each.change > 0)
         assert lane.cartridges_at(Fraction(3600)) == lane.who.weapon.loaded + loaded - fired
         assert all(0 <= each.left <= lane.who.weapon.capacity for each in lane.ammunition)
@@ -87,7 +87,7 @@ def test_cartridges_are_conserved(fight):
 
 @given(fights(systems=["rounds"]))
 def test_nobody_outruns_their_gait(fight):
-    timeline, metres = rulescore.simulate(fight), {"move": 10, "jog": 14, "sprint": 34, "dodge": 20}
+    timeline, metres = rulescore.simulate(fight), {"move": 10, "jog": 14, "sprint": 34, "dodge": 20, "drive": 42}
     for lane in timeline.lanes:
         gaits = {span.end: step.source.move.gait for step in lane.steps if step.source.move for span in step.spans}
         for (start, before), (end, after) in pairwise(lane.travel):
