@@ -231,8 +231,9 @@ def _give(fight: Fight, fighter: Fighter, tasks: list[Task]) -> None:
 
 def _make_way(fight: Fight, fighter: Fighter, urgent: list[Task]) -> None:
     """Rank urgent orders ahead of all that was given before now, and set aside what is under way (N2)."""
+    fighter.called_away.add(fight.now)
     for task in urgent:
-        task.rank = -1 - fight.now
+        task.rank = -len(fighter.called_away)
     for task in fighter.queue:
         if task.paid and not task.aside:
             task.set_aside(fight.now, ruling("N2", f"Set aside at {fight.when()} for urgent orders."))

@@ -294,6 +294,7 @@ class Fighter:
         self.aiming: Shooting | None = None
         self.striking: tuple[Task, Fighter] | None = None  # a blow that began in reach, and its target (N4)
         self.upcoming: tuple[Slot, ...] | None = None  # what the agenda holds for them; None while they idle
+        self.called_away: set[int] = set()  # each time that they have had urgent orders
         self.free_from = 0  # an Action that begins earlier is lost
         self.interrupted = 0  # when a shot was last cut off: the Action under way then counts from there
         self.moved_until: int | None = None  # when their last move ended
