@@ -40,6 +40,7 @@ def happenings(lengths, when):
     def about(name):
         orders = st.lists(steps([n for n in lengths if n != name], lengths), min_size=1, max_size=2).map("; ".join)
         plain = ["out of sight", "in sight", "down", "has 2 actions", "has 0 actions", "fires", "drops the task"]
+        plain += ["goes on with aim 1", "goes on with aim 5"]
         return st.one_of(
             st.builds(f"{name} {{}} at {{}}".format, st.sampled_from(plain), when),
             st.builds(

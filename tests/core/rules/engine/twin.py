@@ -4,6 +4,7 @@ It has no agenda and no ticks: it visits every moment at which anything could en
 It shares only the costs of steps with the real one.
 """
 
+from dataclasses import replace
 from fractions import Fraction
 
 from rulescore.core.model.steps import Effect, Load, Mark, Shot, Wait
@@ -418,6 +419,11 @@ class Twin:
         elif event.kind == "fire":
             for job in [job for job in person.queue if job.aim]:
                 self.fire_with_aim(person, job)
+        elif event.kind == "go on" and self.scenario.system == "phases":
+            for job in [job for job in person.queue if job.paid and isinstance(job.act, Shot)][:1]:
+                job.act = replace(job.act, aim=event.figure.value)
+                if job.aim >= job.act.aim:
+                    self.fire_with_aim(person, job)
         elif event.kind == "drop" and person.queue and person.here:
             begun = [job for job in person.queue if job.paid and job.urgent_at == person.queue[0].urgent_at]
             self.close(person, begun or person.queue[:1], "wasted")
