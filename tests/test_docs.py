@@ -61,8 +61,10 @@ def documented(heading):
 
 
 def test_the_documented_notation_reads():
-    words = Vocabulary(["Crowe", "Sentry", "Guard", "Vega", "Thief"])
-    words.guns, words.sides, words.marks = by_key(["M16"]), by_key(["Raiders"]), by_key(["Door opens"])
+    words = Vocabulary(["Crowe", "Sentry", "Guard", "Vega", "Thief", "Teller"])
+    words.guns = by_key(["M16"])
+    words.sides = by_key(["Raiders", "Robbers", "Police", "Staff"])
+    words.marks = by_key(["Door opens", "Alarm"])
     for heading, accepted, lead in (
         ("Steps", step_reader.accepted, ""),
         ("Moments", step_reader.accepted, "wait until "),
