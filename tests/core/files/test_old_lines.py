@@ -23,9 +23,16 @@ def opened(steps=(), events=()):
     return read_saved(yaml.safe_dump(saved).encode(), "saved")
 
 
+def within_reach(part):
+    """Everyone is far from Crowe, so a blow of his keeps its meaning by being given a range (N4)."""
+    if part.get("physical"):
+        return part | {"range": {"amount": "6", "unit": "ft"}}
+    return part
+
+
 @pytest.mark.parametrize("batch", range(12))
 def test_a_line_saved_in_format_2_keeps_its_meaning_and_keeps_it_when_saved_again(batch):
-    rows = [json.loads(row) for row in RECORDED[batch::12]]
+    rows = [json.loads(row, object_hook=within_reach) for row in RECORDED[batch::12]]
     steps, events = ({line: meant for kind, line, meant in rows if kind == wanted} for wanted in ("steps", "events"))
     fight = opened(steps, events)
     for each in (fight, read_saved(rulescore.dumps(fight).encode(), "saved again")):
