@@ -80,7 +80,8 @@ def is_true(timeline, line):
         return timeline.clock.turn_at(line.at) in dict(lane.who.allocate)
     if words.startswith(("fires at", "attacks")):
         shots = [shot for shot in timeline.shots if (shot.at, shot.shooter) == (line.at, line.who)]
-        return any(f" {shot.target} " in words and (not shot.aim or f"aim {shot.aim}" in words) for shot in shots)
+        aimed = [shot for shot in shots if shot.aim and not lane.steps[shot.step - 1].source.act.physical]
+        return any(f" {shot.target} " in words and (shot not in aimed or f"aim {shot.aim}" in words) for shot in shots)
     if match := re.match(r"works on .*”: (\d+) (of \d+ )?(Action|round)", words):
         return any(timeline.paid_by(step, line.at) == int(match[1]) and not step.over_by(line.at) for step in named)
     if match := re.match(r"wastes (\d+)", words):

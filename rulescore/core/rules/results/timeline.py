@@ -101,8 +101,10 @@ class Timeline:
         """Those whom a side's return at that time leaves down, since a shot put them there (N5)."""
         names = []
         for name in self.scenario.subjects(event):
+            if event.kind != EventKind.UP or name == event.subject:
+                continue
             lane = self.lane(name)
-            if event.kind == EventKind.UP and name != event.subject and lane.is_down(time):
+            if lane.is_down(time):
                 fell = max(at for at, _ in lane.downs if at <= time)
                 if any(shot.target == name and shot.result is Roll.DOWN for shot in self.shots_at(fell)):
                     names.append(name)
