@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 from rulescore.core.edits import plans, roster
 from rulescore.core.edits.references import reread, with_combatant
 from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake, Problem
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import UNTIMED
 from rulescore.core.model.words import name_key
 from rulescore.core.notation import fields
 from rulescore.core.notation.vocabulary import Vocabulary
@@ -25,8 +27,9 @@ class Imported(NamedTuple):
     faulty: set[str]  # the names whose rows have those problems
 
 
-def _changes(old: Combatant, entry: Entry) -> dict[str, Any]:
-    """The fields that a sheet's row changes in someone who is already there. Whatever has no column stays."""
+def _changes(scenario: Scenario, index: int, entry: Entry) -> dict[str, Any]:
+    """The fields in which a sheet's row differs from how someone started the fight. Whatever has no column stays."""
+    old = scenario.combatants[index]
     new = entry.who
     given = entry.given
     changes = {key: getattr(new, key) for key in (*fields.COMBATANT, *fields.GUNS) if key in given and key != "name"}
@@ -35,7 +38,10 @@ def _changes(old: Combatant, entry: Entry) -> dict[str, Any]:
         if old_gun and new_gun and old_gun.name == new_gun.name:
             # It is the same gun, so only the figures that have a column change.
             figures = {key: getattr(new_gun, key) for key in fields.WEAPON if f"{gun}.{key}" in given}
-            changes[gun] = replace(old_gun, **figures)
+            differing = {key: value for key, value in figures.items() if value != getattr(old_gun, key)}
+            changes[gun] = old_gun
+            if differing:
+                changes[gun] = replace(getattr(roster.sheet(scenario, index), gun) or old_gun, **differing)
     # `extra` holds the columns that are carried but not read. Those that this sheet lacks keep their old cells.
     untouched_extras = tuple(
         (heading, cell) for heading, cell in old.extra if f"{KEEP}.{name_key(heading)}" not in given
@@ -55,6 +61,15 @@ def _already_ordered(scenario: Scenario, index: int, lines: list[str]) -> bool:
     return lines == planned[: len(lines) - len(ordered)] + ordered
 
 
+def _with_signals(scenario: Scenario, who: Combatant) -> Scenario:
+    """The scenario, with a GM's signal for each unknown mark that they wait for. A spreadsheet holds no events."""
+    awaited = (moment.mark for step in who.plan if step.moment for moment in step.moment.alternatives)
+    for label in awaited:
+        if label and name_key(label) not in scenario.marks:
+            scenario = plans.append_event(scenario, Event("", EventKind.MARK, label, UNTIMED))
+    return scenario
+
+
 def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = False) -> Scenario:
     """The scenario with these people added, or updated by name. With `replacing`, all others go."""
     incoming = {name_key(entry.who.name): entry for entry in entries}
@@ -65,7 +80,8 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
     scenario = roster.add(scenario, [entry.who for key, entry in incoming.items() if key not in known])
     for key, entry in incoming.items():
         if key in known:
-            scenario = roster.revise(scenario, scenario.index_of(key), _changes(scenario.combatant(key), entry))
+            index = scenario.index_of(key)
+            scenario = roster.revise(scenario, index, _changes(scenario, index, entry))
     scenario = reread(scenario)
 
     by_index = {scenario.index_of(key): entry for key, entry in incoming.items()}
@@ -73,6 +89,8 @@ def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = Fal
     written = {index: read_plan(entry.plan, vocabulary) for index, entry in by_index.items() if entry.plan}
     changed = {index: lines for index, lines in written.items() if not _already_ordered(scenario, index, lines)}
     scenario = plans.set_plans(scenario, changed)
+    for index in changed:
+        scenario = _with_signals(scenario, scenario.combatants[index])
     # Last, since the sheet's allocations are for the sheet's plans.
     for index, entry in by_index.items():
         if "allocate" in entry.given:

@@ -35,8 +35,16 @@ PLACEHOLDERS = {
     "sidearm.loaded": "full",
 }
 
+NEWCOMER = Combatant("New combatant")
 STARTS = [("as the plan implies", ""), ("drawn", "yes"), ("not drawn", "no")]
 CLOCKS = {ClockName.EVEN: "Actions evenly spaced", ClockName.IMPULSES: "Four impulses"}
+
+
+def typed_text(who: Combatant, key: str) -> str:
+    """What a field's box holds. A newcomer's name is only its placeholder, so that typing replaces it."""
+    if key == "name" and who.name.startswith(NEWCOMER.name):
+        return ""
+    return roster.field_text(who, key)
 
 
 def put_field(fight: Live, index: int, key: str, text: str) -> None:
@@ -124,7 +132,7 @@ class Combatants(FightView):
         chooser = ui.select("Combatant", same(fight.scenario.names), name, fight.choose, css="rs-grow")
         html = row(
             kept_place("Combatant", chooser),
-            ui.button("Add", partial(self._add, roster.add, [Combatant("New combatant")], "Details")),
+            ui.button("Add", partial(self._add, roster.add, [NEWCOMER], "Details")),
             ui.button("Clone", clone),
             ui.button("Remove", remove),
         )
@@ -139,14 +147,15 @@ class Details(Editor):
     def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
         reads = self.fight.system.reads
         put = partial(put_field, self.fight, index)
+        placeholders = PLACEHOLDERS | {"name": who.name}
 
         def field(key: str, **settings: Any) -> Markup:
             return ui.field(
                 LABELS[key],
-                roster.field_text(who, key),
+                typed_text(who, key),
                 partial(put, key),
                 problem=self.fight.problem("combatants", index, *key.split(".")),
-                placeholder=PLACEHOLDERS.get(key, ""),
+                placeholder=placeholders.get(key, ""),
                 **settings,
             )
 

@@ -24,7 +24,7 @@ SECOND_GRENADE = {
 
 def enlist(page, who):
     click(page, "Add")
-    expect(page.get_by_label("Name", exact=True)).to_have_value("New combatant")
+    expect(page.get_by_label("Name", exact=True)).to_have_attribute("placeholder", "New combatant")
     enter(page, "Name", who.name)
     expect(page.get_by_role("combobox", name="Combatant", exact=True)).to_have_value(who.name)
     for key in FIELDS:

@@ -76,7 +76,7 @@ def test_a_duel_built_on_the_workbench_has_a_best_aim(page, app):
     click(page, "Remove", "Add")
     equip(page, "Ash", {"Combat Actions": "5", "Gun skill": "3", "Position": "0 m", "Weapon": "m-16a1"})
     click(page, "Add")
-    expect(page.get_by_label("Name", exact=True)).to_have_value("New combatant")
+    expect(page.get_by_label("Name", exact=True)).to_have_attribute("placeholder", "New combatant")
     equip(page, "Guard", {"Combat Actions": "4", "Gun skill": "2", "Position": "30 m", "Weapon": "AK47"})
     click(page, "Plan")
     plan_a_shot(page, "Guard", 4, "Ash")

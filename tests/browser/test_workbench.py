@@ -17,7 +17,7 @@ def headline(page):
 
 def add(page, name, *plan, actions=""):
     click(page, "Add")
-    expect(page.get_by_label("Name", exact=True)).to_have_value("New combatant")
+    expect(page.get_by_label("Name", exact=True)).to_have_attribute("placeholder", "New combatant")
     enter(page, "Name", name)
     expect(headline(page)).to_contain_text(name)
     if actions:

@@ -65,17 +65,22 @@ def in_its_place(scenario: Scenario, variant: Scenario) -> Scenario:
 
 def sheets(timeline: Timeline) -> tuple[Combatant, ...]:
     """Everyone, with the figures that they have at the clock."""
-    scenario = timeline.scenario
-    if not scenario.now:
-        return scenario.combatants
-    here = present(scenario)
-    return tuple(
-        _sheet(timeline, who) if who.name in here else who for who in timeline.world_at(scenario.now).combatants
-    )
+    if not timeline.scenario.now:
+        return timeline.scenario.combatants
+    return tuple(sheet(timeline, name) for name in timeline.scenario.names)
 
 
-def _sheet(timeline: Timeline, who: Combatant) -> Combatant:
-    lane, now = timeline.lane(who.name), timeline.scenario.now
+def sheet(timeline: Timeline, name: str) -> Combatant:
+    """Someone as the Table shows them at the clock, with their wounds and cartridges."""
+    now = timeline.scenario.now
+    who = timeline.world_at(now).combatant(name)
+    if name not in present(timeline.scenario):
+        return who
+    lane = timeline.lane(name)
+    left = {change.slot: change.left for change in lane.ammunition if change.at <= now}
+    guns = [replace(gun, loaded=left.get(slot, gun.loaded)) for slot, gun in enumerate(who.guns)]
+    who = replace(who, weapon=who.weapon and guns[0], sidearm=who.sidearm and guns[-1])
+    who = replace(who, hits=timeline.hits_taken(name, now))
     if (metres := lane.position_at(now)) is not None:
         unit = who.position.unit if who.position else timeline.system.distance_unit
         who = replace(who, position=Measure(round(metres / METRES_IN[unit], 2), unit))

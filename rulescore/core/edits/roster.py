@@ -1,6 +1,7 @@
 """Adding, changing and removing combatants."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from rulescore.core.edits import enemies, parties, plans, play
 from rulescore.core.edits.references import renamed, reread, rewrite_steps, with_combatant
 from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.event import Change, Event, EventKind
-from rulescore.core.model.problems import MAX_COMBATANTS, Mistake, Played
+from rulescore.core.model.problems import MAX_COMBATANTS, Mistake, Played, ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Effect, Load, Step
 from rulescore.core.model.words import listing, name_key
@@ -20,7 +21,7 @@ from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.character import ATTRIBUTES, known_actions
 from rulescore.core.rules.facts import arriving, present
 from rulescore.core.rules.limits import too_many
-from rulescore.core.rules.simulate import as_it_stands, timeline_of
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.rules.world import FIELDS, InPlay
 
@@ -127,18 +128,30 @@ def rename(scenario: Scenario, index: int, text: str) -> Scenario:
     return renamed(scenario, who.name, name)
 
 
+def sheet(scenario: Scenario, index: int) -> Combatant:
+    """Someone as the roster shows them: at the Table's clock, unless a mistake stops the fight from being played."""
+    if scenario.now:
+        with suppress(ScenarioError):
+            return play.sheet(timeline_of(scenario), scenario.names[index])
+    return scenario.combatants[index]
+
+
 def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenario:
     """Change some of a combatant's fields. During play, the state of the world changes by events at the clock."""
     start = scenario.combatants[index]
     timed = {key: value for key, value in changes.items() if _is_timed(scenario, start, key)}
     edited = {key: value for key, value in changes.items() if key not in timed}
+    if "hits" in edited:
+        # The roster shows all their hits, but only those of earlier fights are stored.
+        in_this_fight = sheet(scenario, index).hits - start.hits
+        edited["hits"] = max(0, edited["hits"] - in_this_fight)
     if edited.get("side", start.side) != start.side:
         scenario = parties.change_side(scenario, index, edited["side"])
     scenario = with_combatant(scenario, index, replace(scenario.combatants[index], **edited))
     if not timed:
         return scenario
 
-    who = play.sheets(timeline_of(scenario))[index]
+    who = play.sheet(timeline_of(scenario), start.name)
     events = [event for key, value in timed.items() for event in _events_for(who, key, value)]
     actions = known_actions(replace(who, **timed))
     if actions not in (None, known_actions(who)) and "actions" in SYSTEMS[scenario.system].reads:
@@ -187,7 +200,7 @@ def set_field(scenario: Scenario, index: int, key: str, text: str) -> Scenario:
     """Set a field from typed text. `key` is such as `skill`, `sidearm`, `weapon.capacity` or `extra.COLUMN`."""
     if key == "name":
         return rename(scenario, index, text)
-    who = as_it_stands(scenario).combatants[index]
+    who = sheet(scenario, index)
     group, _, detail = key.partition(".")
     if group == "extra":
         extra = dict(who.extra) | {detail: text.strip()}

@@ -12,17 +12,7 @@ from rulescore.core.rules.results.timeline import Timeline
 
 def as_they_are(timeline: Timeline) -> tuple[Combatant, ...]:
     """Everyone as they are at the clock, with their wounds and cartridges. They have no plans."""
-    now = timeline.scenario.now
-    people = []
-    for who in sheets(timeline):
-        left = {change.slot: change.left for change in timeline.lane(who.name).ammunition if change.at <= now}
-        guns = [replace(gun, loaded=left.get(slot, gun.loaded)) for slot, gun in enumerate(who.guns)]
-        if who.weapon:
-            who = replace(who, weapon=guns[0])
-        if who.sidearm:
-            who = replace(who, sidearm=guns[-1])
-        people.append(replace(who, hits=timeline.hits_taken(who.name, now), plan=(), allocate=()))
-    return tuple(people)
+    return tuple(replace(who, plan=(), allocate=()) for who in sheets(timeline))
 
 
 def next_scene(timeline: Timeline, names: Container[str], title: str) -> Scenario:

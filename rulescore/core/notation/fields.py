@@ -156,7 +156,7 @@ COMBATANT = {
     "position": FieldSpec("Position", quantities.position),
     "falls": FieldSpec("Falls when hit", _falls, Fraction(1), write=percent),
     "to_hit": FieldSpec("Modifier to hit", quantities.to_hit, 0),
-    "hits": _whole("Earlier hits", 0, 100_000, 0),
+    "hits": _whole("Hits taken", 0, 100_000, 0),
     "hidden": FieldSpec("Hidden", read_flag, False),
     "notes": FieldSpec("GM notes", str.strip, ""),
 }

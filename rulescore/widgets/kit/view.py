@@ -113,6 +113,8 @@ class View(WidgetBase, Scripted):
 
     def wake(self, awake: bool) -> None:
         """Tell it whether it is in sight. While it is not, drawing is put off."""
+        if not self._awake:
+            self.notice = None  # it was raised out of sight, and would now be old news
         self._awake = awake
         afterwards(self._refresh)
 

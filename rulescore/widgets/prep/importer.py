@@ -28,8 +28,8 @@ from rulescore.widgets.kit.view import FightView
 READ_AS = [*((label, key) for key, label in LABELS.items()), ("Only keep it", KEEP)]
 PASTED = "Pasted cells"
 WELCOME = (
-    "Bring in the group’s characters from an xlsx, xls, ods, csv or tsv file. It needs names, with Combat Actions or "
-    "attributes: one character to a row, a column or a sheet. You see what was understood first."
+    "Bring in your group’s characters from a spreadsheet (xlsx, xls, ods, csv or tsv). Each needs a name, and Combat "
+    "Actions or attributes. You can check it all before anything changes."
 )
 
 
@@ -127,9 +127,13 @@ class Importer(FightView):
             alphabets = [(words, code_page) for code_page, words in CODE_PAGES.items()]
             findings.append(row(ui.select("Read its letters as", alphabets, pending.code_page, pending.reread)))
         if result.problems:
-            findings.append(markup.notice("Correct a column here, or mend the sheet.", result.problems))
-        if read.remarks:
-            findings.append(markup.notice("Worth knowing:", read.remarks, Tone.PLAIN))
+            findings.append(markup.notice("Change what a column is read as, or fix the spreadsheet.", result.problems))
+        remarks = read.remarks.copy()
+        for event in result.scenario.events:
+            if event.at.untimed and event not in self.fight.scenario.events:
+                remarks.append(f"Nothing sets off “{event.subject}”, so it will come when you say so, at the Table.")
+        if remarks:
+            findings.append(markup.notice("Worth knowing:", remarks, Tone.PLAIN))
         if read.entries:
             findings.append(self._characters(read, result.scenario))
         return stack(

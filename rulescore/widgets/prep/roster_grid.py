@@ -19,7 +19,7 @@ from rulescore.core.views.markup import tag
 from rulescore.sheets.cells import UTF8_MARK
 from rulescore.sheets.plan_cells import read_plan, write_plan
 from rulescore.sheets.roster_writer import carried_headings, roster_csv, roster_xlsx
-from rulescore.widgets.combatants import put_field, remove_combatant
+from rulescore.widgets.combatants import NEWCOMER, put_field, remove_combatant, typed_text
 from rulescore.widgets.kit.controls import Controls, row, same, stack
 from rulescore.widgets.kit.view import FightView
 
@@ -93,7 +93,7 @@ class Roster(FightView):
         name = f"{_label(key)} of {who.name}"
         if key == "plan":
             return self._plan(ui, index, who)
-        text = roster.field_text(who, key)
+        text = typed_text(who, key)
         change = partial(put_field, self.fight, index, key)
         if key in CHECKBOX_FIELDS:
             return ui.checkbox(key, getattr(who, key), lambda ticked: change("yes" if ticked else "no"), name=name)
@@ -113,9 +113,10 @@ class Roster(FightView):
             name=name,
             problem=self.fight.problem("combatants", index, *key.split(".")),
             note=note,
+            placeholder=who.name if key == "name" else "",
             lines=lines,
             suggestions=suggestions,
-            css=WIDTHS.get(key, ""),
+            css="rs-words" if key.startswith("extra.") else WIDTHS.get(key, ""),
         )
 
     def _plan(self, ui: Controls, index: int, who: Combatant) -> Markup:
@@ -135,7 +136,7 @@ class Roster(FightView):
             text,
             write,
             name=f"Plan of {who.name}",
-            placeholder="Steps, between semicolons",
+            placeholder="kneel; move 12 ft",
             lines=text.count("\n") + 1,
             css=WIDTHS["plan"],
         )
@@ -146,9 +147,10 @@ class Roster(FightView):
         return box
 
     def _add(self) -> None:
-        self.fight.edit(roster.add, [Combatant("New combatant")])
+        self.fight.edit(roster.add, [NEWCOMER])
         names = self.fight.scenario.names
         self._first = len(names)  # `draw` lowers this to the start of the last page, where the newcomer is
+        self.fight.choose(names[-1])
         self.focus_on(f"Name of {names[-1]}")
 
     def _copy(self, answers: dict[str, Any]) -> None:
@@ -161,7 +163,7 @@ class Roster(FightView):
         people = scenario.combatants
         if scenario.in_play:
             people = scenes.as_they_are(self.fight.playable())
-            self.say("It has everyone as they are at the Table’s clock, without their plans.")
+            self.say("The file has everyone as they now are at the Table, without their plans.")
         if suffix == "xlsx":
             self.download(name, roster_xlsx(people))
         else:

@@ -42,6 +42,33 @@ def test_an_import_is_shown_before_it_is_applied(visit):
     assert "Blood type" in page.downloads["Room breach roster.csv"]
 
 
+def test_a_mark_that_only_an_event_brought_on_is_imported_as_the_gms_signal(visit):
+    raid = rulescore.example("bank-raid")
+    page = visit("gm-prep", on=raid)
+    page.click("Roster", "Export csv", "New scenario", "Import")
+    page.upload("roster.csv", page.downloads["Bank raid roster.csv"].encode())
+    assert "Nothing sets off “Alarm”, so it will come when you say so" in page.text
+    page.click("Add to the roster")
+    assert [event.text for event in page.fight.scenario.events] == ["mark Alarm"]
+    assert plan(page, "Hale") == [step.text for step in raid.combatant("Hale").plan]
+
+
+def test_a_message_from_a_tab_that_was_left_is_not_shown_on_returning(visit):
+    page = visit("gm-prep", on=BREACH)
+    paste(page, "Name,CA\nVega,7")
+    page.click("Add to the roster", "Undo", "Import")
+    assert "Imported" not in page.text
+
+
+def test_a_new_combatant_has_an_empty_name_box_and_is_the_one_chosen(visit):
+    page = visit("gm-prep", on=BREACH)
+    page.click("Roster", "Add a combatant")
+    assert page.value("Name of New combatant") == ""
+    page.enter("Name of New combatant", "Mira")
+    page.click("Combat Actions")
+    assert page.value("Character") == "Mira"
+
+
 def test_a_failed_import_changes_nothing(visit):
     page = visit("gm-prep", on=BREACH)
     paste(page, "Name\tCA\nVega\t7\nPark\tlots")

@@ -115,6 +115,37 @@ def test_the_roster_exported_after_play_imports_as_everyone_is(page, visit, suff
     assert prep.fight.scenario.combatant("Vega").actions == 3
 
 
+def test_the_roster_shows_the_cartridges_and_hits_that_the_table_does(page, visit):
+    prep = visit("gm-prep")
+    prep.click("Roster", "Wounds")
+    assert prep.value("Hits taken of Vega") == "1"
+    prep.enter("Hits taken of Vega", "3")
+    assert prep.value("Hits taken of Vega") == "3"
+    prep.click("Weapon")
+    assert prep.value("Loaded of Vega") == "29"
+    prep.enter("Rate of Vega", "2")
+    assert prep.value("Loaded of Vega") == "29"
+    prep.enter("Loaded of Vega", "30")
+    assert prep.value("Loaded of Vega") == "30"
+
+
+def test_the_roster_exported_after_play_changes_nothing_in_the_same_fight(page, visit):
+    prep = visit("gm-prep")
+    before = prep.fight.scenario
+    prep.click("Roster", "Export csv", "Import")
+    prep.upload("roster.csv", prep.downloads["Docks roster.csv"].encode())
+    prep.click("Add to the roster")
+    assert prep.fight.scenario == before
+
+
+def test_a_new_figure_for_a_gun_imported_in_play_does_not_reload_it(page, visit):
+    prep = visit("gm-prep")
+    prep.upload("roster.csv", b"Name,CA,Weapon,Rate\nVega,3,M16,2")
+    prep.click("Add to the roster")
+    assert prep.fight.sheets[0].weapon.rate == 2
+    assert prep.fight.sheets[0].weapon.loaded == 29
+
+
 def test_of_two_guns_of_one_model_the_other_is_drawn(visit):
     twins = person("Doc", actions=4, weapon={"name": "M1911A1", "loaded": 5}, sidearm="M1911A1")
     page = visit("at-the-table", scenario(twins))
