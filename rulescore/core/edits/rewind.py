@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from rulescore.core.edits import plans, roster
 from rulescore.core.edits.pinning import pinned
+from rulescore.core.model import figures
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Play, Scenario
@@ -67,7 +68,9 @@ def _without(scenario: Scenario, positions: Collection[int]) -> Scenario:
     scenario = plans.delete_events(scenario, positions)
     for name in sorted(newcomers - arriving(scenario, scenario.events)):
         scenario = roster.remove(scenario, scenario.index_of(name))
-    return pinned(scenario)
+    # The shipped rows that are still used come back by themselves.
+    own_rows = tuple(row for row in scenario.pinned if row not in figures.actions().values())
+    return pinned(replace(scenario, pinned=own_rows))
 
 
 def _cut(scenario: Scenario, to: Fraction) -> Scenario:

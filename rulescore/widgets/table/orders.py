@@ -60,6 +60,7 @@ class Orders:
         scenario = self._fight.scenario
         if self._picked_for is scenario:
             return self._picked
+        self._picked_for = None  # since cancelling an order can bring the very same scenario back
         timeline = self._fight.playable()
         ordered: set[str] = set()
         for happening in timeline.happenings:

@@ -56,4 +56,4 @@ def test_every_time_chance_and_result_is_the_same(saved):
     assert read_draft(rulescore.dumps(opened).encode(), "saved again") == opened
     if "prepared" in saved:
         first = dict(opened.variants).get("As first prepared") or rulescore.as_prepared(opened)
-        assert results(first) == saved["prepared"]
+        assert results(first) == with_blows_from_6_ft(saved["prepared"], first)

@@ -110,8 +110,8 @@ def _list(near: Node, items: list[Node]) -> Node:
 
 def keeping(scenario: Scenario, first: Scenario) -> Scenario:
     """The fight, with its first setup as a variant if dropping the log would not give that back."""
-    first = replace(first, title=scenario.title, notes=scenario.notes, now=Fraction(0), variants=scenario.variants)
-    if first == as_prepared(scenario):
+    first = replace(first, title=scenario.title, now=Fraction(0), variants=scenario.variants)
+    if replace(first, notes=scenario.notes) == as_prepared(scenario):
         return scenario
     name = free_name("As first prepared", dict(scenario.variants))
     return replace(scenario, variants=(*scenario.variants, (name, replace(first, variants=()))))
