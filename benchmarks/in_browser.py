@@ -20,7 +20,7 @@ from .subjects import fight, write_yardsticks
 DRAWN = ".js-plotly-plot .trace path"
 PROGRESS = "[aria-label='Progress chart'] .scatterlayer"
 CELLS = 2 * ("6. reload, Phase 3",) + 2 * ("6. reload, Phase 4",)  # two notches of each
-ROUNDS_SLIDERS = ("Time of step 7", "Distance of step 2", "Distance of step 8")
+ROUNDS_SLIDERS = ("in step 7", "in step 2", "in step 8")
 QUIET = 400  # milliseconds without a change, after which a page is taken to have finished
 WARM_UP = 2  # presses that are not counted
 # Gives the ends of two frames: that of the first change within what is watched, and that of the last change anywhere.

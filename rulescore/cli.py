@@ -206,6 +206,8 @@ def main() -> None:
         app()
     except ScenarioError as error:
         print(error, file=sys.stderr)
+        if error.problems[0].need == ("play",):
+            print("On the command line, add --prepared.", file=sys.stderr)
         sys.exit(2)
     except OSError as error:
         name = error.filename or "rulescore"

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from markupsafe import Markup
 
 import rulescore
 from rulescore.core.edits.plans import append_event, insert_steps
@@ -55,6 +56,11 @@ def statuses(timeline, name="Crowe"):
 
 def said(step):
     return " ".join(note.words for note in step.notes)
+
+
+def read_out(html):
+    """A page's words, as they would be read out."""
+    return Markup(html).striptags()
 
 
 def understood(text, words):

@@ -26,7 +26,7 @@ def command(*words, **settings):
 
 def test_run_prints_the_account_or_the_data():
     timeline = rulescore.simulate(rulescore.load(BREACH))
-    assert "Crowe fires at Guard (aim 3) at 2.8 s" in command("run", BREACH).stdout
+    assert "Crowe fires at Guard (aim 3) on Action 2 of Phase 2 (2.8 s)" in command("run", BREACH).stdout
     assert "[P4 · our ruling]" in command("run", BREACH, "--working").stdout
     assert command("run", BREACH, "--format", "json").stdout == timeline.to_json() + "\n"
     assert [*csv.DictReader(command("run", BREACH, "--format", "csv").stdout.splitlines())][2]["end"] == "2.8"
@@ -132,3 +132,4 @@ def test_a_fight_in_play_is_asked_about_from_its_clock_or_as_prepared():
     asked = ("outcomes", played, "--until", "2 s", "--format", "json")
     assert json.loads(command(*asked).stdout)["up"]["Abel"] == 0
     assert json.loads(command(*asked, "--prepared").stdout)["up"]["Abel"] == 0.25
+    assert "add --prepared" in command("sweep", played, "--vary", "Crowe step 1 aim=1..2", "--measure", "Abel").stderr

@@ -4,6 +4,7 @@ A cell that slides holds an unseen range input, which static/board.js moves, sin
 """
 
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
+from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import capitalised, count
 from rulescore.core.notation import fields
 from rulescore.core.rules.allocation import Offer, offers, open_turns, slid
@@ -26,7 +28,7 @@ from rulescore.core.views.progress_charts import PAGE, fate, page_of_turns, turn
 from rulescore.widgets.kit.bases import Editor
 from rulescore.widgets.kit.controls import Control, Controls, row
 
-HOW_TO_SLIDE = "Drag a cell, or use the arrow keys. Raising one takes unspent Actions, then the last other step’s."
+HOW_TO_SLIDE = "Drag a cell to the right to give its step more Actions. Point at a striped one to see why it gets none."
 HOW_TO_READ = "Point at a cell to see how far its step has got."
 Allocation = dict[int, list[int]]  # for each fixed Phase, the Actions allowed to each step
 
@@ -74,10 +76,7 @@ def _cell_html(cell: BoardCell, slider: Markup | None = None, slides: bool = Fal
         css += " rs-unused"
     elif not cell.shown:
         css += " rs-barred"
-    figure = tag("b", cell.shown)
-    if cell.rule:
-        figure += tag("i", cell.rule)
-    face = tag("div", slider, figure, css="rs-face")
+    face = tag("div", slider, tag("b", cell.shown), css="rs-face")
     shares = f"--filled:{cell.filled:.3f};--unused:{cell.unused:.3f}"
     tabindex = None if slider else 0  # the keyboard reaches a cell by its slider, if it has one
     return tag("td", face, css=css, style=shares, data_says=cell.says, tabindex=tabindex)
@@ -209,7 +208,7 @@ class _Grid:
         elif turn in self.lane.fixed:
             index = self.timeline.scenario.index_of(self.lane.name)
             reset = partial(self.fight.edit, plans.allocate, index, turn, None)
-            state = self.ui.about(str(turn), lambda: self.ui.button("fixed", reset, name=f"Reset Phase {turn}"))
+            state = self.ui.about(str(turn), lambda: self.ui.button("reset", reset, name=f"Reset Phase {turn}"))
         return tag("th", tag("span", name, turn), state, scope="col")
 
     def _total(self, turn: int) -> Markup:
@@ -217,9 +216,12 @@ class _Grid:
         if turn > self.timeline.turns:
             return tag("td")
         ledger = self.lane.row(turn)
+        lost = len(self.timeline.lost(self.lane, turn))
+        if not (ledger.spent or lost):
+            return tag("td")
         html = tag("span", ledger.spent, tag("span", f" of {ledger.granted}", css="rs-roomy"))
-        if ledger.lost:
-            html += tag("span", f"{ledger.lost} lost", css="rs-lost")
+        if lost:
+            html += tag("span", f"{lost} lost", css="rs-lost")
         return tag("td", html)
 
     def _row(self, step: StepResult) -> Markup:
@@ -232,13 +234,31 @@ class _Grid:
         outcome = tag("b", ending)
         if step.cost:
             outcome = tag("span", paid) + outcome
+        if step.source.kind is StepKind.WAIT:
+            cells = [self._band(step)]
+        else:
+            cells = [self._cell(step, turn) for turn in self.turns]
         return self.ui.keyed(
             "tr",
             tag("th", title, scope="row", title=title),
-            *(self._cell(step, turn) for turn in self.turns),
+            *cells,
             tag("td", outcome, title=step.why),
             css=f"rs-{step.source.kind}-step",
         )
+
+    def _band(self, wait: StepResult) -> Markup:
+        """One cell across the page, with a band for as long as the wait lasts."""
+        clock = self.timeline.clock
+        left = clock.start(self.turns.start)
+        right = clock.start(self.turns.stop)
+
+        def across(time: Fraction | None) -> str:
+            if time is None:
+                return "100%"
+            return f"{float((time - left) / (right - left)):.1%}"
+
+        edges = f"--from:{across(wait.start)};--to:{across(wait.closed)}"
+        return tag("td", css="rs-band", colspan=len(self.turns), style=edges)
 
     def _cell(self, step: StepResult, turn: int) -> Markup:
         """What a step is paid in a turn, as a slider if that can still be changed."""

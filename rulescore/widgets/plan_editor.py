@@ -11,7 +11,6 @@ from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Step
-from rulescore.core.model.words import seconds
 from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.step_reader import read_steps
 from rulescore.core.rules.facts import is_played
@@ -59,9 +58,9 @@ def _open_row(
 def _total(timeline: Timeline, steps: tuple[StepResult, ...]) -> str:
     """A sentence on what a plan costs, and when it is over."""
     ends = [step.end for step in steps if step.end is not None]
-    over = "never finished"
+    over = "not finished, as things stand"
     if len(ends) == len(steps):
-        over = f"over at {seconds(max(ends))}"
+        over = f"over {timeline.when(max(ends))}"
     if not timeline.system.splits_turns:
         return f"The whole plan: {over}."
     spent = sum(step.spent for step in steps if step.end)
@@ -132,11 +131,11 @@ class Events(FightView):
         def cells(position: int, event: Event) -> list[object]:
             reading = event_reading(timeline, position) if timeline else ""
             if position in played or event.cancelled is not None:
-                return _played_row(position, event.text, reading)
+                return _played_row(position, event.words, reading)
             box = ui.field(
                 "Event",
-                event.text,
-                partial(fight.edit, plans.set_event, position),
+                event.words,
+                lambda words: fight.edit(plans.set_event, position, event.retyped(words)),
                 name=f"Event {position + 1}",
                 problem=fight.problem("events", position),
                 note=reading,

@@ -3,10 +3,9 @@
 from markupsafe import Markup
 
 from rulescore.core.model.rolls import Roll, ShotName
-from rulescore.core.model.words import seconds
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import markup, telling
-from rulescore.core.views.sentences import going_on, last_word, range_words
+from rulescore.core.views.sentences import going_on, last_word, range_words, when_fired
 from rulescore.widgets.kit.bases import ResultView
 from rulescore.widgets.kit.controls import Controls, same
 
@@ -65,12 +64,12 @@ class Shots(ResultView):
             if not shot.target_down:
                 result = self._result(ui, shot.name, shot.result)
             distance = range_words(timeline, shot)
-            rows.append((seconds(shot.at), shot.shooter, shot.target, shot.aim, distance, chance, result))
+            rows.append((when_fired(timeline, shot), shot.shooter, shot.target, shot.aim, distance, chance, result))
         for name, unused in timeline.unused_results:
             rows.append(("never", str(name), "", None, "", "", self._result(ui, name, unused)))
         if not rows:
             return markup.quiet("Nobody fires.")
-        table = markup.table(["At", "Who", "At whom", "Aim", "Range", "To hit", "Result"], rows)
+        table = markup.table(["When", "Who", "At whom", "Aim", "Range", "To hit", "Result"], rows)
         if len(listed) < len(timeline.shots):
             words = f"These are the first {len(listed)} of {len(timeline.shots)} shots. {going_on(timeline)}"
             table += markup.quiet(words)

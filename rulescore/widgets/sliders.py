@@ -20,6 +20,8 @@ from rulescore.widgets.kit.bases import Editor
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.kit.widget_base import WidgetBase
 
+UNIT_NAMES = {"Action": "Actions", "cartridge": "cartridges", "s": "seconds", "ft": "feet", "m": "metres"}
+
 
 class Slider(WidgetBase, ipywidgets.FloatSlider):
     """Any number that a sweep can vary, by the same name: `Slider(fight, "Crowe actions")`.
@@ -41,8 +43,9 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
         self._number = number
         self._remark = ""  # what has been added to the label
         title = number.title
-        if number.unit.lower() not in title.lower():
-            title += f" ({number.unit})"
+        unit = UNIT_NAMES.get(number.unit, number.unit)
+        if unit.lower() not in title.lower():
+            title += f", in {unit}"
         if low is None:
             low = float(number.low)
         if high is None:

@@ -21,7 +21,7 @@ def test_the_keyboard_completes_and_a_refused_line_comes_back(app, page, tmp_pat
     box.press_sequentially("aim 3 at Se")
     expect(page.get_by_role("button", name="Sentry", exact=True)).to_be_visible()
     box.press("Tab")
-    expect(reading).to_have_text("3 Actions, done at 1.2 s, aim 3")
+    expect(reading).to_have_text("3 Actions, done on Action 3 of Phase 1 (1.2 s), aim 3")
     page.keyboard.type("\nkneel\ndoor")
     expect(page.get_by_role("button", name="open a door", exact=True)).to_be_visible()
     for key in ("ArrowDown", "ArrowDown", "Enter", "Enter"):

@@ -24,7 +24,7 @@ def test_edits_and_messages_work_without_popovers(app, page):
     page.add_init_script(AS_SAFARI_16)
     page.goto(app.address)
     page.get_by_role("slider", name="Combat Actions").press("ArrowRight")
-    expect(page.locator(".rs-headline")).to_contain_text("at 2 s, on Action 6 of Phase 1")
+    expect(page.locator(".rs-headline")).to_contain_text("on Action 6 of Phase 1 (2 s)")
     click(page, "Remove")
     expect(page.locator(".rs-toast")).to_be_in_viewport(ratio=1)
     click(page, "Close this message")

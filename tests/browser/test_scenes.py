@@ -84,7 +84,7 @@ def play(page):
     thumb, rows = Thumb(page), page.locator(".rs-standings")
     thumb.play_to("· 2.5 s")
     thumb.tap("Now: Alarm")
-    expect(page.get_by_role("region", name="Log")).to_contain_text("Alarm at 2.5 s")
+    expect(page.get_by_role("region", name="Log")).to_contain_text("Alarm in Phase 2 (2.5 s)")
     thumb.play_to("· 3.5 s")
     thumb.tap("Orders: Park", "Instead of their plan")
     for order, chips in SECOND_GRENADE.items():

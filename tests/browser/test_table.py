@@ -59,7 +59,7 @@ def test_a_typed_order_is_given_only_when_asked_and_opens_beside_its_row(app, pa
     expect(box).to_have_value("duck")
     box.fill("kneel")
     page.get_by_role("button", name="Enter", exact=True).dblclick()
-    expect(log).to_contain_text("Crowe gets urgent orders at 0 s: kneel.")
+    expect(log).to_contain_text("Crowe gets urgent orders at the start: kneel.")
     expect(log).not_to_contain_text("duck")
     page.get_by_role("button", name="Stop this step: Crowe").dblclick()
     expect(page.get_by_role("button", name="Cancel: Crowe")).to_have_count(2)

@@ -29,9 +29,9 @@ def add(page, name, *plan, actions=""):
 
 
 def enter_a_combatant_and_drag(page):
-    expect(headline(page)).to_contain_text("on Action 1 of Phase 2, with 4 Actions left")
+    expect(headline(page)).to_contain_text("on Action 1 of Phase 2 (2.4 s), with 4 Actions left")
     add(page, "$a$ <b>Vega", "move 60 ft", actions="5")
-    expect(headline(page)).to_contain_text("at 4 s")
+    expect(headline(page)).to_contain_text("on Action 5 of Phase 2 (4 s)")
     chart = page.locator(".rs-main .rs-chart").last
     chart.scroll_into_view_if_needed()
     expect(chart).to_contain_text("$a$ <b>Vega")
@@ -43,7 +43,7 @@ def enter_a_combatant_and_drag(page):
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 0.4, box["y"] + box["height"] / 2, steps=12)
     page.mouse.up()
-    expect(headline(page)).to_contain_text("at 5.2 s")
+    expect(headline(page)).to_contain_text("on Action 3 of Phase 3 (5.2 s)")
     expect(chart).to_contain_text("Phase 3")
     click(page, "Undo")
     expect(slider).to_have_value("5")
@@ -53,7 +53,9 @@ def enter_a_combatant_and_drag(page):
 
 def find_the_work_still_there(page):
     click(page, "Account")
-    expect(page.get_by_role("region", name="Account")).to_contain_text("$a$ <b>Vega finishes “move 60 ft” at 5.2 s")
+    expect(page.get_by_role("region", name="Account")).to_contain_text(
+        "$a$ <b>Vega finishes “move 60 ft” on Action 3 of Phase 3 (5.2 s)"
+    )
 
 
 def test_in_the_app(app, page):
@@ -117,15 +119,15 @@ def test_the_duel_built_from_widgets_survives_a_switch_of_system(app, page, tmp_
     add(page, "Fast", "draw", "attack Slow")
     click(page, "Details")
     page.get_by_label("Quickdraw").check()
-    expect(headline(page)).to_contain_text("Fast attacks Slow at 3 s")
+    expect(headline(page)).to_contain_text("Fast attacks Slow at the end of round 1 (3 s)")
     choose(page, "Combatant", "Slow")
     click(page, "Plan")
     enter(page, TYPE, "attack Fast")
     click(page, "Events", "Slow", "down at", "Fast", "step", "2", "Enter")
-    expect(headline(page)).to_contain_text("Slow is stopped at 3 s")
+    expect(headline(page)).to_contain_text("Slow is stopped at the end of round 1 (3 s)")
     click(page, "Account")
     account = page.get_by_role("region", name="Account")
-    expect(account).to_contain_text("Slow goes down at 3 s")
+    expect(account).to_contain_text("Slow goes down at the end of round 1 (3 s)")
     # Not inner_text, which is empty for a turn that the browser has yet to lay out.
     words, duel = account.text_content(), saved_work(page, tmp_path)
     assert [step.status for step in rulescore.simulate(duel).steps] == ["done", "stopped", "done", "done"]

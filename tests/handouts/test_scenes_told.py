@@ -32,14 +32,14 @@ def raid(**settings):
 def test_the_account_tells_a_mark_after_what_brings_it_on_and_before_what_waits_for_it():
     told = rulescore.simulate(raid()).account()
     in_order = [
-        "Each of Robbers takes cover at 1 s.",
-        "Crowe finishes “open a door” at 1.2 s",
-        "Door opens at 1.2 s.",
-        "Vega stops waiting at 1.2 s.",
+        "Each of Robbers takes cover in Phase 1 (1 s).",
+        "Crowe finishes “open a door” on Action 3 of Phase 1 (1.2 s)",
+        "Door opens in Phase 1 (1.2 s).",
+        "Vega stops waiting in Phase 1 (1.2 s).",
         "Crowe fires at Rook (aim 2, M16A1,",
-        "Crowe changes to -2 to hit at 3 s.",
-        "Rook surrenders at 3 s.",
-        "Grenade explodes at 4.2 s.",
+        "Crowe changes to -2 to hit in Phase 2 (3 s).",
+        "Rook surrenders in Phase 2 (3 s).",
+        "Grenade explodes in Phase 3 (4.2 s).",
         "Crowe fires at Finch (aim 9, M1911A1,",
     ]
     assert sorted(in_order, key=told.index) == in_order
@@ -50,7 +50,12 @@ def test_the_gms_paper_tells_of_enemies_marks_and_sidearms():
     timeline = rulescore.simulate(raid())
     sheet = papers.encounter_sheet(timeline)
     text = words(sheet._replace(parts=[part for part in sheet.parts if not isinstance(part, dict)]))
-    told = ["Enemies: Police against Robbers.", "GM says: “Alarm”", "M1911A1, 7 loaded", "Grenade explodes at 4.2 s"]
+    told = [
+        "Enemies: Police against Robbers.",
+        "GM says: “Alarm”",
+        "M1911A1, 7 loaded",
+        "Grenade explodes in Phase 3 (4.2 s)",
+    ]
     assert [each for each in told if each not in text] == []
     card = words(papers.character_cards(timeline))
     assert "Sidearm: M1911A1 , 7 cartridges" in card

@@ -1,5 +1,4 @@
 import pytest
-from markupsafe import Markup
 
 import rulescore
 from rulescore.core.files.examples import example_names
@@ -7,11 +6,11 @@ from rulescore.core.model import figures
 from rulescore.handouts.players_copy import Share, given_out
 from rulescore.learn.exercises import exercises, worksheet
 from rulescore.learn.marking import UsualError, mark
-from tests.story import crowe, scenario, sentry
+from tests.story import crowe, read_out, scenario, sentry
 
 
 def asked_on(fight):
-    return Markup(worksheet(fight).split("Answer key")[0]).striptags()
+    return read_out(worksheet(fight).split("Answer key")[0])
 
 
 def test_a_scenario_becomes_an_exercise_and_a_worksheet():
@@ -20,7 +19,7 @@ def test_a_scenario_becomes_an_exercise_and_a_worksheet():
     assert UsualError.MOVING in mark(questions[1], "4").words
     asked, key = worksheet(rulescore.example("aim-on-the-move")).split("Answer key")
     assert "The shot has aim 2." in key
-    assert questions[1].prompt in asked
+    assert questions[1].prompt in read_out(asked)
     assert "The shot has aim" not in asked
 
 
@@ -30,7 +29,7 @@ def test_every_question_on_an_example_has_an_answer(name):
     given = given_out(whole, Share.everything(whole))
     for question in exercises(given):
         assert mark(question, str(question.answer)).right
-        assert question.solution in Markup(worksheet(given)).unescape()
+        assert question.solution in read_out(worksheet(given))
 
 
 def test_a_worksheet_holds_the_cost_of_hard_going_and_of_orders():
@@ -82,7 +81,7 @@ def test_a_worksheet_on_the_impulse_clock_gives_the_rule_for_it():
 def test_a_race_of_standing_orders_is_worked_to_the_first_shots():
     race = exercises(rulescore.example("trail-ambush"))[-1]
     working = " ".join(note.words for note in race.working())
-    assert ("at 2.4 s" in working, "48.8 s" in working) == (True, False)
+    assert ("(2.4 s)" in working, "48.8 s" in working) == (True, False)
 
 
 def test_a_shot_that_waits_for_its_target_says_so():
@@ -91,5 +90,5 @@ def test_a_shot_that_waits_for_its_target_says_so():
     waiting = "Ash is out of sight from 9 s to 18 s, and cannot be shot at meanwhile."
     assert question.answer == 7
     assert waiting in [note.words for note in question.working()]
-    assert waiting in worksheet(revolver)
+    assert waiting in read_out(worksheet(revolver))
     assert "Duck and you are out of sight" in asked_on(revolver)

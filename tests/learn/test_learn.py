@@ -128,7 +128,9 @@ def test_the_working_never_speaks_of_an_aim_that_was_not_reached(topic):
 
 def test_the_working_explains_a_capped_aim():
     words = [note.words for note in asked("Aim on the move").working()]
-    assert words.index("So the cost of the shot drops to 2.") < words.index("Both are paid for, movement first: 3 + 2.")
+    assert words.index("So the cost of the shot drops to 2.") < words.index(
+        "Both are paid for: 3 for the move, and then 2 more."
+    )
 
 
 def test_the_chance_of_being_left_standing_is_worked_from_the_shots():
@@ -172,7 +174,7 @@ def test_a_slider_lets_a_second_aim_in():
 
 def test_a_time_to_reckon_with_is_never_rounded():
     question = TAUGHT["The target vanishes"].question(player=character({"actions": "3"}))
-    assert "3 Combat Actions of 2/3 s each" in situation(question.timeline)
+    assert "3 Combat Actions of 2/3 s each" in situation(question.timeline).striptags()
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def follow(firefox, page):
 def test_a_first_visit_and_a_second_with_no_network(firefox, host, tmp_path):
     firefox.navigate(host.address)
     shown(firefox, "[aria-label='Combat Actions'][type=range]").send_keys(Keys.ARROW_RIGHT)
-    shown(firefox, ".rs-headline", "at 2 s, on Action 6 of Phase 1")
+    shown(firefox, ".rs-headline", "on Action 6 of Phase 1 (2")
 
     follow(firefox, "Learn")
     follow(firefox, "2 Long tasks")
@@ -71,7 +71,7 @@ def test_a_first_visit_and_a_second_with_no_network(firefox, host, tmp_path):
     firefox.navigate(address)
     shown(firefox, "nav a", "2 Long tasks ✓")
     follow(firefox, "Workbench")
-    shown(firefox, ".rs-headline", "at 2 s, on Action 6 of Phase 1")
+    shown(firefox, ".rs-headline", "on Action 6 of Phase 1 (2")
     shown(firefox, DRAWN)
 
     follow(firefox, "Prep")

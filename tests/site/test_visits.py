@@ -106,7 +106,7 @@ def test_a_first_visit_and_a_second_with_no_network(profile, host):
     context.on("page", lambda page: page.on("worker", lambda worker: workers.append(worker)))
     page = visit(context, host.address)
     page.get_by_role("slider", name="Combat Actions").press("ArrowRight")
-    expect(page.locator(".rs-headline")).to_contain_text("at 2 s, on Action 6 of Phase 1")
+    expect(page.locator(".rs-headline")).to_contain_text("on Action 6 of Phase 1 (2 s)")
 
     page.get_by_role("link", name="the lessons").click()
     follow(page, "2 Long tasks")
@@ -129,7 +129,7 @@ def test_a_first_visit_and_a_second_with_no_network(profile, host):
     page.goto(f"{host.address.removesuffix('/')}#lessons/2-long-tasks")
     expect(page.get_by_role("link", name="2 Long tasks ✓")).to_be_visible()
     follow(page, "Workbench")
-    expect(page.locator(".rs-headline")).to_contain_text("at 2 s, on Action 6 of Phase 1")
+    expect(page.locator(".rs-headline")).to_contain_text("on Action 6 of Phase 1 (2 s)")
     expect(page.locator(DRAWN).first).to_be_attached()
 
     follow(page, "Prep")
@@ -170,7 +170,9 @@ def test_a_link_opens_in_a_fresh_profile(profile, host):
 
     player = visit(profile(width=390), link)
     expect(player.get_by_role("heading", name="<img src=x onerror=alert(1)>")).to_be_visible()
-    expect(player.locator(".rs-headline")).to_contain_text("Crowe finishes “climb through a window” at 2.4 s")
+    expect(player.locator(".rs-headline")).to_contain_text(
+        "Crowe finishes “climb through a window” on Action 1 of Phase 2 (2.4 s)"
+    )
     assert player.evaluate("document.documentElement.scrollWidth <= innerWidth")
     player.goto(link[:-20])
     expect(player.get_by_text("it has been cut off")).to_be_visible()

@@ -143,7 +143,7 @@ class Driver:
 
     @property
     def html(self):
-        return "".join(view.content.decode() for view in self.views)
+        return "".join(view.content.decode() for view in self.views).replace("\N{NO-BREAK SPACE}", " ")
 
     @property
     def charts(self):

@@ -37,7 +37,7 @@ def test_a_cell_fixes_its_phase_and_one_click_resets_it(board):
     chart = page.charts
     assert "6 of 6 Actions done at 2.4 s" in page.text
     page.drag("1. climb through a window, Phase 1", 4, 3, 2)
-    assert "Phase 1 fixed" in page.text
+    assert "Phase 1 reset" in page.text
     assert "Actions spent 2 of 5 3 lost" in page.text
     assert "done at 3.6 s" in page.text
     assert page.grid.value == {1: [2]}
@@ -194,7 +194,7 @@ def test_a_round_shows_what_fills_it_and_what_did_not_fit(board):
 def test_the_board_follows_a_steps_own_slider(drive):
     fight = w.live(scenario(crowe("first bolt (2 s)", "second bolt (2 s)"), system="rounds"))
     page = drive(w.Allocations(fight), w.Figures(fight))
-    page.drag("Time of step 2", 1)
+    page.drag("Time to “second bolt” in step 2", 1)
     assert "2. second bolt (1 s) 1 s 1 of 1 s done at 3 s" in page.text
 
 
@@ -204,3 +204,10 @@ def test_the_dimmed_result_is_of_whoever_is_chosen_after_a_removal(drive):
     page.click("Remove")
     assert "Sentry fires at Crowe" in page.text
     assert "kneel" not in page.text + str(page.charts)
+
+
+def test_a_wait_is_one_band_and_no_loss(drive):
+    page = drive(w.Allocations(w.live(scenario(crowe("wait 4 s", "move 30 ft")))))
+    assert "--from:0.0%;--to:50.0%" in page.html
+    assert "lost" not in page.text
+    assert "B1" not in page.html

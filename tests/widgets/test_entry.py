@@ -38,16 +38,19 @@ def events(page):
 @pytest.mark.parametrize(
     ("line", "reading"),
     [
-        ("move 30 ft toward Sentry", "5 Actions, done at 2 s, closes to 90 ft from Sentry"),
-        ("retreat 30 ft", "5 Actions, done at 2 s, opens to 150 ft from Sentry"),
-        ("crouch (1 s)", "2 Actions, done at 0.8 s, only takes time"),
+        ("move 30 ft toward Sentry", "5 Actions, done on Action 5 of Phase 1 (2 s), closes to 90 ft from Sentry"),
+        ("retreat 30 ft", "5 Actions, done on Action 5 of Phase 1 (2 s), opens to 150 ft from Sentry"),
+        ("crouch (1 s)", "2 Actions, done on Action 2 of Phase 1 (0.8 s), only takes time"),
         ("cap Sentry (1 s)", "only takes time"),
-        ("bandage Vega (30 s)", "60 Actions, done at 24 s, only takes time"),
+        ("bandage Vega (30 s)", "60 Actions, done on Action 5 of Phase 12 (24 s), only takes time"),
         ("draw a map of the gun room (4 s)", "only takes time"),
-        ("go prone", "2 Actions, done at 0.8 s, goes prone"),
-        ("aim 3 at Sentry", "3 Actions, done at 1.2 s, aim 3, range 120 ft, 54% to hit"),
-        ("keep firing at Sentry with aim 3", "30 shots if none hits, the first at 1.2 s, aim 3, range 120 ft, 54%"),
-        ("mark Grenade explodes in 4 s", "“Grenade explodes” comes at 4 s"),
+        ("go prone", "2 Actions, done on Action 2 of Phase 1 (0.8 s), goes prone"),
+        ("aim 3 at Sentry", "3 Actions, done on Action 3 of Phase 1 (1.2 s), aim 3, range 120 ft, 54% to hit"),
+        (
+            "keep firing at Sentry with aim 3",
+            "30 shots if none hits, the first on Action 3 of Phase 1 (1.2 s), aim 3, range 120 ft, 54%",
+        ),
+        ("mark Grenade explodes in 4 s", "“Grenade explodes” comes at the end of Phase 2 (4 s)"),
     ],
 )
 def test_a_line_shows_how_it_reads_before_enter_and_its_step_shows_the_same(box, line, reading):
@@ -69,7 +72,7 @@ def test_a_step_and_an_event_are_built_by_taps_alone(box):
         steps.enter(STEP, steps.line)
     happenings = type(page)(page.views[1])
     happenings.tap(EVENT, "Sentry", "down", "at", "Crowe", "step", "2")
-    assert "Sentry goes down at 2 s" in happenings.text
+    assert "Sentry goes down at the end of Phase 1 (2 s)" in happenings.text
     happenings.enter(EVENT, happenings.line)
     assert plan(page) == ["kick open a door", "aim 3 at Sentry (50%)"]
     assert events(page) == ["Sentry down at Crowe step 2"]

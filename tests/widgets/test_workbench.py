@@ -40,7 +40,7 @@ def allocated(page):
 
 def test_it_opens_on_crowe_and_the_window_and_offers_the_lessons(bench):
     page = bench()
-    assert "on Action 1 of Phase 2, with 4 Actions left" in page.text
+    assert "on Action 1 of Phase 2 (2.4 s), with 4 Actions left" in page.text
     assert '<a href="#lessons/1-phases">the lessons</a>' in page.html
 
 
@@ -52,7 +52,7 @@ def test_widgets_on_one_scenario_follow_each_other_and_python(drive, tmp_path):
     assert "✓ 2 s" in str(page.charts)
     fight.scenario = rulescore.vary(fight.scenario, {"Crowe actions": 2})
     assert page.value("Crowe: Combat Actions") == "2"
-    assert "at 6 s" in page.text
+    assert "on Action 2 of Phase 3 (6 s)" in page.text
     assert list(tmp_path.iterdir()) == []
 
 
@@ -72,7 +72,7 @@ def test_shots_lists_a_fights_opening_and_records_a_result(drive):
     fight = w.live(rulescore.example("trail-ambush"))
     timeline, page = fight.playable(), drive(w.Shots(fight))
     first, last = timeline.shots[0], timeline.shots[-1]
-    assert "Standing orders go on" in page.text
+    assert "The firing goes on" in page.text
     assert f"Result of {last.name}" not in page.html
     page.enter(f"Result of {first.name}", "down")
     assert fight.playable().lane(first.target).down == first.at
@@ -289,7 +289,7 @@ def test_switching_system_asks_for_just_what_is_missing_and_loses_nothing(bench)
     page.click("Rounds")
     page.enter("Athletics for Crowe", "6")
     page.enter("Running for Crowe", "3")
-    assert "at 3 s, as round 1 ends" in page.text
+    assert "at the end of round 1 (3 s)" in page.text
     page.click("Plan")
     page.enter(TYPE, "dodge")
     page.click("Phases")

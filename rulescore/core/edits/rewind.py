@@ -104,7 +104,7 @@ def taken_back(scenario: Scenario, rewound: Scenario) -> list[str]:
     kept = set(rewound.events)
     for event in scenario.events:
         if replace(event, cancelled=None) not in kept and event not in kept:
-            lines.append(event.text)
+            lines.append(event.words)
         elif event not in kept:
-            lines.append(f"The cancelling of “{event.text}”")
+            lines.append(f"The cancelling of “{event.words}”")
     return lines + [f"{name}, who was added" for name in scenario.names if name not in rewound.names]

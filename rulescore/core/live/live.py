@@ -349,7 +349,7 @@ def _new_events(before: Scenario, after: Scenario) -> list[str]:
     """The events that an edit during play has made at the clock. A change of names only rewords old ones."""
     if not before.now or before.names != after.names[: len(before.names)]:
         return []
-    return [event.text for event in after.events if event.at == Moment(after.now) and event not in before.events]
+    return [event.words for event in after.events if event.at == Moment(after.now) and event not in before.events]
 
 
 def _run(scenario: Scenario) -> Timeline | ScenarioError:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.steps import Measure, Moment, Posture, Step, Unread
+from rulescore.core.model.words import FRACTION_OF_SECONDS, rounded_times
 
 
 class EventKind(StrEnum):
@@ -60,6 +61,17 @@ class Event:
     figure: Change | None = None  # of their shot
     given: Fraction | None = None  # the clock at which it was given at the Table; None if it was prepared
     cancelled: Fraction | None = None  # the clock at which it was cancelled there
+
+    @property
+    def words(self) -> str:
+        """Its text as it is shown."""
+        return rounded_times(self.text)
+
+    def retyped(self, words: str) -> str:
+        """The text for an edit of its `words`, in which a time that was left alone is exact again."""
+        for time in FRACTION_OF_SECONDS.findall(self.text):
+            words = words.replace(f" {rounded_times(time)}", f" {time}")
+        return words
 
     @property
     def other_party(self) -> str:

@@ -74,8 +74,8 @@ class Played(Mistake):
     def __init__(self, what: str, since: Fraction | None = None) -> None:
         self.since = since
         self.goal = "preparation" if since is None else seconds(since)  # what to rewind to, in words
-        asking = "To ask about it, choose As prepared in What-if, or use --prepared or rulescore.as_prepared(scenario)."
-        super().__init__(f"{what} has been played", f"To change it, Rewind to {self.goal}. {asking}", about=("play",))
+        fix = f"To change it, Rewind to {self.goal}. To ask about it, choose As prepared in What-if."
+        super().__init__(f"{what} has been played", fix, about=("play",))
 
 
 def past_the_hour(place: str = "") -> Mistake:

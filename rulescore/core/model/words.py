@@ -1,6 +1,7 @@
 """Comparing names, and writing numbers for people."""
 
 import difflib
+import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ ARTICLES = frozenset({"a", "an", "the"})
 PLACES = 30  # a number that needs more decimal places is written as a fraction
 FEW = 200  # the most names that are compared in full with a misspelling
 MOST_CHOICES = 24  # the most that an error message lists
+FRACTION_OF_SECONDS = re.compile(r"(?<![\d.] )\b\d+/[1-9]\d* s\b")  # "16/3 s", but not the end of "4 1/3 s"
 # Curly quotes and long dashes, to the plain ones on a keyboard.
 AS_TYPED = str.maketrans("’‘ʼ`´′“”‐‑–—", "''''''\"\"----")
 
@@ -139,6 +141,18 @@ def uncapitalised(text: str) -> str:
 
 def seconds(value: Fraction | float) -> str:
     return f"{number(value)} s"
+
+
+def rounded_times(line: str) -> str:
+    """A line of the notation as it is shown, with `5.33 s` for `16/3 s`."""
+    return FRACTION_OF_SECONDS.sub(lambda time: seconds(Fraction(time[0].removesuffix(" s"))), line)
+
+
+def distance(amount: Fraction, unit: str) -> str:
+    """A distance that we have worked out, to the nearest foot, yard or metre."""
+    if unit in ("ft", "yd", "m"):
+        return f"{round(amount)} {unit}"
+    return f"{number(amount)} {unit}"
 
 
 def exact_seconds(value: Fraction) -> str:

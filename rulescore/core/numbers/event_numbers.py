@@ -10,7 +10,7 @@ from rulescore.core.edits import plans
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Played
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.words import exact
+from rulescore.core.model.words import exact, rounded_times
 from rulescore.core.notation import fields, quantities
 from rulescore.core.notation.spelling import write_moment
 from rulescore.core.numbers.number import TENTH, USUAL_MOST_ACTIONS, Number, NumberKind, Put, reach
@@ -69,7 +69,7 @@ def _later_actions(position: int, event: Event) -> Number:
     return Number(
         name=f"event {position + 1} actions",
         kind=NumberKind.LATER_ACTIONS,
-        label=f"Combat Actions from {write_moment(event.at)}",
+        label=f"Combat Actions from {rounded_times(write_moment(event.at))}",
         who=event.subject,
         value=Fraction(event.actions),
         unit="Combat Action",
@@ -83,7 +83,7 @@ def _to_hit(position: int, event: Event) -> Number:
     return Number(
         name=f"event {position + 1} to hit",
         kind=NumberKind.TO_HIT,
-        label=f"To hit, from {write_moment(event.at)}",
+        label=f"To hit, from {rounded_times(write_moment(event.at))}",
         who=event.subject,
         value=Fraction(event.to_hit),
         low=-span,
@@ -108,5 +108,5 @@ def _played(timeline: Timeline | None, position: int) -> Played | None:
         return None
     for happening in timeline.happenings:
         if happening.index == position and happening.at < timeline.scenario.now:
-            return Played(f"“{happening.event.text}”", happening.at)
+            return Played(f"“{happening.event.words}”", happening.at)
     return None

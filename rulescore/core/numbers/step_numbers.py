@@ -27,24 +27,27 @@ class Varied(NamedTuple):
 
     kind: NumberKind
     least_reach: int  # its slider goes at least this far
+    label: str  # a template, to which " in step 3" is added
     unit: str = ""  # for a value that is written without one, as in "aim 3"
     phrase: str = ""  # a template for `Number.phrase`
 
 
 VARIED = {  # by the field's name
-    "distance": Varied(NumberKind.DISTANCE, 60, phrase="{who} has {value} to cover in step {step}"),
-    "speed": Varied(NumberKind.SPEED, 60),
-    "aim": Varied(NumberKind.AIM, 12, "Action", "{who} aims for {value} in step {step}"),
-    "times": Varied(NumberKind.ATTACKS, 10),
-    "chance": Varied(NumberKind.CHANCE, 100),
-    "burst_of": Varied(NumberKind.BURST, 10, "cartridge"),
-    "range": Varied(NumberKind.RANGE, 60),
-    "cartridges": Varied(NumberKind.CARTRIDGES, 30, "cartridge"),
-    "seconds": Varied(NumberKind.WAIT, 10),
-    "delay": Varied(NumberKind.DELAY, 10),
-    "price": Varied(NumberKind.COST, 12, "Action", "“{gist}” costs {who} {value}"),
+    "distance": Varied(
+        NumberKind.DISTANCE, 60, "Distance to {gist}", phrase="{who} has {value} to cover in step {step}"
+    ),
+    "speed": Varied(NumberKind.SPEED, 60, "Speed"),
+    "aim": Varied(NumberKind.AIM, 12, "Aim at {gist}", "Action", "{who} aims for {value} in step {step}"),
+    "times": Varied(NumberKind.ATTACKS, 10, "Attacks on {gist}"),
+    "chance": Varied(NumberKind.CHANCE, 100, "Chance to hit {gist}"),
+    "burst_of": Varied(NumberKind.BURST, 10, "Cartridges in a burst", "cartridge"),
+    "range": Varied(NumberKind.RANGE, 60, "Range to {gist}"),
+    "cartridges": Varied(NumberKind.CARTRIDGES, 30, "Cartridges to load", "cartridge"),
+    "seconds": Varied(NumberKind.WAIT, 10, "Time to wait"),
+    "delay": Varied(NumberKind.DELAY, 10, "Time until “{gist}”"),
+    "price": Varied(NumberKind.COST, 12, "Cost of “{gist}”", "Action", "“{gist}” costs {who} {value}"),
 }
-STATED_TIME = Varied(NumberKind.TIME, 12, phrase="“{gist}” takes {who} {value}")
+STATED_TIME = Varied(NumberKind.TIME, 12, "Time to “{gist}”", phrase="“{gist}” takes {who} {value}")
 SHOT_FIGURES = (NumberKind.AIM, NumberKind.CHANCE, NumberKind.RANGE, NumberKind.BURST)  # can change under way
 FROM_ZERO = (NumberKind.WAIT, NumberKind.DELAY, NumberKind.CHANCE)  # other sliders start at one notch
 
@@ -110,7 +113,7 @@ def _number(
         name=f"{who.name} step {number} {varied.kind}",
         also=(f"{gist} delay",) if varied.kind == NumberKind.DELAY else (),
         kind=varied.kind,
-        label=f"{varied.kind.capitalize()} of step {number} ({gist})",
+        label=f"{varied.label.format(gist=gist)} in step {number}",
         who=who.name,
         value=value,
         unit=unit,
@@ -136,7 +139,7 @@ def _gist(step: Step, part: Part) -> str:
     """A few words for the part, without its numbers, which a slider would keep changing."""
     match part:
         case Shot():
-            return f"at {part.target or 'the enemy'}"
+            return part.target or "the enemy"
         case Move():
             return part.gait
         case Act():

@@ -42,11 +42,11 @@ def generate(who: Combatant) -> Generated:
     factor_column = max((heading for heading in row if heading <= factor), default=min(row))
     actions = int(row[factor_column])
     lines = (
-        f"Strength {who.strength} carrying {number(who.load)} lb (the {load_column} lb column): "
+        f"Strength {who.strength} carrying {number(who.load)} lb (counted as {load_column} lb): "
         f"base speed {number(base)}.",
         f"Agility {who.agility} at base speed {number(base)}: maximum speed {speed}.",
         f"Intelligence {who.intelligence} + accuracy {accuracy(who.skill)} (skill {who.skill}): skill factor {factor}.",
-        f"Maximum speed {speed} at skill factor {factor} (the {factor_column} column): {actions} Combat Actions.",
+        f"Maximum speed {speed} at skill factor {factor} (counted as {factor_column}): {actions} Combat Actions.",
     )
     return Generated(actions, tuple(ruling("C1", line) for line in lines))
 

@@ -15,7 +15,7 @@ from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.steps import HEX, Measure
-from rulescore.core.model.words import act_key, count, listing, number
+from rulescore.core.model.words import act_key, count, distance, listing
 from rulescore.core.rules.character import accuracy
 from rulescore.core.rules.phases import MOVING_AIM
 from rulescore.core.rules.pose import starting_pose
@@ -119,10 +119,10 @@ def terms(scene: Scene) -> list[tuple[str, int]]:
     by_range = figures.pairs("range")
     rows = sorted(by_range)  # ranges in hexes, of 6 ft each
     hexes = scene.range.metric / HEX
-    distance = f"{number(scene.range.amount)} {scene.range.unit}"
+    far = distance(scene.range.amount, scene.range.unit)
     row = bisect_left(rows, ceil(hexes))
     if row == len(rows):
-        why = f"the range table has no figure for {distance}: it ends at {rows[-1] * 6} ft"
+        why = f"the range table has no figure for {far}: it ends at {rows[-1] * 6} ft"
         raise Mistake(why, f"Shorten the range, or {STATE_IT}.")
     aimed = [modifier for actions, modifier in weapon.aim if actions <= scene.aim]
     if not aimed:
@@ -130,7 +130,7 @@ def terms(scene: Scene) -> list[tuple[str, int]]:
     added = [
         (f"skill {shooter.skill}", accuracy(shooter.skill)),
         (f"the {weapon.name} with aim {scene.aim}", aimed[-1]),
-        (f"{distance} ({number(hexes)} hexes)", by_range[rows[row]]),
+        (f"{far} ({ceil(hexes)} hexes)", by_range[rows[row]]),
         *_conditions(scene.conditions),
     ]
     if scene.to_hit:

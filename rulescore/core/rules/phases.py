@@ -25,7 +25,7 @@ from rulescore.core.model.steps import (
     Verb,
     Wait,
 )
-from rulescore.core.model.words import act_key, count, listing, number, seconds
+from rulescore.core.model.words import act_key, count, listing, seconds
 from rulescore.core.rules import acts
 from rulescore.core.rules.acts import Bill, State
 from rulescore.core.rules.character import known_actions
@@ -53,7 +53,7 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
     rise_cost, rising = _rise_cost(scenario, move, state)
     move_cost = rise_cost + travel_cost
     if step.act:
-        working.append(ruling("P6", f"Both are paid for, movement first: {move_cost} + {act_cost}."))
+        working.append(ruling("P6", f"Both are paid for: {move_cost} for the move, and then {act_cost} more."))
     metres = move.distance.metric if move.distance else Fraction(0)
     pace = HEX / _cost_of_a_hex(move)
     if move.price:
@@ -105,8 +105,7 @@ def _act_cost(scenario: Scenario, act: Act, state: State) -> Cost:
         return price.actions, [why]
     cost = acts.cost_of(scenario, act)
     if acts.is_as_shipped(cost):
-        words = f"The action table gives {count(cost.price.actions, 'Action')} (source: {cost.source})."
-        return cost.price.actions, [text("P3", words)]
+        return cost.price.actions, [text("P3", f"The action table gives {count(cost.price.actions, 'Action')}.")]
     return _stated(cost.price, cost.source)
 
 
@@ -166,9 +165,9 @@ def _travel_cost(move: Move, action_length: Fraction) -> Cost:
     hexes = move.distance.metric / HEX
     whole = ceil(hexes)
     cost = whole * per_hex
-    working = [text("P3", f"Moving costs 1 Action for each 6 ft: {move.distance} is {whole}.")]
+    working = [text("P3", f"Moving costs 1 Action for each 6 ft, so {move.distance} costs {count(whole, 'Action')}.")]
     if whole != hexes:
-        working.append(ruling("P3", f"Part of 6 ft rounds up, from {number(hexes)}."))
+        working.append(ruling("P3", "The last few feet cost a whole Action."))
     if per_hex > 1:
         words = f"Hard going ({listing(move.going)}) adds {per_hex - 1} to each 6 ft: {cost} in all."
         working.append(ruling("P3", words))
@@ -198,5 +197,5 @@ def _load_cost(scenario: Scenario, who: Combatant, load: Load, state: State) -> 
         raise Mistake(why, "Give the weapon a capacity.", about=("weapon", "capacity"))
     cartridges = acts.cartridges_to_load(weapon, load, state.loaded)
     cost = ceil(Fraction(weapon.reload * cartridges, weapon.capacity))
-    words = f"{cartridges} of {weapon.capacity} cartridges cost that share of {weapon.reload}: {cost}."
+    words = f"Loading all {weapon.capacity} costs {weapon.reload} Actions, so loading {cartridges} costs {cost}."
     return cost, [ruling("B7", words)]

@@ -102,10 +102,6 @@ class System(ABC):
         """`5 of 6 Actions`, `6 of 7 s` or `20 of 25 m`."""
 
     @abstractmethod
-    def ending_words(self, turn: int, action: int, left: int) -> str:
-        """Where in its turn something ends."""
-
-    @abstractmethod
     def lost_words(self, lost: Mapping[str, int]) -> str:
         """Who left how much of a turn unspent."""
 
@@ -142,9 +138,6 @@ class Phases(System):
             return self.amount(paid)  # moving caps an aim (P8), which can drop its cost below what is already paid
         return f"{paid} of {self.amount(bill.cost)}"
 
-    def ending_words(self, turn: int, action: int, left: int) -> str:
-        return f"on Action {action} of Phase {turn}, with {self.amount(left)} left"
-
     def lost_words(self, lost: Mapping[str, int]) -> str:
         losses = (f"{actions} by {name}" for name, actions in lost.items())
         return f"Actions lost: {'; '.join(losses)}."
@@ -176,14 +169,11 @@ class Rounds(System):
 
     def progress_words(self, bill: Bill, paid: int) -> str:
         if bill.metres:
-            return f"{number(covered(bill, paid))} of {number(bill.metres)} m"
+            return f"{round(covered(bill, paid))} of {round(bill.metres)} m"
         if bill.seconds is not None:
             taken = min(bill.seconds, Fraction(paid * rounds.ROUND))
             return f"{number(taken)} of {seconds(bill.seconds)}"
         return f"{paid} of {self.amount(bill.cost)} spent"
-
-    def ending_words(self, turn: int, action: int, left: int) -> str:
-        return f"as round {turn} ends"
 
     def lost_words(self, lost: Mapping[str, int]) -> str:
         return f"No action: {listing(lost)}."

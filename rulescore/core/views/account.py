@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rulescore.core.model.notes import Note
 from rulescore.core.model.steps import Mark, StepKind
-from rulescore.core.model.words import listing, seconds
+from rulescore.core.model.words import listing
 from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import progress, working
 from rulescore.core.views.sentences import attack, event_sentence, outcome, unused_result_words
@@ -151,7 +151,8 @@ def _mark_beats(timeline: Timeline, turns: range) -> Iterator[Beat]:
         at = step.end + mark.delay
         after_events = 0 if mark.delay else step.after_events
         if timeline.clock.turn_ending(at) in turns:
-            yield Beat(at, mark.label, f"{mark.label} at {seconds(at)}.", LineKind.SIGNAL, after_events=after_events)
+            words = f"{mark.label} {timeline.when(at)}."
+            yield Beat(at, mark.label, words, LineKind.SIGNAL, after_events=after_events)
 
 
 def _fixed_beats(timeline: Timeline, turn: int) -> Iterator[Beat]:
@@ -164,7 +165,7 @@ def _fixed_beats(timeline: Timeline, turn: int) -> Iterator[Beat]:
         given = "nothing for any step"
         if shares:
             given = f"at most {listing(shares)}"
-        words = f"{lane.name} has fixed this {timeline.system.turn}: {given}."
+        words = f"{lane.name} splits this {timeline.system.turn} by hand: {given}."
         yield Beat(Fraction(timeline.clock.start(turn)), lane.name, words, LineKind.FIXED)
 
 
@@ -222,8 +223,7 @@ def account(timeline: Timeline, first: int = 1, last: int | None = None) -> list
 
 def _lost_words(timeline: Timeline, turn: int) -> str:
     """Who left Actions unused in this turn. Nothing is said of turns after the last Action is spent."""
-    rows = (lane.row(turn) for lane in timeline.lanes)
-    lost = {row.combatant: row.lost for row in rows if row.lost}
+    lost = {lane.name: len(actions) for lane in timeline.lanes if (actions := timeline.lost(lane, turn))}
     if not lost or turn > timeline.turns:
         return ""
     return timeline.system.lost_words(lost)

@@ -4,13 +4,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rulescore.core.model.notes import Note, ruling
-from rulescore.core.model.words import capitalised, count, number, seconds
+from rulescore.core.model.words import capitalised, count, distance, seconds
 from rulescore.core.rules.allocation import Offer
 from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.rules.results.working import progress
 from rulescore.core.views.drawing import FILLS
 
-ORDERS = ruling("T1", "Orders are never held back by an allocation.")
+ORDERS = ruling("T1", "Orders given during the fight take their Actions as they come.")
 
 
 class BoardCell(NamedTuple):
@@ -19,15 +19,14 @@ class BoardCell(NamedTuple):
     shown: str = ""  # the figure in it
     filled: float = 0  # the share of the turn that the step uses, from 0 to 1
     unused: float = 0  # the share that the step is allocated but cannot use
-    rule: str = ""  # the code, in data/rules.csv, of the rule that limits the step
     says: str = ""  # its tooltip
 
 
 def _cell(timeline: Timeline, step: StepResult, turn: int, words: str, why: Note | None = None) -> BoardCell:
-    """A cell with only its tooltip, and the rule if one is given."""
+    """A cell with only its tooltip, which ends with the rule if one is given."""
     says = f"{capitalised(timeline.system.turn_name(turn))}, “{step.text}”: {words}"
     if why:
-        return BoardCell(rule=why.rule, says=f"{says} {why}")
+        says += f" {why}"
     return BoardCell(says=says)
 
 
@@ -42,7 +41,10 @@ def offered_cell(timeline: Timeline, offer: Offer) -> BoardCell:
     needs_actions = step.source.kind in FILLS and not step.over_by(timeline.clock.start(turn))
     if not (offer.value or needs_actions):
         return BoardCell()
-    granted = max(1, offer.value, timeline.lane(step.combatant).granted(turn))
+    lane = timeline.lane(step.combatant)
+    if not offer.limit and lane.is_waiting(timeline.clock.start(turn)):
+        return BoardCell()  # the wait's own band says why
+    granted = max(1, offer.value, lane.granted(turn))
     paid = step.paid_in(turn)
     unused = offer.value - paid
     if unused > 0:
@@ -84,7 +86,7 @@ def _round_cell(timeline: Timeline, step: StepResult, turn: int) -> BoardCell:
     shown = "all"
     filled = 1.0
     if step.bill.metres:
-        shown = f"{number(step.covered(rounds_paid + 1) - step.covered(rounds_paid))} m"
+        shown = distance(step.covered(rounds_paid + 1) - step.covered(rounds_paid), "m")
     elif step.bill.seconds is not None:
         taken = min(Fraction(round_seconds), step.bill.seconds - rounds_paid * round_seconds)
         shown = seconds(taken)

@@ -16,6 +16,7 @@ MOST_LISTED = 30  # in one notice
 RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 # A run of such words, joined by spaces, hyphens or the zero-width joining characters.
 RIGHT_TO_LEFT_WORDS = re.compile(f"{RIGHT_TO_LEFT}+(?:[ \u200c\u200d-]+{RIGHT_TO_LEFT}+)*")
+SPACE_BEFORE_A_UNIT = re.compile(r"(?<=\d) (?=(?:s|ft|m)\b)")
 TEXT_ONLY = ("option", "textarea")  # elements that cannot contain tags, not even <bdi>
 
 
@@ -38,13 +39,14 @@ def plotly_script() -> str:
 
 
 def prose(content: object) -> Markup:
-    """Text escaped for a page. Markup is returned as it is.
+    """Text escaped for a page, where no line ends between a number and its unit. Markup is returned as it is.
 
     Right-to-left words are wrapped in <bdi>, or the browser would reorder the numbers and punctuation beside them.
     """
     if isinstance(content, Markup):
         return content
-    return Markup(RIGHT_TO_LEFT_WORDS.sub(r"<bdi>\g<0></bdi>", str(escape(content))))
+    text = SPACE_BEFORE_A_UNIT.sub("\N{NO-BREAK SPACE}", str(escape(content)))
+    return Markup(RIGHT_TO_LEFT_WORDS.sub(r"<bdi>\g<0></bdi>", text))
 
 
 def tag(element: str, *content: object, css: str = "", **attributes: object) -> Markup:

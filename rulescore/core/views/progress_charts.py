@@ -124,9 +124,10 @@ class _Ramps(TimeFrame):
         if corners:
             self.fills[step.source.kind].outline(_down_to(floor, corners))
             self.edges.join(corners)
+        dotted = []
         if default and default.spans != step.spans:
-            full = max(self._full(step), self._full(default))
-            self.default.join(_down_to(floor, self._corners(default, full, floor)))
+            dotted = self._corners(default, max(self._full(step), self._full(default)), floor)
+            self.default.join(_down_to(floor, dotted))
         # Every second corner is the end of a span. The last such corner in each turn gets a dot.
         span_ends = zip(step.spans, corners[1::2], strict=False)
         turn_ends = {span.turn: corner for span, corner in span_ends if span.end > self.left}
@@ -142,7 +143,7 @@ class _Ramps(TimeFrame):
             title = _title(step, max(12, int(self.width / CHARACTER) - len(ending)))
             self.words.add(self.left, floor - 0.75, text=f"{safe(title)} · {ending}")
         else:
-            reached = max([self.left, *(time for time, _ in corners)])
+            reached = max([self.left, *(time for time, _ in corners + dotted)])
             self.words.add(reached, floor - self.rise / 2, text=f"<b>\xa0\xa0{ending}</b>")
 
 

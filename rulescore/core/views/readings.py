@@ -6,20 +6,26 @@ from fractions import Fraction
 
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Act, Effect, Mark, StepKind
-from rulescore.core.model.words import count, seconds
+from rulescore.core.model.words import count
 from rulescore.core.rules.acts import effect_of
 from rulescore.core.rules.results.timeline import StepResult, Timeline
-from rulescore.core.views.sentences import event_sentence, move_distance_words, shot_facts, status_at
+from rulescore.core.views.sentences import event_sentence, move_distance_words, shot_facts, status_words, when_fired
 
 MOST_READ = 3  # if a typed line adds many steps or events, only this many of each are described
 
 
-def _cost(timeline: Timeline, step: StepResult) -> Iterator[str]:
-    """Such as `5 Actions`, or `2 of 5 Actions` if it is not paid in full. Nothing for a free step."""
+def _cost_and_end(timeline: Timeline, step: StepResult) -> Iterator[str]:
+    """Such as `2 of 5 Actions` and `blocked`. Nothing for an order to keep firing, whose shots say enough."""
+    if step.standing_order and len(step.shots) > 1:
+        return
     if step.spent < step.cost:
         yield f"{step.spent} of {timeline.system.amount(step.cost)}"
     elif step.cost:
         yield timeline.system.amount(step.cost)
+    if step.end is None:
+        yield status_words(step)
+    else:
+        yield f"{status_words(step)} {timeline.when(step.end, step)}"
 
 
 def _gap(timeline: Timeline, one: str, other: str, time: Fraction) -> Fraction:
@@ -56,23 +62,22 @@ def _effects(timeline: Timeline, step: StepResult) -> Iterator[str]:
         elif not step.source.move:
             yield "only takes time"
     elif isinstance(act, Mark) and step.end is not None:
-        yield f"“{act.label}” comes at {seconds(step.end + act.delay)}"
+        yield f"“{act.label}” comes {timeline.when(step.end + act.delay)}"
     elif step.shots:
         first = step.shots[0]
         if len(step.shots) > 1:
             shots = count(len(step.shots), "shot")
             if step.standing_order and any(shot.needs_roll for shot in step.shots):
                 shots += " if none hits"
-            yield f"{shots}, the first at {seconds(first.at)}"
+            yield f"{shots}, the first {when_fired(timeline, first)}"
         yield from shot_facts(timeline, first)
     elif step.loaded:
         yield f"loads {count(step.loaded, 'cartridge')}"
 
 
 def step_reading(timeline: Timeline, step: StepResult) -> str:
-    """A step in a line, such as `5 Actions, done at 3.4 s, closes to 90 ft`."""
-    ending = status_at(step, step.end)
-    words = ", ".join([*_cost(timeline, step), ending, *_effects(timeline, step), *_range_change(timeline, step)])
+    """A step in a line, such as `5 Actions, done on Action 2 of Phase 2 (2.8 s), closes to 90 ft`."""
+    words = ", ".join([*_cost_and_end(timeline, step), *_effects(timeline, step), *_range_change(timeline, step)])
     for note in step.notes:
         if note is step.why or step.source.kind is StepKind.WAIT:
             words += f". {note.words}"
@@ -86,7 +91,7 @@ def event_reading(timeline: Timeline, index: int) -> str:
         if happening.index == index:
             return event_sentence(timeline, replace(happening, event=event))
     if event.cancelled is not None:
-        return f"Cancelled at {seconds(event.cancelled)}."
+        return f"Cancelled {timeline.when(event.cancelled)}."
     if event.at.untimed:
         return "Comes only when you say so, at the Table."
     return "Never happens, as things stand."

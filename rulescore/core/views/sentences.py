@@ -8,7 +8,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import METRES_IN, UNTIMED, Mark, Measure, Shot, Wait
-from rulescore.core.model.words import capitalised, count, listing, number, seconds
+from rulescore.core.model.words import capitalised, count, distance, listing, seconds
 from rulescore.core.notation.event_reader import write_event
 from rulescore.core.rules.results.timeline import Fired, Happening, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import progress
@@ -44,7 +44,7 @@ RESULT_SENTENCES = {
 def distance_words(timeline: Timeline, metres: Fraction, like: Measure | None = None) -> str:
     """A distance, such as `30 ft`, in the unit of `like` or else in the system's own."""
     unit = like.unit if like else timeline.system.distance_unit
-    return f"{number(metres / METRES_IN[unit])} {unit}"
+    return distance(metres / METRES_IN[unit], unit)
 
 
 def move_distance_words(timeline: Timeline, step: StepResult, metres: Fraction) -> str:
@@ -57,6 +57,10 @@ def status_words(step: StepResult) -> str:
     """How the step ends, such as `done`. It is not called wasted if it covered ground, loaded or attacked."""
     if step.status is Status.WASTED and step.bore_fruit:
         return "cut short"
+    if step.waiting:
+        return "waiting"
+    if step.status is Status.BLOCKED and step.behind:
+        return "held up"
     return step.status.value
 
 
@@ -68,13 +72,11 @@ def status_at(step: StepResult, time: Fraction | None) -> str:
 
 
 def _when(timeline: Timeline, step: StepResult, time: Fraction) -> str:
-    """Such as `at 2.4 s`. If the step's last Action ends then, it also says where in its turn that falls."""
-    when = f"at {seconds(time)}"
-    if not step.spans or step.spans[-1].end != time:
-        return when
-    span = step.spans[-1]
-    left = timeline.lane(step.combatant).left_after(span)
-    return f"{when}, {timeline.system.ending_words(span.turn, span.last, left)}"
+    """Such as `on Action 1 of Phase 2 (2.4 s)`. If the step ends then, it adds the Actions that are left."""
+    when = timeline.when(time, step)
+    if step.spans and step.spans[-1].end == time and (left := timeline.lane(step.combatant).left_after(step.spans[-1])):
+        return f"{when}, with {timeline.system.amount(left)} left"
+    return when
 
 
 def _act_of(timeline: Timeline, shot: Fired) -> Shot:
@@ -134,9 +136,13 @@ def _result(shot: Fired, subject: str) -> str:
     return " " + RESULT_SENTENCES[shot.result].format(shot=subject, target=shot.target)
 
 
+def when_fired(timeline: Timeline, shot: Fired) -> str:
+    return timeline.when(shot.at, timeline.lane(shot.shooter).steps[shot.step - 1])
+
+
 def shot_words(timeline: Timeline, shot: Fired) -> str:
     """One shot, with its result if it has one."""
-    return f"{_firing(timeline, shot)} at {seconds(shot.at)}.{_result(shot, 'It')}"
+    return f"{_firing(timeline, shot)} {when_fired(timeline, shot)}.{_result(shot, 'It')}"
 
 
 def attack(timeline: Timeline, step: StepResult, shots: Sequence[Fired]) -> str:
@@ -161,11 +167,13 @@ def outcome(timeline: Timeline, step: StepResult) -> str:
     who = step.combatant
     act = step.source.act
     quoted_step = f"“{step.text}”"
+    if step.why and step.waiting:
+        return f"{who} is waiting. {step.why.words}"
     if step.why and step.status is Status.BLOCKED:
-        return f"{who} is blocked at {quoted_step}. {step.why.words}"
+        return f"{who} is {status_words(step)} at {quoted_step}. {step.why.words}"
     assert step.closed is not None
     if step.status is not Status.DONE:
-        return _unfinished(timeline, step, seconds(step.closed))
+        return _unfinished(timeline, step, timeline.when(step.closed))
     if step.ends_with_a_shot:
         return attack(timeline, step, [shot for shot in step.shots if shot.at == step.closed])
     when = _when(timeline, step, step.closed)
@@ -188,12 +196,12 @@ def _unfinished(timeline: Timeline, step: StepResult, when: str) -> str:
     quoted_step = f"“{step.text}”"
     if step.bore_fruit:
         verb = "gives up" if step.status is Status.WASTED else "is stopped in"
-        return f"{who} {verb} {quoted_step} at {when}, after {_achieved(timeline, step)}."
+        return f"{who} {verb} {quoted_step} {when}, after {_achieved(timeline, step)}."
     if step.status is Status.WASTED:
-        return f"{who} wastes {timeline.system.amount(step.spent)} on {quoted_step} at {when}."
+        return f"{who} wastes {timeline.system.amount(step.spent)} on {quoted_step} {when}."
     if step.spent:
-        return f"{who} is stopped at {when}, {progress(timeline, step, step.spent)} into {quoted_step}."
-    return f"{who} is stopped at {when}, before {quoted_step}."
+        return f"{who} is stopped {when}, {progress(timeline, step, step.spent)} into {quoted_step}."
+    return f"{who} is stopped {when}, before {quoted_step}."
 
 
 def _achieved(timeline: Timeline, step: StepResult) -> str:
@@ -219,19 +227,9 @@ def last_word(timeline: Timeline, name: str) -> str:
     # The step that ends last. `reversed` makes the later step win a tie.
     last = max(reversed(steps), key=lambda step: step.closed or 0)
     if last.standing_order and len(last.shots) > 1:
-        return _standing_order(timeline, last)
+        first = last.shots[0]  # an early hit may cancel the later ones
+        return f"{_firing(timeline, first)} {when_fired(timeline, first)}, and keeps firing."
     return outcome(timeline, last)
-
-
-def _standing_order(timeline: Timeline, step: StepResult) -> str:
-    """A standing order in one sentence. It describes the first shot, since an early hit may cancel the later ones."""
-    assert step.closed is not None
-    first = step.shots[0]
-    opening = f"{_firing(timeline, first)} at {seconds(first.at)}, and keeps firing"
-    extent = f"{count(len(step.shots), 'shot')} by {seconds(step.closed)}"
-    if any(shot.needs_roll for shot in step.shots):
-        return f"{opening}: {extent}, if no unrolled shot hits."
-    return f"{opening}: {extent}."
 
 
 def going_on(timeline: Timeline) -> str:
@@ -239,7 +237,7 @@ def going_on(timeline: Timeline) -> str:
     if timeline.opening_turns == timeline.last_turn:
         return ""
     last = timeline.system.turn_name(timeline.last_turn)
-    return f"Standing orders go on. If no unrolled shot hits, the fight lasts to {last}."
+    return f"The firing goes on. If every shot still to be rolled misses, it lasts to {last}."
 
 
 def event_words(scenario: Scenario, event: Event, when: str) -> str:
@@ -264,7 +262,7 @@ def event_words(scenario: Scenario, event: Event, when: str) -> str:
 def event_sentence(timeline: Timeline, happening: Happening) -> str:
     """An event as it happened, saying so if it had no effect, or takes an unrolled shot to have hit."""
     assumed = timeline.shot_behind(happening)
-    words = event_words(timeline.scenario, happening.event, f"at {seconds(happening.at)}")
+    words = event_words(timeline.scenario, happening.event, timeline.when(happening.at))
     if left_down := timeline.left_down(happening.event, happening.at):
         return f"{words}, but not {listing(left_down)}, whom a shot put down."
     if not happening.mattered:

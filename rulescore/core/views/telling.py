@@ -36,7 +36,7 @@ def account_html(timeline: Timeline, whole: bool = False) -> Markup:
     if not whole:
         last = min(timeline.opening_turns, MAX_TURNS)
     html = turns_html(account(timeline, 1, last)) + _what_follows(timeline, last)
-    ends = [tag("li", words, css="rs-trouble") for words in loose_ends(timeline)]
+    ends = [tag("li", words) for words in loose_ends(timeline)]
     if ends:
         html += _section("Loose ends", tag("ul", *ends))
     return html

@@ -5,8 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rulescore.core.model.rolls import Roll
-from rulescore.core.model.steps import StepKind
-from rulescore.core.model.words import count, seconds
+from rulescore.core.model.words import count
 from rulescore.core.rules.results.timeline import Lane, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import progress
 from rulescore.core.views import drawing
@@ -79,8 +78,8 @@ def _paid(timeline: Timeline, lane: Lane, step: StepResult, turns: range) -> Ite
 def _lost(timeline: Timeline, lane: Lane, turns: range) -> Iterator[Piece]:
     """The pieces for the Actions that go to no step in these turns."""
     for turn in range(turns.start, min(turns.stop, timeline.turns + 1)):
-        for first, last in lane.lost(turn):
-            yield _piece(timeline, lane, turn, first, last)
+        for action in timeline.lost(lane, turn):
+            yield _piece(timeline, lane, turn, action, action)
 
 
 class _Canvas(TimeFrame):
@@ -100,7 +99,7 @@ class _Canvas(TimeFrame):
         self.unseen = drawing.bars(CLEAR, 0.94, CLEAR, "/", name="out of sight")
         self.lost = drawing.bars(CLEAR, 0.46, GREY, name="lost")
         self.waits = drawing.rules(drawing.BLUE, "dot", 2, name="wait")
-        self.fixed = drawing.rules(drawing.PURPLE, width=3, name="fixed Phase")
+        self.fixed = drawing.rules(drawing.PURPLE, width=3, name="split by hand")
         # Standing orders are drawn slim, or their bars would fill the chart in a long firefight.
         self.orders = drawing.bars(FILLS["shot"], STRIP, CLEAR, name="keeps firing")
         self.order_labels = drawing.labels(GREY)
@@ -151,13 +150,13 @@ class _Canvas(TimeFrame):
         for step in timeline.steps_around(lane, self.left, self.right):
             if step.spans:
                 self._draw_step(timeline, step, _joined(_paid(timeline, lane, step, turns)), y)
-            elif step.source.kind is StepKind.WAIT and step.start is not None:
-                self.waits.segment(float(step.start), y - 0.29, self._until(step.closed), y - 0.29)
+        for since, until in lane.waits:
+            self.waits.segment(float(since), y, self._until(until), y)
         for since, down in lane.downs:
             if down and self.shows(since):
-                self.downs.add(float(since), y, hovertext=f"{name} goes down at {seconds(since)}")
+                self.downs.add(float(since), y, hovertext=f"{name} goes down {timeline.when(since)}")
         for step in lane.steps:
-            if step.why and step.status is Status.BLOCKED and not step.behind:
+            if step.why and step.status is Status.BLOCKED and not (step.behind or step.waiting):
                 at = _blocked_at(lane, step)
                 if self.shows(at):
                     self.blocks.add(float(at), y, hovertext=f"{name}: {safe(step.text)}<br>{safe(step.why.words)}")

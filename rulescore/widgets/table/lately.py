@@ -77,11 +77,11 @@ class Ahead(TableView):
                 when = "waits"
             else:
                 when = "never"
-            words = event.text
+            words = event.words
             if others:
                 words += f" (also {listing(events[index].subject for index in others)})"
             cancel = partial(self.fight.rule, rewind.cancel, groups[place])
-            return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {event.text}")]
+            return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {event.words}")]
 
         listed = ui.grid("ahead", [events[first] for first, *_ in groups], cells, css="rs-ruled rs-ahead")
-        return markup.heading("Events and orders, from the clock on") + listed
+        return markup.heading("Events and orders still to come") + listed

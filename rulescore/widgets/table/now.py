@@ -9,7 +9,7 @@ from markupsafe import Markup
 from rulescore.core.edits import rewind
 from rulescore.core.live.live import Live
 from rulescore.core.model.event import Event, EventKind
-from rulescore.core.model.words import count, each_of, listing, seconds
+from rulescore.core.model.words import count, each_of, listing
 from rulescore.core.rules.results.snapshot import Need, Snapshot, has_new_need
 from rulescore.core.rules.results.timeline import Status, Timeline
 from rulescore.core.views import markup
@@ -60,11 +60,11 @@ def _next_up(fight: Live) -> str:
             deeds.append(f"{step.combatant} finishes “{step.text}”")
     for happening in timeline.happenings:
         if happening.at == at and happening.event.kind != EventKind.MARK:
-            deeds.append(happening.event.text)
+            deeds.append(happening.event.words)
     deeds += [f"“{mark.label}”" for mark in timeline.marks if mark.at == at]
     if not deeds:
-        return f"Next is {seconds(at)}."
-    return f"Next, at {seconds(at)}: {'; '.join(dict.fromkeys(deeds))}."
+        return f"The next stop is {timeline.when(at)}."
+    return f"Next, {timeline.when(at)}: {'; '.join(dict.fromkeys(deeds))}."
 
 
 class Now(TableView):

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from rulescore.core.live.live import Live
 from rulescore.core.model.steps import StepKind
-from rulescore.core.model.words import count, listing, seconds
+from rulescore.core.model.words import count, listing
 from rulescore.core.rules.results.snapshot import Snapshot
 from rulescore.core.rules.results.timeline import Out, Timeline
 from rulescore.core.views.drawing import clipped
@@ -55,11 +55,10 @@ def _progress(timeline: Timeline, state: Snapshot) -> Iterator[str]:
     for step, paid in state.doing:
         if step.cost and not step.open_ended and not state.aim:
             yield timeline.system.progress_words(step.bill, paid)
-        awaited = step.source.moment
         if step.closed is not None:  # the time at which it ends is known
             if step.source.kind is StepKind.WAIT:
-                yield f"until {seconds(step.closed)}"
-        elif awaited and awaited.may_yet_come and not step.standing_order:
+                yield f"over {timeline.when(step.closed)}"
+        elif step.waiting:
             yield "waiting"
         elif step.why:
             yield step.why.words
@@ -68,12 +67,13 @@ def _progress(timeline: Timeline, state: Snapshot) -> Iterator[str]:
     deed = state.next_deed
     if deed and any(step is deed.step for step, _ in state.doing):
         targets = [shot.target for shot in deed.step.shots if shot.at == deed.at]
+        when = timeline.when(deed.at, deed.step)
         if not targets:
-            yield f"done at {seconds(deed.at)}"
+            yield f"done {when}"
         elif deed.step.standing_order:
-            yield f"fires at {targets[0]} at {seconds(deed.at)}"
+            yield f"fires at {targets[0]} {when}"
         else:
-            yield f"fires at {seconds(deed.at)}"
+            yield f"fires {when}"
     if state.queued:
         first, *rest = state.queued
         more = f", and {len(rest)} more" if rest else ""

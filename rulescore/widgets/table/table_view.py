@@ -83,7 +83,7 @@ def _cancelled(before: Timeline, after: Timeline) -> list[str]:
     accounted_for = {happening.index for happening in after.happenings}
     accounted_for |= {index for index, event in enumerate(after.scenario.events) if event.cancelled is not None}
     lost = [
-        happening.event.text
+        happening.event.words
         for happening in before.happenings
         if happening.index not in accounted_for and not happening.event.at.mark
     ]
@@ -162,7 +162,7 @@ def _warn_of_effects(fight: Live, before: Timeline, events: Sequence[Event]) -> 
     for happening in after.happenings:
         replaces = happening.event.kind == EventKind.NEW_ORDERS and happening.at > fight.scenario.now
         if replaces and ordered.intersection(after.scenario.subjects(happening.event)):
-            later[happening.index] = happening.event.text
+            later[happening.index] = happening.event.words
     if later:
         remove = partial(fight.rule, rewind.cancel, later)
         words = "Orders further on the clock will replace these when their time comes:"

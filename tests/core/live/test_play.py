@@ -321,7 +321,7 @@ def test_vary_and_sweep_are_about_the_rest_of_the_fight():
 def test_a_number_in_the_past_is_refused_with_the_way_out():
     fight = played(2, crowe("kick open a door", "aim 1 at Sentry", "move 90 ft"), sentry()).scenario
     for name in ("Crowe aim", "Crowe distance", "kick open a door cost"):
-        assert "rulescore.as_prepared" in complaint(rulescore.vary, fight, {name: 3})
+        assert "choose As prepared" in complaint(rulescore.vary, fight, {name: 3})
         assert "has been played" in complaint(rulescore.sweep, fight, f"{name}=1..3", "Crowe step 3")
         assert rulescore.vary(rulescore.as_prepared(fight), {name: 3})
     assert not [each.name for each in numbers(fight) if "step" in each.name]

@@ -56,7 +56,7 @@ def test_from_here_a_shot_at_the_clock_is_still_to_be_rolled():
 def test_only_a_shot_that_matters_needs_a_chance():
     people = crowe("aim 2 at Sentry"), sentry()
     words = complaint(outcomes, scenario(*people))
-    assert "Crowe, step 1: this shot has no chance: the odds need a gun skill" in words
+    assert "Crowe, step 1: this shot’s chance to hit is not known: the odds need a gun skill" in words
     assert outcomes(scenario(*people, events=["Sentry down at Crowe step 1"])).up["Sentry"] == 0
     assert outcomes(scenario(crowe("aim 1 at Sentry (100%)", "aim 1 at Sentry"), sentry())).up["Sentry"] == 0
 

@@ -26,7 +26,7 @@ def test_an_order_that_is_blocked_as_it_is_given_is_told():
 
 def test_ground_covered_is_not_wasted():
     timeline = play(crowe("move 60 ft"), events=["Crowe drops the task at 2 s"])
-    assert "Crowe gives up “move 60 ft” at 2 s, after covering 30 ft." in timeline.account()
+    assert "Crowe gives up “move 60 ft” at the end of Phase 1 (2 s), after covering 30 ft." in timeline.account()
     assert "wasted" not in str(timeline_chart(timeline))
 
 
@@ -51,8 +51,10 @@ def test_an_order_is_told_before_the_shot_that_it_causes_and_after_one_that_it_d
 
 def test_a_fixed_phase_shows_in_the_account_and_on_the_chart():
     timeline = play(crowe("move 42 ft", "aim 4 at Sentry", allocate={1: [1, 2]}), sentry())
-    assert "Crowe has fixed this Phase: at most 1 for “move 42 ft” and 2 for “aim 4 at Sentry”." in timeline.account()
-    assert traces(timeline)["fixed Phase"]["x"][:2] == [0, 2]
+    assert (
+        "Crowe splits this Phase by hand: at most 1 for “move 42 ft” and 2 for “aim 4 at Sentry”." in timeline.account()
+    )
+    assert traces(timeline)["split by hand"]["x"][:2] == [0, 2]
 
 
 def test_result_tables_carry_side_target_and_phase():
@@ -68,12 +70,12 @@ def is_true(timeline, line):
     words = line.words.removeprefix(f"{line.who} ")
     named = [step for step in lane.steps if f"“{step.text}”" in words]
     closing = [step for step in named if step.closed == line.at]
-    if line.kind not in ("progress", "fixed") and not words.startswith("is blocked"):
-        assert f"at {seconds(line.at)}" in words
-    if match := re.search(r"on Action (\d+) of Phase (\d+), with (\d+) Actions? left", words):
-        action, turn, left = map(int, match.groups())
+    if line.kind not in ("progress", "fixed") and not words.startswith(("is blocked", "is held up")):
+        assert f"({seconds(line.at)})" in words or (line.at == 0 and "at the start" in words)
+    if match := re.search(r"on Action (\d+) of Phase (\d+) \(.*? s\)(?:, with (\d+) Actions? left)?", words):
+        action, turn, left = (int(figure or 0) for figure in match.groups())
         assert timeline.clock.start(turn) + timeline.clock.slots(lane.granted(turn))[action - 1][1] == line.at
-        assert action + left == lane.granted(turn)
+        assert not left or action + left == lane.granted(turn)
     if line.kind == "event":
         return any((each.at, each.event.subject) == (line.at, line.who) for each in timeline.happenings)
     if line.kind == "fixed":
@@ -92,7 +94,13 @@ def is_true(timeline, line):
         return any(step.end == line.at and f"reaches {step.reached} " in words for step in lane.steps)
     if words.startswith("stops waiting"):
         return any(step.source.kind == "wait" and step.end == line.at for step in lane.steps)
-    claims = {"finishes": "done", "is blocked": "blocked", "is stopped": "stopped", "gives up": "wasted"}
+    claims = {
+        "finishes": "done",
+        "is blocked": "blocked",
+        "is held up": "blocked",
+        "is stopped": "stopped",
+        "gives up": "wasted",
+    }
     status = next(status for verb, status in claims.items() if words.startswith(verb))
     return any(step.status == status for step in closing)
 
@@ -106,5 +114,7 @@ def test_every_sentence_is_true_and_every_block_is_told(fight):
     assert [line.at for line in lines] == sorted(line.at for line in lines)
     told = " ".join([line.words for line in lines] + loose_ends(timeline))
     for step in timeline.steps:
-        if step.status == "blocked" and not step.behind:
+        if step.waiting:
+            assert f"{step.combatant} is waiting. {step.why.words}" in told
+        elif step.status == "blocked" and not step.behind:
             assert f"{step.combatant} is blocked at “{step.text}”. {step.why.words}" in told

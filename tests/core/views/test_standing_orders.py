@@ -24,7 +24,7 @@ def test_the_account_of_the_trail_ambush_stops_at_its_opening_but_the_chart_page
     shown = timeline._repr_html_()
     assert "Phase 5 ·" in shown
     assert "Phase 6 ·" not in shown
-    assert "Standing orders go on. If no unrolled shot hits, the fight lasts to Phase 134." in shown
+    assert "The firing goes on. If every shot still to be rolled misses, it lasts to Phase 134." in shown
     assert "Phase 134 ·" in timeline.to_html()
 
 
@@ -48,8 +48,7 @@ def test_a_short_fight_or_one_with_no_standing_order_is_shown_whole():
 
 def test_the_headline_tells_a_standing_order_by_its_first_shot():
     assert last_word(play(crowe(ORDER, weapon="M16A1"), sentry()), "Crowe") == (
-        "Crowe fires at Sentry (aim 5, 25% to hit) at 2 s, and keeps firing: "
-        "30 shots by 60 s, if no unrolled shot hits."
+        "Crowe fires at Sentry (aim 5, 25% to hit) on Action 5 of Phase 1 (2 s), and keeps firing."
     )
 
 

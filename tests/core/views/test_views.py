@@ -32,7 +32,7 @@ def example(name):
 
 def test_the_account_can_be_read_aloud():
     assert example("window").account().splitlines()[-2:] == [
-        "  Crowe finishes “climb through a window” at 2.4 s, on Action 1 of Phase 2, with 4 Actions left.",
+        "  Crowe finishes “climb through a window” on Action 1 of Phase 2 (2.4 s), with 4 Actions left.",
         "  Actions lost: 4 by Crowe.",
     ]
 
@@ -46,8 +46,8 @@ def test_acts_that_end_together_are_shown_as_a_tie():
 def test_every_attack_is_told_in_its_round_with_its_own_flags():
     timeline = rounds(crowe("attack Sentry 3 times", weapon={"name": "Gun", "rate": 2}), sentry("dodge"))
     first, second = timeline.account().split("Round 2")
-    assert "Crowe attacks Sentry (attacks 1 to 2 of 3) at 3 s" in first
-    assert "Crowe attacks Sentry (attack 3 of 3) at 6 s" in second
+    assert "Crowe attacks Sentry (attacks 1 to 2 of 3) at the end of round 1 (3 s)" in first
+    assert "Crowe attacks Sentry (attack 3 of 3) at the end of round 2 (6 s)" in second
     assert "Sentry is dodging" in first
     assert "Sentry is dodging" not in second
 
@@ -67,7 +67,7 @@ def test_every_instant_of_fire_is_told_once_and_foreseen_at_the_table(fight):
 
 def test_attacks_that_were_made_are_not_called_wasted():
     timeline = play(sentry("attack Crowe 4 times"), crowe(), events=["Sentry drops the task at 1.5 s"])
-    assert "Sentry gives up “attack Crowe 4 times” at 1.5 s, after 3 of 4 attacks." in timeline.account()
+    assert "Sentry gives up “attack Crowe 4 times” in Phase 1 (1.5 s), after 3 of 4 attacks." in timeline.account()
     assert bars(timeline_chart(timeline), "aim, attack") == [(0, 1.5)]
 
 

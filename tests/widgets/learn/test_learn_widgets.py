@@ -117,7 +117,7 @@ def test_a_split_is_judged_by_the_goal(visit, tmp_path, allocation, told):
 
 def test_your_phase_is_won_by_dragging_and_found_so_after_a_reload(visit, tmp_path):
     lesson = visit("lessons/5-your-phase")
-    assert "(the 21 column): 5 Combat Actions" in lesson.text
+    assert "(counted as 21): 5 Combat Actions" in lesson.text
     lesson.drag("2. aim 2 at Guard, Phase 1", 2)
     assert "That finishes this lesson." in lesson.text
     assert "You win" in visit("lessons/5-your-phase").text

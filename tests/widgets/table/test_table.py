@@ -46,7 +46,7 @@ def results(page):
 
 def test_stepping_through_a_fight_and_back(play):
     page = play(BREACH)
-    assert "Next, at 0.8 s: Crowe finishes “kick open a door”" in page.text
+    assert "Next, in Phase 1 (0.8 s): Crowe finishes “kick open a door”" in page.text
     page.click("Next ›", "Next Phase")
     assert "Phase 1 ends · 2 s" in page.text
     assert "draw a pistol 2 of 3 Actions" in page.text
@@ -106,7 +106,7 @@ def test_typing_a_roll_and_then_tapping_its_result_keeps_both(play):
 
 def test_the_next_turn_stops_at_a_mark_and_the_preview_names_it(play):
     page = play(scenario(crowe("move 90 ft"), events=["mark Grenade explodes at 1.5 s"]))
-    assert "Next, at 1.5 s: “Grenade explodes”." in page.text
+    assert "Next, in Phase 1 (1.5 s): “Grenade explodes”." in page.text
     page.click("Next Phase")
     assert page.fight.scenario.now == Fraction(3, 2)
 
@@ -360,7 +360,7 @@ def test_the_lit_button_says_what_the_next_order_will_do(play):
 
 def test_a_wait_shows_its_own_end(play):
     page = play(scenario(crowe("wait 2 s", "move 30 ft")))
-    assert "wait 2 s until 2 s · then move 30 ft" in page.text
+    assert "wait 2 s over at the end of Phase 1 (2 s) · then move 30 ft" in page.text
 
 
 def test_a_correction_lists_the_results_that_it_clears_and_stops_there_again(play):
@@ -388,7 +388,7 @@ def test_orders_to_a_side_are_told_and_cancelled_together(play):
     page = play(skirmish(now="0.5 s"))
     page.click("Orders: Raiders")
     page.enter(ORDER, "kneel")
-    assert "Each of Raider 1, Raider 2 and Raider 3 gets urgent orders at 0.5 s: kneel." in page.text
+    assert "Each of Raider 1, Raider 2 and Raider 3 gets urgent orders in Phase 1 (0.5 s): kneel." in page.text
     page.click("Cancel: Raider 1 has urgent orders at 0.5 s: kneel")
     assert page.fight.scenario.events == ()
 
@@ -408,7 +408,7 @@ def test_an_arrival_deleted_in_the_workbench_is_cancelled_as_at_the_table(visit)
     page = visit("workbench", on=scenario(crowe("move 90 ft"), sentry(), events=["Sentry arrives at 20 s"], now="2 s"))
     page.click("Events", "Delete event 1")
     assert page.fight.current.lane("Sentry").arrived is None
-    assert "Cancelled at 2 s." in page.text
+    assert "Cancelled at the end of Phase 1 (2 s)." in page.text
 
 
 def test_a_typed_roll_stays_when_the_gm_then_taps_down(play):
@@ -450,9 +450,9 @@ def test_several_are_overruled_together_and_undone_together(play):
 def test_what_has_just_happened_to_a_side_and_two_marks_are_sentences(play):
     prepared = ["Raiders surrender at 0.5 s", "mark Boom at 0.5 s", "mark Alarm at 0.5 s"]
     page = play(skirmish(now="0.5 s", events=prepared))
-    news = page.text.partition("Next, at")[0]
-    assert "Just now Each of Raiders surrenders at 0.5 s." in news
-    assert news.endswith(". Boom at 0.5 s. Alarm at 0.5 s. ")
+    news = page.text.partition("Next, ")[0]
+    assert "Just now Each of Raiders surrenders in Phase 1 (0.5 s)." in news
+    assert news.endswith(". Boom in Phase 1 (0.5 s). Alarm in Phase 1 (0.5 s). ")
 
 
 def test_instead_of_their_plan_says_first_what_it_drops_and_what_never_comes(play):

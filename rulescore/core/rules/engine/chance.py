@@ -94,7 +94,7 @@ class Trial:
 
     def _problem(self, task: Task, lacking: Mistake) -> Problem:
         """The problem that a shot's odds are unknown, placed at the plan or the orders that it is written in."""
-        mistake = Mistake(f"this shot has no chance: {lacking.why}", lacking.fix)
+        mistake = Mistake(f"this shot’s chance to hit is not known: {lacking.why}", lacking.fix)
         if task.planned.event is not None:
             return mistake.at(task.place, ("events", task.planned.event))
         shooter = self._trials.script.scenario.index_of(task.owner.name)

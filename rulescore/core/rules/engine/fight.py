@@ -419,4 +419,4 @@ class Fight:
 
 def behind_a_block(blocked: Task) -> Note:
     """The note for a step that cannot start because an earlier one is blocked."""
-    return ruling("B6", f"It comes after step {blocked.number}, which is blocked.")
+    return ruling("B6", f"It comes after step {blocked.number}, which is not done.")

@@ -135,9 +135,9 @@ def _already_come(fight: Fight, task: Waiting) -> Iterator[Note]:
     if task.moment is None or task.start is None or task.moment > task.start:
         return
     if task.moment < task.start:
-        yield ruling("N1", f"Its moment came at {seconds(fight.ticks.seconds(task.moment))}, so it ends at once.")
+        yield ruling("N1", f"It ends at once: that happened at {seconds(fight.ticks.seconds(task.moment))}.")
     elif any(isinstance(cue, Signed) for _, cue in task.planned.until):
-        yield ruling("N1", "Its moment has already come, so it ends at once.")
+        yield ruling("N1", "It ends at once: that is already so.")
 
 
 def _spans(fight: Fight, slots: list[Slot]) -> Iterator[Span]:
@@ -174,7 +174,7 @@ def _shot_notes(fight: Fight, task: Shooting, shots: tuple[Fired, ...]) -> list[
         elif shot.lacking and shot.needs_roll:
             on_the_table = table_applies and shot.range is not None
             if on_the_table or task.shot.range or task.shot.conditions:
-                notes.append(ruling("B8", f"No chance is shown: {shot.lacking.why}."))
+                notes.append(ruling("B8", f"Its chance to hit is not known: {shot.lacking.why}."))
     return list(dict.fromkeys(notes))
 
 
@@ -251,11 +251,11 @@ def _why_unfinished(fight: Fight, task: Task) -> tuple[Note, bool]:
     elif isinstance(cue, str):
         untimed = any(event.at.untimed and name_key(event.subject) == cue for event in fight.scenario.events)
         comes = "comes only when the GM says so" if untimed else "never comes"
-        why = f"It waits for {fight.script.cue_words(cue)}, which {comes}."
+        why = f"“{fight.scenario.marks[cue]}” {comes}."
     elif isinstance(task, Waiting) and task.wait.until:
-        why = "As things stand, its moment never comes."
+        why = "As things stand, the wait never ends."
         if any(each.sign is Sign.DOWN for each in task.wait.until.alternatives):
-            why += " An unrolled shot puts nobody down."
+            why += " A shot puts nobody down until it is rolled."
     elif fighter.actions == 0 or not isinstance(task, Shooting):
         why = f"{name} has no Combat Actions."
     elif task.target is None:

@@ -79,7 +79,7 @@ def _apply_played_result(fight: Fight, attack: Attack) -> None:
 
 def _as_played(metres: Fraction | None, chance: Fraction | None) -> ShotOdds:
     if chance is None:
-        return ShotOdds(metres, lacking=Mistake("it was played with no chance", "Rewind to play it again."))
+        return ShotOdds(metres, lacking=Mistake("it was played without one", "Rewind to play it again."))
     return ShotOdds(metres, Odds(chance, played=True), float(chance))
 
 

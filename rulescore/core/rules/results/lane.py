@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rulescore.core.model.combatant import Combatant, Weapon
-from rulescore.core.model.steps import Posture
+from rulescore.core.model.steps import Posture, StepKind
 from rulescore.core.rules.acts import starts_with
 from rulescore.core.rules.pose import Cover, Pose, starting_pose
 from rulescore.core.rules.results.step_result import History, Span, StepResult, value_at
@@ -69,6 +69,10 @@ def granted_in(grants: Sequence[tuple[int, int]], turn: int) -> int:
         if first <= turn:
             return actions
     return 0
+
+
+def _during(spells: Sequence[tuple[Fraction, Fraction | None]], time: Fraction | int) -> bool:
+    return any(start <= time and (end is None or time < end) for start, end in spells)
 
 
 @dataclass(frozen=True)
@@ -224,8 +228,17 @@ class Lane:
         if following <= self.granted(turn):
             yield following, self.granted(turn)
 
+    @cached_property
+    def waits(self) -> list[tuple[Fraction, Fraction | None]]:
+        """From when to when each of their waits lasts. None is for good."""
+        waits = (step for step in self.steps if step.source.kind is StepKind.WAIT)
+        return [(step.start, step.closed) for step in waits if step.start is not None]
+
+    def is_waiting(self, time: Fraction | int) -> bool:
+        return _during(self.waits, time)
+
     def in_sight(self, time: Fraction | int) -> bool:
-        return not any(start <= time and (end is None or time < end) for start, end in self.unseen)
+        return not _during(self.unseen, time)
 
     def ammunition_at(self, time: Fraction | int) -> Ammunition:
         """The latest change by then or, before the first, how they started."""

@@ -129,6 +129,13 @@ class StepResult(NamedTuple):
         return isinstance(self.source.act, Shot) and self.source.act.keep_firing
 
     @property
+    def waiting(self) -> bool:
+        """Whether it is a wait that has begun, and that only a roll or a word from the GM can end."""
+        awaited = self.source.moment
+        under_way = self.start is not None and self.closed is None
+        return under_way and not self.standing_order and awaited is not None and awaited.may_yet_come
+
+    @property
     def open_ended(self) -> bool:
         """Whether it has no cost to count toward, so that `cost` is only what was paid."""
         unreached = self.source.move is not None and self.source.move.open_ended and self.reached is None

@@ -183,6 +183,13 @@ class Timeline:
         """Everyone's Actions granted, spent and lost, turn by turn."""
         return tuple(lane.row(turn) for turn in range(1, self.turns + 1) for lane in self.lanes)
 
+    def lost(self, lane: Lane, turn: int) -> list[int]:
+        """The numbers of their Actions in that turn that went to no step, other than while they were waiting."""
+        start = self.clock.start(turn)
+        slots = self.clock.slots(lane.granted(turn))
+        unspent = (action for first, last in lane.lost(turn) for action in range(first, last + 1))
+        return [action for action in unspent if not lane.is_waiting(start + slots[action - 1][0])]
+
     @cached_property
     def last_turn(self) -> int:
         """The last turn in which anything happens at all."""
@@ -293,7 +300,7 @@ class Timeline:
         `dice` decide whether someone who is hit falls. Without them, that is left to the GM unless it is certain.
         """
         if shot.odds is None:
-            raise Mistake("this shot has no chance to roll against", "Tap Miss, Hit or Down.")
+            raise Mistake("this shot’s chance to hit is not known", "Tap Miss, Hit or Down.")
         if shot.odds.roll is None or roll > shot.odds.roll:
             return Roll.MISS
         falls = self.world_at(shot.at).combatant(shot.target).falls

@@ -15,10 +15,10 @@ def working(timeline: Timeline, step: StepResult) -> list[Note]:
     lines = [*step.bill.working, *step.reasons]
     if step.moment is not None and not step.standing_order:
         unit = timeline.system.unit
-        words = f"A wait costs nothing. Later steps use only {unit}s that begin at or after {seconds(step.moment)}."
+        words = f"The wait ends {timeline.when(step.moment)}. The next step has the first {unit} to begin from then."
         lines.append(ruling("B1", words))
     if not timeline.system.splits_turns:
-        lines += _paying_in_rounds(step)
+        lines += _paying_in_rounds(timeline, step)
     elif step.spans:
         lines += _paying_in_phases(timeline, step)
     lines += step.notes
@@ -28,13 +28,13 @@ def working(timeline: Timeline, step: StepResult) -> list[Note]:
     return list(dict.fromkeys(lines))  # without repeats, in order
 
 
-def _paying_in_rounds(step: StepResult) -> Iterator[Note]:
+def _paying_in_rounds(timeline: Timeline, step: StepResult) -> Iterator[Note]:
     for turn, why in step.refused:
         yield why._replace(words=f"Not in round {turn}: {why.words}")
     if step.spans and step.status is Status.DONE:
         last = step.spans[-1]
         if step.end == last.end:
-            yield ruling("R1", f"It takes effect when round {last.turn} ends, at {seconds(last.end)}.")
+            yield ruling("R1", f"It takes effect {timeline.when(last.end)}.")
 
 
 def _paying_in_phases(timeline: Timeline, step: StepResult) -> Iterator[Note]:
@@ -60,10 +60,11 @@ def _paying_in_phases(timeline: Timeline, step: StepResult) -> Iterator[Note]:
         if lost := lane.row(turn).lost:
             yield text("P1", f"Phase {turn} leaves {count(lost, 'Action')} unspent, and so lost.")
     if step.end == last.end:
-        into = seconds(last.end - timeline.clock.start(last.turn))
+        start = timeline.clock.start(last.turn)
         ends = "ends with its impulse," if timeline.clock.impulses else "ends"
         action = f"Action {last.last} of {lane.granted(last.turn)}"
-        yield ruling("P4", f"{action} {ends} {into} into Phase {last.turn}: {seconds(last.end)}.")
+        words = f"Phase {last.turn} begins at {start} s, and {action} {ends} {seconds(last.end - start)} later."
+        yield ruling("P4", words)
 
 
 def progress(timeline: Timeline, step: StepResult, paid: int) -> str:

@@ -48,7 +48,8 @@ def test_each_is_read_spelled_saved_and_told(line):
     fight = bank(line, "mark Alarm at 2 s")
     assert respell_event(fight.events[0], Vocabulary.of(fight)).text == line
     assert rulescore.loads(rulescore.dumps(fight)) == fight
-    assert line[1:].replace("Alarm", "2 s") in rulescore.simulate(fight).account()
+    what, _, _ = line[1:].rpartition(" at ")
+    assert f"{what} at the end of Phase 1 (2 s)" in rulescore.simulate(fight).account()
 
 
 @pytest.mark.parametrize("event", ["Teller joins Robbers at Alarm", "Police fights Staff at Alarm"])

@@ -121,20 +121,20 @@ def test_the_positions_chart_shows_who_closes_on_whom():
 
 def test_the_account_says_when_the_thief_is_caught():
     told = rulescore.simulate(rulescore.load(CASES / "consequences/chase.yaml")).account()
-    assert "Vega reaches Thief at 12 s, as round 4 ends, after covering 138 m." in told
+    assert "Vega reaches Thief at the end of round 4 (12 s), after covering 138 m." in told
 
 
 def test_the_account_gives_range_chance_and_result():
     people = crowe("aim 2 at Sentry (40%)", "aim 2 at Sentry", position="0 m"), sentry("move 60 ft", position="40 m")
     told = play(*people, results={"Crowe step 1": "down"}).account()
-    assert "Crowe fires at Sentry (aim 2, range 40 m, 40% to hit) at 0.8 s" in told
+    assert "Crowe fires at Sentry (aim 2, range 40 m, 40% to hit) on Action 2 of Phase 1 (0.8 s)" in told
     assert "It hits, and Sentry goes down." in told
     assert "Sentry is already down." in told
 
 
 def test_an_event_tied_to_a_shot_says_that_it_assumes_a_hit():
     told = play(crowe("aim 2 at Sentry (5%)"), sentry(), events=["Sentry down at Crowe step 1"]).account()
-    assert "Sentry goes down at 0.8 s. This assumes a hit, which has a chance of 5%." in told
+    assert "Sentry goes down in Phase 1 (0.8 s). This assumes a hit, which has a chance of 5%." in told
 
 
 def test_a_result_whose_shot_no_longer_happens_is_kept_and_pointed_out():
@@ -227,7 +227,7 @@ def test_a_shot_that_goes_as_its_target_ducks_is_at_what_they_were_showing():
 
 def test_the_working_gives_the_range_in_the_unit_of_the_shooters_position():
     timeline = play(crowe("aim 2 at Sentry", position="0 m", **RIFLE), sentry(position="40 m"))
-    assert "+11 for 40 m (21.87 hexes)" in working_of(timeline)
+    assert "+11 for 40 m (22 hexes)" in working_of(timeline)
 
 
 @pytest.mark.parametrize("words", ["take cover", "dive behind the crate (takes cover)"])

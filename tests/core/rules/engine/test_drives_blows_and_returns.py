@@ -103,7 +103,8 @@ SHOT = {"Crowe step 1": "down"}
 def test_a_side_comes_back_without_those_who_were_shot_down(system):
     fight = robbers("Robbers back up at 4 s", results=SHOT, system=system)
     assert still_out(fight) == ["Rook"]
-    assert "back in the fight at 4 s, but not Rook, whom a shot put down." in rulescore.simulate(fight).account()
+    timeline = rulescore.simulate(fight)
+    assert f"back in the fight {timeline.when(4)}, but not Rook, whom a shot put down." in timeline.account()
     assert rulescore.outcomes(robbers("Robbers back up at 4 s", system=system)).found.up["Rook"] == pytest.approx(0.4)
 
 

@@ -92,13 +92,13 @@ def test_an_event_given_at_the_table_counts_from_then(sign, comes):
 def test_a_wait_whose_moment_has_come_says_so():
     timeline = play(crowe("wait 3 s", "wait until Sentry fires"), sentry("aim 2 at Crowe"))
     assert ends(timeline) == [3, 3]
-    assert "came at 1 s, so it ends at once" in step_reading(timeline, timeline.step("Crowe", 2))
+    assert "It ends at once: that happened at 1 s" in step_reading(timeline, timeline.step("Crowe", 2))
     assert "ends at once" in said(play(crowe("wait until Sentry is in sight"), sentry()).step("Crowe", 1))
 
 
 def test_a_wait_for_a_fall_says_why_it_does_not_come():
     timeline = play(crowe("wait until Sentry is down"), sentry())
-    assert "An unrolled shot puts nobody down" in said(timeline.step("Crowe", 1))
+    assert "A shot puts nobody down until it is rolled" in said(timeline.step("Crowe", 1))
 
 
 def test_a_fall_that_is_tied_to_fire_assumes_a_hit():

@@ -55,7 +55,7 @@ def test_a_fuse_burns_on_if_its_thrower_goes_down_but_is_never_lit_by_someone_wh
     assert marks(timeline) == [("Bang", 4.2)]
     assert timeline.last_turn == 3
     assert is_a_stop(timeline, Fraction("4.2"))
-    assert "Bang at 4.2 s" in timeline.account()
+    assert "Bang in Phase 3 (4.2 s)" in timeline.account()
     assert marks(play(thrower, events=["Crowe down at 1 s"])) == []
 
 
