@@ -14,6 +14,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.scenario import Play, Scenario
 from rulescore.core.model.words import count, name_key, seconds
+from rulescore.core.rules.check import check
 from rulescore.core.rules.facts import arriving
 from rulescore.core.rules.simulate import timeline_of, with_its_record
 
@@ -95,7 +96,7 @@ def rewind(scenario: Scenario, to: Fraction | None) -> Scenario:
 
 
 def taken_back(scenario: Scenario, rewound: Scenario) -> list[str]:
-    """What a rewind undoes, in words."""
+    """What a rewind undoes, in words, and any mistake that it leaves, such as a shot at someone who has gone."""
     lines = [f"{seconds(scenario.now - rewound.now)} of play"]
     rolled = [shot for shot in scenario.play.shots[len(rewound.play.shots) :] if shot.result]
     if rolled:
@@ -107,4 +108,5 @@ def taken_back(scenario: Scenario, rewound: Scenario) -> list[str]:
             lines.append(event.words)
         elif event not in kept:
             lines.append(f"The cancelling of “{event.words}”")
-    return lines + [f"{name}, who was added" for name in scenario.names if name not in rewound.names]
+    lines += [f"{name}, who was added" for name in scenario.names if name not in rewound.names]
+    return lines + [f"That leaves a mistake to mend, at {problem.place}: {problem.why}" for problem in check(rewound)]

@@ -112,7 +112,11 @@ def arm(scenario: Scenario, index: int, weapon: Weapon | None, gun: str = "weapo
     who = scenario.combatants[index]
     changes: dict[str, Any] = {gun: weapon}
     if _is_timed(scenario, who, gun):
-        return revise(scenario, index, changes)
+        first = getattr(who, gun)
+        carried = getattr(sheet(scenario, index), gun)
+        if not (first and weapon and replace(weapon, name=first.name) == carried):
+            return revise(scenario, index, changes)
+        changes[gun] = replace(first, name=weapon.name)  # a name is only words, so it needs no event
     return _keeping_meanings(with_combatant(scenario, index, replace(who, **changes)), weapon)
 
 

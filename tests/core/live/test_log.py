@@ -191,3 +191,36 @@ def test_a_wait_played_in_format_2_is_not_ended_by_a_later_such_step():
     opened = rulescore.loads(text.replace("format: 4", "format: 2\nnow: 3 s"))
     assert ends(rulescore.simulate(opened), "Sentry") == [None, None]
     assert "Sentry’s “wait for Crowe step 2”" in opened.notes
+
+
+def test_a_gun_that_is_renamed_in_play_is_the_same_gun():
+    plan = "draw the AKM", "aim 2 at Sentry", "wait 5 s", "reload the AKM"
+    fight = played(4, crowe(*plan, weapon="AKM"), sentry())
+    before = ends(fight.current)
+    fight.edit(roster.set_field, 0, "weapon", "Betsy")
+    assert events(fight) == []
+    assert fight.current.lane("Crowe").gun_at(4).name == "Betsy"
+    assert fight.current.lane("Crowe").cartridges_at(4) == 29
+    assert ends(fight.current) == before
+    assert rulescore.as_prepared(fight.scenario).combatant("Crowe").weapon.name == "Betsy"
+
+
+def test_a_gun_that_was_taken_up_in_play_keeps_its_cartridges_when_renamed():
+    fight = played(1, crowe("wait 1 s", "aim 2 at Sentry", weapon="M1911A1"), sentry())
+    fight.edit(roster.set_field, 0, "weapon", "AKM")
+    fight.go_to(Fraction(4))
+    fight.edit(roster.set_field, 0, "weapon", "Betsy")
+    assert fight.current.lane("Crowe").gun_at(4).name == "Betsy"
+    assert fight.current.lane("Crowe").cartridges_at(4) == 29
+
+
+@pytest.mark.parametrize("to", [None, Fraction(1)])
+def test_rewinding_past_a_newcomer_says_which_step_still_names_them(to):
+    fight = played(2, crowe("wait 5 s", "aim 2 at Sentry"), sentry())
+    fight.edit(roster.add, [Combatant("Dog", actions=3)])
+    fight.edit(plans.set_step, 0, 1, "aim 2 at Dog")
+    fight.offer_rewind(to)
+    assert fight.notice.items[-2:] == [
+        "Dog, who was added",
+        'That leaves a mistake to mend, at Crowe, step 2: no combatant called "Dog"',
+    ]
