@@ -33,6 +33,7 @@ def read_or_refuse(text: str, words: Vocabulary, otherwise: Moment | None = None
     short_enough(before_orders)
     reading = read(text, words, EVENTS)
     if not reading:
+        step_reader.refuse_span(text)
         raise Mistake(f'"{text[:80]}" is not an event', USAGE)
     value, said = reading
     event: Event = value

@@ -162,6 +162,10 @@ def offers_for(text: str, start: Start, scenario: Scenario, words: Vocabulary, w
     if start == "event" and scenario.now:
         # In play, "in 4 s" counts from the clock.
         text = re.sub(rf"(?i)\b(?:in|after) (?={TIME})", f"at {exact(scenario.now)} s + ", text)
+    for side, members in scenario.sides.items():
+        if members == scenario.foes_of(who):
+            # A move cannot head for a side, but this one is all that "the enemy" means.
+            text = re.sub(rf"(?i)\b(towards?|closer to|away from) (?:the )?{re.escape(side)}\b", r"\1 the enemy", text)
     return _Search(text, scenario, words, who).best(text, start)
 
 

@@ -23,7 +23,7 @@ from rulescore.core.notation.grammar import (
     as_step,
 )
 from rulescore.core.notation.punctuation import brackets, matching, quote, quotes_in, short_enough
-from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE
+from rulescore.core.notation.quantities import DISTANCE, NUMBER, PRICE, TIME
 from rulescore.core.notation.slots import NO_MOMENT, PLACE, names_in
 from rulescore.core.notation.vocabulary import Vocabulary
 
@@ -72,7 +72,7 @@ def _kind_hidden_in(name: str, words: Vocabulary) -> StepKind | None:
                 return kind
     if matching(r"wait\b.*", name):
         return StepKind.WAIT
-    if matching(r"mark .* \d.*", name):
+    if matching(r"mark .* (?:\d.*|when)", name):
         return StepKind.MARK
     return None
 
@@ -109,6 +109,13 @@ def refuse_hidden_moment(label: str, text: str, words: Vocabulary) -> None:
     if re.search(r"(?i) (?:after|when|once|upon)\b", label) or _ends_in(CUE, label, words, after=1):
         fix = f"To say when it comes, write {EXAMPLES[StepKind.MARK]}. For a label, put it in double quotes."
         raise Mistake(f'the label "{label}" ends in a moment', fix)
+
+
+def refuse_span(text: str) -> None:
+    """Refuses a line that lasts from one moment to another, which only two events can say."""
+    if re.search(rf"(?i)\b(?:from|between) (?:{TIME}|{NUMBER}) (?:to|until|till|and) {TIME}", text):
+        fix = 'Add an event for each, as in "NAME out of sight at MOMENT" and "NAME in sight at MOMENT", or two marks.'
+        raise Mistake("this has two moments, a start and an end", fix)
 
 
 def _refuse_swallowed_words(step: Step, words: Vocabulary) -> None:
@@ -161,6 +168,7 @@ def read_or_refuse(text: str, words: Vocabulary) -> Step:
         _refuse_hidden_step(act.name, text, words)
         # A time without brackets, as in "pick the lock for 6 s".
         if bare := matching(rf"(.+?)(?: for| in|:|,)? ({PRICE})", text):
+            refuse_span(text)
             name, time = bare.groups()
             raise Mistake(f'the time of "{name}" needs brackets', f'Write "{name} ({time})".')
     if words.guards_free_text:
