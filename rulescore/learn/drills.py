@@ -47,19 +47,17 @@ def drill(definition: Definition, seed: str, number: int, player: Combatant | No
                 return question
     if player:
         question = drill(definition, seed, number)
-        excuse = f"This question does not work with {player.name}’s figures, so {question.result.combatant} stands in."
+        excuse = f"This question does not work with {player.name}’s figures, so {question.lane.name} stands in."
         return replace(question, story=f"{excuse} {question.story}")
     return definition.question()
 
 
 def sets(definitions: Sequence[Definition]) -> dict[str, list[Definition]]:
     """What there is to drill: everything, one system, or one topic."""
-    named = [(EVERYTHING, definition) for definition in definitions]
-    named += [(definition.question().timeline.system.title, definition) for definition in definitions]
-    named += [(definition.topic, definition) for definition in definitions]
     by_name: dict[str, list[Definition]] = {}
-    for name, definition in named:
-        by_name.setdefault(name, []).append(definition)
+    for definition in definitions:
+        for name in (EVERYTHING, definition.question().timeline.system.title, definition.topic):
+            by_name.setdefault(name, []).append(definition)
     return by_name
 
 

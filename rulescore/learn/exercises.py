@@ -26,10 +26,9 @@ MOST_QUESTIONS = 12
 def _with_dial(question: Question, known: list[Number]) -> Question:
     """The question with a slider for the first number in its step, if that has one."""
     step = f"{question.result.combatant} step {question.result.step} "
-    in_the_step = [number for number in known if number.matters and number.name.startswith(step)]
-    if not in_the_step:
+    number = next((number for number in known if number.matters and number.name.startswith(step)), None)
+    if number is None:
         return question
-    number = in_the_step[0]
     label = number.title
     if number.unit:
         label += f", in {number.unit}"
@@ -103,9 +102,8 @@ def exercises(given: Scenario) -> list[Question]:
         if step.status is Status.DONE and step.spans and not step.standing_order:
             questions += _about(timeline, step)
     race = _who_fires_first(timeline)
-    questions = questions[: MOST_QUESTIONS - len(race)] + race
     known = numbers(given)
-    return [_with_dial(question, known) for question in questions]
+    return [_with_dial(question, known) for question in questions[: MOST_QUESTIONS - len(race)] + race]
 
 
 def worksheet(given: Scenario) -> str:

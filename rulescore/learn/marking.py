@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rulescore.core.edits.references import with_combatant
-from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.steps import Shot
 from rulescore.core.rules.simulate import simulate
@@ -39,8 +38,9 @@ class Graded(NamedTuple):
     words: str
 
 
-def _answer_with(question: Question, who: Combatant) -> int | str | None:
-    """What the answer would be, with `who` in place of the one that it is about."""
+def _answer_with(question: Question, **changes: Any) -> int | str | None:
+    """What the answer would be, with these changes to the one whom it is about."""
+    who = replace(question.lane.who, **changes)
     scenario = with_combatant(question.scenario, question.scenario.index_of(who.name), who)
     return replace(question, timeline=simulate(scenario)).answer
 
@@ -48,9 +48,8 @@ def _answer_with(question: Question, who: Combatant) -> int | str | None:
 def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, UsualError]]:
     """The answer that each usual mistake would give."""
     step = question.result
-    lane = question.timeline.lane(question.result.combatant)
-    shots = [shot for earlier in lane.steps[: step.step] for shot in earlier.shots]
-    aimed = sum(shot.aim is not None for shot in shots)
+    lane = question.lane
+    aimed = sum(shot.aim is not None for earlier in lane.steps[: step.step] for shot in earlier.shots)
     match question.find:
         case Find.POOL if question.turn > 1:
             yield answer + lane.row(question.turn - 1).lost, UsualError.SAVING
@@ -66,8 +65,8 @@ def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, 
         case Find.CHANCE:
             yield answer - 1, UsualError.ZERO
         case Find.TURN:
-            yield _answer_with(question, replace(lane.who, allocate=())), UsualError.SAVING
-            yield _answer_with(question, replace(lane.who, quickdraw=True)), UsualError.DRAW
+            yield _answer_with(question, allocate=()), UsualError.SAVING
+            yield _answer_with(question, quickdraw=True), UsualError.DRAW
             if step.aim and not lane.left_after(step.spans[-1]):
                 yield answer + 1, UsualError.TRIGGER
             if step.bill.seconds:

@@ -17,7 +17,7 @@ from rulescore.core.model.steps import Moment
 from rulescore.core.model.words import count, exact_seconds, listing, number, percent
 from rulescore.core.rules.odds import terms
 from rulescore.core.rules.outcomes import Outcomes, outcomes
-from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
+from rulescore.core.rules.results.timeline import Lane, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import working
 from rulescore.core.rules.tally import Ending
 from rulescore.core.views.sentences import outcome, shot_words
@@ -101,17 +101,18 @@ class Dial(NamedTuple):
     question_at: Callable[[Fraction], Question]
 
 
-def _how_it_ends(way: Ending, rolled: list[tuple[Fired, Roll]]) -> str:
+def _how_it_ends(way: Ending, timeline: Timeline) -> str:
     """One way that a fight can end, in words.
 
     If these rolls alone account for its chance, the product is shown: "50% × 40% = 20%".
     """
     story = []
     chances = []
-    for shot, roll in rolled:
-        if shot.odds is None:
+    rolls = dict(way.results)
+    for shot in timeline.shots:
+        if shot.odds is None or shot.name not in rolls:
             continue
-        if roll is Roll.MISS:
+        if rolls[shot.name] is Roll.MISS:
             story.append(f"{shot.shooter} misses")
             chances.append(1 - shot.odds.probability)
         else:
@@ -150,6 +151,11 @@ class Question:
     @cached_property
     def result(self) -> StepResult:
         return step_of(self.timeline, self.about)
+
+    @property
+    def lane(self) -> Lane:
+        """That of the one whom it is about."""
+        return self.timeline.lane(self.result.combatant)
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -197,7 +203,7 @@ class Question:
     def answer(self) -> int | str | None:
         """The right answer, or None if what is asked about never happens."""
         step = self.result
-        lane = self.timeline.lane(self.result.combatant)
+        lane = self.lane
         done = step.status is Status.DONE
         match self.find:
             case Find.TURN if done:
@@ -299,12 +305,9 @@ class Question:
     def _endings(self) -> list[Note]:
         """The working of a chance to be left standing: each shot, each way that the fight ends, and their sum."""
         notes = [ruling("S4", shot_words(self.timeline, shot)) for shot in self.timeline.shots]
-        shots = {shot.name: shot for shot in self.timeline.shots}
         ways = self._outcomes.ways(None)
         who = self.result.combatant
-        for way in ways:
-            rolled = [(shots[name], roll) for name, roll in way.results if name in shots]
-            notes.append(ruling("S7", _how_it_ends(way, rolled)))
+        notes += [ruling("S7", _how_it_ends(way, self.timeline)) for way in ways]
         survival_chances = [f"{number(100 * way.chance)}%" for way in ways if who not in way.down]
         if len(survival_chances) > 1:
             notes.append(ruling("S7", f"So {who} is up in {' + '.join(survival_chances)}."))

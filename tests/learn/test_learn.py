@@ -274,12 +274,12 @@ def test_the_puzzle_is_won_only_by_drawing_before_going_in():
     breach, wins = Definition(text), []
     for orders in product([order for _, order in puzzle.priced_orders(breach)], repeat=4):
         try:
-            if puzzle.attempt(breach, orders).won:
+            if not puzzle.why_lost(puzzle.attempt(breach, orders)):
                 wins.append(orders)
         except Mistake:
             continue
     assert {orders[0] for orders in wins} == {"draw a pistol"}
-    assert "Guard fires first" in puzzle.attempt(breach, puzzle.first_try(breach)).words
+    assert "Guard fires first" in puzzle.why_lost(puzzle.attempt(breach, puzzle.first_try(breach)))
 
 
 def test_progress_saved_by_the_first_release_opens_whole(tmp_path):

@@ -1,5 +1,6 @@
 """One question: the situation and a prediction, and then the playback, a slider and the rule."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
@@ -21,6 +22,7 @@ from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.kit.view import View
 
 ANSWER = "Your prediction"
+THE_END = sys.maxsize  # a frame past the last of any playback
 
 
 def _table(caption: str, pairs: Iterable[tuple[int, int]], style: str = "+") -> Markup:
@@ -46,13 +48,13 @@ class Card:
     def __init__(self, view: View, question: Question, name: str, answered: Callable[[str, bool], object]) -> None:
         self._view = view
         self._answered = answered
-        self.name = name  # keeps a half-typed answer with its own question
+        self._name = name  # keeps a half-typed answer with its own question
         self.question = question
         self._shown = question  # as changed by the slider
-        self._slid_to: Fraction | None = None
+        self._dial = question.dial  # at the value that it has been slid to
         self.typed = ""
         self.marked: Graded | None = None  # None until the question is answered
-        self._frame: int | None = 0  # the index of the playback frame on show, or None for the last
+        self._frame = 0  # the index of the playback frame on show
 
     def recall(self, typed: str) -> Graded:
         """Marks an answer and shows it, without counting it in the player's record."""
@@ -73,19 +75,12 @@ class Card:
             raise
         self._view.focus_on(f"Next {self.question.timeline.system.unit}")
 
-    def _vary(self, value: Fraction, _gesture: object) -> None:
-        assert self.question.dial
-        self._shown = self.question.dial.question_at(value)
-        self._slid_to = value
-        self._frame = None
-
-    def _go(self, frame: int | None) -> None:
+    def _go(self, frame: int) -> None:
         self._frame = frame
         self._view.bring_into_view(".rs-player")
 
     def draw(self, ui: Controls) -> Markup:
-        # A list of one: `each` keys the controls by the card's name, so that the next question does not inherit them.
-        return ui.each(self.name, [self], lambda *_: ui.keyed("div", *self._parts(ui), css="rs-stack rs-question"))[0]
+        return ui.about(self._name, lambda: ui.keyed("div", *self._parts(ui), css="rs-stack rs-question"))
 
     def _parts(self, ui: Controls) -> Iterator[object]:
         question = self.question
@@ -103,8 +98,8 @@ class Card:
             yield markup.notes(question.working())
         if question.find not in ODDS:
             yield self._playback(ui)
-        if question.dial:
-            yield self._slider(ui, question.dial)
+        if self._dial:
+            yield self._slider(ui, self._dial)
         if question.rule:
             # The game's own words come first. Our rulings on them are fine print, which is left to the Rules page.
             yield stack(tag("h3", "The rule"), RuleText(rule(question.rule).notes[:1])._repr_html_())
@@ -128,23 +123,25 @@ class Card:
         timeline = self._shown.timeline
         if self._shown.find in (Find.FIRST, Find.STANDING):
             return ui.chart(timeline_chart(timeline, self._view.width), self._shown.solution)
-        lane = timeline.lane(self._shown.result.combatant)
+        lane = self._shown.lane
         frames = playback.frames(timeline, lane)
-        frame = len(frames) - 1
-        if self._frame is not None:
-            frame = min(self._frame, frame)
+        frame = min(self._frame, len(frames) - 1)
         buttons = row(
             ui.button(f"Next {timeline.system.unit}", partial(self._go, frame + 1), primary=True, repeats=True),
             ui.button("Back", partial(self._go, max(0, frame - 1)), repeats=True),
             ui.button("From the start", partial(self._go, 0)),
-            ui.button("To the end", partial(self._go, None)),
+            ui.button("To the end", partial(self._go, THE_END)),
         )
         board = tag("div", playback.counters(timeline, lane, frames[frame]), aria_live="polite")
         return stack(tag("h3", "See it"), buttons, board, css="rs-player")
 
     def _slider(self, ui: Controls, dial: Dial) -> Markup:
-        value = dial.value if self._slid_to is None else self._slid_to
+        def slide(value: Fraction, _gesture: object) -> None:
+            self._shown = dial.question_at(value)
+            self._dial = dial._replace(value=value)
+            self._frame = THE_END
+
         slider = ui.slider(
-            dial.label, self._vary, value=value, shown=number(value), low=dial.low, high=dial.high, step=dial.step
+            dial.label, slide, value=dial.value, shown=number(dial.value), low=dial.low, high=dial.high, step=dial.step
         )
         return stack(tag("h3", "Change it"), slider, tag("p", self._shown.solution, aria_live="polite"))

@@ -17,7 +17,6 @@ from rulescore.core.views.markup import Tone, tag
 from rulescore.handouts.players_copy import Share, given_out
 from rulescore.learn.definition import key_of
 from rulescore.learn.exercises import exercises, worksheet
-from rulescore.learn.situation import situation
 from rulescore.widgets.kit.controls import Controls, kept_place, row, same
 from rulescore.widgets.learn.card import Card
 from rulescore.widgets.learn.learner import LearnerView
@@ -74,8 +73,12 @@ class Exercises(LearnerView):
         """Asks about the scenario, from the first question that has not been answered on any visit."""
         self._questions = exercises(self._given)
         self._key = key_of(dumps(self._given))
-        self._marks = self.learner.kept.get(self._key, "")  # a tick or a cross for each one answered
         self._ask()
+
+    @property
+    def _marks(self) -> str:
+        """A tick or a cross for each question answered."""
+        return self.learner.kept.get(self._key, "")
 
     def _ask(self) -> None:
         self._index = len(self._marks)
@@ -85,8 +88,8 @@ class Exercises(LearnerView):
             self._card = Card(self, question, question.prompt, self._answered)
 
     def _answered(self, _typed: str, right: bool) -> None:
-        self._marks += RIGHT if right else WRONG
-        self.keep(self._key, self._marks)
+        mark = RIGHT if right else WRONG
+        self.keep(self._key, self._marks + mark)
 
     def _next(self) -> None:
         self._ask()
@@ -95,7 +98,6 @@ class Exercises(LearnerView):
         self.bring_into_view("h2")
 
     def _again(self) -> None:
-        self._marks = ""
         self.keep(self._key, "")
         self._next()
 
@@ -114,7 +116,7 @@ class Exercises(LearnerView):
         if not self._questions:
             return chooser + markup.para("There is nothing to ask: nobody who is given out finishes a step.")
         total = len(self._questions)
-        quiz = Markup()
+        quiz = row(ui.button("Download the worksheet and key", self._download))
         if self._card:
             quiz += markup.heading(f"Question {self._index + 1} of {total}") + self._card.draw(ui)
         if len(self._marks) >= total:
@@ -122,7 +124,7 @@ class Exercises(LearnerView):
             quiz += row(ui.button("Start again", self._again))
         elif len(self._marks) > self._index:
             quiz += row(ui.button("Next question", self._next, primary=True))
-        return chooser + self._worksheet_preview(ui) + quiz
+        return chooser + quiz
 
     def _chooser(self, ui: Controls) -> Markup:
         chooser = row(
@@ -133,9 +135,3 @@ class Exercises(LearnerView):
         # Folded, since it lists what is kept back, and a player may be looking.
         picker = share_picker(ui, self._whole())
         return chooser + tag("details", tag("summary", "For the GM: choose what is given out"), picker)
-
-    def _worksheet_preview(self, ui: Controls) -> Markup:
-        prompts = tag("ol", *(tag("li", question.prompt) for question in self._questions))
-        sheet = tag("div", tag("h3", self._given.title), situation(self._questions[0].timeline), prompts, css="rs-card")
-        preview = tag("details", tag("summary", "Preview the worksheet"), sheet)
-        return preview + row(ui.button("Download the worksheet and key", self._download))

@@ -86,7 +86,7 @@ class Puzzle(LearnerView):
     def _set_order(self, place: int, order: str) -> None:
         self._orders[place] = order
         with suppress(Mistake):
-            if puzzle.attempt(self._puzzle, self._orders).won:
+            if not puzzle.why_lost(puzzle.attempt(self._puzzle, self._orders)):
                 self.answer("\n".join(self._orders))
 
     def show(self, ui: Controls) -> Markup:
@@ -98,11 +98,8 @@ class Puzzle(LearnerView):
         hint = self._puzzle.settings.get("hint")
         if hint:
             orders += tag("details", tag("summary", "A hint"), markup.para(hint))
-        return orders + self._outcome(ui)
-
-    def _outcome(self, ui: Controls) -> Markup:
         try:
-            attempt = puzzle.attempt(self._puzzle, self._orders)
+            race = puzzle.attempt(self._puzzle, self._orders)
         except Mistake as mistake:
-            return markup.notice(mistake.problems[0].advice, tone=Tone.PLAIN)
-        return attempt.verdict() + ui.chart(timeline_chart(attempt.question.timeline, self.width), attempt.words)
+            return orders + markup.notice(mistake.problems[0].advice, tone=Tone.PLAIN)
+        return orders + puzzle.verdict(race) + ui.chart(timeline_chart(race.timeline, self.width), race.solution)

@@ -16,6 +16,7 @@ from rulescore.core.views.markup import Tone
 from rulescore.learn import debrief, puzzle
 from rulescore.learn.definition import Definition, key_of
 from rulescore.learn.player import sheet_of, starring
+from rulescore.learn.question import Question
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.learn.learner import LearnerView
 
@@ -65,15 +66,16 @@ class Goal(_Scratch):
         self._question = self._puzzle.question(player=self.player)
         return self._question.scenario
 
-    def _attempt(self) -> puzzle.Attempt:
-        return puzzle.judged(replace(self._question, timeline=self.fight.playable()))
+    def _race(self) -> Question:
+        """The race as the player has allocated it."""
+        return replace(self._question, timeline=self.fight.playable())
 
     def _done(self) -> bool:
-        return self._attempt().won
+        return not puzzle.why_lost(self._race())
 
     def show(self, ui: Controls) -> Markup:
         task = markup.para(self._question.story) + markup.para(self._question.wording, "rs-headline")
-        return task + self._attempt().verdict()
+        return task + puzzle.verdict(self._race())
 
 
 class Debrief(_Scratch):

@@ -418,8 +418,8 @@ def test_exercises_and_worksheets_hold_only_what_is_given_out(visit):
     page = visit("lessons/exercises", on=rulescore.loads(AMBUSH))
     page.click("Download the worksheet and key")
     ((name, sheet),) = page.downloads.items()
-    preview = page.text.partition("Preview the worksheet")[2]
-    for shown in (name + sheet.partition("<main ")[2], preview):
+    question = page.text.partition("Question 1 of")[2]
+    for shown in (name + sheet.partition("<main ")[2], question):
         assert "aim 2 at Raider" in shown
         assert not any(secret in shown.casefold() for secret in ("sniper", "tower", "bell", "belt", "crowe goes down"))
 
