@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from yaml import Node
-
 from rulescore.core.files import disk
-from rulescore.core.files.document import Document
+from rulescore.core.files.document import Document, Entry
 from rulescore.core.files.dumping import to_yaml
 from rulescore.core.files.older import upgrading
 from rulescore.core.model.problems import Mistake
@@ -19,15 +17,13 @@ FORMAT = 2
 MAX_MEGABYTES = 5
 
 
-def read_costs(document: Document, node: Node | None, place: str) -> tuple[ListedAct, ...]:
+def read_costs(entry: Entry) -> tuple[ListedAct, ...]:
     """The rows in a mapping of acts to their costs."""
     costs: dict[str, ListedAct] = {}
-    for name, value in document.mapping(node, place).items():
+    for name, row in entry.mapping().items():
         if act_key(name) in costs:
-            document.report(value, place, Mistake(f'"{name}" is given twice', "Keep one of them."))
-            continue
-        cost = document.scalar(value, f"{place}, {name}", partial(read_cost, name))
-        if cost:
+            row.report(Mistake(f'"{name}" is given twice', "Keep one of them."))
+        elif cost := row.value(partial(read_cost, name)):
             costs[act_key(name)] = cost
     return tuple(costs.values())
 
@@ -48,8 +44,8 @@ def read_action_table(path: Path, tell: disk.Tell = disk.to_stderr) -> dict[str,
     data = disk.read(path, MAX_MEGABYTES, "an action table")
     document = Document(disk.yaml_text(data, path.name, tell), path.name)
     version = document.version(FORMAT)
-    top = document.mapping(document.root, "", ("format", "costs"))
-    rows = read_costs(document, top.get("costs"), "costs")
+    document.top.mapping(("format", "costs"))
+    rows = read_costs(document.top["costs"])
     if document.problems:
         raise document.refusal()
     if version == 1:  # action tables of format 1 date from scenarios of format 2, and are upgraded as those are

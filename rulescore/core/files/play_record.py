@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeVar
+from itertools import starmap
+from typing import Any
 
-from yaml import Node
-
-from rulescore.core.files.document import Document, value_of
+from rulescore.core.files.document import Entry
 from rulescore.core.model.event import Event
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Play, PlayedShot, PlayedStep
@@ -19,7 +18,6 @@ from rulescore.core.notation.shot_names import read_roll
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 
-T = TypeVar("T")
 KEYS = ("under", "starts", "steps", "shots", "events", "renamed")
 DATES = ("given", "cancelled")
 NONE = "none"
@@ -52,18 +50,19 @@ def event_data(event: Event) -> object:
     return {"event": event.text} | dates if dates else event.text
 
 
-def line_of(node: Node) -> Node:
+def line_of(entry: Entry) -> Entry:
     """The part of an entry under `events` that is its line."""
-    return value_of(node, "event") or node
+    return entry["event"] or entry
 
 
-def dated(document: Document, node: Node, event: Event) -> Event:
+def dated(entry: Entry, event: Event) -> Event:
     """The event, with the times that its entry gives."""
-    if line_of(node) is node:
+    if not entry["event"]:
         return event
-    entries = document.mapping(node, "events", ("event", *DATES))
-    dates: dict[str, Any] = {key: document.scalar(entries[key], key, read_amount) for key in DATES if key in entries}
-    return replace(event, **dates)
+    entry.mapping(("event", *DATES))
+    return replace(
+        event, given=entry["given"].optional(read_amount), cancelled=entry["cancelled"].optional(read_amount)
+    )
 
 
 def play_data(play: Play) -> dict[str, Any]:
@@ -84,39 +83,34 @@ def play_data(play: Play) -> dict[str, Any]:
     }
 
 
-def rows(document: Document, entries: dict[str, Node], key: str, *readers: Callable[[str], Any]) -> Iterator[Any]:
-    """Each row under one key of the record, with a reader for each of its cells."""
-    place = f"play, {key}"
-    for node in document.sequence(entries.get(key), place):
-        cells = document.sequence(node, place)
+def rows(entry: Entry, *readers: Callable[[str], Any]) -> Iterator[Any]:
+    """Each row in one list of the record, with a reader for each of its cells."""
+    for row in entry.sequence():
+        cells = row.sequence()
         if len(cells) == len(readers):
-            yield tuple(document.scalar(cell, place, read) for cell, read in zip(cells, readers, strict=True))
+            yield tuple(map(Entry.value, cells, readers))
         else:
-            document.report(node, place, Mistake(f"{len(readers)} values belong here", LEAVE_IT))
+            row.report(Mistake(f"{len(readers)} values belong here", LEAVE_IT))
 
 
 SHOT_CELLS = (_given_amount, str, str, read_amount, lambda text: None if text == NONE else read_roll(text))
 
 
-def first_names(document: Document, entries: dict[str, Node]) -> tuple[tuple[str, str], ...]:
-    renamed = document.mapping(entries.get("renamed"), "play, renamed")
-    return tuple((name, document.scalar(first, "play, renamed", str) or name) for name, first in renamed.items())
+def first_names(record: Entry) -> tuple[tuple[str, str], ...]:
+    return tuple((name, first.value(str) or name) for name, first in record["renamed"].mapping().items())
 
 
-def read_play(document: Document, node: Node | None, words: Vocabulary) -> Play:
+def read_play(record: Entry, words: Vocabulary) -> Play:
     """The record that a file holds."""
-    entries = document.mapping(node, "play", KEYS)
-    read = partial(rows, document, entries)
+    record.mapping(KEYS)
     step = partial(read_step, words=words)
-    steps = read(
-        "steps", str, step, read_amount, read_amount, lambda text: int(_given_amount(text)), _given_amount, str
-    )
-    events = read("events", _given_amount, str, read_amount)
+    step_cells = (str, step, read_amount, read_amount, lambda text: int(_given_amount(text)), _given_amount, str)
+    events = rows(record["events"], _given_amount, str, read_amount)
     return Play(
-        under=("under" in entries and document.scalar(entries["under"], "play", str)) or "",
-        starts=tuple(read("starts", str, str, str)),
-        steps=tuple(PlayedStep(*row) for row in steps),
-        shots=tuple(PlayedShot(*row) for row in read("shots", *SHOT_CELLS, read_amount)),
+        under=record["under"].optional(str) or "",
+        starts=tuple(rows(record["starts"], str, str, str)),
+        steps=tuple(starmap(PlayedStep, rows(record["steps"], *step_cells))),
+        shots=tuple(starmap(PlayedShot, rows(record["shots"], *SHOT_CELLS, read_amount))),
         events=tuple((at, replace(read_event(text or "", words), given=given)) for at, text, given in events),
-        first_names=first_names(document, entries),
+        first_names=first_names(record),
     )

@@ -1,15 +1,10 @@
 """Reading scenario files."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
-
-from yaml import Node, ScalarNode, SequenceNode
 
 from rulescore.core.edits.pinning import pinned
 from rulescore.core.edits.references import reread
@@ -17,8 +12,8 @@ from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.files import disk, play_record
 from rulescore.core.files.combatant_reader import read_combatant
 from rulescore.core.files.costs_file import read_costs
-from rulescore.core.files.document import Document, is_empty, value_of
-from rulescore.core.files.older import format_3, upgrading
+from rulescore.core.files.document import Document, Entry, line_or_nothing
+from rulescore.core.files.older import format_3, free_text, upgrading
 from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.problems import MAX_COMBATANTS, MAX_SECONDS, Mistake, past_the_hour
 from rulescore.core.model.rolls import Roll, ShotName
@@ -104,32 +99,32 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     """
     disk.within(len(text), MAX_MEGABYTES, "a scenario", name)
     document = Document(text, name)
-    if document.root is None or isinstance(document.root, ScalarNode):
+    top = document.top
+    if top.is_single:
         raise Mistake("there is no scenario in this file", 'Start it with "combatants:".', place=name)
     version = document.version(FORMAT) or FORMAT
-    top = document.mapping(document.root, "", (*FIGHT_KEYS, "format", "variants", "play"))
-    variants = document.mapping(top.get("variants"), "variants")
+    keys = top.mapping((*FIGHT_KEYS, "format", "variants", "play"))
+    variants = top["variants"].mapping()
     if not ours:
-        document.refuse_past(MAX_VARIANTS, len(variants), "variants", top.get("variants", document.root), "variants")
-        _refuse_too_many_lines(document, [document.root, *variants.values()])
-    # Read the main fight last, so that `document.lines` holds its line numbers and not a variant's. A variant's
-    # mistakes are shown only when it is opened.
+        top["variants"].refuse_past(MAX_VARIANTS, len(variants), "variants")
+        # They are counted before any is read, since that takes time.
+        lines = sum(map(_different_lines, [top, *variants.values()]))
+        top.refuse_past(MAX_LINES, lines, "different steps and events")
     variant_fights = []
-    for title, node in variants.items():
-        entries = document.mapping(node, f"variant {title}", FIGHT_KEYS)
-        variant_fights.append((tidy(title), _fight(document, entries, version)))
-    document.lines.clear()
-    scenario = _fight(document, top, version)
+    for title, variant in variants.items():
+        variant.mapping(FIGHT_KEYS)
+        variant_fights.append((tidy(title), _fight(variant, version)))
+    scenario = _fight(top, version)
     if not ours:
         steps = max(fight.step_count for fight in (scenario, *dict(variant_fights).values()))
-        document.refuse_past(MAX_STEPS_IN_ALL, steps, "steps in one fight", document.root, "combatants")
+        top["combatants"].refuse_past(MAX_STEPS_IN_ALL, steps, "steps in one fight")
     scenario = replace(scenario, variants=tuple(variant_fights))
     if version < 4:
-        scenario = format_3.with_its_play(scenario, document, top, version, partial(_fight, version=version))
+        scenario = format_3.with_its_play(scenario, top, version, _fight)
     else:
-        scenario = replace(scenario, play=play_record.read_play(document, top.get("play"), Vocabulary.of(scenario)))
-    if "combatants" not in top and not document.problems:
-        document.report(document.root, "", Mistake("there are no combatants", 'Add a "combatants:" list.'))
+        scenario = replace(scenario, play=play_record.read_play(top["play"], Vocabulary.of(scenario)))
+    if "combatants" not in keys and not document.problems:
+        top.report(Mistake("there are no combatants", 'Add a "combatants:" list.'))
     if system and system != scenario.system:
         scenario = replace(as_prepared(scenario), system=system)
     _refuse_mistakes(document, scenario, draft)
@@ -151,7 +146,7 @@ def _refuse_mistakes(document: Document, scenario: Scenario, draft: bool) -> Non
     """Raises ScenarioError with every problem. A `draft` may keep those that the workbench can show and mend."""
     # A field is such as ("combatants", 0, "actions"): its first two parts say whose it is, and the rest what.
     reported = {problem.field for _, problem in document.problems if problem.field}
-    partly_read = {field[:2] for field in reported if field[2:3] != ("allocate",)}
+    partly_read = {field[:2] for field in reported}
     problems = []
     for problem in check(scenario):
         # A figure that could not be read would also be reported as missing.
@@ -165,29 +160,14 @@ def _refuse_mistakes(document: Document, scenario: Scenario, draft: bool) -> Non
         raise document.refusal()
 
 
-def _refuse_too_many_lines(document: Document, fights: list[Node]) -> None:
-    """Counts the steps and events before any is read, since that takes time.
-
-    A line counts once, however often its fight repeats it, since it is read only once.
-    """
-    distinct_lines = 0
-    for fight in fights:
-        people = _items(value_of(fight, "combatants"))
-        steps = [step for who in people for step in _items(value_of(who, "plan"))]
-        document.refuse_past(MAX_STEPS_IN_ALL, len(steps), "steps in one fight", fight, "combatants")
-        events = _items(value_of(fight, "events"))
-        document.refuse_past(MAX_EVENTS, len(events), "events", fight, "events")
-        lines = set()
-        for node in steps + events:
-            with suppress(Mistake):  # reported when it is read
-                lines.update(document.line(play_record.line_of(node)).split(";"))
-        distinct_lines += len(lines)
-    document.refuse_past(MAX_LINES, distinct_lines, "different steps and events", fights[0], "")
-
-
-def _items(node: Node | None) -> list[Node]:
-    """A list's items, for counting. Anything else has none, and is reported when it is read."""
-    return node.value if isinstance(node, SequenceNode) else []
+def _different_lines(fight: Entry) -> int:
+    """How many steps and events a fight has. A line that is repeated counts once, since it is read only once."""
+    steps = [step for who in fight["combatants"].items for step in who["plan"].items]
+    lines = set()
+    for entry in steps + fight["events"].items:
+        with suppress(Mistake):  # reported when it is read
+            lines.update(play_record.line_of(entry).line().split(";"))
+    return len(lines)
 
 
 def _read_clock_name(text: str) -> ClockName:
@@ -206,106 +186,75 @@ def _read_now(text: str) -> Fraction:
     return played
 
 
-def _settings(document: Document, top: dict[str, Node]) -> dict[str, Any]:
-    """The title, the system and the other single values, as keywords for a Scenario."""
-    given: dict[str, Any] = {}
-    readers: dict[str, Callable[[str], Any]] = {"system": read_system, "clock": _read_clock_name, "now": _read_now}
-    for key, read in readers.items():
-        if key in top and not is_empty(top[key]):
-            given[key] = document.scalar(top[key], key, read)
-    readers = {"title": tidy, "notes": str}
-    for key, read in readers.items():
-        if key in top and not document.is_blank(top[key]):
-            given[key] = document.text(top[key], key, read)
-    return {key: value for key, value in given.items() if value is not None}
-
-
 def _weapon_as_written(name: str) -> Weapon:
     """The table's figures for a weapon, if it has any, under the file's spelling of its name."""
     return replace(fields.weapon_named(name), name=name)
 
 
-def _fight(document: Document, top: dict[str, Node], version: int) -> Scenario:
-    """One fight from its entries: the scenario itself, a variant, or an earlier setup."""
-    nodes = document.limited(top.get("combatants"), "combatants", MAX_COMBATANTS, "combatants")
+def _fight(fight: Entry, version: int) -> Scenario:
+    """One fight: the scenario itself, a variant, or an earlier setup."""
     weapon_named = upgrading.weapon_named if version == 1 else _weapon_as_written
     people = []
     plans = []
-    for index, node in enumerate(nodes):
-        who, lines = read_combatant(document, node, index, weapon_named)
+    for number, entry in enumerate(fight["combatants"].sequence(MAX_COMBATANTS, "combatants"), 1):
+        who, lines = read_combatant(replace(entry, place=f"combatant {number}"), weapon_named)
         people.append(who)
         plans.append(lines)
-    event_nodes = document.limited(top.get("events"), "events", MAX_EVENTS, "events")
-    events = document.lines_of(list(map(play_record.line_of, event_nodes)), "events", ("events",))
+    event_entries = fight["events"].sequence(MAX_EVENTS, "events")
+    events = [line_or_nothing(play_record.line_of(entry)) for entry in event_entries]
     scenario = Scenario(
+        title=tidy(fight["title"].prose()),
+        system=fight["system"].optional(read_system) or SystemName.PHASES,
+        clock=fight["clock"].optional(_read_clock_name) or ClockName.EVEN,
+        notes=fight["notes"].prose(),
+        now=fight["now"].optional(_read_now) or Fraction(0),
         combatants=tuple(people),
-        costs=read_costs(document, top.get("costs"), "costs"),
-        pinned=read_costs(document, top.get("table"), "table"),
-        conditions=_conditions(document, top.get("conditions")),
-        enemies=_enemies(document, top.get("enemies")),
-        **_settings(document, top),
+        costs=read_costs(fight["costs"]),
+        pinned=read_costs(fight["table"]),
+        conditions=_conditions(fight["conditions"]),
+        enemies=_enemies(fight["enemies"]),
     )
     if version < 3:
         scenario, plans, events = upgrading.upgraded(version, scenario, plans, events)
     words = Vocabulary.of(scenario)
     if version < 4:
-        plans = [[format_3.reworded(line, words) for line in lines] for lines in plans]
-        events = [format_3.reworded(line, words) for line in events]
+        plans = [[free_text.quoted(line, words) for line in lines] for lines in plans]
+        events = [free_text.quoted(line, words) for line in events]
     learn_marks(words, [*chain(*plans), *events])
     people = []
     for who, lines in zip(scenario.combatants, plans, strict=True):
         people.append(replace(who, plan=tuple(read_step(line, words) for line in lines)))
-    results = _results(document, top.get("results"), words)
-    dated = map(partial(play_record.dated, document), event_nodes, read_events(events, words))
+    results = _results(fight["results"], words)
+    dated = map(play_record.dated, event_entries, read_events(events, words))
     scenario = pinned(replace(scenario, combatants=tuple(people), events=tuple(dated), results=results))
     if scenario.changes:
         return reread(scenario)  # a step may name a gun or a side that only an event brings
     return scenario
 
 
-def _one_or_more(document: Document, node: Node, place: str) -> list[Node]:
-    """A list's items, where a single value will do for a list of one."""
-    if isinstance(node, ScalarNode) and not is_empty(node):
-        return [node]
-    return document.sequence(node, place)
-
-
-def _conditions(document: Document, node: Node | None) -> tuple[str, ...]:
-    if node is None:
-        return ()
-    items = _one_or_more(document, node, "conditions")
-    written = ",".join(document.scalar(item, "conditions", str) or "" for item in items)
-    try:
+def _conditions(entry: Entry) -> tuple[str, ...]:
+    written = ",".join(item.value(str) or "" for item in entry.one_or_more())
+    with entry.reporting():
         return fields.read_shared_conditions(written.split(","))
-    except Mistake as mistake:
-        document.report(node, "conditions", mistake)
-        return ()
+    return ()
 
 
-def _enemies(document: Document, node: Node | None) -> Enemies:
+def _enemies(entry: Entry) -> Enemies:
     enemies = []
-    for side, value in document.mapping(node, "enemies").items():
-        side = tidy(side)
-        place = f"the enemies of {side}"
-        field = ("enemies", side)
-        document.locate(field, value)
-        foes = (document.text(item, place, tidy, field) for item in _one_or_more(document, value, place))
-        enemies.append((side, tuple(filter(None, foes))))
+    for side, row in entry.mapping().items():
+        foes = (foe.name(tidy) for foe in row.one_or_more())
+        enemies.append((tidy(side), tuple(filter(None, foes))))
     return tuple(enemies)
 
 
-def _results(document: Document, node: Node | None, words: Vocabulary) -> tuple[tuple[ShotName, Roll], ...]:
+def _results(entry: Entry, words: Vocabulary) -> tuple[tuple[ShotName, Roll], ...]:
     results: dict[ShotName, Roll] = {}
-    for name, value in document.mapping(node, "results").items():
-        try:
+    for name, row in entry.mapping().items():
+        with row.reporting():
             shot = read_shot_name(name, words)
             if shot in results:
                 raise Mistake(f"{shot} has two results", "Keep one of them.")
-        except Mistake as mistake:
-            document.report(value, "results", mistake)
-            continue
-        roll = document.scalar(value, f"results, {shot}", read_roll)
-        if roll:
-            document.locate(("results", len(results)), value)
-            results[shot] = roll
+            if roll := row.value(read_roll):
+                row.locate(("results", len(results)))
+                results[shot] = roll
     return tuple(results.items())

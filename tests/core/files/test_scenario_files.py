@@ -23,7 +23,7 @@ combatants:
     actions: 101
     weapon: M17
 events:
-  - Guard dies at 3 s
+  - Guard melts at 3 s
 """
 
 
@@ -38,7 +38,7 @@ def test_every_problem_is_listed_at_once_with_its_line():
         'breach.yaml line 15, guard: two combatants are called "guard"',
         "breach.yaml line 16, guard, actions: Combat Actions of 101 is past the limit of 100",
         'breach.yaml line 17, guard, weapon: no weapon called "M17"',
-        'breach.yaml line 19, event 1: "Guard dies at 3 s" is not an event',
+        'breach.yaml line 19, event 1: "Guard melts at 3 s" is not an event',
     ]
 
 
@@ -109,7 +109,7 @@ def test_a_saved_scenario_carries_the_costs_that_it_used():
         ("actions: 5\n  name: Vega", "Start each combatant with a dash"),
         ("actions:5\n  plan: []", "line 3: the layout cannot be read"),
         ("actions: 5\n  events: []", "Start it at the left edge"),
-        ("actions: 5\n  allocate:\n    Phase 1: 4, 3", "Crowe, Phase 1: a list belongs here"),
+        ("actions: 5\n  allocate:\n    Phase 1: 4, 3", "Crowe, allocate, Phase 1: a list belongs here"),
         ("actions: 5\n  plan:\n  - pick lock: 5 s", 'Write "pick lock (5 s)"'),
     ],
 )

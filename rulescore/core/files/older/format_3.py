@@ -5,22 +5,17 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 
-from yaml import Node
-
-from rulescore.core.files.document import Document
-from rulescore.core.files.older import free_text, old_play
+from rulescore.core.files.document import Entry
+from rulescore.core.files.older import old_play
 from rulescore.core.files.older.drives_blows_and_returns import blows_within_reach, drives_in_actions, returns_by_name
 from rulescore.core.files.older.old_play import OldPlay
 from rulescore.core.files.older.waits_for_fire import until_firing_is_finished
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import listing
-from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.simulate import with_its_record
 
 REWRITTEN = "This fight was saved by an earlier Rulescore. These lines are new, so that it goes as it did:"
 
-# For words that are now read another way. Each takes a step's or an event's text, before it is read.
-REWORDINGS: tuple[Callable[[str, Vocabulary], str], ...] = (free_text.quoted,)
 # For rules that have changed. Each takes the fight once it is read, when it may still have mistakes.
 REWRITINGS: tuple[Callable[[Scenario], Scenario], ...] = (
     drives_in_actions,
@@ -30,33 +25,22 @@ REWRITINGS: tuple[Callable[[Scenario], Scenario], ...] = (
 )
 
 
-def reworded(line: str, words: Vocabulary) -> str:
-    """A step or an event, in words that still read as they did."""
-    for reword in REWORDINGS:
-        line = reword(line, words)
-    return line
-
-
 def with_its_play(
-    scenario: Scenario,
-    document: Document,
-    top: dict[str, Node],
-    version: int,
-    read_fight: Callable[[Document, dict[str, Node]], Scenario],
+    scenario: Scenario, top: Entry, version: int, read_fight: Callable[[Entry, int], Scenario]
 ) -> Scenario:
-    """The upgraded fight, with its variants and what was played. `top` is the entries of its file."""
-    record = OldPlay(document, top)
+    """The upgraded fight, with its variants and what was played. `top` is the whole of its file."""
+    record = OldPlay(top)
     scenario = replace(scenario, variants=tuple((name, upgraded(variant)) for name, variant in scenario.variants))
     scenario = record.with_log(scenario)
     until = scenario.now if version < 3 else record.format_2_until
     scenario = upgraded(scenario, partial(old_play.by_format_2, until=until, to_last_result=version < 3))
-    if not record.first_setup:
+    if not record.setups:
         return scenario
-    # The first setup is read on the side, since its lines and its mistakes are not the fight's.
-    aside = copy(document)
-    aside.lines = {}
+    # The first setup is read on the side, since its mistakes are not the fight's.
+    aside = copy(top.document)
     aside.problems = []
-    scenario = old_play.keeping(scenario, upgraded(read_fight(aside, record.first_setup)))
+    first = read_fight(replace(record.first_setup, document=aside), version)
+    scenario = old_play.keeping(scenario, upgraded(first))
     return with_its_record(record.with_ranges(scenario))
 
 

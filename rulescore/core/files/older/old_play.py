@@ -8,14 +8,15 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import starmap
 
-from yaml import Node, ScalarNode, SequenceNode
+from yaml import MappingNode, ScalarNode, SequenceNode
 
 from rulescore.core.edits import plans
 from rulescore.core.edits.references import rewrite
 from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.files import play_record
-from rulescore.core.files.document import Document, value_of
+from rulescore.core.files.document import Entry, line_or_nothing
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Play, PlayedShot, Scenario
@@ -30,56 +31,63 @@ from rulescore.core.rules.simulate import replay
 NO_RANGE = "Some played shots show no range, since the file's figures no longer give the chances that they had."
 
 
+def _amount(entry: Entry) -> Fraction:
+    return entry.optional(play_record.read_amount) or Fraction(0)
+
+
+def _event_lines(setup: Entry) -> list[str]:
+    return list(map(line_or_nothing, setup["events"].items))
+
+
+def _people(setup: Entry) -> dict[str, Entry]:
+    return {str(who["name"].node.value): who for who in setup["combatants"].items}
+
+
+def _with_list(setup: Entry, key: str, items: list[Entry]) -> Entry:
+    """The setup with another list under one key."""
+    start = setup.node.start_mark
+    nodes = {name: entry.node for name, entry in setup.mapping().items()}
+    nodes[key] = SequenceNode("", [item.node for item in items], start)
+    pairs = [(ScalarNode("", name, start), node) for name, node in nodes.items()]
+    return replace(setup, node=MappingNode("", pairs, start))
+
+
+def _in_full(setup: Entry, later: Entry) -> Entry:
+    """A whole setup. It is written by how it differs from the `later` one."""
+    if setup["first_events"]:
+        return _with_list(later, "events", later["events"].items[: int(_amount(setup["first_events"]))])
+    people = _people(later)
+    found = (people.get(who.node.value) if who.is_single else who for who in setup["combatants"].sequence())
+    return _with_list(setup, "combatants", list(filter(None, found)))
+
+
 class OldPlay:
     """The record of play in one old file."""
 
-    def __init__(self, document: Document, top: dict[str, Node]) -> None:
-        self._document = document
+    def __init__(self, top: Entry) -> None:
         self._top = top
-        self._entries = document.mapping(top.get("play"), "play")
-        self._setups = document.sequence(self._entries.get("setups"), "play")
-        self.first_setup: dict[str, Node] = {}  # its entries, once `with_log` has found them
-        self.format_2_until = self._amount(value_of(top.get("play"), "format_2_until"))
-
-    def _amount(self, node: Node | None) -> Fraction:
-        return (node and self._document.scalar(node, "play", play_record.read_amount)) or Fraction(0)
-
-    def _lines(self, entries: dict[str, Node]) -> list[str]:
-        return self._document.lines_of(self._document.sequence(entries.get("events"), "events"), "events", ("play",))
-
-    def _people(self, entries: dict[str, Node]) -> dict[str, Node]:
-        nodes = self._document.sequence(entries.get("combatants"), "combatants")
-        return {str(name.value): node for node in nodes if (name := value_of(node, "name"))}
-
-    def _earlier(self, later: dict[str, Node], node: Node) -> dict[str, Node]:
-        """A setup's entries in full. It is written by how it differs from the `later` one."""
-        given = self._document.mapping(node, "play")
-        if "first_events" in given:
-            events = self._document.sequence(later.get("events"), "events")
-            return later | {"events": _list(node, events[: int(self._amount(given["first_events"]))])}
-        people = self._people(later)
-        listed = self._document.sequence(given.get("combatants"), "play")
-        found = (people.get(each.value) if isinstance(each, ScalarNode) else each for each in listed)
-        return given | {"combatants": _list(node, list(filter(None, found)))}
+        self._record = top["play"]
+        self._record.mapping()
+        self.setups = self._record["setups"].sequence()
+        self.first_setup = top  # until `with_log` has found it
+        self.format_2_until = _amount(self._record["format_2_until"])
 
     def with_log(self, scenario: Scenario) -> Scenario:
         """The fight with its played shots, and with each event dated by the first setup that has it."""
-        if not self._setups:
+        if not self.setups:
             return scenario
         since: dict[str, Fraction | None] = {}  # by an event's line, or a combatant's name
-        self.first_setup = self._top
-        for node in reversed(self._setups):
-            self.first_setup = self._earlier(self.first_setup, node)
-            time = None if node is self._setups[0] else self._amount(value_of(node, "at"))
-            since |= dict.fromkeys([*self._lines(self.first_setup), *self._people(self.first_setup)], time)
+        for setup in reversed(self.setups):
+            self.first_setup = _in_full(setup, self.first_setup)
+            time = None if setup is self.setups[0] else _amount(setup["at"])
+            since |= dict.fromkeys([*_event_lines(self.first_setup), *_people(self.first_setup)], time)
         dated = []
-        for line, event in zip(self._lines(self._top), scenario.events, strict=True):
+        for line, event in zip(_event_lines(self._top), scenario.events, strict=True):
             if event.kind == EventKind.ARRIVE:
                 line = next(iter(scenario.subjects(event)), line)  # they were expected from when they were added
             dated.append(replace(event, given=since.get(line, scenario.now)))
-        rows = play_record.rows(self._document, self._entries, "shots", *play_record.SHOT_CELLS)
-        names = play_record.first_names(self._document, self._entries)
-        play = Play(shots=tuple(PlayedShot(*row) for row in rows), first_names=names)
+        shots = starmap(PlayedShot, play_record.rows(self._record["shots"], *play_record.SHOT_CELLS))
+        play = Play(shots=tuple(shots), first_names=play_record.first_names(self._record))
         return replace(scenario, events=tuple(dated), play=play)
 
     def with_ranges(self, scenario: Scenario) -> Scenario:
@@ -87,7 +95,7 @@ class OldPlay:
 
         If no figure was changed in play and yet a chance differs, the file has been edited, and the range is unknown.
         """
-        figures_changed = any(value_of(node, "combatants") for node in self._setups)
+        figures_changed = any(setup["combatants"] for setup in self.setups)
         with suppress(ScenarioError):
             results = tuple((shot.name, shot.result) for shot in replay(scenario).shots if shot.result)
             again = replay(replace(scenario, results=results, play=replace(scenario.play, shots=())))
@@ -102,10 +110,6 @@ class OldPlay:
                 shots.append(shot)
             return replace(scenario, play=replace(scenario.play, shots=tuple(shots)))
         return scenario
-
-
-def _list(near: Node, items: list[Node]) -> Node:
-    return SequenceNode(near.tag, items, near.start_mark, near.end_mark)
 
 
 def keeping(scenario: Scenario, first: Scenario) -> Scenario:
