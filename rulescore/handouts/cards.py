@@ -11,7 +11,7 @@ from rulescore.core.model.combatant import Combatant, Weapon
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, Measure, Posture
-from rulescore.core.model.words import listing, seconds
+from rulescore.core.model.words import listing
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.acts import starts_with
@@ -78,11 +78,10 @@ def _cost_and_time(timeline: Timeline, step: StepResult) -> tuple[int | None, st
     """A step's Actions, if it has a set number, and when it is done or else what becomes of it."""
     if step.standing_order:
         if step.shots:
-            return None, f"first shot at {seconds(step.shots[0].at)}"
+            return None, f"first shot {timeline.when(step.shots[0].at, step)}"
         return None, status_words(step)
     if step.status is Status.DONE and step.end is not None:
-        turn = timeline.system.turn_name(timeline.clock.turn_ending(step.end))
-        return step.spent, f"{turn}, {seconds(step.end)}"
+        return step.spent, timeline.when(step.end, step)
     return step.cost, status_words(step)
 
 
@@ -101,7 +100,7 @@ def _plan(timeline: Timeline, lane: Lane, signalled: dict[str, Timeline]) -> Mar
             when = f"{supposed_when} *"
             footnote = markup.quiet(f"* {supposing(signalled, timeline)}")
         rows.append((step.text, cost or "", when))
-    return markup.table(["Plan", f"{timeline.system.unit.capitalize()}s", "Done"], rows) + footnote
+    return markup.table(["Plan", "Cost", "Done"], rows) + footnote
 
 
 def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct], signalled: dict[str, Timeline]) -> Markup:
@@ -126,6 +125,7 @@ def card(timeline: Timeline, lane: Lane, acts: Mapping[str, ListedAct], signalle
         "paper",
         "card",
         who=who,
+        may_change=bool(scenario.events),
         actions=actions_in_words(who),
         details=details(who),
         guns=guns,

@@ -26,25 +26,37 @@ def _is_routine(timeline: Timeline, beat: Beat) -> bool:
     return beat.step.standing_order and all(shot.number > 1 and shot.result is None for shot in beat.shots)
 
 
-def _shot_cue(timeline: Timeline, shot: Fired) -> str:
-    """Such as `Crowe → Sentry: aim 5, 40%`."""
+def _on_action(timeline: Timeline, beat: Beat) -> str:
+    """Such as ` on Action 3`, or nothing if no Action of its step ends then."""
+    action = beat.step and timeline.action_ending(beat.step, beat.at)
+    if not action:
+        return ""
+    return f" on Action\N{NO-BREAK SPACE}{action}"
+
+
+def _shot_cue(timeline: Timeline, beat: Beat, shot: Fired) -> str:
+    """Such as `Crowe → Sentry on Action 5: aim 5, 40%`."""
     facts = [fact.removeprefix("range ").removesuffix(" to hit") for fact in shot_facts(timeline, shot)]
     if shot.result:
         facts.append(shot.result)
-    return f"{shot.shooter} → {shot.target}: {', '.join(facts) or 'attack'}"
+    return f"{shot.shooter} → {shot.target}{_on_action(timeline, beat)}: {', '.join(facts) or 'attack'}"
 
 
 def _in_short(timeline: Timeline, beat: Beat) -> Iterator[Beat]:
     """The cues for a beat: one for each shot, none for work in progress, and otherwise one."""
     if beat.shots:
         for shot in beat.shots:
-            yield beat._replace(words=_shot_cue(timeline, shot), notes=shot.flags)
+            yield beat._replace(words=_shot_cue(timeline, beat, shot), notes=shot.flags)
     elif beat.kind is LineKind.PROGRESS:
         return
-    elif beat.step and beat.kind is not LineKind.TROUBLE and beat.step.source.kind is not StepKind.MARK:
-        yield beat._replace(words=f"{beat.who} finishes “{beat.step.text}”")
+    elif beat.step and beat.kind is LineKind.DONE:
+        yield beat._replace(words=f"{beat.who} finishes “{beat.step.text}”{_on_action(timeline, beat)}")
+    elif beat.step and beat.kind is LineKind.WAIT and beat.step.source.kind is StepKind.WAIT:
+        yield beat._replace(words=f"{beat.who} stops waiting", notes=())
     else:
-        yield beat._replace(notes=())
+        # The heading and the margin already say when.
+        words = beat.words.replace(f" {timeline.when(beat.at)}", "")
+        yield beat._replace(words=words.removesuffix("."), notes=())
 
 
 def cues(timeline: Timeline, told: list[Beat], loose_ends: list[str]) -> Markup:

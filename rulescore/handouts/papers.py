@@ -60,7 +60,7 @@ def _players_sheet(whole: Timeline) -> Handout:
     remarks = ["as planned, if nobody is late and nothing else interrupts"]
     targets = [whole.lane(shot.target).who for shot in timeline.shots if shot.odds and not shot.odds.stated]
     if any(map(is_stand_in, targets)):
-        remarks.append("chances take anyone not listed to be standing still in the open, unless the step says")
+        remarks.append("chances assume that an unlisted target is standing still in the open, unless a step says not")
     parts = _head(timeline, "Players’ sheet", remarks)
     # Their plans may go on past what can be timed for them, so no Action is known to be lost.
     parts += _charts(timeline, timeline.scenario.names, with_lost=False)
@@ -137,9 +137,10 @@ def _signal_sections(timeline: Timeline, signalled: dict[str, Timeline]) -> Iter
         differences = {(beat.who, beat.words) for beat in before} ^ {(beat.who, beat.words) for beat in after}
         changed = {who for who, _ in differences}
         their_beats = [beat for beat in after if beat.who in changed]
-        yield heading(f"From your signal “{signal}”")
+        yield heading(f"After your signal “{signal}”")
         yield para(
-            f"{supposing(signals_given, run)} For those in this chart, it replaces all above.", "rs-quiet rs-lead-in"
+            f"{supposing(signals_given, run)} For the people in this chart, use these cues instead.",
+            "rs-quiet rs-lead-in",
         )
         yield from _charts(run, changed)
         is_last = len(signals_given) == len(signalled)
@@ -156,10 +157,7 @@ def character_cards(timeline: Timeline, players: bool = False, acts: Acts | None
     else:
         signalled = after_signals(timeline)
     cards = (card(timeline, lane, acts or {}, signalled) for lane in timeline.lanes)
-    parts = [tag("div", *cards, css="rs-cards")]
-    if timeline.scenario.events:
-        parts.append(quiet("The figures are those at the start of the fight."))
-    return Handout(timeline.scenario.title, [tag("div", *parts)])
+    return Handout(timeline.scenario.title, [tag("div", *cards, css="rs-cards")])
 
 
 def rules_reference(name: SystemName, acts: Acts | None = None) -> Handout:

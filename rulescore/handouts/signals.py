@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rulescore.core.model.steps import Moment
-from rulescore.core.model.words import listing, name_key, seconds
+from rulescore.core.model.words import listing, name_key
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.rules.simulate import replay
 
@@ -28,4 +28,4 @@ def after_signals(timeline: Timeline) -> dict[str, Timeline]:
 def supposing(signals: Iterable[str], timeline: Timeline) -> str:
     """The sentence that says what the times after these signals take for granted."""
     quoted = listing(f"“{signal}”" for signal in signals)
-    return f"Timed as if you give {quoted} at {seconds(timeline.scenario.now)}."
+    return f"Timed as if you give {quoted} {timeline.when(timeline.scenario.now)}."

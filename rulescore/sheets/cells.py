@@ -83,7 +83,7 @@ class Sheet:
     def remarks(self) -> list[str]:
         """What the user should be told about how it was read."""
         if self.code_page:
-            read = f"{self.place} is not UTF-8, and is read as {CODE_PAGES[self.code_page]}."
+            read = f"{self.place} does not say what alphabet it is in, so it is read as {CODE_PAGES[self.code_page]}."
             return [f"{read} If its letters look wrong, save it as “CSV UTF-8”."]
         if self.hidden:
             return [f"{self.place} is hidden and is left out."]
@@ -202,7 +202,7 @@ def from_text(text: str, name: str) -> Sheet:
     """The sheet in CSV, TSV or pasted cells."""
     disk.within(len(text), MAX_MEGABYTES, "a workbook", name)
     if "\0" in text:
-        raise Mistake("this is not plain text: it has a NUL character", "Save it again as xlsx or csv.", place=name)
+        raise Mistake("this is not plain text", "Save it again as xlsx or csv.", place=name)
     delimiter = _delimiter(text)
     # A spreadsheet also saves the empty rows that were only formatted.
     text = text.rstrip(f"{delimiter} \r\n")
@@ -213,8 +213,8 @@ def from_text(text: str, name: str) -> Sheet:
     try:
         lines = ((number, enumerate(map(unguarded, row), 1)) for number, row in enumerate(rows, 1) if any(row))
         return Sheet(name, filled_cells(name, lines))
-    except csv.Error as error:
-        why = f"the text cannot be split into cells ({error})"
+    except csv.Error:
+        why = "the text cannot be split into cells"
         fix = "Look for a quotation mark that is not closed, or save it again as CSV."
         raise Mistake(why, fix, place=f"{name}, row {rows.line_num}") from None
 

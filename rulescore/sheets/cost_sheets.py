@@ -92,6 +92,6 @@ def read_cost_table(sheets: Sequence[Sheet], name: str) -> CostTable:
     if problems:
         raise ScenarioError(problems)
     if not rows:
-        fix = "Sought: a column headed Act or Action, with one headed Cost, Actions or Seconds."
+        fix = "Head one column Act, and another Cost, Actions or Seconds."
         raise Mistake("no action table was found", fix, place=name)
     return CostTable(rows, remarks)

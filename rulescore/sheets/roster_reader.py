@@ -23,8 +23,8 @@ TEXT_FIELDS = ("name", "side", "notes")
 MEASURED = ("load", "weapon.reload", "sidearm.reload", "position", "falls")  # a heading's unit matters to these
 # The advice given when no roster is found.
 SOUGHT = (
-    "Sought: Name (or Character), with Combat Actions (or CA, AC) or attributes (STR, INT, AGI, Skill Level, "
-    "Athletics, Running). Give the columns those headings, with a character under them."
+    "Head one column Name, and another Combat Actions (or CA), with a character under them. Attributes will do in "
+    "place of Combat Actions: STR, INT, AGI, Skill Level, Athletics, Running."
 )
 Layouts = dict[tuple[str, ...], dict[str, str]]  # for each header in the workbook, its headings' fields
 
@@ -101,7 +101,7 @@ def _columns(record: CharacterCells, corrections: Mapping[str, str], roster: She
                 columns[heading] = key
                 tied.append(f"“{heading}”")
             else:
-                roster.remarks.append(f"“{winner}” is read as {label}, so “{heading}” is only kept.")
+                roster.remarks.append(f"“{winner}” is read as {label}, so “{heading}” is kept but not used.")
         if len(tied) > 1:
             sheet, _, _ = record.place.rpartition(", ")
             fix = "Rename one."
@@ -235,7 +235,7 @@ def read_roster(found: Found, corrections: Mapping[str, str] | None = None) -> S
     meanings = dict(corrections or {})
     for heading in sorted(_job_titles(found) - meanings.keys()):
         meanings[heading] = KEEP
-        roster.remarks.append(f"“{heading}” holds no distances, so it is only kept.")
+        roster.remarks.append(f"“{heading}” holds no distances, so it is kept but not used.")
     layouts: Layouts = {}
     for record in found.records:
         if record.headings not in layouts:

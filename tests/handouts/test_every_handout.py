@@ -1,5 +1,6 @@
 """Each shipped example, and a fight with bystanders, a signal and someone hidden, through every handout and link."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -49,13 +50,14 @@ def through_a_link(kind, scenario):
     return read_link(write_link("https://example.org/", Link(kind, scenario)).partition("?")[2])
 
 
-def check_the_cards(cards, lanes):
-    for lane in lanes:
+def check_the_cards(cards, timeline):
+    for lane in timeline.lanes:
         for step in lane.steps:
+            card = " ".join(card_of(lane.name, cards).split())
             if step.standing_order and step.shots:
-                assert f"first shot at {seconds(step.shots[0].at)}" in card_of(lane.name, cards)
+                assert f"first shot {timeline.when(step.shots[0].at, step)}" in card
             elif step.status == "done" and not step.standing_order:
-                assert f", {seconds(step.end)}" in card_of(lane.name, cards), (lane.name, step.text)
+                assert f"<td>{timeline.when(step.end, step)}" in card, (lane.name, step.text)
 
 
 @every_fight
@@ -68,9 +70,10 @@ def test_the_gms_paper_has_every_first_shot_and_mark_of_a_lone_run(name, now):
         if shot.number == 1 and shot.at <= opening:
             assert f"{shot.shooter} → {shot.target}" in sheet
     for mark in lone.marks:
-        assert f"{mark.label} at {seconds(mark.at)}" in sheet
+        # The time is in the margin, beside the first cue of its instant.
+        assert re.search(rf" {seconds(mark.at)} ((?! \d[\d.]* s [A-Z]).)*?{re.escape(mark.label)}", sheet)
     assert "only when the GM says so" not in sheet
-    check_the_cards(papers.character_cards(timeline), lone.lanes)
+    check_the_cards(papers.character_cards(timeline), lone)
 
 
 @every_fight
@@ -93,7 +96,7 @@ def test_each_side_is_given_the_gms_times_and_no_secret(name, now):
         timeline = rulescore.simulate(given)
         assert mistimed(timeline, whole) == []
         sheet, cards = papers.encounter_sheet(timeline, players=True), papers.character_cards(timeline, players=True)
-        check_the_cards(cards, timeline.lanes)
+        check_the_cards(cards, timeline)
         everything = f"{sheet.parts} {cards.parts} {worksheet(given).partition('<body')[2]} {dumps(given)}"
         assert [secret for secret in secrets if secret and secret in everything] == []
         for kind in LinkKind:
@@ -113,34 +116,35 @@ def test_all_that_hangs_on_a_signal_is_on_the_gms_paper(now):
     timeline = rulescore.simulate(fight("depot", now))
     sheet, cards = papers.encounter_sheet(timeline), words(papers.character_cards(timeline))
     text = words(sheet)
-    assert f"From your signal “Go” Timed as if you give “Go” at {now} s." in text
-    assert f"{now + 1.6} s Lead finishes “cut the chain” Door opens at {now + 1.6} s." in text
-    assert "Kid surrenders at" in text
+    given = {0: "at the start", 2: "at the end of Phase 1 (2 s)"}[now]
+    assert f"After your signal “Go” Timed as if you give “Go” {given}." in text
+    assert f"{now + 1.6} s Lead finishes “cut the chain” on Action 4 Door opens " in text
+    assert "Kid surrenders" in text
     assert "never comes" not in text
     (chart,) = (part for part in sheet.parts if isinstance(part, dict))
     assert "Lead: cut the chain" in str(chart)
-    assert f"{now + 1.6} s * mark Door opens" in cards
-    assert f"* Timed as if you give “Go” at {now} s." in cards
+    assert f"({now + 1.6} s) * mark Door opens" in cards
+    assert f"* Timed as if you give “Go” {given}." in cards
 
 
 def test_each_signal_tells_only_of_those_whose_part_it_changes():
     vega = person("Vega", "wait until Go", "kneel", "wait until Alarm", "go prone", actions=4)
     text = words(papers.encounter_sheet(play(crowe("duck"), vega, events=["mark Go", "mark Alarm"])))
-    unsignalled, go, alarm = text.split("From your signal")
+    unsignalled, go, alarm = text.split("After your signal")
     assert [("finishes “duck”" in part) for part in (unsignalled, go, alarm)] == [True, False, False]
     assert [("finishes “kneel”" in part) for part in (unsignalled, go, alarm)] == [False, True, True]
     assert [("finishes “go prone”" in part) for part in (unsignalled, go, alarm)] == [False, False, True]
-    assert "as if you give “Go” and “Alarm” at 0 s" in alarm
+    assert "as if you give “Go” and “Alarm” at the start" in alarm
 
 
 def test_a_signal_that_stops_someone_gives_what_is_left_of_their_part():
     timeline = play(crowe("kneel", "go prone"), events=["mark Boom", "Crowe down at Boom + 0.5 s"])
-    _, after = words(papers.encounter_sheet(timeline)).split("it replaces all above")
+    _, after = words(papers.encounter_sheet(timeline)).split("use these cues instead")
     assert "Crowe finishes “kneel”" in after
-    assert "Crowe goes down at 0.5 s" in after
+    assert "0.5 s Crowe goes down" in after
     assert "Crowe finishes “go prone”" not in after
 
 
 def test_a_signal_that_has_been_given_is_not_supposed_again():
     timeline = play(crowe("wait until Go", "kneel"), events=["mark Go", "mark Go at 2 s"], now="3 s")
-    assert "From your signal" not in words(papers.encounter_sheet(timeline))
+    assert "After your signal" not in words(papers.encounter_sheet(timeline))

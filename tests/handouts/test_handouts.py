@@ -3,10 +3,12 @@ import re
 import pytest
 from markupsafe import Markup
 
+import rulescore
 from rulescore.core.model import figures
 from rulescore.core.views import markup, telling
 from rulescore.handouts import papers
-from tests.story import crowe, person, play, rounds, sentry
+from rulescore.handouts.players_copy import Share, given_out
+from tests.story import crowe, person, play, rounds, scenario, sentry
 
 
 def words(handout):
@@ -53,8 +55,15 @@ def test_cues_tell_the_opening_of_standing_orders_and_everything_else():
     shooter = crowe("keep firing at Sentry with aim 5 (40%)", weapon="M16")
     sheet = papers.encounter_sheet(play(shooter, sentry("wait 19 s", "kneel"), events=["Sentry down at 30 s"]))
     cues = words(sheet._replace(parts=sheet.parts[-1:]))
-    assert "Phase 4 8 s Crowe → Sentry: aim 5, 40% Phase 10" in cues
+    assert "Phase 4 8 s Crowe → Sentry on Action 5: aim 5, 40% Phase 10" in cues
     assert all(cue in cues for cue in ("19.5 s Sentry finishes “kneel”", "Sentry goes down", "at the same pace"))
+
+
+def test_new_orders_that_the_players_cannot_time_are_not_cued_as_empty_orders():
+    fight = scenario(crowe("move 60 ft"), events=["mark Go", "Crowe has new orders at 1 s: wait until Go; kneel"])
+    text = words(papers.encounter_sheet(rulescore.simulate(given_out(fight, Share(("",), events=True))), players=True))
+    assert "1 s Crowe drops the rest of the plan" in text
+    assert "Timed at the table: wait for the GM’s word; kneel" in text
 
 
 def test_the_gm_sheet_lists_each_shot_once_and_what_is_loaded():
@@ -63,13 +72,13 @@ def test_the_gm_sheet_lists_each_shot_once_and_what_is_loaded():
     text = words(sheet._replace(parts=sheet.parts[-3:]))
     assert text.count("40%") == 3, "twice in the cues, and once in the plan"
     assert text.count("40%)") == 1
-    assert "Weapon Loaded Plan Crowe 5 M16 2 keep firing" in text
+    assert "Weapon Crowe 5 M16, 2 loaded Sentry 4 Name Plan and notes Crowe keep firing" in text
 
 
 def test_a_name_written_from_right_to_left_is_set_apart_from_the_words_around_it():
     timeline = play(person("علي حسن", "aim 2 at דוד", actions=4), person("דוד", actions=4))
     assert "<bdi>علي حسن</bdi> fires at <bdi>דוד</bdi> (aim 2)" in telling.account_html(timeline)
-    assert "<bdi>علي حسن</bdi> → <bdi>דוד</bdi>: aim 2" in papers.encounter_sheet(timeline).parts[-1]
+    assert "<bdi>علي حسن</bdi> → <bdi>דוד</bdi> on Action\xa02: aim 2" in papers.encounter_sheet(timeline).parts[-1]
     assert "<bdi>" not in markup.tag("textarea", "דוד")
 
 

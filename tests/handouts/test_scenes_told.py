@@ -54,7 +54,7 @@ def test_the_gms_paper_tells_of_enemies_marks_and_sidearms():
         "Enemies: Police against Robbers.",
         "GM says: “Alarm”",
         "M1911A1, 7 loaded",
-        "Grenade explodes in Phase 3 (4.2 s)",
+        "4.2 s Grenade explodes",
     ]
     assert [each for each in told if each not in text] == []
     card = words(papers.character_cards(timeline))

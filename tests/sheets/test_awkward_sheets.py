@@ -94,7 +94,7 @@ def test_a_row_merged_across_is_a_title():
 
 def test_unknown_headings_are_offered_for_correction():
     text = "Our squad\nCallsign,Action Pts\nVega,7"
-    assert "no roster was found. Sought: Name" in problems(text)
+    assert "no roster was found. Head one column Name" in problems(text)
     (entry,) = read(text, corrections={"Callsign": "name", "Action Pts": "actions"}).entries
     assert entry.who.name == "Vega"
     assert entry.who.actions == 7
@@ -295,7 +295,9 @@ def test_joe_average_is_someone():
 def test_text_that_is_not_unicode_is_remarked_on(encoding, told):
     roster = read("Name,CA\nRené,5".encode(encoding))
     assert roster.entries[0].who.name == "René"
-    assert any("not UTF-8, and is read as Western European" in remark for remark in roster.remarks) == told
+    assert (
+        any("what alphabet it is in, so it is read as Western European" in remark for remark in roster.remarks) == told
+    )
 
 
 def test_a_row_of_dashes_is_nobody():

@@ -188,7 +188,7 @@ def test_ods_keeps_only_filled_cells_and_refuses_too_many():
 
 
 def test_files_that_are_no_roster():
-    assert "Sought: Name" in complaint(read, workbook(["Bring dice"]), "a.xlsx")
+    assert "Head one column Name" in complaint(read, workbook(["Bring dice"]), "a.xlsx")
     assert "not a workbook" in complaint(read, b"PK nonsense", "a.xlsx")
     assert "NUL" in complaint(read, "Name,CA\nCro\0we,5")
     assert "quotation mark" in complaint(read, 'Name,CA\n"Crowe,5\nVega,4')

@@ -1,6 +1,6 @@
 """What charts of rows over time share: the turns, the seconds, flags for marks, and the line at now."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -9,11 +9,11 @@ from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import drawing
 from rulescore.core.views.drawing import BLUE, CHARACTER, GREY, PURPLE, Trace, clipped, safe
 
-FLAG_ROWS = 4  # the most lines of flag labels above a chart
+FLAG_ROWS = 8  # the most lines of flag labels above a chart. A flag that finds no room has only its pole.
 NAMED_TURN = 64  # pixels. A narrower turn has only its number.
 TICK_GAP = 45  # the fewest pixels between two ticks
 TURN_GAP = 26  # the fewest pixels between two lines that separate turns
-BOLD_CHARACTER = CHARACTER * 1.1
+BOLD_CHARACTER = CHARACTER * 1.2
 
 
 class Flag(NamedTuple):
@@ -110,7 +110,10 @@ class TimeFrame:
             label_seconds = len(label) * BOLD_CHARACTER / self.scale
             latest_start = self.right - label_seconds
             start = max(self.left, min(float(flag.at) - CHARACTER / self.scale, latest_start))
-            row = _free_row(taken_until, start)
+            row = next((row for row, end in enumerate(taken_until) if end <= start), None)
+            if row is None:
+                placed.append((flag, top))
+                continue
             taken_until[row] = start + label_seconds
             x = start
             position = "middle right"
@@ -124,9 +127,13 @@ class TimeFrame:
             placed.append((flag, top + (row + 1) * self.line))
         return placed
 
-    def poles(self, placed: Iterable[tuple[Flag, float]], bottom: float, lanes: dict[str, float]) -> None:
-        """Draw a line from each flag down to a ring in its lane, or else to the `bottom`. `lanes` has their y."""
-        for flag, top in placed:
+    def poles(self, placed: Sequence[tuple[Flag, float]], bottom: float, lanes: dict[str, float]) -> None:
+        """Draw a line under each flag, down to a ring in its lane or else to the `bottom`. `lanes` has their y.
+
+        The lines begin below all the labels and the turns' names, so that they cross no words.
+        """
+        top = max((foot for _, foot in placed), default=0) + self.line
+        for flag, _ in placed:
             pole = drawing.rules(flag.colour, width=2.5)
             ring = drawing.points("circle-open", flag.colour, 22, cliponaxis=False)
             ring.trace["marker"]["line"] = {"width": 2.5}
@@ -137,14 +144,6 @@ class TimeFrame:
                 ring.add(at, lanes[flag.who], hovertext=safe(flag.label))
             pole.segment(at, top, at, end)
             self._flags += [pole, ring]
-
-
-def _free_row(taken_until: list[float], start: float) -> int:
-    """The first row that is free at `start` or, if none is, the one that is free soonest."""
-    for row, end in enumerate(taken_until):
-        if end <= start:
-            return row
-    return taken_until.index(min(taken_until))
 
 
 def end_of_opening(timeline: Timeline) -> int:

@@ -47,7 +47,7 @@ def details(who: Combatant) -> str:
     if who.cover:
         parts.append("in cover")
     if who.falls != 1:
-        parts.append(f"falls {percent(who.falls)}")
+        parts.append(f"{percent(who.falls)} to fall when hit")
     if who.hidden:
         parts.append("hidden")
     return ", ".join(parts + [f"{heading}: {value}" for heading, value in who.extra if value])
@@ -87,15 +87,22 @@ def _with_load(gun: Weapon | None) -> str:
 
 
 def roster_table(people: Sequence[Combatant]) -> Markup:
+    """Everyone's figures as a table. Plans and notes follow it, since they need the whole width."""
     columns = {
         "Name": [who.name for who in people],
         "Side": [who.side for who in people],
         "Combat Actions": [actions_in_words(who) for who in people],
-        "Weapon": [fields.as_text(who.weapon) for who in people],
-        "Loaded": [fields.as_text(starts_with(who.weapon)) for who in people],
+        "Weapon": [_with_load(who.weapon) for who in people],
         "Sidearm": [_with_load(who.sidearm) for who in people],
         "Also": [details(who) for who in people],
-        "Plan": ["; ".join(step.text for step in who.plan) for who in people],
-        "Notes": [who.notes for who in people],
     }
-    return filled_columns(columns)
+    busy = [who for who in people if who.plan or who.notes]
+    if not busy:
+        return filled_columns(columns)
+    plans = markup.table(["Name", "Plan and notes"], [(who.name, _plan_and_notes(who)) for who in busy])
+    return filled_columns(columns) + plans
+
+
+def _plan_and_notes(who: Combatant) -> Markup:
+    plan = markup.prose("; ".join(step.text for step in who.plan))
+    return plan + markup.tag("div", who.notes, css="rs-gm-notes")

@@ -256,6 +256,8 @@ def event_words(scenario: Scenario, event: Event, when: str) -> str:
     )
     if event.steps:
         return f"{words} {when}: {'; '.join(step.text for step in event.steps)}"
+    if event.kind is EventKind.NEW_ORDERS:
+        return f"{who} drops the rest of the plan {when}"
     return f"{words} {when}"
 
 

@@ -40,7 +40,7 @@ NEW_ACT: dict[str, Any] = {
     "It takes": "",
     "In": [("seconds", "s"), ("Actions", "actions")],
     "It uses": [("neither", None), ("hands", HANDS), ("legs", LEGS), ("hands and legs", HANDS | LEGS)],
-    "Its effect": [("none, unless already listed", None), *same(Effect)],
+    "Its effect": [("as listed, if any", None), *same(Effect)],
 }
 
 
@@ -64,7 +64,7 @@ class ActionTable(FightView):
             self._grid(ui),
             self._earlier(ui),
             heading("Hard going"),
-            quiet("In Phases, each adds to the cost of every 6 ft: move 18 ft (low crouch, uphill)."),
+            quiet("In Phases, each adds Actions to every 6 ft moved. Write it as “move 18 ft (low crouch, uphill)”."),
             tag("div", table(["Condition", "Actions", "Group", "Source"], hard_going), css="rs-grid"),
             css="rs-fitting",
         )
@@ -119,7 +119,7 @@ class ActionTable(FightView):
         header = ["Act", "Cost in Actions", "Uses", "Effect", "Source", *map(_group_name, speeds.values()), ""]
         shown = self._matching_acts()[:MOST_SHOWN]
         words = f"Showing {len(shown)} of {count(len(self.fight.acts), 'act')}. "
-        words += f"Times run from the start of a {self.fight.system.turn}."
+        words += f"Under each name is how long it takes them, from the start of a {self.fight.system.turn}."
         return quiet(words) + ui.grid("acts", shown, cells, header, css="rs-ruled rs-acts")
 
     def _remove_button(self, ui: Controls, act: ListedAct) -> Markup | None:
@@ -130,7 +130,7 @@ class ActionTable(FightView):
         others = dict(self.fight.own_acts)
         del others[key]
         if key in figures.actions():
-            verb, words = "Reset", f"“{act.name}” has its shipped cost again."
+            verb, words = "Reset", f"“{act.name}” has its usual cost again."
         else:
             verb, words = "Delete", f"“{act.name}” is deleted."
         return ui.button(verb, partial(self._save, others, words), name=f"{verb} {act.name}")
@@ -174,7 +174,7 @@ class ActionTable(FightView):
         offers = {}
         suggested = implied_effect(act.name)
         if suggested and not new.effect:
-            words += " It only takes time."
+            words += " It takes time, and changes nothing else."
             offers[f"Give it the effect “{suggested}”"] = partial(self._put, replace(act, effect=suggested))
         self._save(self.fight.own_acts | {key: act}, words, **offers)
 

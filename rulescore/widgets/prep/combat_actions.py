@@ -29,7 +29,7 @@ def _working(who: Combatant) -> Markup:
         return markup.para(mistake.problems[0].advice)
     words = f"{who.name}’s attributes give {count(actions, 'Combat Action')}."
     if who.actions not in (None, actions):
-        words += f" The sheet says {who.actions}, and the sheet wins."
+        words += f" Their sheet says {who.actions}, so {who.actions} is used."
     return markup.para(words, "rs-headline") + markup.notes(working)
 
 

@@ -21,7 +21,7 @@ from rulescore.widgets.prep.share_picker import chosen_share, share_picker
 GM_PAPERS = ("GM sheet", "GM cards")
 PLAYERS_PAPERS = ("Players’ sheet", "Players’ cards")
 REFERENCES = {f"{system.title} reference": name for name, system in SYSTEMS.items()}
-FOR_PLAYERS = "It is made only from what you tick. Anyone hidden, your notes and other columns are never in it."
+FOR_PLAYERS = "Players get only what you tick. They never get hidden people, your notes or your own columns."
 
 
 def _for_players(whole: Timeline) -> Timeline:
@@ -31,7 +31,7 @@ def _for_players(whole: Timeline) -> Timeline:
         raise Mistake("there is nobody on it", "Tick a side to give out.")
     if mistimed(given, whole):
         fix = "Untick “With their times” or, if the players may know of them, tick “With events yet to happen”."
-        raise Mistake("it would give times that are not yours", fix)
+        raise Mistake("the players’ times would differ from yours", fix)
     return given
 
 

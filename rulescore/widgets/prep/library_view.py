@@ -122,7 +122,7 @@ class Library(FightView):
         if saved:
             parts.append(ui.grid("saved", saved, saved_row))
         else:
-            parts.append(markup.quiet("Nothing is saved by name yet."))
+            parts.append(markup.quiet("Your library is empty. Press Save to library to keep this encounter in it."))
         binned = self._library.binned()
         if binned:
             parts += [markup.heading("Bin"), ui.grid("binned", binned[:BIN_SHOWN], binned_row)]

@@ -19,7 +19,7 @@ from rulescore.handouts.players_copy import Share, given_out, mistimed, names_th
 from rulescore.widgets.kit.controls import Controls, row, stack
 
 CHOICE = f"{STATE}/given-out.json"  # the file, in the campaign's folder, that holds the GM's choice
-OWN_WORDS = "Marks are kept back and, while anyone is hidden, so are words of your own. Tick any that may go out:"
+OWN_WORDS = "These words of yours could give a secret away. Tick those that the players may see:"
 TICKS = {"plans": "With their plans", "times": "With their times", "events": "With events yet to happen"}
 
 
@@ -107,6 +107,6 @@ def _cautions(scenario: Scenario, share: Share) -> Iterator[str]:
     # In the players' copy, someone's notes hold only their untimed steps.
     untimed = [lane.name for lane in given.lanes if lane.who.notes]
     if share.times and untimed:
-        yield f"Steps that hang on what is kept back are listed with no time, for {listing(untimed)}."
+        yield f"For {listing(untimed)}, steps that depend on a secret are listed without times."
     for wrong in mistimed(given, whole):
-        yield f"What is kept back changes {wrong.combatant}’s “{wrong.text}”, so their time for it is not yours."
+        yield f"A secret changes when {wrong.combatant} does “{wrong.text}”, so the players’ time would be wrong."

@@ -35,9 +35,7 @@ class CampaignFile(FightView):
         data = archive.pack(self.fight)
         self.download(f"Rulescore campaign {date.today()}.zip", data)
         if len(data) > UPLOAD_MEGABYTES * disk.MEGABYTE:
-            self.say(
-                f"It is past {UPLOAD_MEGABYTES} MB, so to open it, unzip it and give that folder to “rulescore app”."
-            )
+            self.say(f"At over {UPLOAD_MEGABYTES} MB, it is too big to open here. Unzip it, and upload what you need.")
 
     def _look_into(self, data: bytes, name: str) -> None:
         """Take in an uploaded campaign, asking first if it has other versions of files that are here."""
@@ -64,7 +62,7 @@ class CampaignFile(FightView):
             where = "the library’s bin" if shelved.parent == library.bin else "your library"
             remarks.append(f"The fight that was open in the file is in {where}, as “{library.title(shelved)}”.")
         if aside := delivery.set_aside:
-            remarks.append(f"Files that could run, or lay outside the campaign, are set aside: {', '.join(aside[:5])}.")
+            remarks.append(f"For safety, these files were set aside: {', '.join(aside[:5])}.")
         self.say(Notice("The campaign is open, and its encounters are in your library.", remarks))
 
     def _put_back(self, copy: Path) -> None:

@@ -70,7 +70,7 @@ class Received(Deck):
     def _unpacked(self) -> ipywidgets.Widget:
         """The widgets for whatever kind of link it is, or why it cannot be opened."""
         if not address.payload:
-            return Html(para("This address carries nothing. If it came from a link, the link has been cut off."))
+            return Html(para("There is nothing here. If you followed a link, it has been cut off: ask for it again."))
         try:
             link = read_link(address.payload)
             sent = Live(link.scenario)

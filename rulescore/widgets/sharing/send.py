@@ -40,7 +40,7 @@ class Sending(StrEnum):
 PURPOSES = {
     Sending.SCENARIO: "They see how their part plays out, and can keep a copy to change.",
     Sending.EXERCISE: "They are asked to work out their part, and are then shown the answers.",
-    Sending.CHARACTER: "One player practises with their own character’s numbers.",
+    Sending.CHARACTER: "One player takes the lessons and drills with their own character.",
     Sending.WHOLE: "Not for players: it holds every side, those who are hidden, your notes and your variants.",
 }
 
@@ -78,7 +78,7 @@ class SendLink(FightView):
         share = chosen_share(scenario)
         people = share.members(scenario)
         if not people:
-            raise Mistake("nobody is given out", "Tick a side.")
+            raise Mistake("there is nobody to send", "Tick a side.")
         if self._sending == Sending.CHARACTER:
             if len(people) > 1:
                 raise Mistake("drills are for one character", "Choose theirs under Whom.")
@@ -87,7 +87,7 @@ class SendLink(FightView):
         if self._sending == Sending.SCENARIO:
             return Link(LinkKind.SCENARIO, given)
         if not exercises(given):
-            why = "there would be no questions: no step given out can be timed from what the players are given"
+            why = "there would be no questions, since the players cannot work out the time of any step"
             raise Mistake(why, "Tick “With their plans” and “With their times”, and give out whoever they wait for.")
         return Link(LinkKind.EXERCISE, given)
 
@@ -102,7 +102,7 @@ class SendLink(FightView):
         scenario = self.fight.scenario
         parts = []
         if SITE_VARIABLE not in os.environ:
-            note = "Where Rulescore has been published with “rulescore site”. Your links open there."
+            note = "The web address where your group opens Rulescore. Your links open there."
             parts.append(
                 ui.field("The site’s address", self._site(), self._set_site, placeholder="https://", note=note)
             )

@@ -27,7 +27,7 @@ def test_the_preview_follows_the_gms_choice(visit):
     page.click("Handouts", "Players’ cards")
     assert "Guard" not in page.text
     page.click("Download this handout")
-    assert "do something (1 s)" in page.downloads["Players’ cards.html"]
+    assert "do something (1\xa0s)" in page.downloads["Players’ cards.html"]
     assert "Zeb" not in page.downloads["Players’ cards.html"]
     page.enter("“shout for Zeb”", True)
     assert "shout for Zeb (1 s)" in page.text
@@ -97,11 +97,11 @@ def test_the_gm_is_told_before_a_secret_would_make_a_players_time_untrue(visit):
     page = visit("gm-prep", on=scenario(squad, viper, events=["Crowe has 1 action at 0.5 s", "Crowe down at 1 s"]))
     page.click("Handouts", "Players’ cards")
     assert "“aim 3 at Viper” names someone hidden" in page.text
-    assert "changes Crowe’s “move 60 ft”" in page.text
+    assert "A secret changes when Crowe does “move 60 ft”" in page.text
     assert "Download this handout" not in page.names
     page.enter("With their times", False)
     page.click("Download this handout")
-    assert "Timed at the table: move 60 ft<" in page.downloads["Players’ cards.html"]
+    assert "Timed at the table: move 60\xa0ft<" in page.downloads["Players’ cards.html"]
 
 
 def test_a_players_card_has_the_gms_times_for_common_acts(visit):

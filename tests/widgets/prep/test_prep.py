@@ -117,7 +117,7 @@ def test_the_load_slider_shows_the_gain_and_the_sheet_wins(visit):
     before = scenario(crowe(strength=10, intelligence=10, agility=10, skill=3, load=45))
     page = visit("gm-prep", on=before)
     page.click("Combat Actions")
-    assert "give 3 Combat Actions. The sheet says 5, and the sheet wins." in page.text
+    assert "give 3 Combat Actions. Their sheet says 5, so 5 is used." in page.text
     page.drag("Load to try", 10)
     assert "give 6 Combat Actions: 3 more than now" in page.text
     assert page.fight.scenario == before
@@ -245,7 +245,7 @@ def test_saving_over_an_encounter_that_is_not_open_asks_first(visit, clicks):
 def test_the_preview_chooses_the_alphabet_of_a_csv_that_is_not_unicode(visit):
     page = visit("gm-prep", on=BREACH)
     page.upload("squad.csv", "Name;CA;Side\nИван Петров;4;Отряд".encode("cp1251"))
-    assert "squad.csv is not UTF-8, and is read as Western European" in page.text
+    assert "squad.csv does not say what alphabet it is in, so it is read as Western European" in page.text
     page.enter("Read its letters as", "Cyrillic")
     page.click("Add to the roster")
     assert page.fight.scenario.combatant("Иван Петров").side == "Отряд"
@@ -304,7 +304,7 @@ def test_the_effect_that_a_new_acts_name_suggests_is_offered(visit):
     page = visit("gm-prep", on=scenario(crowe()))
     page.click("Action table")
     page.submit("Add act", {"New act": "take a knee", "It takes": "2"})
-    assert "It only takes time." in page.text
+    assert "It takes time, and changes nothing else." in page.text
     page.click("Give it the effect “kneels”", "Roster")
     page.enter("Plan of Crowe", "take a knee")
     assert saved(page).lane("Crowe").posture_at(4) == "kneeling"

@@ -242,16 +242,17 @@ class Timeline:
             return "at the start"
         turn = self.clock.turn_ending(time)
         name = f"{self.system.turn} {turn} ({seconds(time)})"
-        if step and (action := self._action_ending(step, turn, time)):
+        if step and (action := self.action_ending(step, time)):
             return f"on Action {action} of {name}"
         if time == self.clock.start(turn + 1):
             return f"at the end of {name}"
         return f"in {name}"
 
-    def _action_ending(self, step: StepResult, turn: int, time: Fraction) -> int | None:
+    def action_ending(self, step: StepResult, time: Fraction) -> int | None:
         """The number of the step's Action that ends at that time, if there is one."""
         if not self.system.splits_turns:
             return None
+        turn = self.clock.turn_ending(time)
         slots = self.clock.slots(self.lane(step.combatant).granted(turn))
         into = time - self.clock.start(turn)
         paid = (action for span in step.spans if span.turn == turn for action in range(span.first, span.last + 1))
