@@ -1,6 +1,5 @@
 """Entering combatants and their figures, and what is set for the whole scenario."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,17 +7,16 @@ from typing import Any
 from markupsafe import Markup
 
 from rulescore.core.edits import parties, plans, roster
-from rulescore.core.live.live import Change, Live, Notice
+from rulescore.core.live.live import Change, Live
 from rulescore.core.model import figures
-from rulescore.core.model.combatant import Combatant, Feed
-from rulescore.core.model.scenario import ClockName, Scenario
-from rulescore.core.model.steps import Posture
+from rulescore.core.model.combatant import Combatant
+from rulescore.core.model.scenario import ClockName
 from rulescore.core.model.words import seconds
-from rulescore.core.notation import fields
 from rulescore.core.notation.fields import LABELS
 from rulescore.core.rules.facts import present
 from rulescore.core.views import markup
 from rulescore.core.views.markup import tag
+from rulescore.widgets.field_control import NEWCOMER, field_control
 from rulescore.widgets.kit.bases import Editor
 from rulescore.widgets.kit.controls import Controls, kept_place, row, same, stack
 from rulescore.widgets.kit.view import FightView
@@ -35,41 +33,13 @@ PLACEHOLDERS = {
     "sidearm.loaded": "full",
 }
 
-NEWCOMER = Combatant("New combatant")
-STARTS = [("as the plan implies", ""), ("drawn", "yes"), ("not drawn", "no")]
+CAPTIONS = LABELS | {
+    "cover": "Behind cover",
+    "hidden": "Hidden from the players",
+    "weapon.drawn": "Starts",
+    "sidearm.drawn": "Sidearm starts",
+}
 CLOCKS = {ClockName.EVEN: "Actions evenly spaced", ClockName.IMPULSES: "Four impulses"}
-
-
-def typed_text(who: Combatant, key: str) -> str:
-    """What a field's box holds. A newcomer's name is only its placeholder, so that typing replaces it."""
-    if key == "name" and who.name.startswith(NEWCOMER.name):
-        return ""
-    return roster.field_text(who, key)
-
-
-def put_field(fight: Live, index: int, key: str, text: str) -> None:
-    """Set one of a combatant's fields from typed text.
-
-    An unlisted name typed over a listed weapon may be its nickname, or another weapon, so the user is asked which.
-    """
-    keep = partial(fight.edit, roster.set_field, index, key, text)
-    old = roster.field_text(fight.scenario.combatants[index], key)
-    was_listed = key in fields.GUNS and figures.weapon_called(old)
-    if not was_listed or not text.strip() or figures.weapon_called(text):
-        keep()
-        return
-
-    def anew(scenario: Scenario) -> Scenario:
-        unarmed = roster.set_field(scenario, index, key, "")
-        return roster.set_field(unarmed, index, key, text)
-
-    words = f"“{fields.read_name(text)}” is not in the table. Is it a new weapon, with figures for you to give?"
-    answers: dict[str, Callable[[], object]] = {
-        "A new weapon": partial(fight.edit, anew),
-        f"Keep the {old}’s figures": keep,
-        "Cancel": lambda: None,
-    }
-    fight.notice = Notice(words, answers=answers)
 
 
 def remove_combatant(view: FightView, index: int) -> None:
@@ -146,49 +116,31 @@ class Details(Editor):
 
     def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
         reads = self.fight.system.reads
-        put = partial(put_field, self.fight, index)
-        placeholders = PLACEHOLDERS | {"name": who.name}
 
-        def field(key: str, **settings: Any) -> Markup:
-            return ui.field(
-                LABELS[key],
-                typed_text(who, key),
-                partial(put, key),
-                problem=self.fight.problem("combatants", index, *key.split(".")),
-                placeholder=placeholders.get(key, ""),
-                **settings,
-            )
+        def control(key: str, **settings: Any) -> Markup:
+            placeholder = PLACEHOLDERS.get(key, "")
+            return field_control(ui, self.fight, index, who, key, CAPTIONS[key], placeholder=placeholder, **settings)
 
-        def choice(label: str, key: str, options: list[tuple[str, str]]) -> Markup:
-            return ui.select(label, options, roster.field_text(who, key), partial(put, key))
+        def boxes(*keys: str) -> Markup:
+            return row(*map(control, keys), css="rs-fields")
 
-        def tick(label: str, key: str) -> Markup:
-            return ui.checkbox(label, getattr(who, key), lambda on: put(key, fields.as_text(on)))
-
-        def gun(key: str, starts: str) -> Markup:
-            boxes = [field(key, suggestions=figures.weapon_names(), css="rs-wide")]
+        def gun(key: str) -> Markup:
+            parts = []
             if getattr(who, key):
-                boxes += [field(f"{key}.{figure}") for figure in WEAPON_FIGURES if figure in reads]
-                boxes.append(choice(LABELS[f"{key}.feed"], f"{key}.feed", same(Feed)))
-                boxes.append(choice(starts, f"{key}.drawn", STARTS))
-            return row(*boxes, css="rs-fields")
+                parts = [part for part in WEAPON_FIGURES if part in reads] + ["feed", "drawn"]
+            return row(control(key, css="rs-wide"), *(control(f"{key}.{part}") for part in parts), css="rs-fields")
 
         html = Markup()
         if who.name in present(self.fight.scenario):
             clock = seconds(self.fight.scenario.now)
             html += markup.quiet(f"These are the figures at the Table’s clock, {clock}. A change applies from then.")
-        html += row(field("name"), field("side"), css="rs-fields")
-        html += row(*(field(key) for key in FIGURES if key in reads), css="rs-fields")
+        html += boxes("name", "side") + boxes(*(key for key in FIGURES if key in reads))
         if "quickdraw" in reads:
-            html += tick("Quickdraw", "quickdraw")
-        html += row(field("position"), choice("Posture", "posture", same(Posture)), field("falls"), css="rs-fields")
-        html += tick("Behind cover", "cover")
-        html += row(field("hits"), field("to_hit"), css="rs-fields")
-        html += gun("weapon", "Starts")
+            html += control("quickdraw")
+        html += boxes("position", "posture", "falls") + control("cover") + boxes("hits", "to_hit") + gun("weapon")
         if who.guns:
-            html += gun("sidearm", "Sidearm starts")
-        html += field("notes", lines=2, as_typed=True)
-        return html + tick("Hidden from the players", "hidden")
+            html += gun("sidearm")
+        return html + control("notes", as_typed=True) + control("hidden")
 
 
 class Setting(FightView):
@@ -213,10 +165,10 @@ class Setting(FightView):
         return ui.select(label, options, chosen, choose)
 
     def _set_clock(self, clock: ClockName) -> None:
-        self.fight.edit(lambda scenario: replace(scenario, clock=clock))
+        self.fight.edit(partial(replace, clock=clock))
 
     def _set_notes(self, text: str) -> None:
-        self.fight.edit(lambda scenario: replace(scenario, notes=text.strip()), gesture="notes")
+        self.fight.edit(partial(replace, notes=text.strip()), gesture="notes")
 
     def draw(self, ui: Controls) -> Markup:
         scenario, clocks = self.fight.scenario, self.fight.system.clocks

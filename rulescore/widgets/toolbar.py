@@ -62,7 +62,7 @@ def example_chooser(ui: Controls, fight: Live) -> Markup:
 
 
 def retitle(fight: Live, title: str) -> None:
-    fight.edit(lambda scenario: replace(scenario, title=tidy(title)))
+    fight.edit(partial(replace, title=tidy(title)))
 
 
 class Toolbar(FightView):
@@ -73,7 +73,7 @@ class Toolbar(FightView):
         super().__init__(fight)
 
     def _switch(self, system: SystemName) -> None:
-        self.fight.edit(lambda scenario: replace(scenario, system=system))
+        self.fight.edit(partial(replace, system=system))
 
     def _start_anew(self) -> None:
         self.fight.open(Scenario(system=self.fight.scenario.system))

@@ -34,7 +34,6 @@ class FieldSpec(NamedTuple):
     read: Callable[[str], Any]
     blank: Any = None  # its value when nothing is given
     write: Callable[[Any], str] | None = None  # where `as_text` would not do
-    choices: tuple[str, ...] = ()  # for a form to offer
 
     def text(self, value: Any) -> str:
         write = self.write or as_text
@@ -149,9 +148,7 @@ COMBATANT = {
     "agility": _whole("Agility", 1, 21),
     "skill": _whole("Gun skill", 0, 20),
     "load": FieldSpec("Load (lb)", _pounds),
-    "posture": FieldSpec(
-        "Posture", lambda text: read_choice(text, POSTURES, "posture"), Posture.STANDING, choices=tuple(Posture)
-    ),
+    "posture": FieldSpec("Posture", lambda text: read_choice(text, POSTURES, "posture"), Posture.STANDING),
     "cover": FieldSpec("Cover", read_flag, False),
     "position": FieldSpec("Position", quantities.position),
     "falls": FieldSpec("Falls when hit", _falls, Fraction(1), write=percent),
@@ -165,7 +162,7 @@ WEAPON = {
     "capacity": _whole("Capacity", 1, 10_000),
     "loaded": _whole("Loaded", 0, 10_000),
     "rate": _whole("Rate", 1, 1000, 1),
-    "feed": FieldSpec("Feed", lambda text: read_choice(text, FEEDS, "feed"), Feed.MAGAZINE, choices=tuple(Feed)),
+    "feed": FieldSpec("Feed", lambda text: read_choice(text, FEEDS, "feed"), Feed.MAGAZINE),
     "reload": _whole("Reload cost", 1, 10_000),
     "drawn": FieldSpec("Drawn", read_flag),
     "aim": FieldSpec("Aim figures", _aim, ()),

@@ -7,10 +7,8 @@ from markupsafe import Markup
 
 from rulescore.campaign.library import file_stem
 from rulescore.core.edits import plans, roster, scenes
-from rulescore.core.model import figures
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import MAX_COMBATANTS
-from rulescore.core.model.steps import Posture
 from rulescore.core.notation import fields, quantities
 from rulescore.core.notation.fields import LABELS
 from rulescore.core.notation.vocabulary import Vocabulary
@@ -19,7 +17,8 @@ from rulescore.core.views.markup import tag
 from rulescore.sheets.cells import UTF8_MARK
 from rulescore.sheets.plan_cells import read_plan, write_plan
 from rulescore.sheets.roster_writer import carried_headings, roster_csv, roster_xlsx
-from rulescore.widgets.combatants import NEWCOMER, put_field, remove_combatant, typed_text
+from rulescore.widgets.combatants import remove_combatant
+from rulescore.widgets.field_control import NEWCOMER, field_control
 from rulescore.widgets.kit.controls import Controls, row, same, stack
 from rulescore.widgets.kit.view import FightView
 
@@ -35,7 +34,6 @@ COLUMNS = {
     "Sidearm": ("sidearm", "sidearm.capacity", "sidearm.loaded", "sidearm.reload", "sidearm.rate"),
     NOTES: ("notes",),
 }
-CHECKBOX_FIELDS = ("hidden", "quickdraw", "cover")
 # The CSS class that sets a text box's width, by the key of its field.
 WIDTHS = {"name": "rs-name", "plan": "rs-long", "notes": "rs-long"} | dict.fromkeys(("side", *fields.GUNS), "rs-words")
 
@@ -86,38 +84,14 @@ class Roster(FightView):
     def _cell(self, ui: Controls, index: int, who: Combatant, key: str) -> Markup:
         # On a phone there are no column headings, so each cell has its own.
         caption = tag("small", _label(key), css="rs-cell-label", aria_hidden="true")
-        return caption + self._control(ui, index, who, key)
-
-    def _control(self, ui: Controls, index: int, who: Combatant, key: str) -> Markup:
-        """The tick box, list or text box for one field of the combatant at `index`."""
-        name = f"{_label(key)} of {who.name}"
         if key == "plan":
-            return self._plan(ui, index, who)
-        text = typed_text(who, key)
-        change = partial(put_field, self.fight, index, key)
-        if key in CHECKBOX_FIELDS:
-            return ui.checkbox(key, getattr(who, key), lambda ticked: change("yes" if ticked else "no"), name=name)
-        if key == "posture":
-            return ui.select(key, same(Posture), text, change, name=name)
+            return caption + self._plan(ui, index, who)
         note = ""
         if key == "actions" and generated(who) not in (None, who.actions):
             note = f"attributes give {generated(who)}"
-        lines = 1
-        if key == "notes" or "\n" in text:
-            lines = 2
-        suggestions = figures.weapon_names() if key in fields.GUNS else ()
-        return ui.field(
-            key,
-            text,
-            change,
-            name=name,
-            problem=self.fight.problem("combatants", index, *key.split(".")),
-            note=note,
-            placeholder=who.name if key == "name" else "",
-            lines=lines,
-            suggestions=suggestions,
-            css="rs-words" if key.startswith("extra.") else WIDTHS.get(key, ""),
-        )
+        name = f"{_label(key)} of {who.name}"
+        width = "rs-words" if key.startswith("extra.") else WIDTHS.get(key, "")
+        return caption + field_control(ui, self.fight, index, who, key, key, name, note=note, css=width)
 
     def _plan(self, ui: Controls, index: int, who: Combatant) -> Markup:
         """The box for a whole plan, with the first of its mistakes below it."""
