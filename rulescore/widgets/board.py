@@ -28,7 +28,7 @@ from rulescore.core.views.progress_charts import PAGE, fate, page_of_turns, turn
 from rulescore.widgets.kit.bases import Editor
 from rulescore.widgets.kit.controls import Control, Controls, row
 
-HOW_TO_SLIDE = "Drag a cell to the right to give its step more Actions. Point at a striped one to see why it gets none."
+HOW_TO_SLIDE = "Drag a cell to the right for more Actions. Point at a striped one to see why it gets none."
 HOW_TO_READ = "Point at a cell to see how far its step has got."
 Allocation = dict[int, list[int]]  # for each fixed Phase, the Actions allowed to each step
 

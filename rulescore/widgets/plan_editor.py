@@ -100,7 +100,8 @@ class Plan(Editor):
         html = ui.grid("steps", who.plan, cells, css="rs-numbered")
         if who.plan and timeline:
             results = timeline.lanes[index].steps[: len(who.plan)]  # without the orders that follow
-            html += markup.para(_total(timeline, results), "rs-event")
+            if not any(step.standing_order for step in results):  # its length is up to the dice
+                html += markup.para(_total(timeline, results), "rs-event")
         if len(fight.scenario.steps_of(who.name)) > len(who.plan):
             html += markup.quiet("Orders given during the fight also apply. They are under Events.")
 

@@ -210,4 +210,4 @@ def test_a_wait_is_one_band_and_no_loss(drive):
     page = drive(w.Allocations(w.live(scenario(crowe("wait 4 s", "move 30 ft")))))
     assert "--from:0.0%;--to:50.0%" in page.html
     assert "lost" not in page.text
-    assert "B1" not in page.html
+    assert "rs-barred" not in page.html

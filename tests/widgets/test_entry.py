@@ -48,7 +48,7 @@ def events(page):
         ("aim 3 at Sentry", "3 Actions, done on Action 3 of Phase 1 (1.2 s), aim 3, range 120 ft, 54% to hit"),
         (
             "keep firing at Sentry with aim 3",
-            "30 shots if none hits, the first on Action 3 of Phase 1 (1.2 s), aim 3, range 120 ft, 54%",
+            "up to 30 shots, the first on Action 3 of Phase 1 (1.2 s), aim 3, range 120 ft, 54%",
         ),
         ("mark Grenade explodes in 4 s", "“Grenade explodes” comes at the end of Phase 2 (4 s)"),
     ],

@@ -170,13 +170,6 @@ def count(amount: int | Fraction, noun: str) -> str:
     return f"{number(amount)} {noun}s"
 
 
-def each_of(names: list[str]) -> str:
-    """`Ash`, or `Each of Ash and Bo`: a subject that takes the same verb however many there are."""
-    if len(names) == 1:
-        return names[0]
-    return f"Each of {listing(names)}"
-
-
 def listing(items: Iterable[str], joint: str = "and") -> str:
     """Items as a phrase: `Ash, Bo and Cy`."""
     words = list(items)

@@ -48,7 +48,7 @@ def bill(scenario: Scenario, who: Combatant, step: Step, state: State) -> Bill:
         case Shot():
             act_cost, working = _attack_rounds(state.gun, act)
         case Wait():
-            working = [ruling("R8", "A wait breaks a series: the steps on either side never share a round.")]
+            working = [ruling("R8", "The steps before and after a wait never share a round.")]
         case Mark():
             working = [acts.mark_working(act)]
         case Unread() | None:

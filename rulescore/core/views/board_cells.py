@@ -41,10 +41,9 @@ def offered_cell(timeline: Timeline, offer: Offer) -> BoardCell:
     needs_actions = step.source.kind in FILLS and not step.over_by(timeline.clock.start(turn))
     if not (offer.value or needs_actions):
         return BoardCell()
-    lane = timeline.lane(step.combatant)
-    if not offer.limit and lane.is_waiting(timeline.clock.start(turn)):
-        return BoardCell()  # the wait's own band says why
-    granted = max(1, offer.value, lane.granted(turn))
+    if not offer.limit and offer.why and offer.why.rule == "B1":
+        return BoardCell()  # it is behind a wait, whose own band says so
+    granted = max(1, offer.value, timeline.lane(step.combatant).granted(turn))
     paid = step.paid_in(turn)
     unused = offer.value - paid
     if unused > 0:

@@ -18,7 +18,7 @@ def _cost_and_end(timeline: Timeline, step: StepResult) -> Iterator[str]:
     """Such as `2 of 5 Actions` and `blocked`. Nothing for an order to keep firing, whose shots say enough."""
     if step.standing_order and len(step.shots) > 1:
         return
-    if step.spent < step.cost:
+    if 0 < step.spent < step.cost:
         yield f"{step.spent} of {timeline.system.amount(step.cost)}"
     elif step.cost:
         yield timeline.system.amount(step.cost)
@@ -65,11 +65,8 @@ def _effects(timeline: Timeline, step: StepResult) -> Iterator[str]:
         yield f"“{act.label}” comes {timeline.when(step.end + act.delay)}"
     elif step.shots:
         first = step.shots[0]
-        if len(step.shots) > 1:
-            shots = count(len(step.shots), "shot")
-            if step.standing_order and any(shot.needs_roll for shot in step.shots):
-                shots += " if none hits"
-            yield f"{shots}, the first {when_fired(timeline, first)}"
+        if step.standing_order and len(step.shots) > 1:
+            yield f"up to {len(step.shots)} shots, the first {when_fired(timeline, first)}"
         yield from shot_facts(timeline, first)
     elif step.loaded:
         yield f"loads {count(step.loaded, 'cartridge')}"

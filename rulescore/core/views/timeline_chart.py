@@ -109,14 +109,13 @@ class _Canvas(TimeFrame):
         self.downs = drawing.points("x", GREY, 13, name="down", cliponaxis=False)
         self.blocks = drawing.points("square", GREY, 10, name="blocked", cliponaxis=False)
         self.bar_labels = drawing.labels(drawing.ON_FILL)
-        self.labels = drawing.labels()
 
     def traces(self) -> list[Trace]:
         """All that has been drawn, from the back to the front."""
         areas = (self.unseen, self.lost, *self.fills.values(), self.orders)
         lines = drawing.traces(*areas, self.sides, self.fixed, self.waits)
         symbols = (self.shots, self.misses, self.downs, self.blocks)
-        return lines + super().traces() + drawing.traces(self.bar_labels, self.order_labels, self.labels, *symbols)
+        return lines + super().traces() + drawing.traces(self.bar_labels, self.order_labels, *symbols)
 
     def _turns(self, timeline: Timeline) -> range:
         """The numbers of the turns that are in view."""
@@ -128,14 +127,9 @@ class _Canvas(TimeFrame):
         return self.right if time is None else float(time)
 
     def draw_lost(self, timeline: Timeline, lane: Lane, y: float) -> None:
-        """Hollow bars for the Actions that went to no step, with their number where there is room."""
+        """Hollow bars for the Actions that went to no step."""
         for start, end, actions in _joined(_lost(timeline, lane, self._turns(timeline))):
             self.lost.bar(start, end, y, f"{safe(lane.name)}: {count(actions, timeline.system.unit)} lost")
-            middle = (start + end) / 2
-            # The label needs a bar over 52 pixels wide, and 30 pixels between it and the cross that means “down”.
-            under_the_cross = lane.down is not None and abs(lane.down - middle) * self.scale < 30
-            if (end - start) * self.scale > 52 and not under_the_cross:
-                self.labels.add(middle, y, text=f"{actions} lost")
 
     def draw_lane(self, timeline: Timeline, lane: Lane, y: float) -> None:
         """All that one combatant does and undergoes, in the row whose middle is at `y`."""

@@ -8,10 +8,11 @@ from markupsafe import Markup
 
 from rulescore.core.edits import rewind
 from rulescore.core.model.event import Event
-from rulescore.core.model.words import listing, seconds
+from rulescore.core.model.words import listing
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views import markup, telling
 from rulescore.core.views.account import Beat, account
+from rulescore.core.views.markup import tag
 from rulescore.core.views.timeline_chart import stacked_chart
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.table.table_view import TableView
@@ -72,16 +73,16 @@ class Ahead(TableView):
         def cells(place: int, event: Event) -> list[object]:
             first, *others = groups[place]
             if first in times:
-                when = seconds(times[first])
+                when = timeline.when(times[first])
             elif event.at.may_yet_come:
-                when = "waits"
+                when = "no time yet"
             else:
                 when = "never"
             words = event.words
             if others:
                 words += f" (also {listing(events[index].subject for index in others)})"
             cancel = partial(self.fight.rule, rewind.cancel, groups[place])
-            return [when, words, ui.button("Cancel", cancel, name=f"Cancel: {event.words}")]
+            return [tag("div", words) + tag("small", when), ui.button("Cancel", cancel, name=f"Cancel: {event.words}")]
 
-        listed = ui.grid("ahead", [events[first] for first, *_ in groups], cells, css="rs-ruled rs-ahead")
+        listed = ui.grid("ahead", [events[first] for first, *_ in groups], cells, css="rs-ruled")
         return markup.heading("Events and orders still to come") + listed

@@ -1,4 +1,4 @@
-"""What is happening at the clock: the shots, who needs orders, what else has just happened, and what comes next."""
+"""What is happening at the clock: the shots, who needs orders, and what comes next."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -9,11 +9,10 @@ from markupsafe import Markup
 from rulescore.core.edits import rewind
 from rulescore.core.live.live import Live
 from rulescore.core.model.event import Event, EventKind
-from rulescore.core.model.words import count, each_of, listing
+from rulescore.core.model.words import count, listing
 from rulescore.core.rules.results.snapshot import Need, Snapshot, has_new_need
 from rulescore.core.rules.results.timeline import Status, Timeline
 from rulescore.core.views import markup
-from rulescore.core.views.account import LineKind, account
 from rulescore.core.views.markup import tag
 from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.table.shot_cards import ShotCards
@@ -68,7 +67,7 @@ def _next_up(fight: Live) -> str:
 
 
 class Now(TableView):
-    """The shots to roll at this moment, who needs orders, and what has just happened."""
+    """The shots to roll at this moment, who needs orders, and what comes next."""
 
     drawn_first = True
 
@@ -86,7 +85,6 @@ class Now(TableView):
             needs = list(self._needs(ui, timeline, now))
             if needs:
                 parts += [markup.heading("Needing orders"), *needs]
-        parts += self._news(timeline, now)
         parts.append(markup.quiet(_next_up(self.fight)))
         unrolled = [shot for shot in timeline.shots if shot.needs_roll and shot.at < now]
         if unrolled:
@@ -126,20 +124,3 @@ class Now(TableView):
         if left := sum(len(state.doing) + len(state.queued) for state in states):
             html += tag("small", f"Instead of the {count(left, 'step')} that they have left:")
         return tag("div", html, quick_order_buttons(ui, self.fight, states), css="rs-need")
-
-    def _news(self, timeline: Timeline, now: Fraction) -> Iterator[Markup]:
-        """What else happened at this moment, if anything did."""
-        turn = timeline.clock.turn_ending(now)
-        lines = (line for line in account(timeline, turn, turn)[0].lines if line.at == now)
-        on_shot_cards = {(shot.shooter, LineKind.DONE) for shot in timeline.shots_at(now)}
-        # Lines that differ only in the person's name at their start, such as orders to several, are merged into one.
-        names_by_deed: dict[str, list[str]] = {}
-        for line in lines:
-            if line.kind != LineKind.PROGRESS and (line.who, line.kind) not in on_shot_cards:
-                name = ""
-                if line.who in timeline.scenario.names and line.words.startswith(f"{line.who} "):
-                    name = line.who
-                names_by_deed.setdefault(line.words.removeprefix(name), []).append(name)
-        if names_by_deed:
-            sentences = (each_of(list(dict.fromkeys(names))) + deed for deed, names in names_by_deed.items())
-            yield markup.heading("Just now") + markup.bullets(sentences)

@@ -75,9 +75,7 @@ def _progress(timeline: Timeline, state: Snapshot) -> Iterator[str]:
         else:
             yield f"fires {when}"
     if state.queued:
-        first, *rest = state.queued
-        more = f", and {len(rest)} more" if rest else ""
-        yield f"then {clipped(first.text, 24)}{more}"
+        yield f"then {clipped(state.queued[0].text, 24)}"
 
 
 def _doing(timeline: Timeline, state: Snapshot) -> Markup:

@@ -272,7 +272,7 @@ def test_an_order_to_someone_yet_to_arrive_waits_for_them(play):
 
 def test_later_orders_are_listed_and_do_not_silently_cancel_a_new_one(play):
     page = play(scenario(crowe(), events=["Crowe has new orders at 2 s: duck"]))
-    assert "2 s Crowe has new orders at 2 s: duck Cancel" in page.text
+    assert "Crowe has new orders at 2 s: duck at the end of Phase 1 (2 s) Cancel" in page.text
     page.click("Orders: Crowe")
     page.enter(ORDER, "move 60 ft")
     page.click("Remove the later orders")
@@ -388,7 +388,8 @@ def test_orders_to_a_side_are_told_and_cancelled_together(play):
     page = play(skirmish(now="0.5 s"))
     page.click("Orders: Raiders")
     page.enter(ORDER, "kneel")
-    assert "Each of Raider 1, Raider 2 and Raider 3 gets urgent orders in Phase 1 (0.5 s): kneel." in page.text
+    for number in (1, 2, 3):
+        assert page.text.count(f"Raider {number} gets urgent orders in Phase 1 (0.5 s): kneel.") == 1
     page.click("Cancel: Raider 1 has urgent orders at 0.5 s: kneel")
     assert page.fight.scenario.events == ()
 
@@ -450,9 +451,8 @@ def test_several_are_overruled_together_and_undone_together(play):
 def test_what_has_just_happened_to_a_side_and_two_marks_are_sentences(play):
     prepared = ["Raiders surrender at 0.5 s", "mark Boom at 0.5 s", "mark Alarm at 0.5 s"]
     page = play(skirmish(now="0.5 s", events=prepared))
-    news = page.text.partition("Next, ")[0]
-    assert "Just now Each of Raiders surrenders in Phase 1 (0.5 s)." in news
-    assert news.endswith(". Boom in Phase 1 (0.5 s). Alarm in Phase 1 (0.5 s). ")
+    assert page.text.count("Each of Raiders surrenders in Phase 1 (0.5 s).") == 1
+    assert ". Boom in Phase 1 (0.5 s). Alarm in Phase 1 (0.5 s). " in page.text
 
 
 def test_instead_of_their_plan_says_first_what_it_drops_and_what_never_comes(play):

@@ -103,8 +103,8 @@ def _shares_round(done: Task, task: Task, used: Fraction) -> tuple[bool, Note]:
         return False, ruling("R8", "Only short timed acts share a round; this takes a round of its own.")
     sums = f"{seconds(used)} + {seconds(length)}"
     if used + length > ROUND:
-        return False, ruling("R8", f"{sums} is more than {ROUND} s, and steps pack whole.")
-    return True, text("R8", f"{sums} is within {ROUND} s, so the series is one action.")
+        return False, ruling("R8", f"{sums} is more than {ROUND} s, and a step is not split.")
+    return True, text("R8", f"{sums} is within {ROUND} s, so together they are one action.")
 
 
 def _follows_on(done: Task, task: Task) -> bool:

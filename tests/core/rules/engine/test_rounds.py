@@ -89,7 +89,7 @@ def test_penalties_are_flagged_in_words():
 def test_each_round_says_why_the_next_step_did_not_fit():
     ((turn, why),) = rounds(crowe("a (2 s)", "b (2 s)")).steps[1].refused
     assert turn == 1
-    assert why.words == "2 s + 2 s is more than 3 s, and steps pack whole."
+    assert why.words == "2 s + 2 s is more than 3 s, and a step is not split."
 
 
 @pytest.mark.parametrize("run", [play, rounds])
