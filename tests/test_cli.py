@@ -132,4 +132,4 @@ def test_a_fight_in_play_is_asked_about_from_its_clock_or_as_prepared():
     asked = ("outcomes", played, "--until", "2 s", "--format", "json")
     assert json.loads(command(*asked).stdout)["up"]["Abel"] == 0
     assert json.loads(command(*asked, "--prepared").stdout)["up"]["Abel"] == 0.25
-    assert "add --prepared" in command("sweep", played, "--vary", "Crowe step 1 aim=1..2", "--measure", "Crowe").stderr
+    assert "add --prepared" in command("sweep", played, "--vary", "Crowe loaded=1..2", "--measure", "Crowe").stderr

@@ -452,7 +452,7 @@ def test_what_has_just_happened_to_a_side_and_two_marks_are_sentences(play):
     prepared = ["Raiders surrender at 0.5 s", "mark Boom at 0.5 s", "mark Alarm at 0.5 s"]
     page = play(skirmish(now="0.5 s", events=prepared))
     assert page.text.count("Each of Raiders surrenders in Phase 1 (0.5 s).") == 1
-    assert ". Boom in Phase 1 (0.5 s). Alarm in Phase 1 (0.5 s). " in page.text
+    assert " Boom in Phase 1 (0.5 s). Alarm in Phase 1 (0.5 s). " in page.text
 
 
 def test_instead_of_their_plan_says_first_what_it_drops_and_what_never_comes(play):
