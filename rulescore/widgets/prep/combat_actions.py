@@ -59,14 +59,14 @@ class CombatActions(FightView):
         if who is None:
             return markup.quiet("Import a roster or add a combatant first.")
         chooser = ui.select("Character", same(self.fight.scenario.names), who.name, self.fight.choose)
-        # Drawn as a list of one, so that what was typed for one character never lands on another.
-        (sheet,) = ui.each(who.name, [who], lambda _, who: self._sheet(ui, who))
+        # Tied to the name, so that what was typed for one character never lands on another.
+        sheet = ui.about(who.name, partial(self._sheet, ui, who))
         return stack(row(chooser), sheet, css="rs-library")
 
     def _sheet(self, ui: Controls, who: Combatant) -> Markup:
         """Their attributes, the working and, once all are filled in, the slider."""
         set_field = partial(self.fight.edit, roster.set_field, self.fight.index)
-        labels = {key: fields.COMBATANT[key].label for key in ATTRIBUTES} | {"actions": "On the sheet"}
+        labels = {key: fields.LABELS[key] for key in ATTRIBUTES} | {"actions": "On the sheet"}
         boxes = [ui.field(label, roster.field_text(who, key), partial(set_field, key)) for key, label in labels.items()]
         sheet = row(*boxes, css="rs-fields") + _working(who)
         if who.load is None or any(getattr(who, key) is None for key in ATTRIBUTES):

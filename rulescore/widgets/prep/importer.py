@@ -17,7 +17,7 @@ from rulescore.core.views import markup
 from rulescore.core.views.drawing import clipped
 from rulescore.core.views.markup import Tone, tag
 from rulescore.core.views.people import roster_table
-from rulescore.sheets.cells import CODE_PAGES, NO_SAVED_VALUE, Sheet, from_text
+from rulescore.sheets.cells import CODE_PAGES, NO_SAVED_VALUE
 from rulescore.sheets.importing import Imported, try_roster
 from rulescore.sheets.roster_reader import KEEP, SheetRoster, find_roster, read_roster
 from rulescore.sheets.roster_shapes import Found
@@ -26,7 +26,6 @@ from rulescore.widgets.kit.controls import Controls, row, stack
 from rulescore.widgets.kit.view import FightView
 
 READ_AS = [*((label, key) for key, label in LABELS.items()), ("Only keep it", KEEP)]
-PASTED = "Pasted cells"
 WELCOME = (
     "Bring in your group’s characters from a spreadsheet (xlsx, xls, ods, csv or tsv). Each needs a name, and Combat "
     "Actions or attributes. You can check it all before anything changes."
@@ -39,7 +38,7 @@ class _Pending:
 
     found: Found  # the roster's cells, as located in the spreadsheet
     code_page: str  # the text encoding that it was read in, if it is not Unicode
-    reread: Callable[[str], None] | None  # reads the file again, in another code page
+    reread: Callable[[str], None]  # reads the file again, in another code page
     corrections: dict[str, str] = field(default_factory=dict)  # what to read each column as, by its heading
     leaving_out: bool = False  # whether rows with problems are left out
 
@@ -56,16 +55,14 @@ class Importer(FightView):
 
     def take(self, data: bytes, name: str, code_page: str = "") -> None:
         """Read a file, and show what was understood of it."""
-        self._take_sheets(read_sheets(data, name, code_page), name, partial(self.take, data, name))
-
-    def _take_sheets(self, sheets: list[Sheet], name: str, reread: Callable[[str], None] | None = None) -> None:
+        sheets = read_sheets(data, name, code_page)
         found = find_roster(sheets, name)
         read_roster(found)  # raises if the roster is too large, before any preview
-        self._pending = _Pending(found, sheets[0].code_page, reread)
+        self._pending = _Pending(found, sheets[0].code_page, partial(self.take, data, name))
         self.bring_into_view(".rs-import")
 
     def _paste(self) -> None:
-        self._take_sheets([from_text(self._pasted, PASTED)], PASTED)
+        self.take(self._pasted.encode(errors="replace"), "Pasted cells", "utf-8")
 
     def _attempt(self, pending: _Pending, replacing: bool) -> tuple[SheetRoster, Imported]:
         """The rows that would be imported, and the scenario that they would give. Nothing is changed."""
@@ -123,7 +120,7 @@ class Importer(FightView):
             tick = partial(setattr, pending, "leaving_out")
             choices.append(ui.checkbox("Leave out the rows with problems", pending.leaving_out, tick))
         findings = []
-        if pending.code_page and pending.reread:
+        if pending.code_page:
             alphabets = [(words, code_page) for code_page, words in CODE_PAGES.items()]
             findings.append(row(ui.select("Read its letters as", alphabets, pending.code_page, pending.reread)))
         if result.problems:

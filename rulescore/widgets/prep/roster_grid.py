@@ -82,16 +82,17 @@ class Roster(FightView):
         )
 
     def _cell(self, ui: Controls, index: int, who: Combatant, key: str) -> Markup:
+        label = _label(key)
         # On a phone there are no column headings, so each cell has its own.
-        caption = tag("small", _label(key), css="rs-cell-label", aria_hidden="true")
+        caption = tag("small", label, css="rs-cell-label", aria_hidden="true")
         if key == "plan":
             return caption + self._plan(ui, index, who)
         note = ""
         if key == "actions" and generated(who) not in (None, who.actions):
             note = f"attributes give {generated(who)}"
-        name = f"{_label(key)} of {who.name}"
+        name = f"{label} of {who.name}"
         width = "rs-words" if key.startswith("extra.") else WIDTHS.get(key, "")
-        return caption + field_control(ui, self.fight, index, who, key, key, name, note=note, css=width)
+        return caption + field_control(ui, self.fight, index, who, key, label, name, note=note, css=width)
 
     def _plan(self, ui: Controls, index: int, who: Combatant) -> Markup:
         """The box for a whole plan, with the first of its mistakes below it."""
