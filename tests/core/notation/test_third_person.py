@@ -1,4 +1,4 @@
-"""A scene as a GM tells it, in the third person. A row with no line or question is one that the notation cannot say."""
+"""Scenes as a GM tells them, in the third person. A row with no line or question has no offer."""
 
 import csv
 
@@ -12,34 +12,59 @@ from rulescore.core.notation.spelling import meaning
 from rulescore.core.notation.vocabulary import Vocabulary
 from tests.story import CASES
 
-FIGHT = rulescore.load(CASES / "stockyard.yaml")
+FIGHTS = {scene: rulescore.load(CASES / f"{scene}.yaml") for scene in ("stockyard", "fuel-stop")}
+FIGHT = FIGHTS["stockyard"]
 WORDS = Vocabulary.of(FIGHT)
-with (CASES / "stockyard.csv").open(encoding="utf-8") as file:
-    ROWS = list(csv.DictReader(file))
 
 
-def offered(who, typed):
-    return [offer.line for offer in offers_for(typed, "step" if who else "event", FIGHT, WORDS, who)]
+def rows(scene):
+    with (CASES / f"{scene}.csv").open(encoding="utf-8") as file:
+        return [pytest.param(FIGHTS[scene], row, id=row["typed"]) for row in csv.DictReader(file)]
 
 
-def sense(who, line):
+def offers(who, typed, fight):
+    return offers_for(typed, "step" if who else "event", fight, Vocabulary.of(fight), who)
+
+
+def offered(who, typed, fight=FIGHT):
+    return [offer.line for offer in offers(who, typed, fight)]
+
+
+def sense(who, line, words):
     if who:
-        return [(step.act, step.move) for step in step_reader.read_steps(line, WORDS)]
-    return meaning(event_reader.read_event(line, WORDS))
+        return [(step.act, step.move) for step in step_reader.read_steps(line, words)]
+    return meaning(event_reader.read_event(line, words))
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["typed"])
-def test_a_line_is_read_offered_or_asked_about_as_it_was_meant(row):
+@pytest.mark.parametrize(("fight", "row"), [*rows("stockyard"), *rows("fuel-stop")])
+def test_a_line_is_read_offered_or_asked_about_as_it_was_meant(fight, row):
     who = row["who"]
-    lines = offered(who, row["typed"])
+    words = Vocabulary.of(fight)
     if row["question"]:
-        question, _ = next(questions_about(lines[0], WORDS, FIGHT.foes_of(who)))
+        last_step = offers(who, row["typed"], fight)[0].steps[-1]
+        question, _ = next(questions_about(last_step, words, fight.foes_of(who) if who else ()))
         assert question == row["question"]
-    elif row["line"]:
+        return
+    lines = offered(who, row["typed"], fight)
+    if row["line"]:
         assert lines
-        assert all(sense(who, line) == sense(who, row["line"]) for line in lines), lines
+        assert all(sense(who, line, words) == sense(who, row["line"], words) for line in lines), lines
     else:
         assert lines == []
+
+
+@pytest.mark.parametrize(
+    ("who", "typed", "line"),
+    [
+        ("Quill", "hip fires at Ines", "snap shot at Ines (from the hip)"),
+        ("Quill", "waits for Ines's first shot", "waits until Ines fires"),
+        ("", "Dutch leaves at 1:30", "Dutch leaves at 1 min + 30 s"),
+        ("", "Dutch is dazed at 3 s for 2 s", "Dutch has urgent orders at 3 s: dazed (2 s)"),
+        ("", "Dutch has new orders at 3 s: pray for 2 s", "Dutch has new orders at 3 s: pray (2 s)"),
+    ],
+)
+def test_a_line_of_a_like_kind_has_its_one_offer(who, typed, line):
+    assert offered(who, typed) == [line]
 
 
 @pytest.mark.parametrize("line", ["reloads", "goes prone", "runs to Dutch", "waits until Quill opens fire"])
