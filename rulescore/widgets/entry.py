@@ -82,18 +82,15 @@ def _is_whole(line: Draft, words: Vocabulary) -> bool:
     return all(step_reader.accepted(step.text, words) for step in line)
 
 
-def _with_steps(line: Draft, steps: Sequence[Step], words: Vocabulary) -> str:
-    """The line's text, with these steps in place of its own."""
-    if isinstance(line, Event):
-        return respell_event(replace(line, steps=tuple(steps)), words).text
-    return "; ".join(step.text for step in steps)
-
-
-def _headed(step: Step, heading: Heading, words: Vocabulary) -> Step:
+def _headed(heading: Heading | None, step: Step, words: Vocabulary) -> Step:
     """The step with that heading, if it is a move that goes some distance and does not say which way."""
-    if not step.move or step.move.heading or not step.move.distance:
-        return step
-    return respell(replace(step, move=replace(step.move, heading=heading)), words)
+    if heading and step.move and step.move.distance and not step.move.heading:
+        return respell(replace(step, move=replace(step.move, heading=heading)), words)
+    return step
+
+
+def _chips(offers: Iterable[Completion], *more: Markup) -> Markup:
+    return row(*(_chip(offer.label, offer.text) for offer in offers), *more, css="rs-offers")
 
 
 def _use_chips(lines: Iterable[str]) -> Markup:
@@ -136,6 +133,9 @@ def _number_pad(text: str, words: Vocabulary) -> Markup:
 class EntryBox:
     """The box's state between drawings. A widget keeps one, and calls `draw` from its own."""
 
+    _purpose: Purpose  # as it was last drawn
+    _who: str  # whose steps it takes
+
     def __init__(self, fight: Live) -> None:
         self._fight = fight
         self._text = ""
@@ -148,6 +148,10 @@ class EntryBox:
     def _words(self) -> Vocabulary:
         return Vocabulary.of(self._fight.scenario, self._fight.own_acts.values())
 
+    def _read(self, text: str) -> Any:
+        """The text as a Draft."""
+        return self._purpose.read(text, self._words)
+
     def _typed(self, text: str) -> None:
         if text != self._text:
             self._text = text
@@ -157,21 +161,22 @@ class EntryBox:
     def _unfold(self) -> None:
         self._unfolded = not self._unfolded
 
-    def _completions(self, text: str, purpose: Purpose, words: Vocabulary, who: str) -> list[Completion]:
+    def _completions(self, text: str) -> list[Completion]:
         """What may come next. An empty box's are kept, since it is drawn again at each notch of a slider."""
-        asked = (text, who, words.names, words.sides, words.guns, words.marks, words.costs)
+        words = self._words
+        asked = (text, self._who, words.names, words.sides, words.guns, words.marks, words.costs)
         if text or asked != self._offered_for:
-            found = {each.text: each for start in purpose.starts for each in completions(text, words, start, who)}
-            self._offers = list(found.values())
+            found = (each for start in self._purpose.starts for each in completions(text, words, start, self._who))
+            self._offers = list({each.text: each for each in found}.values())
             self._offered_for = asked
         foreign = OTHER_SYSTEMS[self._fight.scenario.system]
         return [each for each in self._offers if not re.match(foreign, each.label)]
 
-    def _trial(self, purpose: Purpose, line: Draft) -> Trial:
+    def _trial(self, text: str) -> Trial:
         """Try the line in the fight. A figure that is still to be given, or a mistake elsewhere, is not its fault."""
         before = self._fight.scenario
         try:
-            after = self._fight.with_acts(purpose.change(before, line), before)
+            after = self._fight.with_acts(self._purpose.change(before, self._read(text)), before)
             return Trial(additions(before, timeline_of(after)))
         except Played as played:
             return Trial(problem=Problem("", played.why, f"To change it, Rewind to {played.goal}."), played=played)
@@ -185,53 +190,54 @@ class EntryBox:
                 return Trial([f"Its time is not known yet: {new[0].why}."])
             return Trial(["Its time is not known until the rest is mended."])
 
-    def _going(self, purpose: Purpose, text: str, heading: Heading | None) -> str:
-        """The text, with that heading for each move that has none."""
-        if heading is None:
-            return text
+    def _reworded(self, change: Callable[[Step, Vocabulary], Step]) -> str:
+        """The text with each of its steps changed, or nothing if that changes none of them."""
         words = self._words
-        line = purpose.read(text, words)
-        return _with_steps(line, [_headed(step, heading, words) for step in _steps_of(line)], words)
-
-    def _needs_a_way(self, purpose: Purpose, line: Draft, who: str) -> bool:
-        """Whether the line has a plain move by someone with a position, who could as well advance."""
-        words = self._words
+        line = self._read(self._text)
+        steps = tuple(change(step, words) for step in _steps_of(line))
+        if steps == tuple(_steps_of(line)):
+            return ""
         if isinstance(line, Event):
-            who = line.subject
-        movers = [each for each in self._fight.scenario.combatants if who in (each.name, each.side, "")]
-        if not any(each.position for each in movers):
-            return False
-        if all(_headed(step, FORWARD, words) is step for step in _steps_of(line)):
-            return False
-        return not self._trial(purpose, purpose.read(self._going(purpose, self._text, FORWARD), words)).problem
+            return respell_event(replace(line, steps=steps), words).text
+        return "; ".join(step.text for step in steps)
 
-    def _enter(self, purpose: Purpose, who: str, text: str) -> None:
+    def _needs_a_way(self) -> bool:
+        """Whether the line has a plain move by someone with a position, who could as well advance."""
+        line = self._read(self._text)
+        who = line.subject if isinstance(line, Event) else self._who
+        if not any(each.position for each in self._fight.scenario.combatants if who in (each.name, each.side, "")):
+            return False
+        advancing = self._reworded(partial(_headed, FORWARD))
+        return bool(advancing) and not self._trial(advancing).problem
+
+    def _enter(self, text: str) -> None:
         """Take the line, unless there is still to ask which way a move goes. Enter again means neither."""
         self._typed(text)
-        if self._refusal is not WHICH_WAY and self._needs_a_way(purpose, purpose.read(text, self._words), who):
+        if self._refusal is not WHICH_WAY and self._needs_a_way():
             self._refusal = WHICH_WAY
             raise ScenarioError([WHICH_WAY])
-        self._take(purpose, text)
+        self._take(text)
 
-    def _take_going(self, purpose: Purpose, heading: Heading | None, text: str) -> None:
-        self._take(purpose, self._going(purpose, text, heading))
+    def _take(self, text: str, heading: Heading | None = None, anyway: bool = False) -> None:
+        """Put the line into the fight and empty the box, or refuse it.
 
-    def _take(self, purpose: Purpose, text: str, anyway: bool = False) -> None:
-        """Put the line into the fight and empty the box, or refuse it. `anyway` takes it even with a mistake."""
+        `heading` is for each move that has none. `anyway` takes the line even with a mistake.
+        """
         self._typed(text)
-        line = purpose.read(text, self._words)
+        self._typed(self._reworded(partial(_headed, heading)) or text)
+        line = self._read(self._text)
         try:
             if not line:
                 raise Mistake("there is no step here", "Type one, or tap what comes first.")
-            trial = self._trial(purpose, line)
+            trial = self._trial(self._text)
             if trial.played:
                 self._fight.offer_rewind(trial.played.since)
             if trial.problem and not anyway:
                 raise ScenarioError([trial.problem])
-            if purpose.take:
-                purpose.take(line)
+            if self._purpose.take:
+                self._purpose.take(line)
             else:
-                self._fight.edit(purpose.change, line)
+                self._fight.edit(self._purpose.change, line)
         except ScenarioError as error:
             self._refusal = error.problems[0]
             raise
@@ -239,28 +245,25 @@ class EntryBox:
 
     def draw(self, ui: Controls, purpose: Purpose, who: str = "") -> Markup:
         """The box, how its line reads, and what may come next. `who` is the one whose steps it takes."""
-        words = self._words
-        offers = self._completions(self._text, purpose, words, who)
+        self._purpose = purpose
+        self._who = who
+        offers = self._completions(self._text)
         reading = tag("small", "Type it, or tap what comes next.")
         trial = Trial()
         half_typed = False
-        line = None
-        if self._text.strip():
-            line = purpose.read(self._text, words)
-        if line:
-            trial = self._trial(purpose, line)
+        if self._text.strip() and (line := self._read(self._text)):
+            trial = self._trial(self._text)
             if trial.problem and offers:
-                half_typed = not _is_whole(line, words)
+                half_typed = not _is_whole(line, self._words)
             problem = self._refusal or trial.problem
             if problem and problem is not WHICH_WAY:
-                reading = self._ways_out(ui, purpose, line, problem, who, half_typed)
+                reading = self._ways_out(ui, line, problem, half_typed)
             else:
-                reading = Markup().join(tag("p", each) for each in trial.readings)
-                reading += self._ways_on(ui, purpose, line, who)
+                reading = Markup().join(tag("p", each) for each in trial.readings) + self._ways_on(ui)
         return tag(
             "div",
-            self._box_row(ui, purpose, who, ready=bool(trial.readings)),
-            _number_pad(self._text, words),
+            self._box_row(ui, ready=bool(trial.readings)),
+            _number_pad(self._text, self._words),
             tag("div", reading, css="rs-reading", aria_live="polite"),
             self._offer_chips(ui, [] if self._refusal else offers),
             css="rs-entry-box",
@@ -268,21 +271,21 @@ class EntryBox:
             data_unfinished=half_typed,
         )
 
-    def _box_row(self, ui: Controls, purpose: Purpose, who: str, ready: bool) -> Markup:
+    def _box_row(self, ui: Controls, ready: bool) -> Markup:
         """The text box, with its ⌫ and Enter buttons."""
-        label = purpose.label
+        label = self._purpose.label
         box = tag(
             "input",
             autocomplete="off",
             autocapitalize="none",
             spellcheck="false",
             enterkeyhint="enter",
-            placeholder=purpose.example,
+            placeholder=self._purpose.example,
             aria_label=label,
             data_key=ui.add(f"{label}/text", Control("line", label, self._typed)),
-            data_subject=who,
+            data_subject=self._who,
         )
-        take = ui.add(label, Control("entry", label, partial(self._enter, purpose, who)))
+        take = ui.add(label, Control("entry", label, self._enter))
         css = "rs-primary" if ready else ""
         return row(
             tag("label", tag("span", label), box, css="rs-field rs-grow"),
@@ -292,42 +295,38 @@ class EntryBox:
 
     def _offer_chips(self, ui: Controls, offers: Sequence[Completion]) -> Markup:
         """A chip for each completion. Of many, all but the first few are under "more", in their groups."""
-        chips = [_chip(offer.label, offer.text) for offer in offers]
         if len(offers) <= 2 * FIRST_OFFERS:
-            return row(*chips, css="rs-offers")
-        more = ui.button("more…", self._unfold, pressed=self._unfolded, css="rs-fold")
-        html = row(*chips[:FIRST_OFFERS], more, css="rs-offers")
+            return _chips(offers)
+        html = _chips(offers[:FIRST_OFFERS], ui.button("more…", self._unfold, pressed=self._unfolded, css="rs-fold"))
         if self._unfolded:
-            groups: dict[str, list[Markup]] = {}
+            groups: dict[str, list[Completion]] = {}
             for offer in offers[FIRST_OFFERS:]:
-                groups.setdefault(offer.group, []).append(_chip(offer.label, offer.text))
-            rest = (tag("small", group) + row(*each, css="rs-offers") for group, each in groups.items())
-            html += tag("div", *rest, css="rs-unfolded")
+                groups.setdefault(offer.group, []).append(offer)
+            html += tag(
+                "div", *(tag("small", group) + _chips(each) for group, each in groups.items()), css="rs-unfolded"
+            )
         return html
 
-    def _ways_on(self, ui: Controls, purpose: Purpose, line: Draft, who: str) -> Markup:
+    def _ways_on(self, ui: Controls) -> Markup:
         """What more a sound line may have meant: an act's effect, or which way a move goes."""
-        words = self._words
         html = Markup()
-        with_effects = [with_its_effect(step, words) for step in _steps_of(line)]
-        if with_effects != list(_steps_of(line)):
-            html += _use_chips([_with_steps(line, with_effects, words)])
-        if self._needs_a_way(purpose, line, who):
-            ways = (_taker(ui, label, partial(self._take_going, purpose, heading)) for label, heading in WAYS.items())
+        if with_effects := self._reworded(with_its_effect):
+            html += _use_chips([with_effects])
+        if self._needs_a_way():
+            ways = (_taker(ui, label, partial(self._take, heading=heading)) for label, heading in WAYS.items())
             html += tag("p", WHICH_WAY.fix, css="rs-error" if self._refusal else "") + row(*ways, css="rs-offers")
         return html
 
-    def _ways_out(
-        self, ui: Controls, purpose: Purpose, line: Draft, problem: Problem, who: str, half_typed: bool
-    ) -> Markup:
+    def _ways_out(self, ui: Controls, line: Draft, problem: Problem, half_typed: bool) -> Markup:
         """Why the line is refused, and what it may have meant. A half-typed line is not wrong until Enter."""
+        who = self._who
         scenario = self._fight.scenario
         words = self._words
         # At the Table, the box takes both. There, a line that begins with someone else's name is an event.
         named = next(names_in(self._text, words), who)
-        start = purpose.starts[0]
+        start = self._purpose.starts[0]
         if isinstance(line, Event) or (named != who and re.match(rf"(?i)(?:the )?{re.escape(named)}", self._text)):
-            start = purpose.starts[-1]
+            start = self._purpose.starts[-1]
         offers = offers_for(self._text, start, scenario, words, who)
         if half_typed and not self._refusal:
             # What may come next is offered anyway, so a line that only lacks its last words needs no more.
@@ -337,12 +336,12 @@ class EntryBox:
             )
             if not offers or is_unfinished or self._text.endswith(" "):
                 return Markup()
-        lines = [offer.line for offer in offers if not self._trial(purpose, purpose.read(offer.line, words)).problem]
+        lines = [offer.line for offer in offers if not self._trial(offer.line).problem]
         html = Markup()
         if self._refusal or not offers or (offers[0].fit == Fit.WHOLE and not lines):
             html += tag("p", problem.advice, css="rs-error" if self._refusal else "rs-quiet")
         if not offers:
-            html = self._understood(purpose, who) + html
+            html = self._understood() + html
         elif start == "step" or not lines:
             for offer in offers:
                 questions = _questions(offer, words, scenario.foes_of(who))
@@ -350,18 +349,17 @@ class EntryBox:
                     html += tag("small", f"As “{offer.line}”:")
                 html += questions
         html += _use_chips(lines)
-        may_hold_mistakes = purpose.take is None and not scenario.in_play
+        may_hold_mistakes = self._purpose.take is None and not scenario.in_play
         if self._refusal and problem.field and may_hold_mistakes:
-            keep = _taker(ui, "Keep it, to mend later", partial(self._take, purpose, anyway=True))
+            keep = _taker(ui, "Keep it, to mend later", partial(self._take, anyway=True))
             html += row(keep, css="rs-offers")
         return html
 
-    def _understood(self, purpose: Purpose, who: str) -> Markup:
+    def _understood(self) -> Markup:
         """The line with the words marked from where it stops making sense, and what may come there."""
         for word in reversed(list(re.finditer(r"\S+", self._text[:LONGEST_LINE]))):
             understood = self._text[: word.start()]
-            if offers := self._completions(understood, purpose, self._words, who):
+            if offers := self._completions(understood):
                 marked = tag("p", understood, tag("mark", self._text[word.start() :]))
-                chips = (_chip(offer.label, offer.text) for offer in offers[:FIRST_OFFERS])
-                return marked + tag("small", "In place of the marked words:") + row(*chips, css="rs-offers")
+                return marked + tag("small", "In place of the marked words:") + _chips(offers[:FIRST_OFFERS])
         return Markup()
