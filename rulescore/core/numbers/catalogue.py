@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 from rulescore.core.edits import play, roster
 from rulescore.core.model.combatant import Combatant
@@ -12,7 +13,7 @@ from rulescore.core.model.steps import ListedAct, StepKind
 from rulescore.core.model.words import act_key, exact, nearest
 from rulescore.core.notation import quantities
 from rulescore.core.numbers.combatant_numbers import combatant_numbers
-from rulescore.core.numbers.event_numbers import event_times, given_figures
+from rulescore.core.numbers.event_numbers import event_numbers
 from rulescore.core.numbers.number import HALF, ONE, Number, NumberKind, reach
 from rulescore.core.numbers.side_numbers import side_numbers
 from rulescore.core.numbers.step_numbers import SHOT_FIGURES, step_numbers
@@ -32,7 +33,9 @@ def numbers(scenario: Scenario) -> list[Number]:
 def numbers_of(scenario: Scenario, index: int) -> Iterator[Number]:
     """One combatant's numbers that can still be changed, including those in orders that events give them."""
     timeline, people = _at_the_clock(scenario)
-    return (number for number in _personal_numbers(scenario, timeline, people[index]) if not number.played)
+    who = people[index]
+    given = (number for number in event_numbers(scenario, timeline) if number.who == who.name)
+    return (number for number in chain(_personal_numbers(scenario, timeline, who), given) if not number.played)
 
 
 def find_number(scenario: Scenario, name: str) -> Number:
@@ -93,19 +96,12 @@ def _at_the_clock(scenario: Scenario) -> tuple[Timeline | None, Sequence[Combata
 def _all_numbers(scenario: Scenario) -> list[Number]:
     timeline, people = _at_the_clock(scenario)
     personal = [number for who in people for number in _personal_numbers(scenario, timeline, who)]
-    all_numbers = [*personal, *side_numbers(scenario, personal)]
-    for side in scenario.sides:
-        if side not in scenario.names:  # an event for a name that both have is the combatant's
-            all_numbers += given_figures(scenario, timeline, side)
-    for row in (scenario.pinned_costs | scenario.own_costs).values():
-        all_numbers.append(_listed_cost(scenario, row))
-    all_numbers += event_times(scenario, timeline)
-    return all_numbers
+    costs = (_listed_cost(scenario, row) for row in (scenario.pinned_costs | scenario.own_costs).values())
+    return [*personal, *side_numbers(scenario, personal), *costs, *event_numbers(scenario, timeline)]
 
 
 def _personal_numbers(scenario: Scenario, timeline: Timeline | None, who: Combatant) -> Iterator[Number]:
     yield from combatant_numbers(scenario, who)
-    yield from given_figures(scenario, timeline, who.name)
     for step_number, step in enumerate(scenario.steps_of(who.name), 1):
         if timeline is None:
             yield from step_numbers(scenario, who, step_number, step)
