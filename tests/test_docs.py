@@ -4,9 +4,10 @@ import runpy
 from pathlib import Path
 
 import rulescore
+from rulescore.core.model.words import by_key
 from rulescore.core.notation import event_reader, step_reader
 from rulescore.core.notation.spelling import respell
-from rulescore.core.notation.vocabulary import Vocabulary, by_key
+from rulescore.core.notation.vocabulary import Vocabulary
 
 from .widgets.driver import Driver
 

@@ -12,6 +12,7 @@ from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Among, Mark, Moment, Part, Reference, Sign, Step
 from rulescore.core.model.words import name_key
 from rulescore.core.notation.spelling import respell_event
+from rulescore.core.notation.vocabulary import Vocabulary
 
 GMS_WORD = Moment(who="the GM’s word")  # stands for any moment that is kept back
 AT_THE_TABLE = "Timed at the table"
@@ -105,6 +106,7 @@ class _Timed:
 def timed_part(seen: Scenario, with_times: bool) -> Scenario:
     """The scenario with only the steps and events that can be timed. Each one's other steps are put in their notes."""
     timed = _Timed(seen, with_times)
+    words = Vocabulary.of(seen)
     untimed = {who.name: who.plan[timed.lengths[who.name] :] for who in seen.combatants}
     events = []
     for event in seen.events:
@@ -122,7 +124,7 @@ def timed_part(seen: Scenario, with_times: bool) -> Scenario:
             untimed[name] = event.steps[length:]
         # New orders are kept even with no step left, since they still end the old plan.
         if length or event.kind not in (EventKind.MORE_ORDERS, EventKind.URGENT_ORDERS):
-            events.append(respell_event(replace(event, steps=event.steps[:length])))
+            events.append(respell_event(replace(event, steps=event.steps[:length]), words))
     people = tuple(_cut(who, timed.lengths[who.name], untimed[who.name]) for who in seen.combatants)
     return replace(seen, combatants=people, events=tuple(events))
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -216,10 +217,11 @@ def _fight(fight: Entry, version: int) -> Scenario:
     )
     if version < 3:
         scenario, plans, events = upgrading.upgraded(version, scenario, plans, events)
-    words = Vocabulary.of(scenario)
     if version < 4:
-        plans = [[free_text.quoted(line, words) for line in lines] for lines in plans]
-        events = [free_text.quoted(line, words) for line in events]
+        quoted = partial(free_text.quoted, then=free_text.Format3Words.of(scenario), now=Vocabulary.of(scenario))
+        plans = [list(map(quoted, lines)) for lines in plans]
+        events = list(map(quoted, events))
+    words = Vocabulary.of(scenario)
     learn_marks(words, [*chain(*plans), *events])
     people = []
     for who, lines in zip(scenario.combatants, plans, strict=True):

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -91,22 +90,6 @@ def aim_figures(text: str) -> tuple[tuple[int, int], ...]:
     return tuple(sorted((int(aim), int(modifier)) for aim, modifier in pairs))
 
 
-@cache
-def weapons() -> dict[str, Weapon]:
-    """The weapon table, by the `act_key` of each name."""
-    return {
-        act_key(row["name"]): Weapon(
-            row["name"],
-            capacity=int(row["capacity"]),
-            feed=Feed(row["feed"]),
-            reload=int(row["reload_actions"]),
-            aim=aim_figures(row["aim_modifiers"]),
-            burst=int(row["burst"]) if row["burst"] else None,
-        )
-        for row in rows("weapons")
-    }
-
-
 def weapon_key(name: str) -> str:
     """What two names of one weapon share: `AK-47 rifle` and `ak47` both give `ak47`."""
     # A last word that only says what kind of gun it is. It is dropped, and so is all punctuation.
@@ -114,17 +97,13 @@ def weapon_key(name: str) -> str:
     return re.sub(r"[\W_]", "", act_key(re.sub(kinds, "", name.casefold())))
 
 
-def _names_in(row: dict[str, str]) -> list[str]:
-    """A listed weapon's name, and its other name if it has one."""
-    return [name for name in (row["name"], row["also"]) if name]
-
-
 @cache
-def _weapons_by_any_name() -> dict[str, Weapon]:
+def _weapon_rows() -> dict[str, dict[str, str]]:
+    """The rows of the weapon table, by `weapon_key`. A weapon with two names has a row under each."""
     listed = {}
-    for row, weapon in zip(rows("weapons"), weapons().values(), strict=True):
-        for name in _names_in(row):
-            listed[weapon_key(name)] = replace(weapon, name=name)
+    for row in rows("weapons"):
+        for name in filter(None, (row["name"], row["also"])):
+            listed[weapon_key(name)] = row | {"name": name}
     return listed
 
 
@@ -133,25 +112,29 @@ def weapon_called(name: str) -> Weapon | None:
 
     It takes the table's spelling where only case, spaces or hyphens differ. Otherwise it keeps the name given.
     """
-    weapon = _weapons_by_any_name().get(weapon_key(name))
-    if weapon and act_key(name) != act_key(weapon.name):
-        return replace(weapon, name=name)
-    return weapon
-
-
-@cache
-def _long_guns() -> set[str]:
-    long_guns = [row for row in rows("weapons") if row["kind"] != "pistol"]
-    return {weapon_key(name) for row in long_guns for name in _names_in(row)}
+    row = _weapon_rows().get(weapon_key(name))
+    if row is None:
+        return None
+    if act_key(name) == act_key(row["name"]):
+        name = row["name"]
+    return Weapon(
+        name,
+        capacity=int(row["capacity"]),
+        feed=Feed(row["feed"]),
+        reload=int(row["reload_actions"]),
+        aim=aim_figures(row["aim_modifiers"]),
+        burst=int(row["burst"]) if row["burst"] else None,
+    )
 
 
 def may_be_a_pistol(weapon: Weapon) -> bool:
     """Whether a weapon could be a pistol: any could, unless the table lists it as something else."""
-    return weapon_key(weapon.name) not in _long_guns()
+    row = _weapon_rows().get(weapon_key(weapon.name))
+    return row is None or row["kind"] == "pistol"
 
 
 def weapon_names() -> list[str]:
-    return [weapon.name for weapon in _weapons_by_any_name().values()]
+    return [row["name"] for row in _weapon_rows().values()]
 
 
 @cache

@@ -17,7 +17,7 @@ from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.rolls import DELETED_STEP, Roll, ShotName
 from rulescore.core.model.steps import Among, ListedAct, Mark, Moment, Reference, Step
-from rulescore.core.model.words import act_key, count, name_key, nearest, suggest
+from rulescore.core.model.words import act_key, by_key, count, name_key, nearest, suggest
 
 Enemies = tuple[tuple[str, tuple[str, ...]], ...]  # a side, or someone with none, and those whom it fights
 
@@ -131,10 +131,7 @@ class Scenario:
         """Each mark's label as it is first written, by its `name_key`."""
         labels = [step.act.label for step in self.all_steps() if isinstance(step.act, Mark)]
         labels += [event.subject for event in self.events if event.kind == EventKind.MARK and not event.unread]
-        marks: dict[str, str] = {}
-        for label in labels:
-            marks.setdefault(name_key(label), label)
-        return marks
+        return by_key(labels)
 
     @cached_property
     def own_costs(self) -> dict[str, ListedAct]:
@@ -164,10 +161,7 @@ class Scenario:
 
     def members(self, side: str) -> tuple[str, ...]:
         """Who is on a side. Raises Mistake for an unknown side."""
-        for spelled, names in self.sides.items():
-            if name_key(spelled) == name_key(side):
-                return names
-        raise Mistake(f'no side called "{side}"', suggest(side, self.sides))
+        return _group_called(side, self.sides)
 
     def meant_by(self, reference: Reference, owner: str = "") -> tuple[str, ...]:
         """Everyone whom a reference in one of `owner`'s steps could mean. A group may include the owner.
@@ -248,9 +242,7 @@ class Scenario:
 
     def party(self, name: str) -> tuple[str, ...]:
         """The members of a party. Raises Mistake for an unknown one."""
-        if name_key(name) not in self._parties_by_key:
-            raise Mistake(f'no side called "{name}"', suggest(name, self.parties))
-        return self._parties_by_key[name_key(name)]
+        return _group_called(name, self.parties)
 
     def enemy_parties(self, party: str) -> list[str]:
         """The parties that a party fights (M2).
@@ -268,7 +260,7 @@ class Scenario:
     @cached_property
     def _declared_feuds(self) -> set[tuple[str | None, str | None]]:
         """Each pair in `enemies`, both ways round, spelled as in `parties`. An unknown party is None."""
-        spelled = {name_key(party): party for party in reversed(self.parties)}
+        spelled = by_key(self.parties)
         feuds = set()
         for party, foes in self.enemies:
             for foe in foes:
@@ -372,3 +364,10 @@ class Scenario:
         if not numbers:
             raise Mistake(f'{who} has no step "{like.text}"', suggest(like.text, [step.text for step in steps]))
         return tuple(numbers)
+
+
+def _group_called(name: str, groups: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+    for spelled, members in groups.items():
+        if name_key(spelled) == name_key(name):
+            return members
+    raise Mistake(f'no side called "{name}"', suggest(name, groups))

@@ -36,6 +36,14 @@ def act_key(name: str) -> str:
     return name_key("".join(word for word in words if word not in ARTICLES) or name)
 
 
+def by_key(names: Iterable[str]) -> dict[str, str]:
+    """The names by their `name_key`. Of two that match, the first is kept."""
+    keyed: dict[str, str] = {}
+    for name in names:
+        keyed.setdefault(name_key(name), name)
+    return keyed
+
+
 class _Index:
     """Known names, indexed so that a misspelling need not be compared with every name of a long roster."""
 

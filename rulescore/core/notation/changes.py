@@ -14,8 +14,8 @@ from rulescore.core.notation.vocabulary import Vocabulary
 UP_TO_THE_MOMENT = rf"{QUOTED}|.+?(?= (?:at|when)\b|\.?$)"
 PARTY = slots.name("", Vocabulary.subject, lambda words: words.sides.values())
 GUN = fields.FieldSpec("", fields.weapon_named)
-FIGURES = {key: fields.COMBATANT[key] for key in ("skill", "athletics", "running", "quickdraw", "load")}
-FIGURES |= {key: fields.COMBATANT[key] for key in ("strength", "intelligence", "agility")}
+ABILITIES = ("skill", "athletics", "running", "quickdraw", "load", "strength", "intelligence", "agility")
+FIGURES = {key: fields.COMBATANT[key] for key in ABILITIES}
 FIGURES |= {f"{gun}.{key}": spec for gun in fields.GUNS for key, spec in fields.WEAPON.items() if key != "name"}
 
 
@@ -60,12 +60,11 @@ WORDINGS = {
     **{key: (f"{{who}} has {key.replace('.', ' ')}", _value(spec)) for key, spec in FIGURES.items()},
     **{key: (f"{{who}} has {key}", _value(GUN, figures.weapon_names())) for key in fields.GUNS},
 }
-SLOTS = {}
+SLOTS = {field: slot_for(field, value_slot) for field, (_, value_slot) in WORDINGS.items()}
 PHRASES = [
     Phrase("{who} has no side", offered=False, kind=EventKind.CHANGE, change=Change("side", "")),
     Phrase("the conditions are normal", kind=EventKind.CHANGE, change=Change("conditions", ())),
 ]
-for number, (field, (words, value_slot)) in enumerate(WORDINGS.items()):
-    SLOTS[f"change{number}"] = slot_for(field, value_slot)
+for field, (words, _) in WORDINGS.items():
     is_rare = field in FIGURES and field != "skill"
-    PHRASES.append(Phrase(f"{words} {{change{number}}}", offered=not is_rare, kind=EventKind.CHANGE))
+    PHRASES.append(Phrase(f"{words} {{{field}}}", offered=not is_rare, kind=EventKind.CHANGE))

@@ -8,12 +8,12 @@ from dataclasses import replace
 from rulescore.core.model.event import Event, EventKind
 from rulescore.core.model.problems import MAX_STEPS, Mistake
 from rulescore.core.model.steps import Mark, Moment, Unread
-from rulescore.core.model.words import tidy
+from rulescore.core.model.words import by_key, tidy
 from rulescore.core.notation import step_reader
 from rulescore.core.notation.forms import Naming, Reader, read
 from rulescore.core.notation.grammar import EVENTS, MARK, MARK_EVENT
 from rulescore.core.notation.punctuation import short_enough
-from rulescore.core.notation.vocabulary import Vocabulary, by_key
+from rulescore.core.notation.vocabulary import Vocabulary
 
 USAGE = (
     'Write "NAME down at MOMENT", with "out of sight", "surrenders" or "has 2 actions" in place of "down" '

@@ -141,7 +141,7 @@ class Form:
 
     def _pieces(self, pattern: str) -> Pieces:
         pieces: Pieces = []
-        for part in re.split(r"(\{\w+\})", pattern):
+        for part in re.split(r"(\{.+?\})", pattern):
             if part.startswith("{"):
                 pieces.append(self.slots[part.strip("{}")])
             elif part.strip():

@@ -125,7 +125,7 @@ def _step_numbers(words: Vocabulary, said: Said) -> list[str]:
 def _shot_numbers(words: Vocabulary, said: Said) -> list[str]:
     """The first few shots of a step that has more than one."""
     for number, step in enumerate(words.steps_of(said["who"]), 1):
-        if number == said["step"] and isinstance(step.act, Shot) and (step.act.keep_firing or step.act.times > 1):
+        if number == said["step"] and step.most_shots > 1:
             return ["1", "2"]
     return []
 

@@ -3,17 +3,17 @@
 Each is spelled plainly if that reads back as the same value, and otherwise with its names in quotes.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from rulescore.core.model.event import Event, EventKind
-from rulescore.core.model.steps import Act, Among, Load, Moment, Reference, Step, Unread
+from rulescore.core.model.event import Event
+from rulescore.core.model.steps import Act, Among, Load, Moment, Step, Unread
+from rulescore.core.model.words import by_key
 from rulescore.core.notation import grammar
 from rulescore.core.notation.event_reader import read_event, write_event
 from rulescore.core.notation.forms import Naming
 from rulescore.core.notation.punctuation import quote
 from rulescore.core.notation.step_reader import read_step
-from rulescore.core.notation.vocabulary import Vocabulary, by_key
+from rulescore.core.notation.vocabulary import Vocabulary
 
 
 def write_moment(moment: Moment, name: Naming = str) -> str:
@@ -27,11 +27,11 @@ def write_step(step: Step, name: Naming = str) -> str:
     return grammar.form_of(kind).spell(vars(kind) | {"move": step.move}, name)
 
 
-def _its_own_words(steps: tuple[Step, ...], others: Iterable[Reference] = ()) -> Vocabulary:
-    """A vocabulary of the combatants and guns that the steps name, and of these others."""
-    references = [*others, *(named for step in steps for named in step.references)]
-    words = Vocabulary(named.name for named in references if named.among is Among.ONE)
-    words.guns = by_key(step.act.gun for step in steps if isinstance(step.act, Act | Load) and step.act.gun)
+def _its_own_words(step: Step) -> Vocabulary:
+    """A vocabulary of only the combatants and the gun that the step names."""
+    words = Vocabulary(named.name for named in step.references if named.among is Among.ONE)
+    if isinstance(step.act, Act | Load) and step.act.gun:
+        words.guns = by_key([step.act.gun])
     return words
 
 
@@ -43,7 +43,7 @@ def respell(step: Step, words: Vocabulary | None = None) -> Step:
     """The step, with text to match what it now means. A value that no text can mean comes back as `Unread`."""
     if isinstance(step.act, Unread):
         return step
-    words = words or _its_own_words((step,))
+    words = words or _its_own_words(step)
     plain = read_step(write_step(step), words)
     # A semicolon in an unquoted name could split the line into two steps.
     is_one_step = ";" not in plain.text or len(words.split_steps(plain.text)) == 1
@@ -69,14 +69,10 @@ def meaning(event: Event) -> Event:
     return replace(event, text="", steps=tuple(replace(step, text="") for step in event.steps))
 
 
-def respell_event(event: Event, words: Vocabulary | None = None) -> Event:
+def respell_event(event: Event, words: Vocabulary) -> Event:
     """The event, with text to match what it now means."""
     if event.unread:
         return event
-    named = list(event.at.references)
-    if event.kind != EventKind.MARK:
-        named.insert(0, Reference(event.subject))
-    words = words or _its_own_words(event.steps, named)
     orders = [spelled(step, words).text for step in event.steps]
     plain = read_event(write_event(event, str, orders), words).dated_as(event)
     if meaning(plain) == meaning(event):

@@ -7,20 +7,12 @@ from functools import cached_property, lru_cache
 from rulescore.core.model.event import EventKind
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import ListedAct, Step
-from rulescore.core.model.words import act_key, name_key, tidy
+from rulescore.core.model.words import act_key, by_key, name_key, tidy
 from rulescore.core.notation.punctuation import QUOTED, literal, quote
 
 Names = dict[str, str]  # each as it is spelled, by its `name_key`
 SLACK = 20  # extra characters allowed round a name, for an article, quotes and spacing
 ARTICLE = re.compile(r"(?i)^(?:the|an?|my|his|her|their) ")
-
-
-def by_key(names: Iterable[str]) -> Names:
-    """The names by their `name_key`. Of two that match, the first is kept."""
-    keyed: Names = {}
-    for name in names:
-        keyed.setdefault(name_key(name), name)
-    return keyed
 
 
 def bare(text: str) -> str:
@@ -60,10 +52,9 @@ class Vocabulary:
     def of(cls, scenario: Scenario, table: Iterable[ListedAct] = ()) -> "Vocabulary":
         """A scenario's vocabulary. `table` adds the campaign's own acts, including those that it does not use yet."""
         words = cls(scenario.names, (*table, *scenario.pinned, *scenario.costs))
-        words.sides = by_key(scenario.sides)
-        words.guns = by_key(gun.name for who in scenario.combatants for gun in who.guns)
-        words.sides = by_key(event.joined for event in scenario.changes if event.joined) | words.sides
-        words.guns = by_key(event.gun.name for event in scenario.changes if event.gun) | words.guns
+        words.sides = by_key([*scenario.sides, *(event.joined for event in scenario.changes if event.joined)])
+        guns = [gun for who in scenario.combatants for gun in who.guns] + [event.gun for event in scenario.changes]
+        words.guns = by_key(gun.name for gun in guns if gun)
         words.marks = dict(scenario.marks)
         words.steps_of = scenario.steps_of
         words.hiding = {event.subject for event in scenario.events if event.kind == EventKind.HIDE}

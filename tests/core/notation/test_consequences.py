@@ -149,5 +149,7 @@ def test_a_weapon_is_found_however_it_is_spelled(spelled, listed):
 
 
 def test_no_two_weapons_share_a_spelling():
-    assert len(figures.weapons()) == 55
-    assert all(figures.weapon_called(weapon.name) == weapon for weapon in figures.weapons().values())
+    rows = figures.rows("weapons")
+    assert len(rows) == 55
+    assert figures.weapon_names() == [name for row in rows for name in (row["name"], row["also"]) if name]
+    assert all(figures.weapon_called(name).name == name for name in figures.weapon_names())

@@ -1,7 +1,5 @@
 """Lines of format 3 whose places, labels or acts' names would now be refused, or read as something more."""
 
-from functools import lru_cache
-
 from rulescore.core.model.steps import Unread
 from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.spelling import meaning, means_the_same, respell, respell_event
@@ -16,21 +14,8 @@ class Format3Words(Vocabulary):
     guards_free_text = False
 
 
-@lru_cache(maxsize=1)
-def _then_and_now(words: Vocabulary) -> list[Vocabulary]:
-    """Two copies of the vocabulary. They are copies because a vocabulary remembers each line that it reads."""
-    copies = [Format3Words(), Vocabulary()]
-    for copy in copies:
-        copy.names = words.names
-        copy.sides = words.sides
-        copy.guns = words.guns
-        copy.costs = words.costs
-    return copies
-
-
-def quoted(line: str, words: Vocabulary) -> str:
+def quoted(line: str, then: Vocabulary, now: Vocabulary) -> str:
     """A step or an event, with quotes wherever it needs them to mean what it did. A mistake is left as it is."""
-    then, now = _then_and_now(words)
     event = read_event(line, then)
     if not event.unread:
         if meaning(event) == meaning(read_event(line, now)):
