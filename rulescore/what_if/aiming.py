@@ -10,14 +10,14 @@ from rulescore.core.model.event import Change
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Moment, Shot, Verb
-from rulescore.core.model.words import count, listing, number, percent, seconds, uncapitalised
+from rulescore.core.model.words import count, listing, number, percent
 from rulescore.core.rules.results.timeline import Fired, Lane, StepResult, Timeline
 from rulescore.core.rules.simulate import simulate, timeline_of
 from rulescore.what_if.moments import why_not
 
 USUAL_AIM = 12  # Actions: a chart shows this many, unless there is time for more
 MAX_AIM = 60  # Actions: the longest aim that is tried
-LEFT_OUT = "This leaves out recoil and wounds, and takes each shot’s roll to be independent of the others."
+LEFT_OUT = "It assumes that each shot has its own roll, and that neither wounds nor the gun’s kick spoil the next."
 
 
 class Deadline(NamedTuple):
@@ -116,9 +116,7 @@ def study(scenario: Scenario, point: Moment) -> Study:
     """Runs the fight once for each length of aim, as far as the next shot of the step that `point` names."""
     timeline = timeline_of(scenario)
     if not timeline.system.has_aim:
-        raise Mistake(
-            "the text of Rounds gives no odds, and has no aim", "Switch to Phases to weigh one aim against another."
-        )
+        raise Mistake("Rounds have no aim", "Switch to Phases to weigh one aim against another.")
     planned, shot = shot_at(timeline, point)
     played = len(planned.shots) - len(timeline.to_come(planned.shots))
     next_shot = Moment(who=planned.combatant, step=planned.step, shot=played + 1)
@@ -166,11 +164,11 @@ def _deadlines(timeline: Timeline, shots: dict[int, Fired]) -> list[Deadline]:
     soonest = shots[min(shots)]
     shooter = soonest.shooter
     target = soonest.target
-    replies = (fired for fired in timeline.shots if (fired.shooter, fired.target) == (target, shooter))
-    threats = {
-        f"{target} vanishes": [since for since, _ in timeline.lane(target).unseen],
-        f"{target} fires back": [fired.at for fired in timeline.to_come(replies)],
-    }
+    threats = {f"{target} vanishes": [since for since, _ in timeline.lane(target).unseen]}
+    for fired in timeline.to_come(timeline.shots):
+        if (fired.shooter, fired.target) == (target, shooter):
+            reply = "fires back" if timeline.step(target, fired.step).source.fires else "attacks"
+            threats.setdefault(f"{target} {reply}", []).append(fired.at)
     down = timeline.lane(shooter).down
     if down is not None:
         threats[f"{shooter} goes down"] = [down]
@@ -242,15 +240,15 @@ def against_a_mover(aim_study: Study) -> str:
 
 
 def _time_words(aim_study: Study, actions: int) -> str:
-    """The start of the answer: how many Actions there are, and what ends them."""
-    words = f"With {count(actions, 'Action')}"
+    """How many Actions there are, and what ends them."""
+    words = count(actions, "Action")
     gathered = aim_study.gathered
     if gathered:
-        words = f"With aim {gathered} gathered and {count(actions, 'Action')} to come"
-    deadline = next((limit for limit in aim_study.deadlines if limit.aim == gathered + actions), None)
-    if deadline:
-        link = ", the last ending just as" if deadline.just_in_time else " before"
-        words += f"{link} {deadline.words} at {seconds(deadline.at)}"
+        words = f"aim {gathered} already and {words} to come"
+    for deadline in aim_study.deadlines:
+        if deadline.aim == gathered + actions:
+            link = "until" if deadline.just_in_time else "before"
+            return f"{words} {link} {deadline.words} {aim_study.timeline.when(deadline.at)}"
     return words
 
 
@@ -258,11 +256,11 @@ def answer(aim_study: Study, actions: int | None = None) -> str:
     """One sentence, on the best split of so many Actions or of the time there is."""
     total = _actions_to_split(aim_study, actions)
     split = best_split(aim_study, total)
-    lead = f"{_time_words(aim_study, total)}, {aim_study.planned.combatant}"
+    lead = f"{aim_study.planned.combatant} has {_time_words(aim_study, total)}, and"
     if not split.aims:
-        return f"{lead} has no chance to hit, however they are split."
+        return f"{lead} no chance to hit in that time."
     if aim_study.shot.chance is not None:
-        lead = f"If the stated {percent(aim_study.shot.chance)} holds however short the aim: {uncapitalised(lead)}"
+        lead = f"If the stated {percent(aim_study.shot.chance)} holds however short the aim, {lead}"
     rounded = round(split.chance * 100, 1)
     chance = f"{number(rounded)}%"
     if split.miss and rounded == 100:

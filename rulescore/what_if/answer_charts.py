@@ -31,7 +31,7 @@ def race_chart(race: Race, width: int) -> Chart:
     timeline, clock = race.timeline, race.timeline.clock
     flags = []
     for place, reached in zip(("1st", "2nd"), race.placed, strict=True):
-        label = reached.point.label
+        label = reached.point.who or reached.point.label
         if race.winner in WINS:
             label = f"{place}: {label}"
         if reached.at is not None:
@@ -161,7 +161,7 @@ def up_chart(outcomes: Outcomes, width: int) -> Chart:
         finals.add(end, row, text=f"<b>\xa0{how_often(outcomes.up[name])}</b>")
     unit = 1 if end < 20 else 5
     ticks = list(range(0, ceil(end), drawing.stride(end, unit, (width - margin) / 60)))
-    across = drawing.axis("chance of being up, as the seconds pass", range=[0, end], tickvals=ticks, fixedrange=True)
+    across = drawing.axis("chance of being still up, second by second", range=[0, end], tickvals=ticks, fixedrange=True)
     vertical = drawing.row_axis(titles, -0.6, len(names) - 0.5)
     row_pixels = 56 if len(names) <= 4 else 28
     height = 84 + len(names) * row_pixels

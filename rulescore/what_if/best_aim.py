@@ -50,7 +50,7 @@ def answer(study: Study, outcomes: Mapping[int, Outcomes]) -> str:
     aim = best(study, outcomes)
     up = chances(outcomes, who)
     if max(up.values()) - min(up.values()) < 1e-9:
-        return f"Whatever the aim, {who} is left standing {how_often(up[aim])} of the time."
+        return f"Whatever the aim, {who} is left standing in {how_often(up[aim])} of fights."
     choice = f"Firing now, with aim {study.gathered}," if aim <= study.gathered else f"Aim {aim}"
     words = f"{choice} gives {who} the best chance of being left standing: {how_often(up[aim])}"
     if aim == planned:
@@ -63,5 +63,5 @@ def answer(study: Study, outcomes: Mapping[int, Outcomes]) -> str:
         if other != aim and up[aim] - up[other] < error:
             close.append(str(other))
     if close:
-        words += f" Sampling cannot tell it from aim {listing(close, 'or')}."
+        words += f" Aim {listing(close, 'or')} may be as good."
     return words

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from rulescore.core.edits.rewind import as_prepared
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Wait
-from rulescore.core.rules.results.timeline import StepResult, Timeline
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS
 from rulescore.core.views.sentences import status_words
 from rulescore.what_if.compare import NamedTimelines, finish, mark_times
+from rulescore.what_if.moments import step_label
 
 MAX_COMPARED = 300  # moments: every pair is compared, so more would be slow
 MAX_SENTENCES = 6
@@ -39,15 +39,6 @@ def finishes(timelines: NamedTimelines) -> list[list[str]]:
     return [[one.combatant, one.text, finish(first, one), finish(second, other)] for one, other in pairs]
 
 
-def _step_name(timeline: Timeline, step: StepResult) -> str:
-    """A step's name in a sentence. Its number is added only if the same plan has another step with the same words."""
-    texts = [other.text for other in timeline.lane(step.combatant).steps]
-    name = f"{step.combatant}’s “{step.text}”"
-    if texts.count(step.text) > 1:
-        name += f" at step {step.step}"
-    return name
-
-
 def _relation(one: Fraction, other: Fraction) -> str:
     if one == other:
         return "together with"
@@ -66,19 +57,19 @@ def order_changes(timelines: NamedTimelines) -> list[str]:
         if label in second_marks:
             marks.append(InBoth(f"“{label}”", "", (time, second_marks[label])))
     for one, other in zip(first.steps, second.steps, strict=True):
-        name = _step_name(first, one)
+        name = step_label(first.scenario, one.combatant, one.step)
         if one.status != other.status:
             sentences.append(
                 f"{name} is {status_words(one)} in {first_name}, but {status_words(other)} in {second_name}."
             )
         elif one.shots and other.shots:
-            if len(one.shots) > 1 or len(other.shots) > 1:
-                name += " (its first shot)"
-            shots.append(InBoth(name, one.combatant, (one.shots[0].at, other.shots[0].at)))
+            for shot, twin in zip(one.shots, other.shots, strict=False):
+                name = step_label(first.scenario, one.combatant, one.step, shot.number)
+                shots.append(InBoth(name, one.combatant, (shot.at, twin.at)))
         elif one.end is not None and other.end is not None and not isinstance(one.source.act, Wait):
             ends.append(InBoth(name, one.combatant, (one.end, other.end)))
 
-    moments = marks + shots + ends
+    moments = marks + sorted(shots, key=lambda shot: shot.times) + ends
     for this, that in combinations(moments[:MAX_COMPARED], 2):
         if this.who and this.who == that.who:
             continue
@@ -87,11 +78,8 @@ def order_changes(timelines: NamedTimelines) -> list[str]:
         if was != becomes:
             sentences.append(f"{this.name} comes {was} {that.name} in {first_name}, but {becomes} it in {second_name}.")
 
-    scope = ""
-    if len(moments) > MAX_COMPARED:
-        scope = f" among the first {MAX_COMPARED} steps"
-    if not sentences:
-        return [f"Nothing changes order between combatants{scope}."]
     if len(sentences) > MAX_SENTENCES:
-        return [*sentences[:MAX_SENTENCES], f"{len(sentences) - MAX_SENTENCES} more things change order{scope}."]
-    return sentences
+        return [*sentences[:MAX_SENTENCES], "Other things change order too."]
+    if len(moments) > MAX_COMPARED:
+        return [*sentences, f"Only {MAX_COMPARED} of the shots and steps were compared."]
+    return sentences or ["Nothing changes order between combatants."]

@@ -4,8 +4,9 @@ Each scenario makes a column, which is a dict from a row's heading to its entry.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, zip_longest
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from rulescore.core.notation.terms import write_cost
 from rulescore.core.rules.outcomes import Outcomes
 from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
 from rulescore.core.views.sentences import shot_facts, status_words
+from rulescore.what_if.moments import shot_noun
 from rulescore.what_if.survival import how_often
 from rulescore.what_if.survival_measures import Fate, all_measures
 
@@ -34,6 +36,7 @@ class Finish(NamedTuple):
     rewritten: str = ""  # the step's text, if it is not the original's
     shoots: bool = False  # whether it is a shot, or a step that shoots
     shots: tuple[str, ...] = ()  # each of a step's shots, in words
+    spoken: str = ""  # the words for a sentence, if they differ from those for a table
 
     def __str__(self) -> str:
         if self.rewritten:
@@ -41,26 +44,36 @@ class Finish(NamedTuple):
         return self.words
 
 
-def finish(timeline: Timeline, step: StepResult) -> str:
+def _at(time: Fraction) -> str:
+    return f"at {seconds(time)}"
+
+
+def _ending(timeline: Timeline, step: StepResult, when: Callable[[Fraction], str]) -> str:
     """When a step ended or why it did not, with the time and the chance of its first shot still to come."""
     if step.end is None:
         words = status_words(step)
     elif step.status is Status.WASTED:
-        words = f"{status_words(step)} at {seconds(step.end)}"
+        words = f"{status_words(step)} {when(step.end)}"
     else:
-        words = seconds(step.end)
+        words = when(step.end)
     shots = timeline.to_come(step.shots)
     if not shots:
         return words
     first = shots[0]
     which = "first" if first.number == 1 else "next"
+    noun = shot_noun(step.source)
     if step.standing_order:
-        words = f"{which} of {count(len(shots), 'shot')} at {seconds(first.at)}"
+        words = f"{which} of {count(len(shots), noun)} {when(first.at)}"
     elif first.at != step.end:
-        words += f", {which} shot at {seconds(first.at)}"
+        words += f", {which} {noun} {when(first.at)}"
     if first.odds:
         words += f", {first.odds.chance}% to hit"
     return words
+
+
+def finish(timeline: Timeline, step: StepResult) -> str:
+    """How a step ended, for a table: its times are in seconds alone."""
+    return _ending(timeline, step, _at).removeprefix("at ")
 
 
 def mark_times(timeline: Timeline) -> dict[str, Fraction]:
@@ -170,9 +183,12 @@ def _finishes(timeline: Timeline, original: Scenario) -> dict[str, Finish]:
                 if step.text != old_text:
                     rewritten = step.text
             shots = tuple(_shot_words(timeline, shot) for shot in step.shots)
-            column[heading] = Finish(finish(timeline, step), rewritten, step.source.kind is StepKind.SHOT, shots)
+            spoken = _ending(timeline, step, partial(timeline.when, step=step))
+            column[heading] = Finish(
+                finish(timeline, step), rewritten, step.source.kind is StepKind.SHOT, shots, spoken
+            )
     for name, time in mark_times(timeline).items():
-        column[name] = Finish(seconds(time))
+        column[name] = Finish(seconds(time), spoken=timeline.when(time))
     return column
 
 
@@ -209,7 +225,7 @@ def result_differences(timelines: NamedTimelines) -> list[Row]:
 def answer(timelines: NamedTimelines) -> str:
     """One sentence, on the first shot that differs or else the last step that does."""
     if len(timelines) < 2:
-        return "Fork the scenario to compare it with a variant."
+        return "Fork a variant, change it, and see here what comes out differently."
     columns = _results(timelines)
     # A step that is only worded differently comes out the same.
     wordings = []
@@ -228,9 +244,12 @@ def answer(timelines: NamedTimelines) -> str:
         heading = differing[-1]
     entries = []
     for (name, _), column in zip(timelines, columns, strict=True):
-        entries.append(f"{column.get(heading, 'absent')} in “{name}”")
-    separator = " and " if len(entries) == 2 else "; "
-    return f"{heading}: {separator.join(entries)}."
+        entry = column.get(heading, Finish("absent"))
+        words = entry.spoken or entry.words
+        if entry.rewritten:
+            words = f"“{entry.rewritten}”, {words}"
+        entries.append(f"in “{name}”, {words}")
+    return f"{heading}: {'; '.join(entries)}."
 
 
 def chance_rows(outcomes: Sequence[Outcomes]) -> list[Row]:

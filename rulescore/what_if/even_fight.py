@@ -71,7 +71,9 @@ class Scales:
         self.scenario = scenario
         self.side = side
         self.enemies = enemies_of(scenario, side)
-        self.size = len(as_it_stands(scenario).sides[side])
+        members = as_it_stands(scenario).sides[side]
+        self.enemies_are_named = bool(as_it_stands(scenario).foes_of(members[0]))
+        self.size = len(members)
         self.least = least_size(scenario, side)
         # The top of the search: a size at which the side should surely win.
         ample = max(5 * len(self.enemies), 2 * self.size, 8)
@@ -120,9 +122,8 @@ class Scales:
     def words(self, size: int) -> str:
         """How the side fares at a size that has been weighed."""
         result = self.weighed[size]
-        return (
-            f"{self.side} come off better {how_often(result.better)} of the time, and worse {how_often(result.worse)}"
-        )
+        better = how_often(result.better)
+        return f"{self.side} come off better in {better} of fights, and worse in {how_often(result.worse)}"
 
     def answer(self) -> str:
         if self.even is None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rulescore.core.edits.pairing import sources
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Among, Moment, Shot, Sign
+from rulescore.core.model.steps import Among, Moment, Shot, Sign, Step
 from rulescore.core.model.words import count, name_key, seconds
 from rulescore.core.notation.forms import Reader
 from rulescore.core.notation.grammar import MOMENT
@@ -82,40 +82,55 @@ def _step_or_shot(scenario: Scenario, who: str, moment: Moment) -> Moment:
     """The shot that a moment in one of their steps stands for, or else that step's end."""
     number = scenario.awaited_step(moment, len(scenario.events))
     step = scenario.steps_of(who)[number - 1]
-    label = f"{who}’s “{step.text}”"
     shot = moment.shot
-    if step.most_shots and moment.done:
-        label = f"the end of {label}"
-    elif step.most_shots and not (shot or moment.seconds):
+    if step.most_shots and not (moment.done or shot or moment.seconds):
         shot = 1
         if scenario.now and step.most_shots > 1:
             timeline = timeline_of(scenario)
             fired = timeline.step(who, number).shots
             played = len(fired) - len(timeline.to_come(fired))
             shot = int(min(played + 1, step.most_shots))
-    if shot and step.most_shots > 1:
-        which = "the first shot" if shot == 1 else f"shot {shot}"
-        label = f"{which} of {label}"
+    label = step_label(scenario, who, number, shot)
+    if step.most_shots and moment.done:
+        label = f"the end of {label}"
     return Moment(who=who, step=number, shot=shot, label=label)
+
+
+def shot_noun(step: Step) -> str:
+    return "shot" if step.fires else "attack"
+
+
+def step_label(scenario: Scenario, who: str, number: int, shot: int | None = None) -> str:
+    """A step, or one of its shots, in a sentence. It says only enough to tell it from the rest of their plan."""
+    steps = scenario.steps_of(who)
+    step = steps[number - 1]
+    words = f"“{step.text}”"
+    if sum(other.text == step.text for other in steps) > 1:
+        words += f" at step {number}"
+    if not shot or step.most_shots == 1:
+        return f"{who}’s {words}"
+    which = f"first {shot_noun(step)}" if shot == 1 else f"{shot_noun(step)} {shot}"
+    if sum(other.most_shots > 0 for other in steps) == 1:
+        return f"{who}’s {which}"
+    return f"{who}’s {which} of {words}"
 
 
 def choices(timeline: Timeline) -> dict[str, str]:
     """Each moment still to come, as `find_point` reads it and as a menu shows it. A step of several shots has two."""
     scenario = timeline.scenario
     found = {}
-    for step in timeline.steps:
-        moment = f"{step.combatant} step {step.step}"
-        if not is_to_come(timeline, step):
-            continue
-        if step.source.most_shots > 1:
-            found[moment] = f"{moment}, {'next' if scenario.now else 'first'} shot: {step.text}"
-            found[f"{moment} done"] = f"{moment}, all done: {step.text}"
-        else:
-            found[moment] = f"{moment}: {step.text}"
+    which = "next" if scenario.now else "first"
     have_fired = {shot.shooter for shot in scenario.play.shots}
-    for name in scenario.names:
-        if name not in have_fired and sum(step.fires for step in scenario.steps_of(name)) > 1:
-            found[f"{name} fires"] = f"{name} first fires"
+    for lane in timeline.lanes:
+        for step in filter(partial(is_to_come, timeline), lane.steps):
+            moment = f"{lane.name} step {step.step}"
+            if step.source.most_shots > 1:
+                found[moment] = f"{moment}, {which} {shot_noun(step.source)}: {step.text}"
+                found[f"{moment} done"] = f"{moment}, all done: {step.text}"
+            else:
+                found[moment] = f"{moment}: {step.text}"
+        if lane.name not in have_fired and sum(step.source.fires for step in lane.steps) > 1:
+            found[f"{lane.name} fires"] = f"{lane.name} first fires"
     for label in scenario.marks.values():
         if not (scenario.now and _has_come(timeline, Moment(mark=label))):
             found[f"mark {label}"] = label
@@ -243,4 +258,4 @@ def step_of(timeline: Timeline, point: Moment) -> StepResult:
 
 
 def why_not(step: StepResult) -> str:
-    return step.why.words if step.why else f"It is over after {count(len(step.shots), 'shot')}."
+    return step.why.words if step.why else f"It is over after {count(len(step.shots), shot_noun(step.source))}."

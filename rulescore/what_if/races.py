@@ -8,8 +8,9 @@ from math import inf
 from typing import NamedTuple
 
 from rulescore.core.model.event import EventKind
+from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.steps import Moment, StepKind
-from rulescore.core.model.words import capitalised, count, seconds, uncapitalised
+from rulescore.core.model.words import capitalised, seconds, uncapitalised
 from rulescore.core.rules.results.timeline import Status, Timeline
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.what_if.moments import Reached, reach
@@ -71,9 +72,12 @@ class Race(NamedTuple):
         won, lost = self.placed
         if self._won_by_the_opening_shot():
             if self.duel:
-                return f"{won.point.who} fires {'next' if self.timeline.scenario.play.shots else 'first'}"
+                return f"{won.point.who} {_verb(won)} {'next' if self.timeline.scenario.play.shots else 'first'}"
             if lost.point.shot:
-                return f"{won.point.who} fires before {lost.point.who}"
+                words = f"{won.point.who} {_verb(won)} before {lost.point.who}"
+                if _verb(lost) != _verb(won):
+                    words += f" {_verb(lost)}"
+                return words
         return plain_verdict((self.first.point, self.second.point), self.winner)
 
     def _won_by_the_opening_shot(self) -> bool:
@@ -83,6 +87,10 @@ class Race(NamedTuple):
             return False
         opening = _first_shot(self.timeline, won.point.who)
         return opening == won.at and opening < _first_shot(self.timeline, lost.point.who)
+
+
+def _verb(shot: Reached) -> str:
+    return "fires" if shot.step and shot.step.source.fires else "attacks"
 
 
 def _first_shot(timeline: Timeline, who: str | None) -> Fraction | float:
@@ -168,39 +176,41 @@ def margin_if_left_standing(race: Race) -> Fraction | None:
 
 
 def answer(race: Race) -> str:
-    """One sentence: the verdict, the two times and the gap between them."""
+    """The verdict, when the winner comes, and how far behind the loser is."""
     timeline = race.timeline
     won, lost = race.placed
     if won.at is None:
-        return f"{race.verdict}: {_never(timeline, won)}; {_never(timeline, lost)}."
-    if lost.at is None:
-        return f"{race.verdict}, at {seconds(won.at)}; {_never(timeline, lost)}."
+        return f"{race.verdict}. {_never(timeline, won)} {_never(timeline, lost)}"
     if race.winner is Winner.TIE:
-        return f"{race.verdict}: both come at {seconds(won.at)}."
-    margin = seconds(lost.at - won.at)
+        return f"{race.verdict}: both come {timeline.when(won.at)}."
+    when = timeline.when(won.at, won.step)
+    if lost.at is None:
+        return f"{race.verdict}, {when}. {_never(timeline, lost)}"
+    words = f"{race.verdict}, by {seconds(lost.at - won.at)}, {when}"
     units = units_behind(race)
-    if units is not None:
-        gap = f"less than one {timeline.system.unit}"
-        if units:
-            gap = timeline.system.amount(units)
-        if lost.point.who:
-            margin += f" ({lost.point.who} is {gap} behind)"
-        else:
-            margin += f" ({won.point.who} is {gap} ahead)"
-    return f"{race.verdict}, by {margin}: {seconds(won.at)} against {seconds(lost.at)}."
+    if not units:
+        return f"{words}."
+    if lost.point.who in (None, won.point.who):
+        return f"{words}, with {timeline.system.amount(units)} to spare."
+    return f"{words}, and {lost.point.who} is {timeline.system.amount(units)} behind."
+
+
+def mid_sentence(words: str, scenario: Scenario) -> str:
+    """The words without their capital, unless they start with a name."""
+    if words.startswith(scenario.names):
+        return words
+    return uncapitalised(words)
 
 
 def _never(timeline: Timeline, missed: Reached) -> str:
-    """Why a moment never comes and, for someone who goes down first, how near they got."""
-    point, step = missed.point, missed.step
-    why = missed.why.rstrip(".")
-    # It goes in mid-sentence, so it loses its capital unless it starts with a name.
-    if not why.startswith(timeline.scenario.names):
-        why = uncapitalised(why)
+    """A sentence on why a moment never comes and, for someone who goes down first, how near they got."""
+    point = missed.point
+    step = missed.step
+    why = mid_sentence(missed.why.rstrip("."), timeline.scenario)
     if step and step.status == Status.STOPPED and step.closed is not None:
         unhurt = _never_down(timeline, point.who)
         end = reach(unhurt, point).at
         if end is not None:
             owed = _units_between(unhurt, step.combatant, step.closed, end - point.seconds)
-            why += f", {count(owed, timeline.system.unit)} short; left standing, it would come at {seconds(end)}"
-    return f"{point.label} never comes ({why})"
+            why += f", {timeline.system.amount(owed)} short"
+    return f"{capitalised(point.label)} never comes: {why}."

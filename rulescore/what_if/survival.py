@@ -7,11 +7,13 @@ from typing import Any, TypeVar
 
 from rulescore.core.model.event import EventKind
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.words import capitalised, count, listing, number, percent, seconds
+from rulescore.core.model.words import capitalised, count, listing, percent, seconds
 from rulescore.core.rules.outcomes import Ending, Method, Outcomes, estimates
+from rulescore.core.rules.results.lane import Out
 
 Key = TypeVar("Key")
-MOST_NAMED = 4  # in one sentence
+MOST_NAMED = 5  # in one sentence
+QUITS = {Out.SURRENDERED: "surrenders", Out.LEFT: "leaves"}
 ROUGH = 0.05  # a looser sampling error, for when a user is waiting on many estimates
 
 
@@ -26,70 +28,51 @@ def how_often(chance: float) -> str:
     return f"{whole}%"
 
 
-def answer(outcomes: Outcomes) -> str:
-    """A sentence on how each side comes out, and another on any who surrender or leave."""
-    parts = []
-    of_the_time = " of the time"  # said only once
-    for name, side in list(outcomes.sides.items())[:MOST_NAMED]:
-        often = how_often(side.all_up) + of_the_time
-        of_the_time = ""
-        if len(side.members) == 1:
-            parts.append(f"{side.members[0]} is left standing {often}")
-        else:
-            parts.append(f"{name} come through whole {often}, and are wiped out {how_often(side.none_up)}")
-    more = len(outcomes.sides) - MOST_NAMED
-    if more > 0:
-        verb = "is" if more == 1 else "are"
-        parts.append(f"there {verb} {more} more")
-    words = f"{'; '.join(parts)}."
-    if outcomes.quits:
-        words += f" Counted as standing, {_quitting(outcomes)}."
-    return words
+def _in_fights(chances: list[tuple[str, float]]) -> str:
+    """Things that happen, as one sentence: `Ash leaves in 40% of fights and Bo surrenders in 5%.`"""
+    parts = [f"{what} in {how_often(chance)}" for what, chance in chances[:MOST_NAMED]]
+    parts[0] += " of fights"
+    if len(chances) > MOST_NAMED:
+        parts.append("so on")
+    return f"{listing(parts)}."
 
 
-def _quitting(outcomes: Outcomes) -> str:
-    """How often each one surrenders or leaves. The rules count them as still up, so the chances alone would hide it."""
-    ways = [f"{name} has {out} {how_often(chance)}" for (name, out), chance in sorted(outcomes.quits.items())]
-    ways[0] += " of the time"
-    if len(ways) > 2 * MOST_NAMED:
-        ways[2 * MOST_NAMED :] = ["there are more"]
-    return listing(ways)
-
-
-def brief_answer(outcomes: Outcomes) -> str:
-    """The chance that each side has anyone left standing."""
-    chances = []
+def still_up(outcomes: Outcomes) -> str:
+    """One sentence, on how often each side loses nobody."""
+    chances: list[tuple[str, float]] = []
     for name, side in outcomes.sides.items():
-        whose = side.members[0] if len(side.members) == 1 else name
-        chances.append(f"{whose} {how_often(1 - side.none_up)}")
-    chances[0] += " likely"
-    return f"Left standing: {', '.join(chances)}"
+        size = len(side.members)
+        who = {1: side.members[0], 2: f"both {name}"}.get(size, f"all {size} {name}")
+        if not chances:
+            who = f"{who} is still up" if size == 1 else f"{capitalised(who)} are still up"
+        chances.append((who, side.all_up))
+    return _in_fights(chances)
 
 
-def brief_assumption(scenario: Scenario) -> str:
-    """What a hit is taken to do, in a few words."""
-    falls = [who.falls for who in scenario.combatants]
-    if min(falls) == 1:
-        return "if every hit puts someone down"
-    share = percent(max(falls))
-    if min(falls) < max(falls):
-        share = f"{number(100 * min(falls))}–{share}"
-    return f"if {share} of hits put someone down"
+def other_fates(outcomes: Outcomes) -> str:
+    """A sentence on who surrenders, leaves or is wiped out. It is empty if nobody ever does."""
+    chances = [(f"{name} {QUITS[out]}", chance) for (name, out), chance in sorted(outcomes.quits.items())]
+    for name, side in outcomes.sides.items():
+        if len(side.members) > 1 and side.none_up:
+            chances.append((f"{name} are wiped out", side.none_up))
+    if not chances:
+        return ""
+    return _in_fights(sorted(chances, key=lambda fate: -fate[1]))
+
+
+def answer(outcomes: Outcomes) -> str:
+    return f"{still_up(outcomes)} {other_fates(outcomes)}".strip()
 
 
 def precision(*outcomes: Outcomes) -> str:
     """A sentence on the precision of the least precise of these outcomes."""
-    uncounted = [estimate.error for estimate in outcomes if estimate.method is Method.EXACT and not estimate.finished]
-    if uncounted:
-        return f"Unfinished: {how_often(max(uncounted))} of the chance is still to be counted."
-    sampled = [estimate for estimate in outcomes if estimate.method is Method.SAMPLED]
-    if not sampled:
-        return "Exact: every way that the shots can fall is counted."
-    fights = f"{min(estimate.runs for estimate in sampled):,} fights"
-    if len(outcomes) > 1:
-        fights += " or more each"
-    points = ceil(100 * max(estimate.error for estimate in sampled))
-    return f"Sampled from {fights}: good to about {count(points, 'point')} either way."
+    points = count(ceil(100 * max(estimate.error for estimate in outcomes)), "point")
+    runs = [estimate.runs for estimate in outcomes if estimate.method is Method.SAMPLED]
+    if runs:
+        return f"We rolled at least {min(runs):,} fights, so a percentage may be out by about {points}."
+    if all(estimate.finished for estimate in outcomes):
+        return "These chances are exact."
+    return f"The count is unfinished, so a percentage may be out by {points}."
 
 
 def assumption(scenario: Scenario) -> str:
@@ -99,13 +82,8 @@ def assumption(scenario: Scenario) -> str:
         names_by_chance.setdefault(who.falls, []).append(who.name)
     if list(names_by_chance) == [1]:
         return "It assumes that every hit puts its target down."
-    shares = []
-    for chance, names in names_by_chance.items():
-        share = f"{percent(chance)} of the time"
-        if len(names_by_chance) > 1:
-            share += f" for {naming(scenario, names)}"
-        shares.append(share)
-    return f"It assumes that a hit puts its target down {listing(shares)}."
+    shares = [f"{percent(chance)} for {naming(scenario, names)}" for chance, names in names_by_chance.items()]
+    return f"It assumes that the chance of going down when hit is {'; '.join(shares)}."
 
 
 def basis(*outcomes: Outcomes) -> str:
@@ -113,15 +91,17 @@ def basis(*outcomes: Outcomes) -> str:
     scenarios = [estimate.scenario for estimate in outcomes]
     assumed = set(map(assumption, scenarios))
     if len(assumed) > 1:
-        assumed = {"A hit puts its target down as often as their “falls” says in each."}
+        assumed = {"How often a hit puts someone down differs from case to case."}
     sentences = [precision(*outcomes), *assumed]
+    if any(estimate.quits for estimate in outcomes):
+        sentences.append("Someone who leaves or surrenders counts as still up.")
     if any(event.kind is EventKind.DOWN for scenario in scenarios for event in scenario.events):
-        sentences.append("An event that puts someone down is certain, with no roll.")
+        sentences.append("An event that puts someone down needs no roll.")
     if any(scenario.results for scenario in scenarios):
-        sentences.append("A shot with a recorded result keeps it.")
+        sentences.append("Shots that have been rolled keep their results.")
     now = scenarios[0].now
     if now:
-        sentences.append(f"This is from the Table’s clock, at {seconds(now)}: all before that stands as it was played.")
+        sentences.append(f"It starts from the Table’s clock, at {seconds(now)}.")
     return " ".join(sentences)
 
 

@@ -19,7 +19,7 @@ class Fate(StrEnum):
 
 
 SIDE_WORDS = {
-    Fate.WHOLE: "come through whole",
+    Fate.WHOLE: "lose nobody",
     Fate.WIPED_OUT: "are wiped out",
     Fate.STANDING: "have someone left standing",
 }

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rulescore.core.model.words import count, number
-from rulescore.what_if.races import WINS, Winner, common_verdicts
+from rulescore.core.model.words import count, listing, number
+from rulescore.what_if.races import Winner, common_verdicts, mid_sentence
 from rulescore.what_if.survival_measures import SurvivalMeasure
 from rulescore.what_if.sweeps import Cell, Quantity, Sweep
 
 SPANS = {
-    Quantity.SURVIVAL: "{}% of the time",
-    Quantity.HIT_CHANCE: "has a chance of {}%",
-    Quantity.MARGIN: "has a margin of {} s",
+    Quantity.SURVIVAL: "in {}% of fights",
+    Quantity.HIT_CHANCE: "is {}% to hit",
+    Quantity.MARGIN: "leads by {} s",
     Quantity.TIME: "comes at {} s",
 }
 
@@ -37,22 +37,18 @@ def _span(sweep: Sweep, done: Sequence[Cell], quantity: Quantity) -> str:
 
 
 def answer(sweep: Sweep, done: Sequence[Cell], quantity: Quantity) -> str:
-    """One sentence, on the spread of the quantity and on who wins how often."""
+    """One sentence, on who wins how often or else on the spread of the quantity."""
     parts = []
-    if quantity is not Quantity.WINNER:
+    if quantity is Quantity.WINNER:
+        words = verdicts(sweep, done)
+        for winner, times in Counter(cell.winner for cell in done if cell.winner).most_common():
+            parts.append(f"{mid_sentence(words[winner], sweep.scenario)} in {times:,}")
+    else:
         parts.append(_span(sweep, done, quantity))
-    words = verdicts(sweep, done)
-    wins = Counter(cell.winner for cell in done if cell.winner)
-    for winner, times in wins.most_common():
-        verdict = words[winner]
-        if winner not in WINS:
-            verdict = verdict.lower()  # "It is a tie" or "Neither happens": there is no name to keep its capital
-        parts.append(f"{verdict} in {times:,}")
     failures = [cell.why for cell in done if cell.failed]
     if failures:
         first_sentence, _, _ = failures[0].partition(". ")
-        parts.append(f"{len(failures):,} failed ({first_sentence})")
-    noun = "case" if quantity is Quantity.SURVIVAL else "run"
+        parts.append(f"{len(failures):,} cannot be played ({first_sentence})")
     if len(done) < sweep.size:
-        return f"Unfinished: over the first {len(done):,} of {sweep.size:,} {noun}s, {'; '.join(parts)}."
-    return f"Over {count(sweep.size, noun)}, {'; '.join(parts)}."
+        return f"Unfinished: in the first {len(done):,} of {sweep.size:,} cases, {listing(parts)}."
+    return f"Across {count(sweep.size, 'case')}, {listing(parts)}."

@@ -1,4 +1,4 @@
-"""One line on who is likely to be left standing."""
+"""A short answer on who is likely to be left standing."""
 
 from functools import partial
 
@@ -12,9 +12,9 @@ from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.kit.jobs import BackgroundView, Pace
 
 
-def _line(answer: str, assumed: str, in_full: str = "") -> Markup:
-    """The inside of a <details>: a short answer that is always one line tall, and the whole of it when opened."""
-    return tag("summary", tag("b", answer), " ", tag("span", assumed), title=in_full) + quiet(in_full)
+def _line(answer: str, in_full: str = "", opener: str = "") -> Markup:
+    """The inside of a <details>: an answer that is always the same height, and more of it when opened."""
+    return tag("summary", tag("b", answer), " ", tag("span", opener)) + quiet(in_full)
 
 
 class Prospects(BackgroundView):
@@ -35,15 +35,13 @@ class Prospects(BackgroundView):
         try:
             found = self.job.follow(scenario, partial(estimates, scenario))
         except ScenarioError as error:
-            return _line("Left standing: not known yet.", "Why not?", str(error.problems[0]))
+            return _line("Who is left standing is not known yet.", str(error.problems[0]), "Why not?")
         if found is None or not found.worth_showing:
             return None
-        assumed = survival.brief_assumption(scenario)
-        in_full = f"{survival.answer(found)} {survival.basis(found)}"
+        words = survival.answer(found)
         if scenario.now:
-            assumed = f"from here, {assumed}"
-            in_full = f"From here: {in_full}"
-        return _line(survival.brief_answer(found), assumed, in_full)
+            words = f"From here: {words}"
+        return _line(words, survival.basis(found), "What this assumes")
 
     def draw(self, ui: Controls) -> Markup:
         timeline = self.fight.timeline
@@ -52,7 +50,7 @@ class Prospects(BackgroundView):
                 self.job.drop()
                 return Markup()
             self._shown_for = timeline.scenario.names
-            self._last = _line("Left standing:", "working it out…")
+            self._last = _line("Working out who is left standing…")
         fresh = self._fresh()
         if fresh is None:
             return tag("details", self._last, css="rs-prospects rs-stale")

@@ -44,7 +44,7 @@ def test_the_farm_is_rewritten_swept_played_and_followed_by_a_second_scene(app, 
     click(page, "Sweep")
     choose(page, "And", "Nothing")
     choose(page, "Vary", "Time of “Noticed”")
-    expect(page.get_by_text("Over 7 runs")).to_be_visible()
+    expect(page.get_by_text("Across 7 cases")).to_be_visible()
 
     follow(page, "Table")
     next_phase(page)

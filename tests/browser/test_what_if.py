@@ -17,7 +17,7 @@ def test_the_questions_on_the_examples(page, app):
     page.goto(app.page("what-if"))
     choose(page, "Open an example", "Room breach")
     answer, chart = shown(page, ".rs-headline"), shown(page, ".rs-chart")
-    expect(answer).to_contain_text("Crowe fires first, at 2.8 s")
+    expect(answer).to_contain_text("Crowe fires first, on Action 2 of Phase 2 (2.8 s)")
     click(page, "Break-even")
     expect(answer).to_contain_text("if Guard has 6 Combat Actions")
     click(page, "Sweep")
@@ -100,12 +100,12 @@ def test_who_is_left_standing_comes_and_changes_without_moving_the_chart(page, a
     page.goto(app.address)
     choose(page, "Open an example", "Trail ambush")
     line = shown(page, ".rs-prospects")
-    for width, lines in ((1280, 1), (390, 2)):
+    for width, lines in ((1280, 2), (390, 5)):
         page.set_viewport_size({"width": width, "height": 800})
         page.wait_for_function("(width) => document.querySelector('.rs-prospects')?.offsetWidth < width", arg=width)
         heights = {line.bounding_box()["height"]}
-        expect(line.locator("summary")).to_contain_text("if 60–100% of hits put someone down")
+        expect(line.locator("summary")).to_contain_text("All 4 Squad are still up")
         heights.add(line.bounding_box()["height"])
         assert heights == {19 * lines}
     line.click()
-    expect(line.get_by_text("Squad come through whole")).to_be_visible()
+    expect(line.get_by_text("60% for Squad")).to_be_visible()

@@ -164,7 +164,7 @@ def test_a_drill_that_holds_back_spends_less_than_there_is(topic, player):
 
 
 def test_a_lead_is_not_said_to_be_a_whole_number_of_actions_long():
-    said = "Vega finishes first, by 0.5 s (Crowe is 2 Actions behind): 1.5 s against 2 s."
+    said = "Vega finishes first, by 0.5 s, on Action 3 of Phase 1 (1.5 s), and Crowe is 2 Actions behind."
     assert asked("Who is first in Phases").solution == said
 
 

@@ -27,8 +27,8 @@ def skirmish(raiders, **figures):
 def test_a_duel_in_a_sentence_and_in_tables():
     found = rulescore.outcomes(DUEL)
     assert found.answer() == (
-        "Crowe is left standing 49% of the time; Sentry is left standing 44%. "
-        "Exact: every way that the shots can fall is counted. It assumes that every hit puts its target down."
+        "Crowe is still up in 49% of fights and Sentry in 44%. "
+        "These chances are exact. It assumes that every hit puts its target down."
     )
     assert list(found.table().up) == pytest.approx([0.49, 0.44])
     his = found.time_table().query("combatant == 'Crowe'")
@@ -53,10 +53,26 @@ def test_each_way_is_true_of_its_timeline():
 
 def test_the_sentence_gives_each_sides_fate_and_what_a_hit_does():
     said = rulescore.outcomes(skirmish(2, falls="60%")).answer()
+    assert said.startswith("Both Squad are still up in 49% of fights and both Raiders in 25%.")
+    assert said.endswith("the chance of going down when hit is 60% for Squad; 100% for Raiders.")
+
+
+def test_a_side_of_whom_one_runs_away_does_not_read_as_the_winner():
+    ash = person("Ash", "kneel", side="Robbers", actions=4)
+    finch = person("Finch", "kneel", side="Robbers", actions=4)
+    fight = scenario(crowe("aim 2 at Ash (90%)"), ash, finch, events=["Finch leaves at 2 s"])
+    said = rulescore.outcomes(fight).answer()
     assert said.startswith(
-        "Squad come through whole 49% of the time, and are wiped out 0%; Raiders come through whole 25%"
+        "Both Robbers are still up in 10% of fights and Crowe in 100%. Finch leaves in 100% of fights."
     )
-    assert said.endswith("down 60% of the time for Squad and 100% of the time for Raiders.")
+    assert "Someone who leaves or surrenders counts as still up." in said
+
+
+def test_a_side_that_can_be_wiped_out_is_told_how_often():
+    ash = person("Ash", side="Robbers", actions=4)
+    finch = person("Finch", side="Robbers", actions=4)
+    fight = scenario(crowe("aim 1 at Ash (50%)", "aim 1 at Finch (50%)"), ash, finch)
+    assert "Robbers are wiped out in 25% of fights." in rulescore.outcomes(fight).answer()
 
 
 @pytest.mark.parametrize(("chance", "words"), [(0, "0%"), (0.001, "under 1%"), (0.999, "over 99%"), (1, "100%")])
@@ -74,7 +90,7 @@ def test_the_command(tmp_path):
     assert data["method"] == "exact"
     assert data["error"] == 0
     assert data["up"] == {"Crowe": 0.49, "Sentry": 0.44}
-    assert "Crowe is left standing 70%" in run("outcomes", "--until", "Sentry step 1")
+    assert "Crowe is still up in 70%" in run("outcomes", "--until", "Sentry step 1")
     swept = run("sweep", "--vary", "Crowe aim=2,5", "--measure", "Crowe standing", "--format", "csv")
     assert swept.splitlines() == ["Crowe aim,status,chance,error", "2,exact,0.898,0", "5,exact,0.49,0"]
 
@@ -121,7 +137,9 @@ def test_the_best_aim_is_the_longest_that_still_fires_first():
 def test_two_of_a_kind_are_even_with_two():
     scales = even_fight.Scales(skirmish(4), "Raiders")
     list(scales.run(4))
-    assert scales.answer() == "The fight is most even with 2: Raiders come off better 19% of the time, and worse 19%."
+    assert (
+        scales.answer() == "The fight is most even with 2: Raiders come off better in 19% of fights, and worse in 19%."
+    )
 
 
 def test_the_even_fight_has_a_first_answer_after_a_few_fights():
@@ -171,7 +189,6 @@ def test_a_number_that_would_be_misread_is_refused(value, cause):
 
 def test_questions_that_would_get_another_questions_answer_are_refused():
     assert "in percent" in complaint(rulescore.sweep, DUEL, "Crowe falls=0..1 step 0.1", "Crowe up")
-    assert "within a step" in complaint(rulescore.outcomes, skirmish(2), "Crowe step 1 shot 1")
     assert "Nobody is in this fight" in complaint(rulescore.outcomes, rulescore.Scenario())
 
 
@@ -191,7 +208,12 @@ def test_compare_sees_a_standing_order_change_after_its_first_shot():
     fight = scenario(shooter, sentry(position="30 m"))
     wounded = scenario(shooter, sentry(position="30 m"), events=["Crowe has -4 to hit at 2 s"])
     said = compare.answer([("A", rulescore.simulate(fight)), ("B", rulescore.simulate(wounded))])
-    assert said.startswith("Crowe’s step 1, keep firing at Sentry with aim 2, shot 3: 2.4 s, at Sentry")
+    assert said.startswith("Crowe’s step 1, keep firing at Sentry with aim 2, shot 3: in “A”, 2.4 s, at Sentry")
     table = rulescore.compare(fight, {"Same": fight, "Wounded": wounded})
     [(_, _, original, same, different)] = table[table.part == "outcome"].values
     assert original == same != different
+
+
+def test_the_count_can_stop_at_one_shot_of_a_step():
+    fight = scenario(crowe("keep firing at Sentry with aim 2 (50%)", weapon={"name": "M16", "loaded": 3}), sentry())
+    assert rulescore.outcomes(fight, "Crowe step 1 shot 2").found.up["Sentry"] == 0.25

@@ -48,7 +48,7 @@ def test_a_moment_that_has_been_played_is_not_raced(moment):
 def test_the_next_shot_of_someone_who_is_down_never_comes(crowe_down):
     race = rulescore.race(crowe_down, "Crowe step 2", "Raider 1 step 2")
     assert race.outcome[0] == "second"
-    assert "never comes (Crowe went down" in race.answer[0]
+    assert "never comes: Crowe went down" in race.answer[0]
     swept = rulescore.sweep(crowe_down, "Raider 1 actions=2, 8", "Crowe step 2", against="Raider 1 step 2")
     assert list(swept.outcome) == ["second", "second"]
     assert rulescore.break_even(crowe_down, "Crowe step 2", "Raider 1 step 2").empty
@@ -132,7 +132,7 @@ def test_the_advice_is_no_worse_than_the_plan():
     planned = rulescore.simulate(fight).step("Crowe", 1).hit_chance
     split = rulescore.best_split(fight, "Crowe step 1", actions=3)
     assert split.hit_chance[0] >= planned
-    assert split.answer[0].startswith("With aim 5 gathered and 3 Actions to come")
+    assert split.answer[0].startswith("Crowe has aim 5 already and 3 Actions to come")
 
 
 def test_with_no_time_left_the_advice_is_to_fire_now():
@@ -142,7 +142,9 @@ def test_with_no_time_left_the_advice_is_to_fire_now():
 
 
 def test_a_played_shot_is_no_deadline():
-    assert "fires back at 4 s" in rulescore.best_split(at(2, "aim-or-fire"), "Crowe step 1").answer[0]
+    assert (
+        "fires back at the end of Phase 2 (4 s)" in rulescore.best_split(at(2, "aim-or-fire"), "Crowe step 1").answer[0]
+    )
 
 
 def test_the_planned_aim_keeps_what_has_been_paid():

@@ -46,7 +46,10 @@ def points_of(fight, *moments):
 
 
 def test_firing_first_is_timed_by_the_first_shot():
-    assert said(VOLLEY, *OPENERS) == "Crowe fires first, by 1.1 s (Sentry is 3 Actions behind): 0.4 s against 1.5 s."
+    assert (
+        said(VOLLEY, *OPENERS)
+        == "Crowe fires first, by 1.1 s, on Action 1 of Phase 1 (0.4 s), and Sentry is 3 Actions behind."
+    )
     swept = rulescore.sweep(VOLLEY, "Crowe actions=1, 5", *OPENERS)
     assert list(swept.outcome) == ["second", "first"]
     assert list(swept.margin) == [-0.5, 1.1]
@@ -62,7 +65,7 @@ def test_a_later_shot_or_the_steps_end_can_be_asked_for():
     assert list(choices(rulescore.simulate(VOLLEY))) == ["Crowe step 1", "Crowe step 1 done", "Sentry step 1"]
     late = said(VOLLEY, "Crowe step 1 done", "Sentry step 1")
     assert late.startswith("Sentry’s “aim 3 at Crowe” comes first, by 0.5 s")
-    assert said(VOLLEY, "Crowe step 1 shot 3", "Sentry step 1").startswith("Shot 3 of Crowe’s “attack Sentry 5 times”")
+    assert said(VOLLEY, "Crowe step 1 shot 3", "Sentry step 1").startswith("Crowe’s shot 3 comes first")
     assert "has no shot 6" in complaint(said, VOLLEY, "Crowe step 1 shot 6", "Sentry")
 
 
@@ -158,7 +161,10 @@ def test_compare_follows_steps_that_repeat_move_or_go(before, after, what, becom
 
 def test_compares_sentence_quotes_a_rewritten_step():
     runs = [("A", rulescore.simulate(BREACH)), ("B", rulescore.simulate(rulescore.vary(BREACH, {"Crowe aim": 4})))]
-    assert compare.answer(runs) == "Crowe’s step 3, aim 3 at Guard: 2.8 s in “A” and 3.2 s (aim 4 at Guard) in “B”."
+    assert (
+        compare.answer(runs) == "Crowe’s step 3, aim 3 at Guard: in “A”, on Action 2 of Phase 2 (2.8 s); "
+        "in “B”, “aim 4 at Guard”, on Action 3 of Phase 2 (3.2 s)."
+    )
 
 
 @pytest.mark.parametrize("quantity", [Quantity.WINNER, Quantity.TIME])

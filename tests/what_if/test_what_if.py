@@ -11,7 +11,7 @@ import rulescore
 from rulescore.core.numbers.catalogue import find_number
 from rulescore.what_if import aiming, both_systems, break_even, sweep_words, sweeps, variants
 from rulescore.what_if.answer_charts import aim_chart
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import find_point, usual_moments
 from rulescore.what_if.sweep_chart import sweep_chart
 from rulescore.what_if.sweeps import Quantity
 from tests.story import CASES, complaint, crowe, person, play, scenario, sentry
@@ -29,9 +29,11 @@ def test_a_race_gives_its_margin_in_seconds_and_actions():
     assert result.outcome == "second"
     assert result.margin == -2.4
     assert result.actions == 4
-    assert result.answer == "“Grenade explodes” comes first, by 2.4 s (Slow is 4 Actions behind): 5.6 s against 8 s."
+    assert (
+        result.answer == "“Grenade explodes” comes first, by 2.4 s, in Phase 3 (5.6 s), and Slow is 4 Actions behind."
+    )
     assert race(rulescore.example("chase"), "Thief step 1", "12 s").answer.endswith(
-        "by 3 s (Thief is 1 round ahead): 9 s against 12 s."
+        "by 3 s, at the end of round 3 (9 s), with 1 round to spare."
     )
 
 
@@ -65,7 +67,7 @@ def test_failed_cells_are_shown_as_such():
         values, *marks = sweep_chart(plan, cells, Quantity.TIME)["data"]
         assert values.get("z", [values["y"]]) == [[None, 2.5]]
         assert [mark["x"] for mark in marks if mark.get("name") == "failed"] == [[0]]
-        assert "1 failed (A distance cannot be 0)" in sweep_words.answer(plan, cells, Quantity.TIME)
+        assert "1 cannot be played (A distance cannot be 0)" in sweep_words.answer(plan, cells, Quantity.TIME)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +127,7 @@ def test_from_a_tie_the_answer_gives_a_way_for_each_side():
 
 def test_actions_short_counts_the_unfinished_steps_before():
     quicker = rulescore.vary(BREACH, {"Crowe aim": 1})
-    assert "went down at 2 s, 3 Actions short; left standing, it would come at 3.5 s" in race(quicker, *SHOTS).answer
+    assert "went down at 2 s, 3 Actions short." in race(quicker, *SHOTS).answer
 
 
 def test_a_margin_can_run_on_past_the_losers_fall():
@@ -179,7 +181,9 @@ def test_the_best_split_equals_a_brute_force_search(actions, weapon, skill, metr
 
 
 def test_the_time_available_ends_when_the_target_vanishes_or_fires_back():
-    assert "6 Actions before Runner vanishes at 2.5 s" in rulescore.best_split(AMBUSH, "Crowe step 1").answer[0]
+    assert (
+        "6 Actions before Runner vanishes in Phase 2 (2.5 s)" in rulescore.best_split(AMBUSH, "Crowe step 1").answer[0]
+    )
     chances = rulescore.aim_chances(AMBUSH, "Crowe step 1")["hit_chance"]
     assert len(chances) == 6
     assert all(shorter < longer for shorter, longer in pairwise(chances))
@@ -188,14 +192,16 @@ def test_the_time_available_ends_when_the_target_vanishes_or_fires_back():
         sentry("aim 3 at Crowe"),
         events=["Sentry down at Crowe step 1"],
     )
-    assert "3 Actions before Sentry fires back at 1.5 s" in rulescore.best_split(duel, "Crowe step 1").answer[0]
+    assert (
+        "3 Actions before Sentry fires back in Phase 1 (1.5 s)" in rulescore.best_split(duel, "Crowe step 1").answer[0]
+    )
 
 
 def test_aim_says_what_is_missing():
     assert "a gun skill for Crowe, a weapon from the table and a range" in complaint(
         rulescore.best_split, BREACH, "Crowe step 3"
     )
-    assert "Rounds gives no odds" in complaint(rulescore.best_split, rulescore.example("duel"), "Ash step 2")
+    assert "Rounds have no aim" in complaint(rulescore.best_split, rulescore.example("duel"), "Ash step 2")
 
 
 def test_compare_shows_only_what_differs():
@@ -241,7 +247,10 @@ def test_a_split_of_a_stated_chance_says_what_it_assumes_and_is_not_called_certa
 
 def test_a_shot_at_the_instant_of_the_reply_is_not_said_to_come_before_it():
     fight = scenario(crowe("aim 5 at Sentry (50%)"), sentry("aim 4 at Crowe (50%)"))
-    assert "the last ending just as Sentry fires back at 2 s" in rulescore.best_split(fight, "Crowe step 1").answer[0]
+    assert (
+        "5 Actions until Sentry fires back at the end of Phase 1 (2 s)"
+        in rulescore.best_split(fight, "Crowe step 1").answer[0]
+    )
     _, deadline, *_ = aim_chart(aiming.study(fight, find_point(fight, "Crowe step 1")), 800)["data"]
     assert deadline["x"][0] == 5
 
@@ -256,4 +265,23 @@ def test_both_systems_says_which_of_two_like_steps_it_means():
     doc = person("Doc", "aim 1 at Ike", "aim 1 at Ike", actions=4)
     ike = person("Ike", "aim 1 at Doc", "aim 1 at Doc", actions=5)
     sentences = both_systems.order_changes(both_systems.under_both(scenario(doc, ike)))
-    assert sentences[-1].startswith("Doc’s “aim 1 at Ike” at step 2 comes after Ike’s “aim 1 at Doc” at step 2 in")
+    assert sentences[-1].startswith("Ike’s “aim 1 at Doc” at step 2 comes before Doc’s “aim 1 at Ike” at step 2 in")
+
+
+def test_both_systems_orders_every_shot_of_a_step():
+    doc = person("Doc", "keep firing at Ike with aim 1", actions=4, weapon={"name": "M16", "loaded": 2})
+    ike = person("Ike", "aim 3 at Doc", actions=4)
+    sentences = both_systems.order_changes(both_systems.under_both(scenario(doc, ike)))
+    assert "Doc’s shot 2 comes before Ike’s “aim 3 at Doc” in Phases, but after it in Rounds." in sentences
+
+
+def test_a_race_says_which_of_two_like_steps_it_means():
+    fight = scenario(crowe("aim 1 at Sentry", "aim 1 at Sentry"), sentry())
+    assert race(fight, "Crowe step 2", "3 s").answer.startswith("Crowe’s “aim 1 at Sentry” at step 2 comes first")
+
+
+def test_a_stab_is_not_called_firing():
+    farm = rulescore.load(CASES / "farm.yaml")
+    assert race(farm, *usual_moments(rulescore.simulate(farm))[:2]).answer.startswith(
+        "Reyes attacks before Sentry fires"
+    )

@@ -15,7 +15,7 @@ from rulescore.core.rules.limits import too_many
 from rulescore.core.rules.simulate import as_it_stands, timeline_of
 
 NOT_COPIED = (EventKind.MARK, EventKind.DOWN)
-COPIES = "More are copies. A standing order at someone goes on to their copies, and a single shot does not."
+COPIES = "Extra people are copies. Whoever keeps firing at someone goes on to their copies too."
 
 
 def set_size(scenario: Scenario, side: str, size: int) -> Scenario:

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import Markup
@@ -67,6 +68,19 @@ def kept_place(name: str, chooser: Markup) -> Markup:
 
 def _options(labels: Iterable[str]) -> list[Markup]:
     return [tag("option", label, value=label) for label in labels]
+
+
+def _grouped(labels: Iterable[str], groups: Sequence[str]) -> list[Markup]:
+    def heading(label: str) -> str:
+        return max((name for name in groups if label.startswith((f"{name} ", f"{name}:"))), key=len, default="")
+
+    listed = []
+    for name, members in groupby(labels, heading):
+        if name:
+            listed.append(tag("optgroup", *_options(members), label=name))
+        else:
+            listed += _options(members)
+    return listed
 
 
 def _input(element: str, key: str, name: str, on: str, value: object, *content: object, **more: Any) -> Markup:
@@ -193,9 +207,17 @@ class Controls:
         return tag("label", box, caption, css="rs-check")
 
     def select(
-        self, label: str, options: Options[T], value: T, change: Callable[[T], object], *, name: str = "", css: str = ""
+        self,
+        label: str,
+        options: Options[T],
+        value: T,
+        change: Callable[[T], object],
+        *,
+        name: str = "",
+        css: str = "",
+        groups: Sequence[str] = (),
     ) -> Markup:
-        """A drop-down list."""
+        """A drop-down list. An option that starts with the name of one of the `groups` goes under that heading."""
         choices = dict(options)
         shown = _label_of(options, value)
 
@@ -204,7 +226,7 @@ class Controls:
                 change(choices[picked])
 
         key = self.add(label, Control("select", name or label, choose, shown))
-        chooser = _input("select", key, name or label, "change", shown, *_options(choices))
+        chooser = _input("select", key, name or label, "change", shown, *_grouped(choices, groups))
         return tag("label", _caption(label, name), chooser, css=f"rs-field {css}")
 
     def field(

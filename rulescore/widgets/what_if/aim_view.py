@@ -7,7 +7,6 @@ from markupsafe import Markup
 from rulescore.core.live.live import Live
 from rulescore.core.model.problems import Mistake, ScenarioError
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import StepKind
 from rulescore.core.model.words import count
 from rulescore.core.rules.results.timeline import Timeline
 from rulescore.core.views.markup import heading, notes, para, quiet
@@ -39,7 +38,7 @@ class AimOrShoot(QuestionView):
 
         Steps with a future shot whose odds are known come first.
         """
-        steps = [step for step in timeline.steps if step.source.kind is StepKind.SHOT and is_to_come(timeline, step)]
+        steps = [step for step in timeline.steps if step.source.fires and is_to_come(timeline, step)]
         steps.sort(key=lambda step: not any(shot.odds for shot in timeline.to_come(step.shots)))
         shots = {}
         for step in steps:
@@ -91,7 +90,7 @@ class AimOrShoot(QuestionView):
         chart = chances_chart(lines, f"{who}’s Actions of aim", best_aim.best(study, outcomes))
         basis = survival.basis(*outcomes.values())
         if any(shot.result for shot in study.to_come):
-            basis += " What was recorded for this step is set aside."
+            basis += " What was rolled for this shot is set aside."
         if study.shot.chance is not None:
             basis += " This shot’s chance is stated, so more aim only delays it."
         return headline(words) + ui.chart(chart, words) + quiet(basis)

@@ -20,7 +20,8 @@ from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.what_if.question_view import QuestionView, headline
 
 SIDE = "The side to size"
-MEANING = "To come off better is to end with a greater share still up than their enemies have."
+MEANING = "The side that loses the smaller share of its people comes off better."
+NO_ENEMIES = "No enemies are named, so our ruling is that a side fights whoever trades shots with it."
 
 
 def _fighting_sides(scenario: Scenario) -> list[str]:
@@ -92,6 +93,8 @@ class EvenFight(QuestionView):
             }
             shown += ui.chart(chances_chart(lines, f"how many {scales.side}", size), scales.answer())
             small_print = f"{MEANING} {COPIES} {survival.basis(*quoted)}"
+            if not scales.enemies_are_named:
+                small_print += f" {NO_ENEMIES}"
             if any(outcomes.error for outcomes in quoted):
                 small_print += " The chart’s other points may be rougher."
             shown += quiet(small_print)

@@ -1,6 +1,6 @@
 """What the questions share: their layout, and the choices made in them."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cached_property, partial
 from math import floor
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from rulescore.what_if import moments, survival
 from rulescore.what_if.races import Points
 from rulescore.widgets.kit.controls import Controls, stack
 from rulescore.widgets.kit.jobs import BackgroundView, Job
+from rulescore.widgets.kit.menu_search import MenuSearch
 from rulescore.widgets.mistakes import mistakes
 
 T = TypeVar("T")
@@ -60,6 +61,10 @@ class QuestionView(BackgroundView):
         """
         return {}
 
+    @cached_property
+    def _search(self) -> MenuSearch:
+        return MenuSearch()
+
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         raise NotImplementedError
 
@@ -78,12 +83,15 @@ class QuestionView(BackgroundView):
         """What was chosen under this label, or None.
 
         A chosen step is followed through edits: "Crowe step 2" becomes "Crowe step 3" if a step is put before it.
-        While that step is deleted, the result is None.
+        While that step is deleted, the result is None. A choice is forgotten once a scenario of another title is open.
         """
-        value = self.chosen.get(label)
         scenario = self.fight.scenario
+        chosen_in = self.chosen.get(f"{label}: in", scenario)
+        if chosen_in.title != scenario.title:
+            self.chosen.pop(label, None)
+        value = self.chosen.get(label)
         if isinstance(value, str):
-            value = moments.followed(value, self.chosen.get(f"{label}: in", scenario), scenario)
+            value = moments.followed(value, chosen_in, scenario)
         if value is not None:
             self.remember(label, value, scenario)
         return value
@@ -93,10 +101,14 @@ class QuestionView(BackgroundView):
         value: T = self.choice(label)
         return value if value in among else usual
 
-    def menu(self, ui: Controls, label: str, choices: Mapping[T, str], shown: T) -> Markup:
+    def menu(
+        self, ui: Controls, label: str, choices: Mapping[T, str], shown: T, pick: Callable[[str, T], None] | None = None
+    ) -> Markup:
         """A menu whose choice is remembered. `choices` has the words for each."""
         options = [(words, choice) for choice, words in choices.items()]
-        return ui.select(label, options, shown, partial(self.pick, label))
+        change = partial(pick or self.pick, label)
+        menu = ui.select(label, options, shown, change, groups=self.fight.scenario.names)
+        return menu + self._search.box(ui, label, options, change)
 
     def draw(self, ui: Controls) -> Markup:
         timeline = self.fight.current
@@ -151,7 +163,7 @@ class RaceQuestion(QuestionView):
             choices = moments.choices(timeline) | {A_TIME: "A time…"}
             choices.setdefault(text, text)
             if label in self.chosen and self.choice(label) != text:
-                asked += quiet("The step that you chose is gone or played, so this is another.")
+                asked += quiet("The step that you chose is gone or played, so here is another.")
             asked += self.menu(ui, label, choices, text)
             if text == A_TIME:
                 asked += ui.field(f"{label}: seconds", self._seconds(label), partial(self.pick, f"{label}: seconds"))

@@ -63,7 +63,7 @@ class BreakEven(RaceQuestion):
         shown += para(f"As it stands: {races.answer(search.race)}")
         without_effect = search.tried - len(search.flips)
         if without_effect:
-            shown += quiet(f"{count(without_effect, 'other number')} flipped nothing in the ranges tried.")
+            shown += quiet(f"{count(without_effect, 'other number')} did not flip it, as far as we tried.")
         return shown
 
 

@@ -27,10 +27,10 @@ class LeftStanding(QuestionView):
     _opened: Ending | None = None  # the ending whose timeline is shown
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
-        hint = quiet("Every shot hits or misses by its chance. Who is still up afterwards?")
+        hint = quiet("Once every shot has been rolled, who is still up?")
         until = self.choice(UNTIL) or ""
         examples = f"6 s, end of {timeline.system.turn} 3, {timeline.lanes[0].name} step 1"
-        note = f"Blank for the end. Or a time or a step: {examples}."
+        note = f"To stop before the end, give a time or a step: {examples}."
         return hint + ui.field(UNTIL, until, self._set_until, placeholder="the end", note=note)
 
     def _set_until(self, text: str) -> None:
@@ -49,11 +49,14 @@ class LeftStanding(QuestionView):
         shown = job.progress(ui, outcomes.progress, f"{outcomes.runs:,} fights")
         if not outcomes.worth_showing:
             return shown
-        words = survival.answer(outcomes)
+        words = survival.still_up(outcomes)
         if until:
-            when = text if until.who else seconds(until.seconds)
+            when = seconds(until.seconds) if until.by_the_clock else text
             words = f"Until {when}: {words}"
-        shown += headline(words) + quiet(survival.basis(outcomes)) + ui.chart(up_chart(outcomes, self.width), words)
+        shown += headline(words)
+        if fates := survival.other_fates(outcomes):
+            shown += para(fates)
+        shown += quiet(survival.basis(outcomes)) + ui.chart(up_chart(outcomes, self.width), words)
         if job.running:
             return shown  # while sampling goes on, the endings' buttons would keep changing order
         return shown + self._ways(ui, outcomes)
@@ -71,7 +74,7 @@ class LeftStanding(QuestionView):
             return shown + quiet("Click one to see its timeline.")
         way = ways[ways.index(opened)]  # `opened` may date from before an edit, so take its current equal
         timeline = timeline_of(replace(outcomes.scenario, results=way.results))
-        words = f"One fight in which it goes so. {survival.way_words(outcomes, way)}."
+        words = f"{survival.way_words(outcomes, way)}. Here is one such fight."
         chart = ui.chart(timeline_chart(timeline, self.width), words)
         return shown + tag("div", para(words), chart, css="rs-opened")
 

@@ -1,6 +1,7 @@
 """The widget that sweeps one or two numbers."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from math import ceil
 
@@ -69,9 +70,9 @@ class Sweep(RaceQuestion):
             asked += self.menu(ui, MEASURE, choices, self._measure(scenario))
         else:
             asked += super().ask(ui, timeline)
-        options = [(candidate.title, name) for name, candidate in known.items()]
-        asked += ui.select(ACROSS, options, across, partial(self._vary, ACROSS)) + self._ask_range(ui, ACROSS)
-        asked += ui.select(UP, [("Nothing", ""), *options], up, partial(self._vary, UP)) + self._ask_range(ui, UP)
+        titles = {name: candidate.title for name, candidate in known.items()}
+        asked += self.menu(ui, ACROSS, titles, across, self._vary) + self._ask_range(ui, ACROSS)
+        asked += self.menu(ui, UP, {"": "Nothing"} | titles, up, self._vary) + self._ask_range(ui, UP)
         return asked
 
     def _measure(self, scenario: Scenario) -> SurvivalMeasure:
@@ -110,7 +111,7 @@ class Sweep(RaceQuestion):
 
     def _range(self, varied: Number) -> dict[str, str]:
         """The text of a number's three fields: what was typed, or else a range of about a dozen round values."""
-        far_enough = max(varied.low + varied.step * (USUAL_VALUES - 1), 2 * varied.value)
+        far_enough = max(varied.low + varied.step * (USUAL_VALUES - 1), Fraction(ceil(2 * varied.value)))
         high = min(varied.high, far_enough)
         least_stride = (high - varied.low) / (varied.step * USUAL_VALUES)
         stride = next((size for size in ROUND_STRIDES if size >= least_stride), ceil(least_stride))
@@ -181,7 +182,9 @@ class Sweep(RaceQuestion):
         timeline = timeline_of(sweeps.scenario_at(sweep, cell.values))
         if isinstance(sweep.measure, SurvivalMeasure) or sweep.against is None:
             assert cell.outcomes
-            words = f"{survival.answer(cell.outcomes)} If no unrolled shot hits, it goes so:"
+            words = (
+                f"{survival.answer(cell.outcomes)} If every shot that is still to be rolled misses, it goes like this."
+            )
             chart = timeline_chart(timeline, self.width)
         else:
             points = (sweeps.point_in(timeline.scenario, sweep, point) for point in (sweep.measure, sweep.against))
@@ -205,7 +208,7 @@ def _small_print(sweep: sweeps.Sweep, cells: list[Cell], quantity: Quantity) -> 
             sentences.append(COPIES)
         sentences.append(survival.basis(*outcomes))
     if quantity is Quantity.WINNER:
-        sentences.append("Any figure in a cell is the winner’s lead in seconds.")
+        sentences.append("A figure in a square is the winner’s lead, in seconds.")
     if sweep.past_a_fall:
-        sentences.append("Where the loser goes down first, it is what the margin would have been.")
-    return " ".join([*sentences, "Click a cell or a point to see its timeline."])
+        sentences.append("If the loser goes down first, the lead is what it would have been.")
+    return " ".join([*sentences, "Click a case on the chart to see its timeline."])

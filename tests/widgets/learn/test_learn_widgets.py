@@ -272,7 +272,7 @@ def test_a_character_given_once_is_in_the_lessons_and_the_drills(visit, drive, w
         lesson = visit("lessons/5-your-phase")
         for box, text in {"Name": "Zoë", "Combat Actions": "7", "Gun skill": "2", "Weapon": "Glock 17"}.items():
             lesson.enter(box, text)
-        assert "Guard fires first, by 0.07 s (Zoë is 1 Action behind)" in lesson.text
+        assert "Guard fires first, by 0.07 s, on Action 1 of Phase 2 (2.5 s), and Zoë is 1 Action behind" in lesson.text
     for page in ("5-your-phase", "6-rolling-a-shot", "9-you-play", "drills"):
         assert "You are Zoë, with 7 Combat Actions, gun skill 2 and the Glock 17." in visit(f"lessons/{page}").text
     assert "figures for skill 2, the Glock 17 with aim" in visit("lessons/6-rolling-a-shot").text

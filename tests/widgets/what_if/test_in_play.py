@@ -49,9 +49,9 @@ def test_so_has_the_timeline_of_a_sweeps_cell(drive):
 
 def test_aim_or_shoot_offers_firing_now(drive):
     page = drive(AimOrShoot(played(2, "aim-or-fire")))
-    assert "With aim 5 gathered" in page.text
+    assert "Crowe has aim 5 already" in page.text
     page.drag("Time available", 0)
-    assert "Crowe does best to fire now" in page.text
+    assert "does best to fire now" in page.text
 
 
 def test_a_slider_takes_an_aim_down_to_firing_now_and_up_again():

@@ -63,9 +63,9 @@ def test_two_of_a_kind_keep_their_own_questions(drive, question, label, one, oth
 @pytest.mark.parametrize(
     ("question", "example", "answer"),
     [
-        (Race, "breach", "Crowe fires first, at 2.8 s"),
-        (Compare, "breach", "Fork the scenario"),
-        (Sweep, "breach", "Over 144 runs, Crowe fires first in 70"),
+        (Race, "breach", "Crowe fires first, on Action 2 of Phase 2 (2.8 s)"),
+        (Compare, "breach", "Fork a variant, change it"),
+        (Sweep, "breach", "Across 144 cases, Crowe fires first in 70"),
         (BreakEven, "breach", "Guard fires first if"),
         (AimOrShoot, "ambush", "one shot of aim 6"),
     ],
@@ -77,18 +77,18 @@ def test_each_question_stands_alone(drive, question, example, answer):
 def test_the_best_aim_for_the_time_there_is(drive):
     page = drive(AimOrShoot(live(rulescore.example("ambush"))))
     assert "one shot of aim 6: 68% to hit" in page.text
-    assert "harder to hit, throughout. This leaves out recoil and wounds" in page.text
+    assert "harder to hit, throughout. It assumes that each shot has its own roll" in page.text
     page.drag("Time available", 4)
     assert "one shot of aim 4: 54% to hit" in page.text
 
 
 def test_the_open_scenario_goes_along_and_can_be_tried_under_rounds(visit):
     page = visit("what-if", on=MINE)
-    assert "It is a tie: both come at 2 s" in page.text
+    assert "It is a tie: both come at the end of Phase 1 (2 s)" in page.text
     page.enter("Against this one", "A time")
     assert "at Sentry” comes first, by 1 s" in page.text
     page.click("Rounds", "Aim or shoot?")
-    assert "Rounds gives no odds" in page.text
+    assert "Rounds have no aim" in page.text
     assert page.charts == []
     assert page.fight.scenario == MINE
 
@@ -98,17 +98,17 @@ def test_what_if_follows_a_scenario_opened_in_another_tab(visit):
     page.enter("This moment", "Sentry step 1")
     rulescore.save(rulescore.example("revolver"), page.fight.autosave.path)
     page.views[1].receive({"returned": True}, [])
-    assert "It is a tie: both come at 3 s" in page.text
+    assert "It is a tie: both come at the end of round 1 (3 s)" in page.text
     assert page.value("This moment").startswith("Ash step 1, first shot")
     assert page.value("Against this one").startswith("Gunner step 1, first shot")
     page.enter("This moment", "Ash step 1, all done")
-    assert "comes first, by 3 s (Ash is 1 round behind)" in page.text
+    assert "comes first, by 3 s, at the end of round 1 (3 s), with 1 round to spare" in page.text
 
 
 def test_a_change_to_ones_own_scenario_turns_the_page_to_it(visit):
     page = visit("what-if")
     page.fight.open(MINE)
-    assert "It is a tie: both come at 2 s" in page.text
+    assert "It is a tie: both come at the end of Phase 1 (2 s)" in page.text
 
 
 @pytest.mark.parametrize(("question", "label"), [(Race, "Against this one"), (AimOrShoot, "The shot")])
@@ -129,6 +129,32 @@ def test_a_picked_shot_stays_the_same_shot_through_edits(drive, question, label)
     assert page.value(label) == "Ivo step 4: aim 3 at Crowe (9%)"
 
 
+def test_a_step_chosen_in_one_scenario_is_not_missed_in_the_next(drive):
+    fight = live(MINE)
+    page = drive(Race(fight))
+    page.enter("This moment", "Sentry step 1")
+    fight.open(BREACH)
+    assert "The step that you chose" not in page.text
+    assert page.value("This moment").startswith("Crowe step 3")
+
+
+def test_a_races_flags_name_only_the_racers(drive):
+    page = drive(Race(live(rulescore.example("bank-raid"))))
+    assert "<b>1st: Crowe (2 s)</b>" in str(page.charts[0])
+
+
+def test_a_long_menu_is_grouped_by_person_and_can_be_searched(drive):
+    page = drive(Sweep(live(rulescore.example("bank-raid"))))
+    assert '<optgroup label="Vega"><option value="Vega: Combat Actions">' in page.html
+    page.enter("Search: Vary", "skill vega")
+    assert "Crowe: Gun skill" not in page.names
+    page.click("Vega: Gun skill")
+    assert page.value("Vary") == "Vega: Gun skill"
+    assert page.value("Search: Vary") == ""
+    page.enter("Search: Vary", "zebra")
+    assert "0 match" in page.text
+
+
 def test_a_step_never_races_itself(drive):
     page = drive(Race(live(MINE)))
     page.enter("This moment", "Sentry step 2")
@@ -144,7 +170,7 @@ def test_a_variant_is_saved_from_its_fork_and_leaves_the_scenario_alone(visit):
     page.enter("Step 1", "move 6 ft")
     page = visit("what-if")
     page.click("Compare")
-    assert "2 s in “As it stands” and 1.2 s in “Closer”" in page.text
+    assert "on Action 5 of Phase 1 (2 s); in “Closer”, on Action 3 of Phase 1 (1.2 s)" in page.text
     assert saved(page).combatants == MINE.combatants
     page.click("Adopt Closer")
     assert saved(page).combatant("Crowe").plan[0].text == "move 6 ft"
@@ -229,9 +255,9 @@ def test_a_long_sweep_shows_progress_and_can_be_stopped(drive, one_run_a_slice):
         await until(page, "3 of 144")
         page.click("Stop")
         await asyncio.sleep(0.01)
-        assert "Unfinished: over the first 3 of 144 runs" in page.text
+        assert "Unfinished: in the first 3 of 144 cases" in page.text
         page.click("Carry on")
-        await until(page, "Over 144 runs")
+        await until(page, "Across 144 cases")
         assert "Carry on" not in page.names
 
     asyncio.run(use())
@@ -244,7 +270,7 @@ def test_a_break_even_left_part_way_says_so_and_goes_on_when_shown_again(visit, 
         await asyncio.sleep(0.01)
         page.click("Break-even")
         assert "Unfinished: 0 of" in page.text
-        await until(page, "other numbers flipped nothing")
+        await until(page, "other numbers did not flip it")
         while "Stop" in page.names:
             await asyncio.sleep(0)
         assert "Unfinished" not in page.text

@@ -10,7 +10,7 @@ from rulescore.widgets import live
 from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.prospects import Prospects
 from rulescore.widgets.what_if import AimOrShoot, Compare, EvenFight, LeftStanding, Race, Sweep
-from tests.story import CASES, crowe, scenario, sentry
+from tests.story import CASES, crowe, person, scenario, sentry
 from tests.what_if.test_left_standing import DUEL, SHOOT_OUT, skirmish
 from tests.what_if.test_true_answers import ANY_FIGHT
 
@@ -21,13 +21,13 @@ BRISK = Pace(at_once=0, lull=0, slice=0, rest=0, report=0)
 
 def test_a_way_that_it_goes_opens_its_timeline(drive):
     page = drive(LeftStanding(live(DUEL)))
-    assert "Crowe is left standing 49% of the time; Sentry is left standing 44%. Exact" in page.text
+    assert "Crowe is still up in 49% of fights and Sentry in 44%. These chances are exact" in page.text
     assert "every hit puts its target down" in page.text
     page.click("39%: Sentry goes down")
     assert len(page.charts) == 2
     assert "Sentry goes down" in str(page.charts[1])
     page.enter("Until", "1.5 s")
-    assert "Until 1.5 s: Crowe is left standing 70%" in page.text
+    assert "Until 1.5 s: Crowe is still up in 70%" in page.text
     assert len(page.charts) == 1
     page.enter("Until", "Crow step 1")
     assert 'Did you mean "Crowe"' in page.text
@@ -44,10 +44,10 @@ def test_a_large_fight_shows_an_estimate_while_it_is_sampled(drive, monkeypatch)
 
     async def use():
         page = drive(LeftStanding(live(rulescore.example("trail-ambush"))))
-        await until(page, "Squad come through whole")
+        await until(page, "All 4 Squad are still up")
         page.click("Stop")
-        assert "Sampled from" in page.text
-        assert "60% of the time for Squad" in page.text
+        assert "We rolled at least" in page.text
+        assert "60% for Squad" in page.text
         assert "Carry on" in page.names
 
     asyncio.run(use())
@@ -60,11 +60,11 @@ def test_prospects_wait_for_a_lull_and_never_give_an_old_answer_as_new(drive, mo
         fight = live(DUEL)
         page = drive(Prospects(fight))
         assert "%" not in page.text
-        await until(page, "Crowe is left standing 49%")
-        assert "Left standing: Crowe 49% likely, Sentry 44% if every hit puts someone down" in page.text
+        await until(page, "Crowe is still up in 49%")
+        assert "It assumes that every hit puts its target down" in page.text
         fight.edit(rulescore.vary, {"Crowe aim": 2})
         assert "rs-stale" in page.html
-        await until(page, "Crowe is left standing 90%")
+        await until(page, "Crowe is still up in 90%")
         assert "rs-stale" not in page.html
         fight.open(rulescore.example("window"))
         assert page.html == ""
@@ -79,14 +79,14 @@ def test_prospects_keep_their_room_through_a_mistake_and_when_the_shots_go(drive
         fight = live(skirmish(2, falls="60%"))
         page = drive(Prospects(fight))
         assert "<summary" in page.html
-        await until(page, "Squad 100% likely, Raiders 100% if 60–100% of hits put someone down")
+        await until(page, "Both Squad are still up in 49% of fights and both Raiders in 25%.")
         fight.edit(rulescore.vary, {"Crowe": ["aim 2 at Nobody"]})
         assert "rs-stale" in page.html
-        assert "Squad 100%" in page.text
+        assert "Both Squad are still up in 49%" in page.text
         fight.edit(rulescore.vary, {"Crowe": ["aim 2 at Raider 1"]})
         await until(page, "not known yet")
         fight.edit(rulescore.vary, {name: ["kneel"] for name in fight.scenario.names})
-        await until(page, "Squad come through whole 100%")
+        await until(page, "Both Squad are still up in 100%")
 
     asyncio.run(use())
 
@@ -99,16 +99,16 @@ def test_a_fight_in_play_is_asked_about_what_is_still_to_come(drive):
     race = drive(Race(played))
     assert race.value("This moment").startswith("Crowe step 2")
     assert race.value("Against this one").startswith("Sentry step 1")
-    assert "2 s against 2.4 s" in race.text
+    assert "by 0.4 s, on Action 4 of Phase 1 (2 s)" in race.text
     assert drive(AimOrShoot(played)).value("The shot").startswith("Crowe step 2")
-    assert "This is from the Table’s clock, at 1 s" in drive(LeftStanding(played)).text
+    assert "It starts from the Table’s clock, at 1 s" in drive(LeftStanding(played)).text
 
 
 def test_an_example_opened_in_the_workbench_is_what_is_asked_about(visit):
     page = visit("what-if", on=rulescore.example("trail-ambush"))
     assert "Raider 1 fires before " in page.text
     assert page.charts[0]["layout"]["xaxis"]["range"] == [0, 8]
-    assert "at 2.4 s" in page.text
+    assert "on Action 1 of Phase 2 (2.4 s)" in page.text
     assert "shot 30" not in page.text
 
 
@@ -119,7 +119,7 @@ def test_prospects_from_the_clock_take_the_past_as_settled(drive, monkeypatch):
         fight = live(DUEL)
         page = drive(Prospects(fight))
         fight.go_to(fight.timeline.shots[0].at + fight.timeline.shots[0].at / 2)
-        await until(page, "From here: Crowe is left standing 70%")
+        await until(page, "From here: Crowe is still up in 70%")
 
     asyncio.run(use())
 
@@ -130,9 +130,9 @@ def test_the_chance_is_a_measure_in_sweep(drive):
     page.enter("Vary", "Crowe: Chance to fall")
     assert page.value("Vary: step") == "10"
     page.enter("Vary", "Crowe: Aim")
-    assert "Crowe is left standing 49 to 90% of the time" in page.text
+    assert "Crowe is left standing in 49 to 90% of fights" in page.text
     page.click_chart(2.2, 80)
-    assert "With Crowe step 1 aim 2 Crowe is left standing 90%" in page.text
+    assert "With Crowe step 1 aim 2 Crowe is still up in 90%" in page.text
 
 
 def test_a_sweep_of_a_fight_in_play_takes_the_past_as_settled(drive):
@@ -142,10 +142,10 @@ def test_a_sweep_of_a_fight_in_play_takes_the_past_as_settled(drive):
     page.enter("Plot", "Who is left standing")
     page.enter("Vary", "Crowe: Combat Actions")
     # Crowe's one shot is past. He need only live through the guard's last two.
-    assert "Over 12 cases, Crowe is left standing 52% of the time" in page.text
-    assert "This is from the Table’s clock, at 3.3 s" in page.text
+    assert "Across 12 cases, Crowe is left standing in 52% of fights" in page.text
+    assert "It starts from the Table’s clock, at 3.3 s" in page.text
     page.click_chart(5, 52)
-    assert "With Crowe actions 5 Crowe is left standing 52%" in page.text
+    assert "With Crowe actions 5 Crowe is still up in 52%" in page.text
     page.click("Keep this cell as a variant")
     assert len(fight.scenario.variants) == 1
 
@@ -167,7 +167,7 @@ def test_one_slider_finds_the_even_fight_and_changes_nothing_unasked(drive):
     page = drive(EvenFight(fight))
     assert "most even with 2" in page.text
     page.drag("How many Raiders", 1)
-    assert "With 1, Raiders come off better 12% of the time, and worse 75%" in page.text
+    assert "With 1, Raiders come off better in 12% of fights, and worse in 75%" in page.text
     assert fight.scenario == skirmish(4)
     page.click("Make it 1 in the scenario")
     assert fight.scenario.sides["Raiders"] == ("Raider 1",)
@@ -186,6 +186,12 @@ def test_even_fight_opens_on_a_side_that_fights_and_says_whom_it_copies(drive):
     page = drive(EvenFight(fight))
     assert page.options("The side to size") == ["Police", "Robbers"]
     assert "Against Police. Any more are copies of Rook and Finch, in turn." in page.text
+
+
+def test_even_fight_says_when_the_enemies_are_our_ruling(drive):
+    raider = person("Raider", "aim 2 at Crowe (50%)", side="Raiders", actions=4)
+    assert "our ruling is that a side fights" in drive(EvenFight(live(scenario(crowe(), sentry(), raider)))).text
+    assert "our ruling" not in drive(EvenFight(live(skirmish(2)))).text
 
 
 def test_even_fight_asks_for_an_enemy(drive):
