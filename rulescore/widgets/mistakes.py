@@ -44,17 +44,13 @@ def _owner(scenario: Scenario, problem: Problem) -> int | None:
 
 def _missing_time(fight: Live, who: Combatant, problem: Problem) -> Item:
     """The line that asks how long an act takes, whether it is in a plan or an order."""
-    if problem.order is None:
-        _, index, _, position = problem.field
-        step = who.plan[int(position)]
-        give = partial(fight.edit, plans.give_time, index, position)
-    else:
-        position = problem.field[1]
-        step = fight.scenario.events[int(position)].steps[problem.order]
-        give = partial(fight.edit, plans.give_order_time, position, problem.order)
+    position = int(problem.field[-1])  # in their plan, or else among the events
+    if problem.order is not None:
+        position = len(fight.scenario.steps_of(who.name, position)) + problem.order
+    step = fight.scenario.steps_of(who.name)[position]
 
     def answer(text: str) -> None:
-        give(quantities.price(quantities.with_unit(text, "s")))
+        fight.edit(plans.give_time, who.name, position + 1, quantities.price(quantities.with_unit(text, "s")))
 
     return Item(f"Seconds for {who.name}’s “{step.text}”", problem, answer)
 

@@ -66,11 +66,8 @@ def _with_own_costs_and_conditions(other: Scenario, here: Scenario) -> Scenario:
         return respell(replace(step, act=act), words)
 
     stated = rewrite_steps(other, made_explicit)
-    # A wait may name a step by its words, which have just changed.
-    moments = [*(step.moment for step in other.all_steps()), *(event.at for event in other.events)]
-    awaited = {each.who for moment in moments if moment for each in moment.alternatives if each.like}
-    for name in other.names:
-        if name in awaited:
+    if stated != other:  # a wait may name a step by its words, which have just changed
+        for name in other.names:
             stated = follow_steps(other, stated, name, lambda number: number)
     return stated
 

@@ -165,29 +165,14 @@ def move_step(scenario: Scenario, index: int, position: int, to: int) -> Scenari
     return _arranged(scenario, index, plan)
 
 
-def _with_stated_time(step: Step, price: Price) -> Step:
-    """A dodge or a load with its time stated. Phases cannot work that out, and Rounds do not read it."""
+def give_time(scenario: Scenario, name: str, number: int, price: Price) -> Scenario:
+    """State the time that their dodge or load takes. Phases cannot work that out, and Rounds do not read it."""
+    step = scenario.steps_of(name)[number - 1]
     if step.move and step.move.gait == Gait.DODGE and not step.move.price:
-        return replace(step, move=replace(step.move, price=price))
-    if isinstance(step.act, Load):
-        return replace(step, act=replace(step.act, phase_price=price))
-    return step
-
-
-def give_time(scenario: Scenario, index: int, position: int, price: Price) -> Scenario:
-    """State the time that a step of a plan takes."""
-    return put_step(scenario, index, position, _with_stated_time(scenario.combatants[index].plan[position], price))
-
-
-def give_order_time(scenario: Scenario, position: int, place: int, price: Price) -> Scenario:
-    """State the time that a step takes, at that `place` among an event's orders."""
-    return _put_order(scenario, position, place, _with_stated_time(scenario.events[position].steps[place], price))
-
-
-def _put_order(scenario: Scenario, position: int, place: int, step: Step) -> Scenario:
-    event = scenario.events[position]
-    steps = (*event.steps[:place], step, *event.steps[place + 1 :])
-    return put_event(scenario, position, replace(event, steps=steps))
+        step = replace(step, move=replace(step.move, price=price))
+    elif isinstance(step.act, Load):
+        step = replace(step, act=replace(step.act, phase_price=price))
+    return put_numbered_step(scenario, name, number, step)
 
 
 def allocate(scenario: Scenario, index: int, turn: int, allowances: Sequence[int] | None) -> Scenario:
@@ -286,7 +271,8 @@ def put_numbered_step(scenario: Scenario, name: str, number: int, step: Step) ->
     for position, event in enumerate(scenario.events):
         if who.name in scenario.subjects(event):
             if place < len(event.steps):
-                return _put_order(scenario, position, place, step)
+                steps = (*event.steps[:place], step, *event.steps[place + 1 :])
+                return put_event(scenario, position, replace(event, steps=steps))
             place -= len(event.steps)
     raise Mistake(f"{who.name} has no step {number}", "Choose one of their steps.")
 

@@ -1,4 +1,4 @@
-"""Playing at the Table: moving the clock on, recording results, and going back (T5)."""
+"""Playing at the Table: recording and correcting results, and how everyone is at the clock (T5)."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,19 +17,19 @@ from rulescore.core.rules.simulate import replay
 
 def record(timeline: Timeline, rolled: Mapping[ShotName, Roll | None]) -> Scenario:
     """Give shots their results, or with None clear them. One that the clock has yet to reach is only supposed."""
-    now = timeline.scenario.now
+    scenario = timeline.scenario
+    now = scenario.now
     fired = [shot for shot in timeline.shots if shot.at <= now]
-    scenario = played_to(timeline, now) if fired else timeline.scenario
+    if fired:
+        scenario = played_to(timeline, now)
     for name in rolled.keys() - {shot.name for shot in fired}:
         scenario = supposed_results.suppose(scenario, name, rolled[name])
     facts = [as_fact(shot)._replace(result=rolled.get(shot.name, shot.result)) for shot in fired]
     scenario = _with_shots(scenario, (*facts, *scenario.play.shots[len(fired) :]))
-    falls = [
-        shot.at
-        for shot, fact in zip(fired, facts, strict=True)
-        if shot.at < now and (shot.result is Roll.DOWN) != (fact.result is Roll.DOWN)
-    ]
-    return _corrected(scenario, min(falls)) if falls else scenario
+    for shot, fact in zip(fired, facts, strict=True):
+        if shot.at < now and (shot.result is Roll.DOWN) != (fact.result is Roll.DOWN):
+            return _corrected(scenario, shot.at)
+    return scenario
 
 
 def _with_shots(scenario: Scenario, shots: tuple[PlayedShot, ...]) -> Scenario:
@@ -37,25 +37,21 @@ def _with_shots(scenario: Scenario, shots: tuple[PlayedShot, ...]) -> Scenario:
 
 
 def _corrected(scenario: Scenario, since: Fraction) -> Scenario:
-    """What followed is played again, and the clock goes back to the first shot that has not been played."""
+    """The fight played again from a fall that has changed. The clock goes back to the first shot that is new."""
     again = replay(replace(scenario, now=since))
-    clock = min([scenario.now, *_fresh(again)])
-    standing = set(map(as_fact, again.shots))
-    scenario = _with_shots(scenario, tuple(shot for shot in scenario.play.shots if shot in standing))
-    return played_to(replace(again, scenario=scenario), clock)
-
-
-def _fresh(timeline: Timeline) -> list[Fraction]:
-    known = set(timeline.scenario.play.shots)
-    return [shot.at for shot in timeline.shots if as_fact(shot) not in known and not shot.target_down]
+    played = set(scenario.play.shots)
+    new_shots = [shot.at for shot in again.shots if as_fact(shot) not in played and not shot.target_down]
+    still_fired = set(map(as_fact, again.shots))
+    scenario = _with_shots(scenario, tuple(shot for shot in scenario.play.shots if shot in still_fired))
+    return played_to(replace(again, scenario=scenario), min([scenario.now, *new_shots]))
 
 
 def cleared(before: Timeline, after: Timeline) -> list[Fired]:
     """The shots whose results went with a correction, since they are no longer the same shots."""
-    still = {as_fact(shot)._replace(result=None) for shot in after.shots}
-    facts = set(before.scenario.play.shots)
-    rolled = (shot for shot in before.shots if shot.result and as_fact(shot) in facts)
-    return [shot for shot in rolled if as_fact(shot)._replace(result=None) not in still]
+    still_fired = {as_fact(shot)._replace(result=None) for shot in after.shots}
+    played = set(before.scenario.play.shots)
+    rolled = (shot for shot in before.shots if shot.result and as_fact(shot) in played)
+    return [shot for shot in rolled if as_fact(shot)._replace(result=None) not in still_fired]
 
 
 def in_its_place(scenario: Scenario, variant: Scenario) -> Scenario:
@@ -79,12 +75,18 @@ def sheet(timeline: Timeline, name: str) -> Combatant:
     lane = timeline.lane(name)
     left = {change.slot: change.left for change in lane.ammunition if change.at <= now}
     guns = [replace(gun, loaded=left.get(slot, gun.loaded)) for slot, gun in enumerate(who.guns)]
-    who = replace(who, weapon=who.weapon and guns[0], sidearm=who.sidearm and guns[-1])
-    who = replace(who, hits=timeline.hits_taken(name, now))
     if (metres := lane.position_at(now)) is not None:
         unit = who.position.unit if who.position else timeline.system.distance_unit
         who = replace(who, position=Measure(round(metres / METRES_IN[unit], 2), unit))
-    was_set = any(at <= now for at, _ in lane.actions[1:]) or known_actions(who) != known_actions(lane.who)
-    if was_set and "actions" in timeline.system.reads and known_actions(who) != lane.actions_at(now):
+    # Combat Actions that the attributes still give are left blank, so that they go on following them.
+    if "actions" in timeline.system.reads and lane.actions_at(now) != (known_actions(who) or 0):
         who = replace(who, actions=lane.actions_at(now))
-    return replace(who, to_hit=lane.to_hit_at(now), posture=lane.posture_at(now), cover=lane.cover_at(now) is not None)
+    return replace(
+        who,
+        weapon=who.weapon and guns[0],
+        sidearm=who.sidearm and guns[-1],
+        hits=timeline.hits_taken(name, now),
+        to_hit=lane.to_hit_at(now),
+        posture=lane.posture_at(now),
+        cover=lane.cover_at(now) is not None,
+    )

@@ -27,7 +27,8 @@ def cancel(scenario: Scenario, positions: Collection[int]) -> Scenario:
     just_given = []
     for position in positions:
         events[position] = replace(events[position], cancelled=scenario.now)
-        if _is_after(events[position].given, scenario.now) or events[position].given == scenario.now:
+        given = events[position].given
+        if given is not None and given >= scenario.now:
             just_given.append(position)
     signals = {name_key(events[position].subject) for position in just_given if events[position].kind == EventKind.MARK}
     for position, event in enumerate(events):
@@ -56,10 +57,6 @@ def without_next_coming(scenario: Scenario, label: str) -> Scenario:
     return scenario
 
 
-def _is_after(time: Fraction | None, other: Fraction) -> bool:
-    return time is not None and time > other
-
-
 def _without(scenario: Scenario, positions: Collection[int]) -> Scenario:
     """The scenario without these entries of the log, and without the newcomers that they brought."""
     if not positions:
@@ -76,9 +73,14 @@ def _without(scenario: Scenario, positions: Collection[int]) -> Scenario:
 
 def _cut(scenario: Scenario, to: Fraction) -> Scenario:
     """The scenario without the entries of the log that were made after that time."""
-    events = tuple(replace(each, cancelled=None) if _is_after(each.cancelled, to) else each for each in scenario.events)
-    later = [position for position, event in enumerate(events) if _is_after(event.given, to)]
-    return _without(replace(scenario, events=events), later)
+    events = list(scenario.events)
+    later = []
+    for position, event in enumerate(events):
+        if event.cancelled is not None and event.cancelled > to:
+            events[position] = replace(event, cancelled=None)
+        if event.given is not None and event.given > to:
+            later.append(position)
+    return _without(replace(scenario, events=tuple(events)), later)
 
 
 def as_prepared(scenario: Scenario) -> Scenario:

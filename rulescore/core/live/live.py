@@ -74,7 +74,7 @@ class Live(traitlets.HasTraits):
         self.problems: tuple[Problem, ...] = ()
         self.own_acts: dict[str, ListedAct] = {}  # the GM's own rows of the action table
         self.past: deque[Version] = deque(maxlen=UNDO_DEPTH)
-        self.future: list[Version] = []  # for Redo, as `past` is for Undo
+        self.future: deque[Version] = deque()  # for Redo, as `past` is for Undo
         self.notice: Notice | None = None  # shown by the widget that was just used
         self.watchers: list[Callable[[], None]] = []  # called by `announce`
         self.wanted_tab = ""  # the tab to switch to, set only while `choose` is telling the widgets
@@ -260,14 +260,10 @@ class Live(traitlets.HasTraits):
         self._become(self.with_acts(self.scenario))
 
     def undo(self) -> None:
-        if self.past:
-            self.future.append(self._go_back_to(self.past[-1]))
-            self._become(self.past.pop().scenario)
+        self._take_version(self.past, leaving=self.future)
 
     def redo(self) -> None:
-        if self.future:
-            self.past.append(self._go_back_to(self.future[-1]))
-            self._become(self.future.pop().scenario)
+        self._take_version(self.future, leaving=self.past)
 
     def catch_up(self) -> None:
         """Called when the user returns from another browser tab. A subclass that saves can reload here."""
@@ -283,13 +279,16 @@ class Live(traitlets.HasTraits):
     def _version(self) -> Version:
         return Version(self.scenario, self.own_acts)
 
-    def _go_back_to(self, version: Version) -> Version:
-        """Take up a version's action table, and return the version that is being left."""
+    def _take_version(self, versions: deque[Version], leaving: deque[Version]) -> None:
+        """Go to the last of `versions`, if there is one, and put the present version on `leaving`."""
+        if not versions:
+            return
         was = self._version
+        if versions[-1].own_acts != self.own_acts:
+            self._use_acts(versions[-1].own_acts)  # first, since saving them can fail
+        leaving.append(was)
         self._gesture = None
-        if version.own_acts != self.own_acts:
-            self._use_acts(version.own_acts)
-        return was
+        self._become(versions.pop().scenario)
 
     def _use_acts(self, acts: dict[str, ListedAct]) -> None:
         """Take up the GM's own acts. A subclass also saves them."""

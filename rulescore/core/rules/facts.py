@@ -1,9 +1,11 @@
 """Writing down what has been played, and holding every later run of the fight to it (T5)."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import zip_longest
+from operator import itemgetter
 
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.event import Event, EventKind
@@ -16,16 +18,20 @@ from rulescore.core.rules.character import known_actions
 from rulescore.core.rules.results.timeline import Fired, Status, StepResult, Timeline
 from rulescore.core.rules.systems import SYSTEMS
 
+Upset = tuple[Fraction, str]  # a fact that a run goes against: the time to rewind to, and the fact in words
+
 
 def played_to(timeline: Timeline, now: Fraction) -> Scenario:
     """The fight with its clock at `now`. The supposed result of a shot that is reached becomes a fact."""
     scenario = timeline.scenario
+    fired = (as_fact(shot) for shot in timeline.shots if shot.at <= now)
+    # A correction can put the clock back. The results from beyond it wait for their shots to come again.
     waiting = (shot for shot in scenario.play.shots if shot.at > now and shot.result)
     play = replace(
         scenario.play,
         under=_under(scenario),
         steps=tuple(_steps(timeline, now)),
-        shots=(*map(as_fact, _fired_by(timeline, now)), *waiting),
+        shots=(*fired, *waiting),
         events=_events(timeline, now),
     )
     return with_starts(replace(scenario, now=now, play=play))
@@ -51,44 +57,47 @@ def _start(scenario: Scenario, who: Combatant) -> tuple[str, str, str]:
 
 
 def as_fact(shot: Fired) -> PlayedShot:
+    """A shot as the record of play holds it."""
     chance = shot.odds.probability if shot.odds else None
     return PlayedShot(
         at=shot.at, shooter=shot.shooter, target=shot.target, chance=chance, result=shot.result, metres=shot.range
     )
 
 
-def _fired_by(timeline: Timeline, now: Fraction) -> list[Fired]:
-    return [shot for shot in timeline.shots if shot.at <= now]
-
-
 def _events(timeline: Timeline, now: Fraction) -> tuple[tuple[Fraction, Event], ...]:
-    """Those at the clock itself can still be cancelled."""
+    """The events that have been played, with their times. Those at the clock itself can still be cancelled."""
     return tuple((each.at, each.event) for each in timeline.happenings if each.at < now)
 
 
 def _end(step: StepResult, now: Fraction) -> Fraction | None:
-    """Orders and results given at the clock can end a step then, and can still be taken back."""
-    paid_off = step.status is Status.DONE and bool(step.spans) and not step.standing_order
-    return step.closed if step.closed is not None and (step.closed < now or (paid_off and step.closed == now)) else None
+    """When the step ended, if that has been played."""
+    if step.closed is None or step.closed > now:
+        return None
+    paid_off = step.status is Status.DONE and step.spans and not step.standing_order
+    if step.closed == now and not paid_off:
+        return None  # an order or a result given at the clock ended it, and can still be taken back
+    return step.closed
 
 
 def is_played(timeline: Timeline, step: StepResult, now: Fraction) -> bool:
+    """Whether the step is over, or has been paid into."""
     return _end(step, now) is not None or timeline.paid_by(step, now) > 0
 
 
 def _steps(timeline: Timeline, now: Fraction) -> Iterator[PlayedStep]:
+    """The steps that have been played, lane by lane."""
     for lane in timeline.lanes:
         for step in timeline.steps_around(lane, 0, float(now)):
             end = _end(step, now)
             paid = timeline.paid_by(step, now) if end is None else step.spent
             if paid or end is not None:
                 metres = step.covered(paid) if step.source.move else Fraction(0)
-                yield PlayedStep(
-                    step.combatant, step.source, step.start, end, paid, metres, _terms(timeline.scenario, step)
-                )
+                terms = _terms(timeline.scenario, step)
+                yield PlayedStep(step.combatant, step.source, step.start, end, paid, metres, terms)
 
 
 def _terms(scenario: Scenario, step: StepResult) -> str:
+    """What a step's words leave open: whom its move headed for, and its act's row of the table."""
     terms: list[object] = []
     if step.quarry:
         terms.append(scenario.tie_name(step.quarry))
@@ -99,6 +108,7 @@ def _terms(scenario: Scenario, step: StepResult) -> str:
 
 
 def arriving(scenario: Scenario, events: Iterable[Event]) -> set[str]:
+    """Those whom any of these events brings into the fight."""
     return {name for event in events if event.kind == EventKind.ARRIVE for name in scenario.subjects(event)}
 
 
@@ -137,51 +147,58 @@ def hold_the_run(timeline: Timeline) -> None:
     if not upsets and (scenario.in_play or scenario.play.shots):
         upsets = list(_upset_shots(timeline))
     if upsets:
-        since, what = min(upsets, key=lambda upset: upset[0])
+        since, what = min(upsets, key=itemgetter(0))
         raise Played(what, since)
 
 
-def _upset_steps(timeline: Timeline) -> Iterator[tuple[Fraction, str]]:
+def _upset_steps(timeline: Timeline) -> Iterator[Upset]:
+    """Each played step that now goes otherwise, and each step that would be new in the past."""
     now = timeline.scenario.now
-    runs: dict[str, tuple[list[PlayedStep], list[PlayedStep]]] = {}
-    for which, steps in enumerate((timeline.scenario.play.steps, _steps(timeline, now))):
-        for step in steps:
-            runs.setdefault(step.who, ([], []))[which].append(step)
-    for facts, replayed in runs.values():
-        for fact, again in zip_longest(facts, replayed):
+    facts = _by_combatant(timeline.scenario.play.steps)
+    replayed = _by_combatant(_steps(timeline, now))
+    for name in facts | replayed:
+        for fact, again in zip_longest(facts[name], replayed[name]):
             if fact is None:
-                yield _begun(again), f"{again.who}’s time from {seconds(_begun(again))}"
+                yield _begun(again), f"{name}’s time from {seconds(_begun(again))}"
             elif again is None or not _same_step(fact, again, now):
-                yield _begun(fact), f"{fact.who}’s “{fact.step.text}”"
+                yield _begun(fact), f"{name}’s “{fact.step.text}”"
+
+
+def _by_combatant(steps: Iterable[PlayedStep]) -> dict[str, list[PlayedStep]]:
+    grouped = defaultdict(list)
+    for step in steps:
+        grouped[step.who].append(step)
+    return grouped
 
 
 def _begun(step: PlayedStep) -> Fraction:
-    return (step.end if step.start is None else step.start) or Fraction(0)
+    """Its start or, if it took no time, its end."""
+    if step.start is None:
+        return step.end or Fraction(0)
+    return step.start
 
 
 def _same_step(fact: PlayedStep, again: PlayedStep, now: Fraction) -> bool:
-    if (fact.step.act, fact.step.move, fact.terms) != (again.step.act, again.step.move, again.terms):
+    """Whether a step goes as it was played. It may be reworded and, if it was under way, may end at the clock."""
+    if (fact.step.act, fact.step.move) != (again.step.act, again.step.move):
         return False
-    ended_at_the_clock = fact.end is None and again.end == now
-    same_work = (fact.start, fact.paid, fact.metres) == (again.start, again.paid, again.metres)
-    return same_work and (fact.end == again.end or ended_at_the_clock)
+    if fact.end is None and again.end == now:
+        again = again._replace(end=None)
+    return again._replace(step=fact.step) == fact
 
 
-def _upset_shots(timeline: Timeline) -> Iterator[tuple[Fraction, str]]:
-    """The engine takes each one's chance and result from its fact. Fire now can add a shot at the clock."""
+def _upset_shots(timeline: Timeline) -> Iterator[Upset]:
+    """Each shot that is lost or gained, by when, who and at whom. The engine takes the rest from the record."""
     now = timeline.scenario.now
-    facts = sorted(shot[:3] for shot in timeline.scenario.play.shots if shot.at <= now)
-    replayed = sorted((shot.at, shot.shooter, shot.target) for shot in _fired_by(timeline, now))
-    if facts == replayed:
-        return
-    lost = [shot for shot in facts if facts.count(shot) > replayed.count(shot)]
-    gained = [shot for shot in replayed if shot[0] < now and replayed.count(shot) > facts.count(shot)]
-    for at, shooter, _ in lost + gained:
+    facts = Counter(shot[:3] for shot in timeline.scenario.play.shots if shot.at <= now)
+    replayed = Counter((shot.at, shot.shooter, shot.target) for shot in timeline.shots if shot.at <= now)
+    gained = [shot for shot in replayed - facts if shot[0] < now]  # Fire now can add one at the clock
+    for at, shooter, _ in sorted(facts - replayed) + gained:
         yield Fraction(timeline.clock.start(timeline.clock.turn_ending(at))), f"{shooter}’s fire at {seconds(at)}"
 
 
-def _upset_events(timeline: Timeline) -> Iterator[tuple[Fraction, str]]:
-    """An order's steps are held one by one, as each is begun."""
+def _upset_events(timeline: Timeline) -> Iterator[Upset]:
+    """The first event that is lost or gained."""
     scenario = timeline.scenario
     for fact, again in zip_longest(scenario.play.events, _events(timeline, scenario.now)):
         if fact and again and (fact == again or _gist(*fact) == _gist(*again)):
@@ -194,4 +211,5 @@ def _upset_events(timeline: Timeline) -> Iterator[tuple[Fraction, str]]:
 
 
 def _gist(at: Fraction, event: Event) -> tuple[Fraction, Event]:
+    """What must stay the same of a played event. Its orders are held one by one, as each is begun."""
     return at, replace(event, text="", steps=(), given=None)
