@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rulescore.core.model.rolls import Roll
 from rulescore.core.model.words import count
-from rulescore.core.rules.results.timeline import Lane, Status, StepResult, Timeline
+from rulescore.core.rules.results.timeline import Lane, Out, Status, StepResult, Timeline
 from rulescore.core.rules.results.working import progress
 from rulescore.core.views import drawing
 from rulescore.core.views.drawing import CHARACTER, CLEAR, FILLS, GREY, Chart, Trace, clipped, safe
@@ -146,8 +146,8 @@ class _Canvas(TimeFrame):
                 self._draw_step(timeline, step, _joined(_paid(timeline, lane, step, turns)), y)
         for since, until in lane.waits:
             self.waits.segment(float(since), y, self._until(until), y)
-        for since, down in lane.downs:
-            if down and self.shows(since):
+        for since, out in lane.outs:
+            if out is Out.DOWN and self.shows(since):
                 self.downs.add(float(since), y, hovertext=f"{name} goes down {timeline.when(since)}")
         for step in lane.steps:
             if step.why and step.status is Status.BLOCKED and not (step.behind or step.waiting):

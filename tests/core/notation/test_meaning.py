@@ -275,7 +275,7 @@ def test_a_curly_apostrophe_is_the_same_name():
 
 
 def test_a_reloads_time_for_phases_leaves_rounds_as_they_were():
-    fight = plans.give_time(rounds(crowe("reload")).scenario, 0, 0, Price(Fraction(4), "s"))
+    fight = plans.give_time(rounds(crowe("reload")).scenario, "Crowe", 1, Price(Fraction(4), "s"))
     text = rulescore.dumps(fight)
     assert ends(rulescore.simulate(rulescore.loads(text))) == [3]
     assert ends(rulescore.simulate(rulescore.loads(text, system="phases"))) == [3.2]

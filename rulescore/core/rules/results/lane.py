@@ -104,25 +104,13 @@ class Lane:
         """Those in their gun at the start, or None where they are not counted."""
         return starts_with(self.gun)
 
-    @cached_property
-    def downs(self) -> History[bool]:
-        """Each time that they go down, and each time that they are back up."""
-        changes: list[tuple[Fraction, bool]] = []
-        was_down = False
-        for time, out in self.outs:
-            is_down = out is Out.DOWN
-            if is_down or was_down:
-                changes.append((time, is_down))
-            was_down = is_down
-        return tuple(changes)
-
     @property
     def down(self) -> Fraction | None:
         """When they went down, if they stay down."""
-        if not self.downs:
+        if not self.outs:
             return None
-        time, is_down = self.downs[-1]
-        return time if is_down else None
+        time, out = self.outs[-1]
+        return time if out is Out.DOWN else None
 
     def has_arrived(self, time: Fraction | int) -> bool:
         return self.arrived is not None and self.arrived <= time

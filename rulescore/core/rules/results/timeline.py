@@ -105,7 +105,7 @@ class Timeline:
                 continue
             lane = self.lane(name)
             if lane.is_down(time):
-                fell = max(at for at, _ in lane.downs if at <= time)
+                fell = max(at for at, _ in lane.outs if at <= time)
                 if any(shot.target == name and shot.result is Roll.DOWN for shot in self.shots_at(fell)):
                     names.append(name)
         return names
