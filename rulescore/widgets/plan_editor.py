@@ -24,9 +24,9 @@ from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.kit.view import FightView
 
 
-def _played_row(position: int, text: str, reading: str) -> list[object]:
+def _closed_row(position: int, text: str, reading: str, state: str = "played") -> list[object]:
     """The cells of a step or an event that can no longer be changed."""
-    words = tag("div", text, " ", tag("span", "played", css="rs-mark"), tag("small", reading))
+    words = tag("div", text, " ", tag("span", state, css="rs-mark"), tag("small", reading))
     return [position + 1, words, None, None, None]
 
 
@@ -84,7 +84,7 @@ class Plan(Editor):
                 result = timeline.lanes[index].steps[position]
                 reading = step_reading(timeline, result)
                 if is_played(timeline, result, fight.scenario.now):
-                    return _played_row(position, step.text, reading)
+                    return _closed_row(position, step.text, reading)
             box = ui.field(
                 "Step",
                 step.text,
@@ -131,8 +131,10 @@ class Events(FightView):
 
         def cells(position: int, event: Event) -> list[object]:
             reading = event_reading(timeline, position) if timeline else ""
-            if position in played or event.cancelled is not None:
-                return _played_row(position, event.words, reading)
+            if event.cancelled is not None:
+                return _closed_row(position, event.words, reading, "cancelled")
+            if position in played:
+                return _closed_row(position, event.words, reading)
             box = ui.field(
                 "Event",
                 event.words,

@@ -1,4 +1,5 @@
 import re
+from fractions import Fraction
 
 import pytest
 
@@ -351,3 +352,14 @@ def test_a_first_person_and_their_first_step_show_no_red(bench):
     page.enter("Add a step", "kneel")
     assert "Combat Actions for New combatant" in page.text
     assert "rs-bad" not in page.html
+
+
+def test_a_cancelled_event_is_not_marked_as_played(drive):
+    fight = w.live(
+        rulescore.loads("combatants: [{name: Crowe, actions: 5, plan: [move 90 ft]}]\nevents: [Crowe down at 4 s]")
+    )
+    page = drive(w.Events(fight))
+    fight.go_to(Fraction(1))
+    page.click("Delete event 1")
+    assert "Crowe down at 4 s cancelled" in page.text
+    assert "played" not in page.text
