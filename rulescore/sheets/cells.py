@@ -231,9 +231,9 @@ def is_total(line: Line, sheet: Sheet) -> bool:
     return any(whose in row.values() for row in sheet.rows.values())
 
 
-def is_caption(words: str, all_capitals: bool = False) -> bool:
-    """Whether a lone cell reads as a section's title. Capitals make it one, unless the sheet is `all_capitals`."""
-    return bool(SECTION.fullmatch(words)) or (words.isupper() and not all_capitals)
+def is_caption(words: str) -> bool:
+    """Whether a lone cell reads as a section's title."""
+    return words.isupper() or bool(SECTION.fullmatch(words))
 
 
 def readable(cell: str) -> str:

@@ -180,17 +180,14 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
     return Entry(place, Combatant(extra=tuple(extra), **values), frozenset(columns.values()).union(carried), plan)
 
 
-def _caption(record: CharacterCells, columns: dict[str, str], capitals: bool) -> str:
-    """The words of a line that is only a title or a footnote, or "" if it may be a character.
-
-    `capitals` says that the sheet writes every name in capitals, so that capitals are no sign of a title.
-    """
+def _caption(record: CharacterCells, columns: dict[str, str]) -> str:
+    """The words of a line that is only a title or a footnote, or "" if it may be a character."""
     # A column of tick boxes says FALSE on every row, even a title's.
     filled = [cell for cell in record.cells.values() if cell != "FALSE"]
     if len(filled) != 1 or len(record.headings) == 1:
         return ""
     (words,) = filled
-    if is_caption(words, capitals):
+    if is_caption(words):
         return words
     if len(record.cells) > 1:
         return ""
@@ -258,12 +255,10 @@ def read_roster(found: Found, corrections: Mapping[str, str] | None = None) -> S
 
 def _add_entries(roster: SheetRoster, records: list[CharacterCells], layouts: Layouts) -> None:
     """Each line becomes an entry, a remark that it is left out, or problems."""
-    first_cells = (next(iter(record.cells.values())) for record in records if len(record.cells) > 1)
-    capitals = all(map(str.isupper, first_cells))
     places: dict[str, str] = {}  # where each name first appears
     for record in records:
         columns = layouts[record.headings]
-        if words := _caption(record, columns, capitals):
+        if words := _caption(record, columns):
             roster.remarks.append(f"{record.place} has no figures and is left out: “{words[:60]}”.")
         elif entry := _entry(record, columns, roster.problems):
             first_place = places.setdefault(name_key(entry.who.name), record.place)

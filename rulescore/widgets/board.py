@@ -39,13 +39,14 @@ def _with_cell(scenario: Scenario, lane: Lane, offer: Offer, wanted: int) -> Sce
     return plans.allocate(scenario, scenario.index_of(lane.name), offer.turn, allowances)
 
 
-def _changed_phases(before: Allocation, after: Allocation) -> list[int]:
-    return [turn for turn in before | after if before.get(turn) != after.get(turn)]
-
-
 def _with_allocation(scenario: Scenario, index: int, allocation: Allocation) -> Scenario:
     """The scenario with one combatant's whole allocation replaced."""
-    for turn in _changed_phases(_allocation_of(scenario.combatants[index]), allocation):
+    before = _allocation_of(scenario.combatants[index])
+    for turn in sorted(before | allocation):
+        if before.get(turn) == allocation.get(turn):
+            continue
+        if turn not in open_turns(scenario):
+            raise Mistake(f"Phase {turn} has begun", "Keep its numbers as they are, or Rewind at the Table.")
         scenario = plans.allocate(scenario, index, turn, allocation.get(turn))
     return scenario
 
@@ -116,16 +117,10 @@ class Allocations(Editor, ipywidgets.ValueWidget):
         """Offer a new value to the fight, and return the fight's allocation."""
         if proposal.value != _allocation_of(self._who):
             try:
-                self._put(_read_allocation(proposal.value, len(self._who.plan)))
+                self.fight.edit(_with_allocation, self.index, _read_allocation(proposal.value, len(self._who.plan)))
             except ScenarioError as error:
                 raise _Refused(error.problems) from None
         return _allocation_of(self._who)
-
-    def _put(self, allocation: Allocation) -> None:
-        for turn in sorted(_changed_phases(_allocation_of(self._who), allocation)):
-            if turn not in open_turns(self.fight.scenario):
-                raise Mistake(f"Phase {turn} has begun", "Keep its numbers as they are, or Rewind at the Table.")
-        self.fight.edit(_with_allocation, self.index, allocation)
 
     def edit(self, ui: Controls, index: int, who: Combatant) -> Markup:
         timeline = self.fight.timeline
@@ -135,12 +130,11 @@ class Allocations(Editor, ipywidgets.ValueWidget):
         if not lane.steps:
             return Markup()
         grid = _Grid(ui, self.fight, timeline, lane)
-        pager = grid.pager()
         hint = HOW_TO_SLIDE if timeline.system.has_allocation else HOW_TO_READ
         stale = bool(self.fight.problems)
         css = "rs-allot rs-stale" if stale else "rs-allot"
         board = tag("div", grid.table(), tag("p", hint, css="rs-hint"), css=css, inert=stale)
-        tools = row(pager, self._reset_all(ui), css="rs-allot-tools")
+        tools = row(grid.pager(), self._reset_all(ui), css="rs-allot-tools")
         return tag("div", board, tools, css="rs-allocations")
 
     def _reset_all(self, ui: Controls) -> Markup:

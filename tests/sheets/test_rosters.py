@@ -190,7 +190,7 @@ def test_ods_keeps_only_filled_cells_and_refuses_too_many():
 def test_files_that_are_no_roster():
     assert "Head one column Name" in complaint(read, workbook(["Bring dice"]), "a.xlsx")
     assert "not a workbook" in complaint(read, b"PK nonsense", "a.xlsx")
-    assert "NUL" in complaint(read, "Name,CA\nCro\0we,5")
+    assert "not plain text" in complaint(read, "Name,CA\nCro\0we,5")
     assert "quotation mark" in complaint(read, 'Name,CA\n"Crowe,5\nVega,4')
     assert "limit of 500" in complaint(read, "Name,CA\n" + "\n".join(f"P{n},1" for n in range(501)))
 
