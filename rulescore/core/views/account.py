@@ -231,7 +231,8 @@ def _lost_words(timeline: Timeline, turn: int) -> str:
 
 def loose_ends(timeline: Timeline) -> list[str]:
     """Plans and orders still held up when nothing more can happen, and results left with no shot."""
-    held = [outcome(timeline, step) for step in timeline.steps if step.closed is None and not step.behind]
+    blocked = (step for step in timeline.steps if step.status is Status.BLOCKED)
+    held = [outcome(timeline, step) for step in blocked if step.closed is None and not step.behind]
     return held + [unused_result_words(name, roll) for name, roll in timeline.unused_results]
 
 

@@ -167,6 +167,8 @@ def outcome(timeline: Timeline, step: StepResult) -> str:
     who = step.combatant
     act = step.source.act
     quoted_step = f"“{step.text}”"
+    if step.why and step.status is Status.SKIPPED:
+        return step.why.words
     if step.why and step.waiting:
         return f"{who} is waiting. {step.why.words}"
     if step.why and step.status is Status.BLOCKED:

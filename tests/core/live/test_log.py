@@ -14,6 +14,8 @@ from rulescore.core.notation.terms import read_cost
 from rulescore.core.numbers import sides
 from rulescore.core.numbers.catalogue import numbers
 from rulescore.core.rules.world import FIELDS
+from rulescore.core.views.account import loose_ends
+from rulescore.core.views.sentences import last_word, outcome
 from rulescore.what_if.even_fight import Scales
 from tests.core.live.test_play import ambush, case, events, played
 from tests.story import CASES, add_steps, complaint, crowe, ends, person, scenario, sentry
@@ -224,3 +226,20 @@ def test_rewinding_past_a_newcomer_says_which_step_still_names_them(to):
         "Dog, who was added",
         'That leaves a mistake to mend, at Crowe, step 2: no combatant called "Dog"',
     ]
+
+
+@pytest.mark.parametrize(
+    ("side", "joins", "statuses"),
+    [("Staff", "Robbers", ["skipped", "done"]), ("Robbers", "Staff", ["done", "skipped"])],
+)
+def test_a_sides_orders_are_no_loose_end_for_someone_who_was_not_on_it(side, joins, statuses):
+    orders = ["Robbers has more orders at 1 s: kneel", "Robbers has more orders at 4 s: go prone"]
+    people = crowe(side="Robbers"), sentry(side="Staff"), person("Teller", side=side, actions=3)
+    fight = played(3, *people, events=orders)
+    fight.edit(roster.set_field, 2, "side", joins)
+    timeline = rulescore.simulate(fight.scenario)
+    assert [step.status for step in timeline.lane("Teller").steps] == statuses
+    assert loose_ends(timeline) == []
+    assert "blocked" not in last_word(timeline, "Teller")
+    skipped = timeline.step("Teller", statuses.index("skipped") + 1)
+    assert outcome(timeline, skipped) == "These orders are for a side that Teller is not on at the time."

@@ -70,6 +70,7 @@ def _result(fight: Fight, task: Task) -> StepResult:
     end = task.end
     closed = phase = quarry = reached = None
     after_events = 0
+    status = task.status or Status.BLOCKED
     if end:
         why = end.why
         behind = end.behind
@@ -77,6 +78,10 @@ def _result(fight: Fight, task: Task) -> StepResult:
         closed = fight.ticks.seconds(end.at)
         if end.status in (Status.DONE, Status.WASTED):
             phase = max(1, fight.ticks.turn_at(end.at - 1))  # what ends as a turn ends belongs to that turn
+    elif task not in task.owner.queue and any(each.index == task.planned.event for each in fight.happenings):
+        status = Status.SKIPPED
+        why = ruling("M4", f"These orders are for a side that {task.owner.name} is not on at the time.")
+        behind = False
     else:
         why, behind = _why_unfinished(fight, task)
     if task.course:
@@ -103,7 +108,7 @@ def _result(fight: Fight, task: Task) -> StepResult:
         combatant=task.owner.name,
         step=task.number,
         source=task.planned.step,
-        status=task.status or Status.BLOCKED,
+        status=status,
         cost=bill.cost,
         spent=task.paid,
         given=_seconds(fight, task.given),

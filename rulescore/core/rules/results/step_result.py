@@ -36,6 +36,7 @@ class Status(StrEnum):
     WASTED = "wasted"  # what was paid came to nothing, as when an aim's target vanishes
     STOPPED = "stopped"  # something ended it first, such as new orders
     BLOCKED = "blocked"  # it could not go on
+    SKIPPED = "skipped"  # it was an order to a side that they were not on at the time
 
 
 class Span(NamedTuple):
