@@ -66,7 +66,7 @@ class CombatActions(FightView):
     def _sheet(self, ui: Controls, who: Combatant) -> Markup:
         """Their attributes, the working and, once all are filled in, the slider."""
         set_field = partial(self.fight.edit, roster.set_field, self.fight.index)
-        labels = {key: fields.LABELS[key] for key in ATTRIBUTES} | {"actions": "On the sheet"}
+        labels = {key: fields.LABELS[key] for key in (*ATTRIBUTES, "actions")}
         boxes = [ui.field(label, roster.field_text(who, key), partial(set_field, key)) for key, label in labels.items()]
         sheet = row(*boxes, css="rs-fields") + _working(who)
         if who.load is None or any(getattr(who, key) is None for key in ATTRIBUTES):
