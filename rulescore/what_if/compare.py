@@ -128,7 +128,7 @@ def _inputs(scenario: Scenario, original: Scenario) -> Iterator[tuple[str, str]]
         for turn, shares in who.allocate:
             yield f"{who.name}: Phase {turn} allocation", ", ".join(map(str, shares))
     for number, event in enumerate(scenario.events, 1):
-        yield f"Event {number}", event.text
+        yield f"Event {number}", event.words
     for shot, roll in scenario.results:
         yield f"Result of {shot}", roll
     for cost in scenario.costs:

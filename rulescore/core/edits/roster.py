@@ -71,7 +71,7 @@ def remove(scenario: Scenario, index: int) -> Scenario:
 def goes_with(scenario: Scenario, index: int) -> str:
     """A sentence on what `remove` takes besides the person, or "" if it takes nothing."""
     after = remove(scenario, index)
-    gone = [f"“{event.text}”" for event in _own_events(scenario, index)]
+    gone = [f"“{event.words}”" for event in _own_events(scenario, index)]
     gone += [f"the mark “{label}”" for key, label in scenario.marks.items() if key not in after.marks]
     results = len(scenario.results) - len(after.results)
     if results:
