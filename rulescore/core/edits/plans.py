@@ -78,8 +78,10 @@ def overruling(scenario: Scenario, events: Sequence[Event]) -> Scenario:
     """As `at_the_clock`, but each event replaces any that was given at this same instant and sets the same thing."""
     overruled = set(map(_about, events))
     just_given = (scenario.now, Moment(scenario.now))
-    kept = (each for each in scenario.events if (each.given, each.at) != just_given or _about(each) not in overruled)
-    return at_the_clock(replace(scenario, events=tuple(kept)), events)
+    for position, event in reversed(list(enumerate(scenario.events))):
+        if (event.given, event.at) == just_given and _about(event) in overruled:
+            scenario = delete_event(scenario, position)
+    return at_the_clock(scenario, events)
 
 
 def _about(event: Event) -> object:
@@ -215,34 +217,37 @@ def append_event(scenario: Scenario, event: Event, at_the_table: bool = False) -
     """Add an event. During play, one that is timed at the clock or given `at_the_table` goes in the log."""
     if scenario.in_play and (at_the_table or event.at == Moment(scenario.now)):
         event = replace(event, given=scenario.now)
-    return replace(scenario, events=(*scenario.events, _spelled_event(scenario, event)))
+    events = (*scenario.events, _spelled_event(scenario, event))
+    if event.joined:  # a side's orders are numbered among the steps of all who are ever on it
+        return _with_events(scenario, list(enumerate(events)))
+    return replace(scenario, events=events)
 
 
 def _with_events(scenario: Scenario, events: Sequence[tuple[int, Event]]) -> Scenario:
     """The scenario with these events, each paired with its old position. References to their orders are renumbered."""
     after = replace(scenario, events=tuple(event for _, event in events))
-    orders = (event for event in scenario.events + after.events if event.steps)
-    for name in sorted({name for event in orders for name in scenario.subjects(event)}):
-        old = _order_numbers(scenario, name, list(enumerate(scenario.events)))
-        new = _order_numbers(scenario, name, events)
-        moved = {number: number for number in range(1, len(scenario.combatant(name).plan) + 1)}
-        moved |= {old[order]: new[order] for order in old.keys() & new.keys()}
-        after = follow_steps(scenario, after, name, moved.get)
+    for name in scenario.names:
+        old = _order_numbers(scenario, name, range(len(scenario.events)), scenario)
+        new = _order_numbers(after, name, [position for position, _ in events], scenario)
+        if old or new:
+            moved = {number: number for number in range(1, len(scenario.combatant(name).plan) + 1)}
+            moved |= {old[order]: new[order] for order in old.keys() & new.keys()}
+            after = follow_steps(scenario, after, name, moved.get)
     return after
 
 
 def _order_numbers(
-    scenario: Scenario, name: str, events: Sequence[tuple[int, Event]]
+    scenario: Scenario, name: str, positions: Iterable[int], before: Scenario
 ) -> dict[tuple[int, int | None], int]:
-    """The step number that each of someone's orders has, given `events`.
+    """The step number of each of someone's orders. `positions` says where each event was `before` the edit.
 
-    The key identifies the order in `scenario`: its event's position, and its place in that event (None if it is new).
+    The key says which order it was then: its event's position, and its place in that event (None if it is new).
     """
     numbers = {}
     number = len(scenario.combatant(name).plan)
-    for position, event in events:
-        if name in scenario.subjects(event):
-            for source in pairing.sources(scenario.events[position].steps, event.steps):
+    for position, event in zip(positions, scenario.events, strict=True):
+        if event.steps and name in scenario.subjects(event):
+            for source in pairing.sources(before.events[position].steps, event.steps):
                 number += 1
                 numbers[position, source] = number
     return numbers

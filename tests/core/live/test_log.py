@@ -243,3 +243,16 @@ def test_a_sides_orders_are_no_loose_end_for_someone_who_was_not_on_it(side, joi
     assert "blocked" not in last_word(timeline, "Teller")
     skipped = timeline.step("Teller", statuses.index("skipped") + 1)
     assert outcome(timeline, skipped) == "These orders are for a side that Teller is not on at the time."
+
+
+def test_waits_and_results_keep_to_their_steps_through_a_change_of_side():
+    people = crowe("wait for Teller step 1", side="A"), sentry(side="B"), person("Teller", side="B", actions=3)
+    orders = ["A has more orders at 1 s: duck", "Teller has more orders at 5 s: aim 2 at Crowe"]
+    fight = played(2, *people, events=orders, results={"Teller step 1": "hit"})
+    prepared = rulescore.as_prepared(fight.scenario)
+    before = ends(fight.current)
+    for side in ("A", "C", "A"):
+        fight.edit(roster.set_field, 2, "side", side)
+        assert ends(fight.playable()) == before
+        assert [shot.result for shot in fight.current.shots] == ["hit"]
+    assert rulescore.as_prepared(fight.scenario) == prepared
