@@ -10,7 +10,6 @@ from rulescore.core.views import markup
 from rulescore.handouts.players_copy import is_stand_in
 from rulescore.learn import course, drills
 from rulescore.learn.player import sheet_of
-from rulescore.learn.progress import Learner
 from rulescore.widgets.kit.controls import Controls, row, same
 from rulescore.widgets.learn.card import Card
 from rulescore.widgets.learn.learner import LearnerView
@@ -63,8 +62,9 @@ class Drills(LearnerView):
         question = drills.drill(definition, self._seed, self._number, self.player)
 
         def answered(_typed: str, right: bool) -> None:
-            self.remember(lambda learner: learner.record(definition.topic, right))
-            self.keep(NUMBER, str(self._number + 1))
+            with self.saving():
+                self.learner.record(definition.topic, right)
+                self.learner.kept[NUMBER] = str(self._number + 1)
 
         self._card = Card(self, question, f"{self._seed} {self._number}", answered)
 
@@ -84,7 +84,8 @@ class Drills(LearnerView):
         self.say(Notice(words, answers={"Cancel": lambda: None, "Reset": self._reset}))
 
     def _reset(self) -> None:
-        self.remember(Learner.reset)
+        with self.saving():
+            self.learner.reset()
         self.begin()
 
     def show(self, ui: Controls) -> Markup:
@@ -92,11 +93,14 @@ class Drills(LearnerView):
         page = row(ui.checkbox(UNFINISHED, bool(learner.kept.get(UNFINISHED)), partial(self._change, UNFINISHED)))
         if self._sent and self._sent != learner.character:
             page += row(ui.button(f"Replace my character with {self._sent['name']}, from this link", self._take_sent))
-        if not self._sets:
-            return (
-                page + markup.para("There is nothing to ask yet. Finish a lesson, or tick the box.") + self._tally(ui)
-            )
-        page += row(
+        if self._sets:
+            page += self._drill(ui)
+        else:
+            page += markup.para("There is nothing to ask yet. Finish a lesson, or tick the box.")
+        return page + self._tally() + row(ui.button("Reset my progress", self._ask_to_reset))
+
+    def _drill(self, ui: Controls) -> Markup:
+        page = row(
             ui.select(SET, same(self._sets), self._set_name, partial(self._change, SET)),
             ui.field(SEED, self._seed, partial(self._change, SEED)),
         )
@@ -104,15 +108,14 @@ class Drills(LearnerView):
         page += markup.heading(f"Question {self._number}, in {system.title}") + self._card.draw(ui)
         if self._card.marked:
             page += row(ui.button("Next question", self._next, primary=True))
-        return page + self._tally(ui)
+        return page
 
-    def _tally(self, ui: Controls) -> Markup:
+    def _tally(self) -> Markup:
         learner = self.learner
-        reset = row(ui.button("Reset my progress", self._ask_to_reset))
         rows = []
         for topic, owed in learner.owed.items():
             coming_back = "yes" if owed > 0 else ""
             rows.append((topic, learner.right.get(topic, 0), learner.wrong.get(topic, 0), coming_back))
         if not rows:
-            return reset
-        return markup.heading("Your record") + markup.table(["Topic", "Right", "Wrong", "Coming back"], rows) + reset
+            return Markup()
+        return markup.heading("Your record") + markup.table(["Topic", "Right", "Wrong", "Coming back"], rows)

@@ -1,6 +1,7 @@
 """The base of the widgets that read and save the player's progress."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from markupsafe import Markup
 
@@ -77,23 +78,27 @@ class LearnerView(View):
     def cast(self, sheet: dict[str, str]) -> None:
         """Makes this the player's own character, or with an empty sheet goes back to Crowe. Bad figures are refused."""
         character(sheet)
-        self.remember(lambda learner: setattr(learner, "character", sheet))
+        with self.saving():
+            self.learner.character = sheet
 
     def keep(self, key: str, text: str) -> None:
         """Saves how a page was left, for a reload to find."""
-        self.remember(lambda learner: learner.kept.update({key: text}))
+        with self.saving():
+            self.learner.kept[key] = text
 
     def answer(self, text: str) -> None:
         """Saves the answer to this widget's task, which counts toward its lesson's tick."""
         finished_before = finished_lessons(self.folder)
-        self.remember(lambda learner: learner.answers.update({self._key: text}))
+        with self.saving():
+            self.learner.answers[self._key] = text
         if finished_lessons(self.folder) - finished_before:
             self._praise = markup.notice("That finishes this lesson.", tone=Tone.GOOD)
 
-    def remember(self, change: Callable[[Learner], object]) -> None:
-        """Makes a change to the progress, and saves it. If that fails, the player is told and plays on."""
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Saves what the block changes in `learner`. If that fails, the player is told and plays on."""
         self._read()
-        change(self.learner)
+        yield
         try:
             save_learner(self.folder, self.learner)
             self._trouble = Markup()

@@ -50,8 +50,9 @@ class Prediction(LearnerView):
                 self._folded = True
 
     def _answered(self, typed: str, right: bool) -> None:
-        self.remember(lambda learner: learner.record(self._definition.topic, right))
-        self.keep(self._key, self._asked_of)
+        with self.saving():
+            self.learner.record(self._definition.topic, right)
+            self.learner.kept[self._key] = self._asked_of
         self.answer(typed)
 
     def _unfold(self) -> None:
