@@ -35,8 +35,10 @@ def carried(before: Scenario, after: Scenario, origins: Mapping[str, str]) -> Sc
 
     A new party has the enemies of the one that `origins` says it came from, and a party that has gone is struck out.
     """
-    was, now = set(map(name_key, before.parties)), set(map(name_key, after.parties))
-    gone, new = was - now, now - was
+    old_parties = set(map(name_key, before.parties))
+    new_parties = set(map(name_key, after.parties))
+    gone = old_parties - new_parties
+    new = new_parties - old_parties
     if not (gone or new):
         return after
     if not before.enemies:

@@ -106,9 +106,11 @@ def taken_back(scenario: Scenario, rewound: Scenario) -> list[str]:
         lines.append(f"The {'result' if len(rolled) == 1 else 'results'} of {count(len(rolled), 'shot')}{falls}")
     kept = set(rewound.events)
     for event in scenario.events:
-        if replace(event, cancelled=None) not in kept and event not in kept:
-            lines.append(event.words)
-        elif event not in kept:
+        if event in kept:
+            continue
+        if replace(event, cancelled=None) in kept:
             lines.append(f"The cancelling of “{event.words}”")
+        else:
+            lines.append(event.words)
     lines += [f"{name}, who was added" for name in scenario.names if name not in rewound.names]
     return lines + [f"That leaves a mistake to mend, at {problem.place}: {problem.why}" for problem in check(rewound)]

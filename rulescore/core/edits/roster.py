@@ -157,9 +157,9 @@ def revise(scenario: Scenario, index: int, changes: Mapping[str, Any]) -> Scenar
 
     who = play.sheet(timeline_of(scenario), start.name)
     events = [event for key, value in timed.items() for event in _events_for(who, key, value)]
-    actions = known_actions(replace(who, **timed))
-    if actions not in (None, known_actions(who)) and "actions" in SYSTEMS[scenario.system].reads:
-        events.append(Event("", EventKind.ACTIONS, who.name, actions=actions or 0))
+    actions = known_actions(replace(who, **timed))  # as typed, or as their attributes now give
+    if actions is not None and actions != known_actions(who) and "actions" in SYSTEMS[scenario.system].reads:
+        events.append(Event("", EventKind.ACTIONS, who.name, actions=actions))
     return plans.overruling(scenario, events)
 
 
@@ -177,7 +177,7 @@ def _is_timed(scenario: Scenario, who: Combatant, key: str) -> bool:
 def _events_for(who: Combatant, key: str, value: Any) -> Iterator[Event]:
     """The events that give one of someone's fields a new value."""
     if value == getattr(who, key) or key == "actions":
-        return
+        return  # `revise` sees to Combat Actions
     if key == "posture":
         yield Event("", EventKind.POSTURE, who.name, posture=value)
     elif key == "to_hit":

@@ -145,13 +145,11 @@ def need(timeline: Timeline, lane: Lane, now: Fraction) -> Need | None:
 
 def _trouble_with(timeline: Timeline, step: StepResult, now: Fraction) -> Need | None:
     """Why someone needs orders even though they have this step to do next, or None if they do not."""
-    if not step.standing_order:
-        if step.source.target and timeline.lane(step.source.target).is_down(now):
-            return Need.TARGET_DOWN
-        if step.source.moment and step.source.moment.may_yet_come:
-            return None  # play may still end this wait, so it needs no new orders (M1, N1)
+    target = step.source.target
+    if target and not step.standing_order and timeline.lane(target).is_down(now):
+        return Need.TARGET_DOWN
     still_being_paid = step.spans and step.spans[-1].end > now
-    if step.closed is None and not still_being_paid:
+    if step.closed is None and not still_being_paid and not step.waiting:
         return Need.BLOCKED
     return None
 
