@@ -136,7 +136,7 @@ class Form:
     slots: Mapping[str, FieldSlot]
     heads: Sequence[Phrase]
     clauses: Sequence[Phrase] = ()
-    finish: Callable[[Any, Said], Any] = lambda value, said: value
+    finish: Callable[[Any], Any] = lambda value: value
     synonyms: str = Vocabulary.synonyms
 
     def _pieces(self, pattern: str) -> Pieces:
@@ -168,7 +168,7 @@ class Form:
     def build(self, said: Said) -> Any:
         """The value that a line means, from what it said."""
         own = {key: value for key, value in said.items() if key in vars(self.blank)}
-        return self.finish(replace(self.blank, **own), said)
+        return self.finish(replace(self.blank, **own))
 
     def _written(self, phrase: Phrase, values: Said, name: Naming) -> tuple[str, dict[str, Any]]:
         """The phrase filled in with these values, and the fields that it expresses. Both are empty if it cannot be."""

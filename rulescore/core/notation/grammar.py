@@ -202,7 +202,7 @@ def _without(form: Form, pattern: str) -> Form:
     return replace(form, heads=[phrase for phrase in form.heads if phrase.pattern != pattern])
 
 
-def _whole_move(move: Move, said: Said) -> Move:
+def _whole_move(move: Move) -> Move:
     """The move, refused if it lacks a distance or a speed that it needs."""
     if move.heading and move.open_ended and move.distance:
         move = replace(move, heading=Heading(Way.TOWARD, move.heading.who))
@@ -214,11 +214,11 @@ def _whole_move(move: Move, said: Said) -> Move:
     return move
 
 
-def _on_foot(move: Move, said: Said) -> Move:
+def _on_foot(move: Move) -> Move:
     """A move during which something else is done, which cannot be a drive."""
     if move.gait == Gait.DRIVE:
         raise Mistake("nothing can be done while driving (R3)", "Make it a step of its own, or give it to a passenger.")
-    return _whole_move(move, said)
+    return _whole_move(move)
 
 
 # Each verb of moving, alone and after "while", with the fields that it gives.
@@ -272,7 +272,7 @@ ENDING = replace(
 CUE = _without(_without(MOMENT, "{known}"), "{mark}")
 
 
-def _aimed(shot: Shot, said: Said) -> Shot:
+def _aimed(shot: Shot) -> Shot:
     """The shot, refused if it gives no aim."""
     if not shot.aim:
         raise Mistake("this shot does not say how long to aim", 'Write, say, "aim 3 at NAME", or "snap shot at NAME".')
@@ -327,17 +327,15 @@ SHOT = Form(
     ],
     finish=_aimed,
 )
-STANDING_ORDER = Form(
-    "shoot",
-    Shot("", aim=0),
-    SHOT_SLOTS,
+STANDING_ORDER = replace(
+    SHOT,
     heads=[
         Phrase("keep firing at the enemy", keep_firing=True, among=Among.ENEMY),
         Phrase("keep firing at any {side}", keep_firing=True, among=Among.SIDE),
         Phrase("keep firing at {target}", keep_firing=True),
     ],
     clauses=[Phrase("with aim {aim}"), *SHOT_CLAUSES, Phrase("until {until}")],
-    finish=lambda shot, said: replace(shot, aim=shot.aim or 1),
+    finish=lambda shot: replace(shot, aim=shot.aim or 1),
 )
 
 GUN = replace(

@@ -97,8 +97,8 @@ class _Search:
             yield from self._as_an_event(line)
         elif len(steps := self._words.split_steps(line)) > 1:
             yield from self._each_mended("", steps)
-        else:
-            yield from self._as_a_step(line)
+        elif (fit := self._fit_of_step(line)) is not None:
+            yield OfferedLine(fit, "", (line,))
 
     def _each_mended(self, event: str, steps: list[str]) -> Iterator[OfferedLine]:
         """The steps after an event's words, with each one's best offer in its place. Nothing if one has none."""
@@ -109,23 +109,22 @@ class _Search:
                 fit = mean(offer.fit for offer in mended)  # so that "kneel; pray" beats the act "kneel and pray"
             yield OfferedLine(fit, event, tuple(step for offer in mended for step in offer.steps))
 
-    def _as_a_step(self, line: str) -> Iterator[OfferedLine]:
+    def _fit_of_step(self, line: str) -> Fit | None:
         if question_for(line, "step", self._words):
-            yield OfferedLine(Fit.LACKS_A_FIGURE, "", (line,))
-            return
+            return Fit.LACKS_A_FIGURE
         step = step_reader.read_or_refuse(line, self._words)
         act = step_reader.unlisted(step, self._words)
         if not act:
             if step_reader.accepted(line, self._words) and self._can_be_done(step):
-                yield OfferedLine(Fit.WHOLE, "", (line,))
-        elif not self._real_words.issuperset(re.findall(WORD, act.name.lower())):
-            return  # a change has spoiled its name, as by taking "ing" from "firing"
-        elif line.startswith('"'):
-            yield OfferedLine(Fit.QUOTED, "", (line,))
-        elif act.price:
-            yield OfferedLine(Fit.DOES_NOTHING, "", (line,))
-        else:
-            yield OfferedLine(Fit.LACKS_A_TIME, "", (line,))
+                return Fit.WHOLE
+            return None
+        if not self._real_words.issuperset(re.findall(WORD, act.name.lower())):
+            return None  # a change has spoiled its name, as by taking "ing" from "firing"
+        if line.startswith('"'):
+            return Fit.QUOTED
+        if act.price:
+            return Fit.DOES_NOTHING
+        return Fit.LACKS_A_TIME
 
     def _as_an_event(self, line: str) -> Iterator[OfferedLine]:
         if question_for(line, "event", self._words):

@@ -14,6 +14,7 @@ import rulescore
 from rulescore.core.edits import roster
 from rulescore.core.edits.pinning import pinned
 from rulescore.core.files.costs_file import read_action_table, write_action_table
+from rulescore.core.files.older.format_3 import REWRITTEN
 from rulescore.core.files.scenario_reader import open_draft, read_draft, read_saved
 from rulescore.core.model.combatant import Weapon
 from rulescore.core.model.words import exact, tidy
@@ -171,7 +172,10 @@ def test_a_scenario_saved_in_format_2_opens_whole():
     saved = (CASES / "saved-format-2/.rulescore/autosave.yaml").read_bytes()
     fight = read_saved(saved, "autosave.yaml")
     written, was = yaml.safe_load(rulescore.dumps(fight)), yaml.safe_load(saved)
-    assert written == was | {"format": 3, "results": {"Crowe step ?": "down"}, "play": written["play"]}
+    priced = "move 12 ft toward Sørensen (2 actions)"  # he did not pay to rise in format 2
+    was["combatants"][0]["plan"][1] = priced
+    was["notes"] += f"\n\n{REWRITTEN} Crowe’s “{priced}”."
+    assert written == was | {"format": 4, "results": {"Crowe step ?": "down"}, "play": written["play"]}
     rolled = {str(shot.name): shot.result for shot in rulescore.simulate(fight).shots if shot.result}
     assert rolled == {"Crowe step 4": "miss", "Crowe step 4 shot 2": "hit"}
     assert ends(rulescore.simulate(fight))[:3] == [1.2, 2, 2.8]

@@ -116,7 +116,7 @@ def test_what_is_written_reads_back_the_same(fight):
     words = Vocabulary.of(fight)
     for step in map(respell, fight.all_steps()):
         assert read_step(step.text, words) == step
-    for event in map(respell_event, fight.events):
+    for event in (respell_event(each, Vocabulary.of(fight)) for each in fight.events):
         assert read_event(event.text, words) == event
 
 
