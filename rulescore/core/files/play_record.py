@@ -84,13 +84,13 @@ def play_data(play: Play) -> dict[str, Any]:
 
 
 def rows(entry: Entry, *readers: Callable[[str], Any]) -> Iterator[Any]:
-    """Each row in one list of the record, with a reader for each of its cells."""
+    """Each row in one list of the record, with a reader for each of its cells. One with a mistake is left out."""
     for row in entry.sequence():
-        cells = row.sequence()
-        if len(cells) == len(readers):
-            yield tuple(map(Entry.value, cells, readers))
-        else:
-            row.report(Mistake(f"{len(readers)} values belong here", LEAVE_IT))
+        cells = [cell.node.value for cell in row.items if cell.is_single]
+        with row.reporting():
+            if len(cells) != len(readers):
+                raise Mistake(f"{len(readers)} values belong here", LEAVE_IT)
+            yield tuple(read(cell) for read, cell in zip(readers, cells, strict=True))
 
 
 SHOT_CELLS = (_given_amount, str, str, read_amount, lambda text: None if text == NONE else read_roll(text))
@@ -111,6 +111,6 @@ def read_play(record: Entry, words: Vocabulary) -> Play:
         starts=tuple(rows(record["starts"], str, str, str)),
         steps=tuple(starmap(PlayedStep, rows(record["steps"], *step_cells))),
         shots=tuple(starmap(PlayedShot, rows(record["shots"], *SHOT_CELLS, read_amount))),
-        events=tuple((at, replace(read_event(text or "", words), given=given)) for at, text, given in events),
+        events=tuple((at, replace(read_event(text, words), given=given)) for at, text, given in events),
         first_names=first_names(record),
     )

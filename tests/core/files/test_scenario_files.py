@@ -135,3 +135,15 @@ def test_a_tab_is_named_as_the_cause():
 )
 def test_a_slip_in_hand_written_yaml_is_named_by_its_cause(line, advice):
     assert advice in complaint(rulescore.loads, f"combatants:\n  - name: Crowe\n    actions: 5\n    {line}\n")
+
+
+@pytest.mark.parametrize(("time", "why"), [("soon", '"soon" is not a number'), ("[1 s]", "5 values belong here")])
+def test_a_spoiled_row_in_the_record_of_play_is_a_mistake_with_its_line(time, why):
+    text = f"""format: 3
+combatants: [{{name: Al, actions: 4, plan: [aim 2 at Bo]}}, {{name: Bo}}]
+now: 2 s
+play:
+  shots: [[{time}, Al, Bo, none, miss]]
+  setups: [{{at: 0 s, first_events: 0}}]
+"""
+    assert f"line 5, play, shots: {why}" in complaint(rulescore.loads, text)
