@@ -60,10 +60,7 @@ class Influence:
         self._pending: list[tuple[str, int]] = []  # the same, for those whose steps are still to be followed
         self._to_run = to_run
         self._ground_matters = False
-        moments = [*points]
-        moments += [step.moment for step in scenario.all_steps() if step.moment]
-        moments += [event.at for event in scenario.events]
-        self._marks_matter = any(each.mark for moment in moments for each in moment.alternatives)
+        self._marks_matter = any(each.mark for moment in (*points, *scenario.moments) for each in moment.alternatives)
         self._duckers = [who.name for who in scenario.combatants if self._ducks(who)]
 
         falls = [shot for shot, roll in scenario.results if roll is Roll.DOWN]

@@ -199,4 +199,6 @@ def follow_steps(before: Scenario, after: Scenario, name: str, moved: Moved) -> 
             return moment
         return replace(moment, step=new, like=None)
 
-    return supposed_results.following_steps(rewrite(after, moment=follow), name, moved)
+    if any(moment.who for moment in after.moments):
+        after = rewrite(after, moment=follow)
+    return supposed_results.following_steps(after, name, moved)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 
 from rulescore.core.model.steps import Measure, Posture, Step
 
@@ -30,6 +31,9 @@ class Weapon:
     drawn: bool | None = None  # None leaves it to the plan (B5)
     aim: tuple[tuple[int, int], ...] = ()  # Actions of aim, and their modifier
     burst: int | None = None  # cartridges in one
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # far quicker than all its figures
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,6 @@ class Combatant:
     to_hit: int = 0  # the GM's modifier on their shots (M5)
     hits: int = 0  # those taken before this fight (N7)
 
-    @property
+    @cached_property
     def guns(self) -> tuple[Weapon, ...]:
         return tuple(gun for gun in (self.weapon, self.sidearm) if gun)

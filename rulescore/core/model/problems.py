@@ -44,11 +44,13 @@ class ScenarioError(ValueError):
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(problems)
-        super().__init__("\n".join(map(str, self.problems)))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback.
-        return [str(problem) for problem in self.problems]
+        return [str(self)]
 
 
 class Mistake(ScenarioError):

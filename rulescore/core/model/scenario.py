@@ -325,6 +325,12 @@ class Scenario:
         for event in self.events:
             yield from event.steps
 
+    @cached_property
+    def moments(self) -> list[Moment]:
+        """Every moment that a step or an event waits for, with each alternative on its own."""
+        whole = [step.moment for step in self.all_steps()] + [event.at for event in self.events]
+        return [each for moment in whole if moment for each in moment.alternatives]
+
     def awaited_step(self, moment: Moment, earlier_events: int = 0) -> int:
         """The first of `awaited_steps`."""
         return self.awaited_steps(moment, earlier_events)[0]

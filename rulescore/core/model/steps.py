@@ -344,6 +344,9 @@ class Step:
     move: Move | None = None
     caution: Problem | None = field(default=None, compare=False)  # a warning that it may not do what it seems to say
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # far quicker than all that it means
+
     @cached_property
     def kind(self) -> StepKind:
         kind, _ = self.gist

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
 
 from rulescore.core.model.clock import TURN_SECONDS, Clock
@@ -187,6 +188,17 @@ def covered(bill: Bill, paid: int) -> Fraction:
     return min(bill.metres, bill.pace * (paid - bisect_right(bill.rising, paid)))
 
 
+class Kit:
+    """The bills found so far for all with the same tables of costs, guns, Athletics, Running and Combat Actions."""
+
+    def __init__(self, *figures: object) -> None:
+        self.bills: dict[object, Bill] = {}
+
+
+# An edit or a trial changes few of a fight's steps, so the next run looks up the rest. The `figures` are the key.
+shared_kit = lru_cache(maxsize=64)(Kit)
+
+
 class Billing:
     """Each step's bill in one scenario, worked out once."""
 
@@ -194,14 +206,11 @@ class Billing:
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
         self._after: dict[Event, Billing] = {}
-        self._known: dict[tuple[str, int, State], Bill] = {}
-        # A combatant's "kit" is all about them that can change a cost: guns, Athletics, Running and Combat Actions.
-        # `kits` maps each name to a number for their kit, so that those with equal kits share cached bills.
-        self.kits: dict[str, int] = {}
-        numbers: dict[object, int] = {}
-        for who in scenario.combatants:
-            kit = (who.guns, who.athletics, who.running, known_actions(who))
-            self.kits[who.name] = numbers.setdefault(kit, len(numbers))
+        tables = scenario.system, scenario.costs, scenario.pinned
+        self.kits = {
+            who.name: shared_kit(tables, who.guns, who.athletics, who.running, known_actions(who))
+            for who in scenario.combatants
+        }
 
     def after(self, event: Event) -> "Billing":
         """The bills once an event has changed the world. Every run shares them."""
@@ -238,11 +247,10 @@ class Billing:
 
     def given(self, who: Combatant, step: Step, state: State) -> Bill:
         """The step's bill for someone who starts it in that state."""
-        key = (step.text, self.kits[who.name], state)
-        bill = self._known.get(key)
+        known = self.kits[who.name].bills
+        key = step, step.caution, state
+        bill = known.get(key)
         if bill is None:
-            bill = self.system.bill(self.scenario, who, step, state)._replace(
-                gun=gun_taken_up(self.scenario, who, step)
-            )
-            self._known[key] = bill
+            bill = self.system.bill(self.scenario, who, step, state)
+            bill = known[key] = bill._replace(gun=gun_taken_up(self.scenario, who, step))
         return bill

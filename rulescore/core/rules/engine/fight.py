@@ -6,7 +6,7 @@ from fractions import Fraction
 from rulescore.core.model.notes import Note, ruling
 from rulescore.core.model.problems import Mistake
 from rulescore.core.model.scenario import Scenario
-from rulescore.core.model.steps import Effect, Sign, Step, Way
+from rulescore.core.model.steps import Effect, Move, Sign, Step, Way
 from rulescore.core.model.words import name_key, seconds
 from rulescore.core.rules.acts import State
 from rulescore.core.rules.engine.agenda import Agenda, Follower
@@ -14,7 +14,7 @@ from rulescore.core.rules.engine.script import Cue, Script, Signed, StepsDone, T
 from rulescore.core.rules.engine.state import Attack, Course, End, Fighter, Loading, Marking, Shooting, Task, Waiting
 from rulescore.core.rules.engine.ticks import Slot
 from rulescore.core.rules.limits import MAX_ATTACKS, too_long
-from rulescore.core.rules.pose import COVER_AFTER, Pose, moving_pose
+from rulescore.core.rules.pose import COVER_AFTER, moving_pose
 from rulescore.core.rules.results.lane import Out, granted_in
 from rulescore.core.rules.results.step_result import Status
 from rulescore.core.rules.results.timeline import Happening, Marked
@@ -41,7 +41,7 @@ class Fight:
         # What has happened so far.
         self.happenings: list[Happening] = []
         self.marks: list[Marked] = []
-        self.cue_times: dict[Cue, int] = {}  # when each first came
+        self.cue_times: dict[Cue | None, int] = {None: 0}  # when each first came; None is the start
         self.shots_judged: Counter[tuple[Fraction, str]] = Counter()  # in play, by time and shooter
         self.steps_weighed = 0  # how often an allocated Action has been offered to a step, which has a limit
         self._attacks = 0
@@ -148,15 +148,11 @@ class Fight:
         if task.target:
             return [task.target]
         key = task.pool, task.owner.spot
-        candidates = self._candidates.get(key)
-        if candidates is None:
+        if key not in self._candidates:
             if key not in self._rankings:
-                pool = sorted((self.fighters[name] for name in task.pool or ()), key=task.owner.nearness)
-                self._rankings[key] = [other.name for other in pool]
-            ranked = [self.fighters[name] for name in self._rankings[key]]
-            candidates = [other for other in ranked if not other.out]
-            self._candidates[key] = candidates
-        return candidates
+                self._rankings[key] = sorted(task.pool or (), key=lambda name: task.owner.nearness(self.fighters[name]))
+            self._candidates[key] = [self.fighters[name] for name in self._rankings[key] if not self.fighters[name].out]
+        return self._candidates[key]
 
     def order_is_over(self, task: Shooting) -> Note | None:
         """Why a standing order has ended, if it has (S5)."""
@@ -252,20 +248,20 @@ class Fight:
         task.aside = None
         task.slots.append(counted)
         if task.move and task.paid <= task.bill.move_cost:
-            self._move(task, moving_pose(task.move), slot, counted.begin)
+            self._move(task, task.move, slot, counted.begin)
 
-    def _move(self, task: Task, pose: Pose, slot: Slot, begin: int) -> None:
+    def _move(self, task: Task, move: Move, slot: Slot, begin: int) -> None:
         """Carry out one Action of a move. The first Actions may change posture; the first stride leaves cover."""
         mover = task.owner
         if task.paid in task.bill.rising:
             if task.paid == task.bill.rising[-1]:
-                mover.take_pose(self.now, mover.pose.in_posture(pose.posture))
+                mover.take_pose(self.now, mover.pose.in_posture(moving_pose(move).posture))
             return
         if task not in mover.moves:
             mover.moves.append(task)
             if mover.pose.ducked:
                 self.sight_changes[mover] = True
-            mover.take_pose(self.now, pose)
+            mover.take_pose(self.now, moving_pose(move))
         mover.strides.append((task, task.paid, slot))
         if task.course:
             self.moves_now[task] = begin

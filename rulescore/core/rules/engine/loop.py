@@ -72,8 +72,9 @@ class Loop:
             if not fight.script.roles[name].arrives_later:
                 events.arrive(fight, fighter)
         while (time := agenda.next_time()) is not None:
-            if self._stop and any(self._is_past(stop, time) for stop in self._stop):
-                return
+            for stop in self._stop:
+                if self._is_past(stop, time):
+                    return
             fight.now = time
             fight.events_now = 0
             fight.last_event = -1
@@ -88,8 +89,6 @@ class Loop:
             fight.to_schedule.clear()
 
     def _is_past(self, stop: Trigger, time: int) -> bool:
-        if stop.cue is None:
-            return time > stop.delay
         came = self.fight.cue_times.get(stop.cue)
         return came is not None and time > came + stop.delay
 
@@ -161,16 +160,15 @@ class Loop:
 
     def _apply(self, index: int) -> None:
         fight = self.fight
-        if fight.scenario.events[index].cancelled is not None:
+        event = fight.scenario.events[index]
+        if event.cancelled is not None:
             events.cancel(fight, index)
             return
         fight.events_now += 1
         fight.last_event = max(fight.last_event, index)
         mattered = events.apply(fight, index)
         if fight.recorded:
-            fight.happenings.append(
-                Happening(fight.ticks.seconds(fight.now), index, fight.scenario.events[index], mattered)
-            )
+            fight.happenings.append(Happening(fight.ticks.seconds(fight.now), index, event, mattered))
 
     def _settle(self, instant: Instant) -> None:
         """Bring on the marks that are due, end the waits, settle whoever needs it, and judge any new shots."""
@@ -209,8 +207,9 @@ class Loop:
         """Book their next Action, unless only someone else's doing can get them going again."""
         fight, ticks = self.fight, self.fight.ticks
         turn = fight.now // ticks.turn + 1
+        task = fighter.queue[0]
         fighter.striking = None
-        if not fighter.aiming and self._held_up(fighter.queue[0]) and fighter.last_allocated < turn:
+        if not fighter.aiming and self._held_up(task) and fighter.last_allocated < turn:
             return  # their next step is held up, and no allocation is left to give a later one an Action
         slots = ticks.next_slots(fight.now, granted_in(fighter.grants, turn))
         if slots and slots[0].begin > fight.now:
@@ -221,15 +220,14 @@ class Loop:
             # With no Action left in this turn, look again when it ends.
             time = slots[0].end if slots else turn * ticks.turn
             fight.agenda.at(time).acting.append(fighter)
-            if slots and slots[0].begin == fight.now:
-                self._check_reach(fighter.queue[0])
+            if isinstance(task, Shooting) and task.shot.physical and slots and slots[0].begin == fight.now:
+                self._check_reach(task)
 
-    def _check_reach(self, task: Task) -> None:
+    def _check_reach(self, task: Shooting) -> None:
         """As an Action or round begins, block a physical attack whose target is too far off (N4)."""
         fight = self.fight
-        if not (isinstance(task, Shooting) and task.shot.physical and self.spending.needs_sight(task)):
-            return
-        if target := fight.target_for(task, fight.now):
+        target = fight.target_for(task, fight.now)
+        if target and self.spending.needs_sight(task):
             if why := shots.out_of_reach(fight, task, target):
                 fight.give_up(list(task.owner.queue), Status.BLOCKED, why)
             task.owner.striking = task, target

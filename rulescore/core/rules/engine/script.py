@@ -159,17 +159,16 @@ class Script:
 
     def _ticks_in_a_second(self, grants: set[int]) -> int:
         """The fewest ticks per second such that every written time, Action and impulse is a whole number of ticks."""
-        times = [each.seconds for event in self.scenario.events for each in event.at.alternatives]
-        times += [event.given for event in self.scenario.events if event.given]
-        times += [event.cancelled for event in self.scenario.events if event.cancelled]
-        for step in self.scenario.all_steps():
-            if step.moment:
-                times += [each.seconds for each in step.moment.alternatives]
-            elif isinstance(step.act, Wait):
+        scenario = self.scenario
+        times = [moment.seconds for moment in scenario.moments]
+        times += [event.given for event in scenario.events if event.given]
+        times += [event.cancelled for event in scenario.events if event.cancelled]
+        for step in scenario.all_steps():
+            if isinstance(step.act, Wait):
                 times.append(step.act.seconds)
             elif isinstance(step.act, Mark):
                 times.append(step.act.delay)
-        actions = grants | {event.actions for event in self.scenario.events}
+        actions = grants | {event.actions for event in scenario.events}
         actions.discard(0)
         denominators = {time.denominator for time in times}
         return lcm(2, *actions, *denominators)  # an impulse is half a second
