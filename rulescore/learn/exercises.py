@@ -29,11 +29,8 @@ def _with_dial(question: Question, known: list[Number]) -> Question:
     number = next((number for number in known if number.matters and number.name.startswith(step)), None)
     if number is None:
         return question
-    label = number.title
-    if number.unit:
-        label += f", in {number.unit}"
     dial = Dial(
-        label=label,
+        label=number.title_with_unit,
         value=number.value,
         low=number.low,
         high=number.high,

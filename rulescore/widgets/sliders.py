@@ -20,8 +20,6 @@ from rulescore.widgets.kit.bases import Editor
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.kit.widget_base import WidgetBase
 
-UNIT_NAMES = {"Action": "Actions", "cartridge": "cartridges", "s": "seconds", "ft": "feet", "m": "metres"}
-
 
 class Slider(WidgetBase, ipywidgets.FloatSlider):
     """Any number that a sweep can vary, by the same name: `Slider(fight, "Crowe actions")`.
@@ -42,10 +40,6 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
         self.fight = fight
         self._number = number
         self._remark = ""  # what has been added to the label
-        title = number.title
-        unit = UNIT_NAMES.get(number.unit, number.unit)
-        if unit.lower() not in title.lower():
-            title += f", in {unit}"
         if low is None:
             low = float(number.low)
         if high is None:
@@ -55,7 +49,7 @@ class Slider(WidgetBase, ipywidgets.FloatSlider):
             min=min(float(number.value), low),
             max=max(float(number.value), high),
             step=float(number.step),
-            description=label or title,
+            description=label or number.title_with_unit,
             readout_format="",
             carriers=load_code(),
             _dom_classes=("rs", "rs-number"),

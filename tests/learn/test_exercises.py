@@ -92,3 +92,7 @@ def test_a_shot_that_waits_for_its_target_says_so():
     assert waiting in [note.words for note in question.working()]
     assert waiting in read_out(worksheet(revolver))
     assert "Duck and you are out of sight" in asked_on(revolver)
+
+
+def test_an_exercises_slider_names_its_unit_in_the_plural():
+    assert exercises(rulescore.example("window"))[0].dial.label.endswith(", in Actions")

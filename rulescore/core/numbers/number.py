@@ -16,6 +16,7 @@ ONE = Fraction(1)
 USUAL_MOST_ACTIONS = 24  # where a slider of Combat Actions ends
 VALUE = "\0"  # the placeholder for the value in `Number.phrase`: a character that no name contains
 COUNTED = ("Action", "Combat Action", "cartridge")  # the units that have a plural
+UNIT_NAMES = {"Action": "Actions", "cartridge": "cartridges", "s": "seconds", "ft": "feet", "m": "metres"}
 
 Put = Callable[[Scenario, Fraction], Scenario]
 
@@ -80,6 +81,14 @@ class Number:
         if self.who:
             return f"{self.who}: {self.label}"
         return self.label
+
+    @property
+    def title_with_unit(self) -> str:
+        """The title, followed by such as ", in seconds" unless it says so already."""
+        unit = UNIT_NAMES.get(self.unit, self.unit)
+        if unit.lower() in self.title.lower():
+            return self.title
+        return f"{self.title}, in {unit}"
 
     def written(self, value: Fraction) -> str:
         """The value with this number's unit."""
