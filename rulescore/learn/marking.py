@@ -12,8 +12,12 @@ from rulescore.core.model.steps import Shot
 from rulescore.core.rules.simulate import simulate
 from rulescore.learn.question import Find, Question
 
-# An answer such as “3”, “in phase 3”, “2 actions” or “45%”. The group is the number.
-ANSWER = re.compile(r"(?:in )?(?:phase|round|aim|action)? ?(\d{1,4})(?: ?(?:actions?|phases?|rounds?|%|percent))?\.?")
+SPELLED = "zero one two three four five six seven eight nine ten eleven"
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(SPELLED.split())} | {"none": "0"}
+# An answer such as “3”, “in phase 3”, “two actions” or “45%”. The group is the number, in digits or as a word.
+ANSWER = re.compile(
+    r"(?:in )?(?:phase|round|aim|action)? ?(\d{1,4}|[a-z]+)(?: ?(?:actions?|phases?|rounds?|%|percent))?\.?"
+)
 
 
 class UsualError(StrEnum):
@@ -71,11 +75,13 @@ def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, 
 
 
 def _read_number(text: str, least: int) -> int:
-    """The number in an answer such as `in Phase 3`, `2 actions` or `45%`."""
+    """The number in an answer such as `in Phase 3`, `two actions` or `45%`."""
     match = ANSWER.fullmatch(" ".join(text.casefold().split()))
-    if match and int(match[1]) >= least:
-        return int(match[1])
-    raise Mistake("that cannot be marked", f"Type a whole number from {least} up, in figures.")
+    if match:
+        digits = NUMBER_WORDS.get(match[1], match[1])
+        if digits.isdecimal() and int(digits) >= least:
+            return int(digits)
+    raise Mistake("that cannot be marked", f"Type a whole number from {least} up, then check it.")
 
 
 def mark(question: Question, text: str) -> Graded:

@@ -107,14 +107,14 @@ def test_a_usual_mistake_is_named(topic, answer, slip):
     assert slip in mark(asked(topic), str(answer)).words
 
 
-@pytest.mark.parametrize("typed", ["", "  ", "banana", "three", "-1", "2.5", "2 or 3", "0", "<b>", "9" * 99])
+@pytest.mark.parametrize("typed", ["", "  ", "banana", "-1", "2.5", "2 or 3", "0", "<b>", "9" * 99])
 def test_nonsense_is_not_marked(typed):
     with pytest.raises(Mistake, match="Type a whole number from 1 up"):
         mark(asked("Holding Actions back"), typed)
 
 
-@pytest.mark.parametrize("typed", ["3", " Phase 3 ", "in phase 3."])
-def test_an_answer_may_have_words_round_it(typed):
+@pytest.mark.parametrize("typed", ["3", " Phase 3 ", "three", "in phase 3."])
+def test_an_answer_may_be_in_words(typed):
     assert mark(asked("Holding Actions back"), typed).right
 
 

@@ -61,10 +61,11 @@ class Received(Deck):
     def __init__(self, own: OpenScenario) -> None:
         super().__init__()
         self._own = own
-        address.observe(lambda _: self._follow(), "payload")
+        address.observe(self._follow, "payload")
+        self.closing.callback(address.unobserve, self._follow, "payload")
         self._follow()
 
-    def _follow(self) -> None:
+    def _follow(self, _change: object = None) -> None:
         self.show(address.payload, self._unpacked)
 
     def _unpacked(self) -> ipywidgets.Widget:
