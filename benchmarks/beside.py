@@ -13,7 +13,8 @@ from .subjects import fight_text
 HERE = Path(__file__).parent
 # Each job of public_jobs.py: its title, how often it is run, and its target beside 0.3.0.
 JOBS = {
-    "simulate": ("`simulate`", 101, 0.6),
+    "first run": ("`simulate`, a fight’s first run", 41, 0.6),
+    "simulate": ("`simulate`, a later run", 101, 0.6),
     "break_even": ("Break-even", 3, 0.6),
     "outcomes": ("Trail ambush to 2 points", 3, 0.67),
 }

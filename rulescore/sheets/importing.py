@@ -16,7 +16,7 @@ from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.character import combat_actions
 from rulescore.core.rules.check import check
 from rulescore.sheets.plan_cells import read_plan
-from rulescore.sheets.roster_reader import KEEP, Entry, SheetRoster
+from rulescore.sheets.roster_reader import KEEP, RosterEntry, SheetRoster
 
 
 class Imported(NamedTuple):
@@ -27,7 +27,7 @@ class Imported(NamedTuple):
     faulty: set[str]  # the names whose rows have those problems
 
 
-def _changes(scenario: Scenario, index: int, entry: Entry) -> dict[str, Any]:
+def _changes(scenario: Scenario, index: int, entry: RosterEntry) -> dict[str, Any]:
     """The fields in which a sheet's row differs from how someone started the fight. Whatever has no column stays."""
     old = scenario.combatants[index]
     new = entry.who
@@ -70,7 +70,7 @@ def _with_signals(scenario: Scenario, who: Combatant) -> Scenario:
     return scenario
 
 
-def apply_roster(scenario: Scenario, entries: list[Entry], replacing: bool = False) -> Scenario:
+def apply_roster(scenario: Scenario, entries: list[RosterEntry], replacing: bool = False) -> Scenario:
     """The scenario with these people added, or updated by name. With `replacing`, all others go."""
     incoming = {name_key(entry.who.name): entry for entry in entries}
     for name in reversed(scenario.names):
@@ -105,7 +105,7 @@ def try_roster(scenario: Scenario, read: SheetRoster, replacing: bool = False) -
     result = apply_roster(scenario, read.entries, replacing)
     entries = {result.index_of(entry.who.name): entry for entry in read.entries}
 
-    def report(entry: Entry, detail: str, problem: Problem | Mistake) -> None:
+    def report(entry: RosterEntry, detail: str, problem: Problem | Mistake) -> None:
         problems.append(Problem(entry.place + detail, problem.why, problem.fix))
         faulty.add(entry.who.name)
 

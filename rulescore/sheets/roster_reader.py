@@ -29,7 +29,7 @@ SOUGHT = (
 Layouts = dict[tuple[str, ...], dict[str, str]]  # for each header in the workbook, its headings' fields
 
 
-class Entry(NamedTuple):
+class RosterEntry(NamedTuple):
     """One character, as read from a sheet."""
 
     place: str  # for messages: the file, the row and the name
@@ -44,7 +44,7 @@ class SheetRoster:
 
     columns: dict[str, str] = field(default_factory=dict)  # each heading, and the field it was read as
     samples: dict[str, str] = field(default_factory=dict)  # a cell from under each heading
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[RosterEntry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
@@ -133,7 +133,7 @@ def _value(key: str, heading: str, cell: str) -> Any:
     return fields.COMBATANT[key].read(cell)
 
 
-def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Problem]) -> Entry | None:
+def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Problem]) -> RosterEntry | None:
     """The character in these cells or, having added each bad cell to `problems`, None."""
     values: dict[str, Any] = {}
     gun_figures: dict[str, dict[str, Any]] = {gun: {} for gun in fields.GUNS}
@@ -177,7 +177,7 @@ def _entry(record: CharacterCells, columns: dict[str, str], problems: list[Probl
         return None
     plan = values.pop("plan", "")
     carried = (f"{KEEP}.{name_key(heading)}" for heading, key in columns.items() if key == KEEP)
-    return Entry(place, Combatant(extra=tuple(extra), **values), frozenset(columns.values()).union(carried), plan)
+    return RosterEntry(place, Combatant(extra=tuple(extra), **values), frozenset(columns.values()).union(carried), plan)
 
 
 def _caption(record: CharacterCells, columns: dict[str, str]) -> str:

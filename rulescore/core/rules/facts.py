@@ -125,7 +125,7 @@ def hold_the_setup(scenario: Scenario) -> None:
     if not (scenario.in_play and scenario.now):
         return
     if scenario.play.under != _under(scenario):
-        raise Played(f"part of the fight, in {scenario.play.under},")
+        raise Played("part of the fight, with the system and clock that it began with,")
     here = present(scenario)
     were_here = {name for name, _, _ in scenario.play.starts}
     for name in sorted(here ^ were_here):
