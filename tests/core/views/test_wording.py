@@ -49,6 +49,12 @@ def test_actions_after_a_wait_are_lost_and_those_within_it_are_not():
     assert timeline.ledger[0].lost == 4
 
 
+def test_someone_with_no_plan_is_not_said_to_lose_actions():
+    timeline = play(crowe("move 42 ft"), sentry())
+    assert "by Crowe" in timeline.account()
+    assert "Sentry" not in timeline.account()
+
+
 def test_a_range_is_whole_feet():
     armed = crowe("aim 2 at Sentry", position="0 ft", weapon="Glock 17", skill=3)
     told = play(armed, sentry(position="40 m")).account()

@@ -184,7 +184,12 @@ class Timeline:
         return tuple(lane.row(turn) for turn in range(1, self.turns + 1) for lane in self.lanes)
 
     def lost(self, lane: Lane, turn: int) -> list[int]:
-        """The numbers of their Actions in that turn that went to no step, other than while they were waiting."""
+        """The numbers of their Actions in that turn that went to no step, other than while they were waiting.
+
+        Someone with no step at all is only looking on, and loses none.
+        """
+        if not lane.steps:
+            return []
         start = self.clock.start(turn)
         slots = self.clock.slots(lane.granted(turn))
         unspent = (action for first, last in lane.lost(turn) for action in range(first, last + 1))
