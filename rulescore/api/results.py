@@ -13,7 +13,8 @@ from rulescore.core.rules.results.working import working
 from rulescore.core.rules.simulate import simulate as simulate_core
 from rulescore.core.views import account, markup, records, report, telling
 from rulescore.core.views.drawing import plotly_figure
-from rulescore.core.views.progress_charts import cartridge_chart, distance_chart, position_chart, progress_chart
+from rulescore.core.views.line_charts import cartridge_chart, distance_chart, position_chart
+from rulescore.core.views.progress_charts import progress_chart
 from rulescore.core.views.timeline_chart import timeline_chart
 
 if TYPE_CHECKING:

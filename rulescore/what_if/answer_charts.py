@@ -8,7 +8,7 @@ from rulescore.core.model.words import number, seconds
 from rulescore.core.rules.outcomes import Outcomes
 from rulescore.core.views import drawing
 from rulescore.core.views.drawing import Chart, clipped, safe
-from rulescore.core.views.frame import Flag
+from rulescore.core.views.frame import Flag, before_the_clock
 from rulescore.core.views.timeline_chart import stacked_chart
 from rulescore.what_if.aiming import Study
 from rulescore.what_if.break_even import Flip
@@ -36,13 +36,12 @@ def race_chart(race: Race, width: int) -> Chart:
             label = f"{place}: {label}"
         if reached.at is not None:
             flags.append(Flag(label, reached.at, reached.point.who))
-    window = None
+    end = None
     if flags:
         race_over = clock.turn_ending(max(flag.at for flag in flags))
         last_shown = max(race_over, min(timeline.last_turn, race_over + 2))
-        first_shown = max(1, clock.turn_at(timeline.scenario.now) - 1)
-        window = (clock.start(first_shown), clock.start(last_shown + 1))
-    return stacked_chart([("", timeline)], width, window, pointed=flags)
+        end = clock.start(last_shown + 1)
+    return stacked_chart([("", timeline)], width, (before_the_clock(timeline), end), pointed=flags)
 
 
 def _row_titles(names: list[str], pixels: float) -> tuple[dict[float, str], int]:
@@ -165,9 +164,7 @@ def up_chart(outcomes: Outcomes, width: int) -> Chart:
     vertical = drawing.row_axis(titles, -0.6, len(names) - 0.5)
     row_pixels = 56 if len(names) <= 4 else 28
     height = 84 + len(names) * row_pixels
-    chart = drawing.chart(drawing.traces(*strips, finals), height, margin, xaxis=across, yaxis=vertical)
-    chart["layout"]["margin"]["r"] = 72
-    return chart
+    return drawing.chart(drawing.traces(*strips, finals), height, margin, right=72, xaxis=across, yaxis=vertical)
 
 
 def chances_chart(lines: Mapping[str, Mapping[int, float]], title: str, marked: int) -> Chart:

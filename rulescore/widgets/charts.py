@@ -6,13 +6,8 @@ from markupsafe import Markup
 
 from rulescore.core.live.live import Live
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.views.progress_charts import (
-    cartridge_chart,
-    distance_chart,
-    page_of_turns,
-    position_chart,
-    progress_chart,
-)
+from rulescore.core.views.line_charts import cartridge_chart, distance_chart, position_chart
+from rulescore.core.views.progress_charts import page_of_turns, progress_chart
 from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.widgets.kit.bases import ResultView
 from rulescore.widgets.kit.controls import Controls

@@ -2,7 +2,6 @@
 
 import html
 from functools import lru_cache
-from itertools import pairwise
 from math import ceil
 from typing import Any
 
@@ -25,6 +24,7 @@ CLEAR = "rgba(0,0,0,0)"
 WIDTH = 800  # pixels, by default
 CHARACTER = 6.4  # the average width of a character in pixels, at the size of a bar's label
 LINE = 18  # pixels, for a line of labels
+RIGHT_MARGIN = 14  # pixels, by default
 FURNITURE = 72  # pixels, for the legend above a chart and the axis below it
 
 
@@ -76,11 +76,11 @@ def label_margin(labels: list[str]) -> int:
     return 18 + int(7.6 * max(map(len, labels), default=4))
 
 
-def chart(data: list[Trace], height: int, left: int = 60, **layout: Any) -> Chart:
-    """A chart of these traces. `height` and the `left` margin are in pixels."""
+def chart(data: list[Trace], height: int, left: int = 60, right: int = RIGHT_MARGIN, **layout: Any) -> Chart:
+    """A chart of these traces. `height` and the two margins are in pixels."""
     base = {
         "height": height,
-        "margin": {"l": left, "r": 14, "t": 30, "b": 42},
+        "margin": {"l": left, "r": right, "t": 30, "b": 42},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"size": 12, "family": "system-ui, sans-serif"},
@@ -151,12 +151,7 @@ class Series:
         self.trace["y"] += [y0, y1, None]
 
     def join(self, corners: list[tuple[float, float]]) -> None:
-        """A line through these corners."""
-        for start, end in pairwise(corners):
-            self.segment(*start, *end)
-
-    def outline(self, corners: list[tuple[float, float]]) -> None:
-        """A shape to fill. The None after it separates it from the next."""
+        """A line through these corners, or the outline of a shape. The None after it separates it from the next."""
         for x, y in corners:
             self.add(x, y)
         self.add(None, None)
@@ -183,7 +178,7 @@ def rules(colour: str, dash: str = "solid", width: float = 1, **trace: Any) -> S
 def points(symbol: str, colour: str, size: int, **trace: Any) -> Series:
     """An empty series of markers."""
     marker = {"symbol": symbol, "color": colour, "size": size, "line": {"color": "#fff", "width": 1}}
-    return Series(type="scatter", mode="markers", marker=marker, hoverinfo="text", **trace)
+    return Series(type="scatter", mode="markers", marker=marker, hoverinfo="text", cliponaxis=False, **trace)
 
 
 def labels(colour: str | None = None, position: str = "middle center") -> Series:

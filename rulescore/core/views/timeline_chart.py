@@ -85,11 +85,8 @@ def _lost(timeline: Timeline, lane: Lane, turns: range) -> Iterator[Piece]:
 class _Canvas(TimeFrame):
     """A timeline chart as it is being drawn, with a series for each kind of thing on it."""
 
-    def __init__(self, left: int, right: int, pixels: int, line: float) -> None:
-        super().__init__(left, right, pixels, line)
-        self.foot = 0.0  # the y of the bottom of what has been drawn so far
-        self.row_names: dict[float, str] = {}  # for the margin, keyed by y
-        self.headings: dict[float, str] = {}
+    def __init__(self, window: tuple[int, int], width: int, margin: int, row_height: int) -> None:
+        super().__init__(window, width, (margin, drawing.RIGHT_MARGIN), row_height)
         self.fills = {
             kind: drawing.bars(
                 fill, BAR, pattern=PATTERNS.get(kind, ""), name=f"{GLYPHS[kind]} {KIND_NAMES.get(kind, kind)}"
@@ -104,10 +101,10 @@ class _Canvas(TimeFrame):
         self.orders = drawing.bars(FILLS["shot"], STRIP, CLEAR, name="keeps firing")
         self.order_labels = drawing.labels(GREY)
         self.sides = drawing.rules(GREY)
-        self.shots = drawing.points("diamond", drawing.RED, 11, name="shot", cliponaxis=False)
-        self.misses = drawing.points("diamond", GREY, 9, name="miss", cliponaxis=False)
-        self.downs = drawing.points("x", GREY, 13, name="down", cliponaxis=False)
-        self.blocks = drawing.points("square", GREY, 10, name="blocked", cliponaxis=False)
+        self.shots = drawing.points("diamond", drawing.RED, 11, name="shot")
+        self.misses = drawing.points("diamond", GREY, 9, name="miss")
+        self.downs = drawing.points("x", GREY, 13, name="down")
+        self.blocks = drawing.points("square", GREY, 10, name="blocked")
         self.bar_labels = drawing.labels(drawing.ON_FILL)
 
     def traces(self) -> list[Trace]:
@@ -189,34 +186,34 @@ class _Canvas(TimeFrame):
 
     def draw_fight(self, title: str, timeline: Timeline, with_lost: bool, pointed: Sequence[Flag]) -> None:
         """One timeline, below all that has been drawn: its flags, the names of its turns, and its lanes by side."""
-        line = self.line
-        flags = self.flags(timeline, self.foot, pointed)
-        top = max((foot for _, foot in flags), default=self.foot)
+        if self.foot:
+            self.foot += self.line / 2  # a space below the fight before
+        flags = self.flags(timeline, pointed)
+        gap_top = self.foot
+        names_y = self.next_line()
+        top = self.foot  # the poles begin here, below all the words
         if title:
-            self.headings[top + line / 2] = clipped(title, MAX_LABEL)
+            self.headings[names_y] = clipped(title, MAX_LABEL)
         else:
-            self.row_names |= self.caption(timeline, top)
-        y = top + line
+            self.caption(timeline, names_y)
         middles = {}  # the y of each lane's middle, by name
         gaps = []  # the (top, bottom) ranges between the bars, where the turns' edges are ruled
-        gap_top = top
         for side, lanes in _by_side(timeline).items():
             if side:
-                self.headings[y + line / 2] = clipped(side, MAX_LABEL)
-                self.sides.segment(self.left, y + line / 2, self.right, y + line / 2)
-                y += line
+                y = self.next_line()
+                self.headings[y] = clipped(side, MAX_LABEL)
+                self.sides.segment(self.left, y, self.right, y)
             for lane in lanes:
-                middle = middles[lane.name] = y + 0.5
+                middle = middles[lane.name] = self.foot + 0.5
                 self.row_names[middle] = clipped(lane.name, MAX_LABEL)
                 self.draw_lane(timeline, lane, middle)
                 if with_lost:
                     self.draw_lost(timeline, lane, middle)
                 gaps.append((gap_top, middle - BAR / 2))
                 gap_top = middle + BAR / 2
-                y += 1
-        self.turns(timeline, top, [*gaps, (gap_top, y)])
-        self.poles(flags, y, middles)
-        self.foot = y + line / 2
+                self.foot += 1
+        self.turns(timeline, names_y, [*gaps, (gap_top, self.foot)])
+        self.poles(flags, top, middles)
 
 
 def _blocked_at(lane: Lane, step: StepResult) -> Fraction:
@@ -251,36 +248,28 @@ def timeline_chart(timeline: Timeline, width: int = drawing.WIDTH) -> Chart:
 def stacked_chart(
     timelines: Sequence[tuple[str, Timeline]],
     width: int = drawing.WIDTH,
-    window: tuple[int, int] | None = None,
+    window: tuple[int, int | None] = (0, None),
     now: Fraction | None = None,
     with_lost: bool = True,
     pointed: Sequence[Flag] = (),
 ) -> Chart:
     """Timelines one above another, each under its title.
 
-    `window` gives the first and last second to show, in place of the opening turns. A line is drawn at `now` or,
-    without that, at the clock of a fight in play.
+    `window` gives the first and last second to show, where None is the end of the opening turns. A line is drawn at
+    `now` or, without that, at the clock of a fight in play.
     """
     fights = [timeline for _, timeline in timelines]
     if not any(fight.lanes for fight in fights):
         return drawing.message("Add a combatant to see the timeline.")
-    left, right = window or (0, max(map(end_of_opening, fights)))
-    margin = _margin(timelines)
+    left, right = window
+    cut_short = False
+    if right is None:
+        right = max(map(end_of_opening, fights))
+        cut_short = right < max(map(end_of_fight, fights))
+        if left >= right:
+            left = 0  # all was over by then
     rows = sum(len(fight.lanes) + 1 for fight in fights)
-    row_height = 44 if rows < 7 else 30
-    line = drawing.LINE / row_height
-    canvas = _Canvas(left, right, width - margin - 14, line)  # 14 is the right margin of drawing.chart
+    canvas = _Canvas((left, right), width, _margin(timelines), row_height=44 if rows < 7 else 30)
     for title, timeline in timelines:
         canvas.draw_fight(title, timeline, with_lost, pointed)
-    if now is None and fights[0].scenario.now:
-        now = fights[0].scenario.now
-    if now is not None:
-        canvas.now.segment(float(now), 0, float(now), canvas.foot - line / 2)
-    cut_short = window is None and max(map(end_of_fight, fights)) > right
-    return drawing.chart(
-        canvas.traces(),
-        int(drawing.FURNITURE + row_height * canvas.foot),
-        margin,
-        xaxis=canvas.axis(fights[0].clock.turn_seconds, drawing.seconds_title(cut_short)),
-        yaxis=drawing.row_axis(canvas.row_names, 0, canvas.foot - line / 4, canvas.headings),
-    )
+    return canvas.chart(fights[0], drawing.seconds_title(cut_short), now)

@@ -11,6 +11,7 @@ from rulescore.core.model.problems import ScenarioError
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.views import markup
+from rulescore.core.views.frame import before_the_clock
 from rulescore.core.views.markup import quiet
 from rulescore.core.views.timeline_chart import stacked_chart
 from rulescore.what_if import compare, survival, variants
@@ -123,9 +124,8 @@ class _Differences(BackgroundView):
             return outcomes, Markup()
         rows = compare.chance_rows(list(outcomes.values()))
         table = markup.tag("div", markup.table(["The chance that", *outcomes], rows), css="rs-grid")
-        return markup.para(compare.chance_answer(outcomes), "rs-event"), table + quiet(
-            survival.basis(*outcomes.values())
-        )
+        table += quiet(survival.basis(*outcomes.values()))
+        return markup.para(compare.chance_answer(outcomes), "rs-event"), table
 
     def draw(self, ui: Controls) -> Markup:
         original = self.fight.current
@@ -143,7 +143,8 @@ class _Differences(BackgroundView):
         if trouble:
             shown += markup.notice("A variant that cannot be played is left out.", trouble)
         line, chances = self._survival(ui, timelines)
-        shown += headline(words) + line + ui.chart(stacked_chart(timelines, self.width), words) + chances
+        chart = stacked_chart(timelines, self.width, window=(before_the_clock(original), None))
+        shown += headline(words) + line + ui.chart(chart, words) + chances
         differences = {
             "What was changed": compare.input_differences([timeline.scenario for _, timeline in timelines]),
             "What comes out differently": compare.result_differences(timelines),

@@ -1,8 +1,10 @@
+import re
+
 import rulescore
 from rulescore.core.views.progress_charts import progress_chart
 from rulescore.core.views.timeline_chart import BAR, timeline_chart
 from rulescore.what_if.answer_charts import race_chart
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import find_point, usual_moments
 from rulescore.what_if.races import run_race
 from tests.story import crowe, person, play, sentry
 
@@ -42,7 +44,17 @@ def test_a_race_rings_its_two_moments_and_says_which_is_first():
     chart = race_chart(run_race(timeline, *points), 800)
     rings = [(*each["x"], *each["y"]) for each in chart["data"] if "circle-open" in str(each.get("marker"))]
     assert rings == [(1, rows(chart)["Sentry"]), (2, rows(chart)["Crowe"])]
-    assert [text[3:14] for text in words(chart) if text[3:6] in ("1st", "2nd")] == ["1st: Sentry", "2nd: Crowe’"]
+    assert [text[3:14] for text in words(chart) if text[3:6] in ("1st", "2nd")] == ["1st: Sentry", "2nd: Crowe "]
+
+
+def test_the_poles_of_a_race_begin_below_all_its_labels():
+    timeline = rulescore.simulate(rulescore.example("bank-raid"))
+    points = (find_point(timeline.scenario, text) for text in usual_moments(timeline)[:2])
+    traces = race_chart(run_race(timeline, *points), 800)["data"]
+    labels = [trace["y"][0] for trace in traces if re.search("1st: |2nd: ", str(trace.get("text")))]
+    poles = [trace["y"][0] for trace in traces if trace.get("line", {}).get("width") == 2.5]
+    assert len(labels) == 2
+    assert max(labels) < min(poles)
 
 
 def test_progress_rises_by_what_each_phase_pays_and_tells_of_what_is_not_done():

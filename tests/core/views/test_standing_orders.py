@@ -2,7 +2,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import rulescore
-from rulescore.core.views.progress_charts import position_chart, progress_chart
+from rulescore.core.views.line_charts import position_chart
+from rulescore.core.views.progress_charts import progress_chart
 from rulescore.core.views.sentences import going_on, last_word
 from rulescore.core.views.timeline_chart import BAR, timeline_chart
 from tests.story import crowe, play, sentry

@@ -7,7 +7,8 @@ from hypothesis import given
 import rulescore
 from rulescore.core.rules.results.snapshot import snapshot_of
 from rulescore.core.views.account import account
-from rulescore.core.views.progress_charts import cartridge_chart, distance_chart, progress_chart
+from rulescore.core.views.line_charts import cartridge_chart, distance_chart
+from rulescore.core.views.progress_charts import progress_chart
 from rulescore.core.views.timeline_chart import timeline_chart
 from rulescore.handouts import papers
 from rulescore.learn.exercises import worksheet

@@ -41,6 +41,11 @@ def test_a_timeline_has_a_line_at_the_clock(drive, question):
     assert clock_lines(drive(question(live(rulescore.example("aim-or-fire")))).charts[0]) == []
 
 
+def test_late_in_a_long_fight_compare_shows_what_is_to_come(drive):
+    chart = drive(Compare(played(20, "trail-ambush"))).charts[0]
+    assert chart["layout"]["xaxis"]["range"] == [18, 30]
+
+
 def test_so_has_the_timeline_of_a_sweeps_cell(drive):
     page = drive(Sweep(played(1, "aim-or-fire")))
     page.click_chart(5, 4)

@@ -7,7 +7,7 @@ import rulescore
 from rulescore.core.model.steps import Measure
 from rulescore.core.rules.odds import own_chance
 from rulescore.core.rules.outcomes import outcomes
-from rulescore.core.views.progress_charts import position_chart
+from rulescore.core.views.line_charts import position_chart
 from tests.story import CASES, complaint, crowe, ends, person, play, rounds, said, scenario, sentry, statuses
 
 RIFLE = {"skill": 3, "weapon": "M16"}
