@@ -1,7 +1,7 @@
 """A sweep as a line, or as a grid of cells."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from math import dist
 from typing import Any
 
 from rulescore.core.model.words import number
@@ -12,15 +12,13 @@ from rulescore.what_if.sweep_words import verdicts
 from rulescore.what_if.sweeps import Axis, Cell, Quantity, Sweep
 
 MOST_LABELLED = 450  # in a grid of more cells, they do not show their figures
-MOST_MARKED = 2500  # in a grid of more cells, those with no figure get no marker
 MOST_TICKS = 24  # an axis with up to this many values has a tick at each
 LABEL_WIDTH = 30  # pixels needed for one cell's figure
 AXES_WIDTH = 130  # pixels of the width that are not for cells
 PALE_BLUES = [[0, "#e8f2fb"], [1, "#5fa5e0"]]
 ORANGE_TO_BLUE = [[0, "#ee9a4d"], [0.5, "#f7f7f7"], [1, "#5fa5e0"]]
 WINNER_FILLS = {Winner.FIRST: "#9ccbee", Winner.SECOND: "#f5b97f", Winner.TIE: "#f3f3f3", Winner.NEITHER: "#b9b9b9"}
-
-Rows = list[list[Cell | None]]  # a grid, bottom row first, with None for a cell that has not been run
+WINNER_LEVELS = {winner: place / (len(Winner) - 1) for place, winner in enumerate(Winner)}
 
 
 def sweep_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int = drawing.WIDTH) -> Chart:
@@ -37,11 +35,7 @@ def _place(cell: Cell) -> tuple[float, float]:
 
 def cell_at(cells: Sequence[Cell], x: float, y: float) -> Cell:
     """The cell that a click on the chart means."""
-
-    def distance(cell: Cell) -> float:
-        return sum(abs(float(value) - at) for value, at in zip(cell.values, (x, y), strict=False))
-
-    return min(cells, key=distance)
+    return min(cells, key=lambda cell: dist(_place(cell), (x, y)))
 
 
 def _title(axis: Axis) -> str:
@@ -64,11 +58,9 @@ def _hover(sweep: Sweep, cell: Cell, quantity: Quantity) -> str:
     return "<br>".join(map(safe, lines))
 
 
-def _gap_markers() -> tuple[drawing.Series, drawing.Series]:
-    """Empty series, for the cells that failed and for those with no figure."""
-    failed = drawing.points("x", drawing.RED, 11, name="failed", cliponaxis=False)
-    blank = drawing.points("circle-open", drawing.GREY, 9, name="no figure", cliponaxis=False)
-    return failed, blank
+def _crosses() -> drawing.Series:
+    """An empty series, for the cells that cannot be played."""
+    return drawing.points("x", drawing.RED, 11, name="failed")
 
 
 def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Chart:
@@ -78,7 +70,8 @@ def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Char
     # Times jump from one Action to the next, so they are drawn as steps, which plotly calls "hvh".
     shape = "linear" if quantity is Quantity.SURVIVAL else "hvh"
     line = drawing.line(quantity.value, 0, xs, ys, shape) | {"hoverinfo": "text", "hovertext": hovers}
-    failed, blank = _gap_markers()
+    failed = _crosses()
+    blank = drawing.points("circle-open", drawing.GREY, 9, name="no figure")
     for cell, x, y, hover in zip(cells, xs, ys, hovers, strict=True):
         if cell.failed:
             failed.add(x, 0, hovertext=hover)
@@ -105,79 +98,57 @@ def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Char
 
 def _grid_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int) -> Chart:
     """A heat map. One number alone makes a single row."""
-    xs = list(map(float, sweep.axes[0].values))
-    ys = [0.0]
     height = 170
     y_axis = {"visible": False, "range": [-0.5, 0.5]}
     if len(sweep.axes) == 2:
-        ys = list(map(float, sweep.axes[1].values))
         height = 440
-        y_axis = _grid_axis(sweep.axes[1], ys)
-    by_place = {_place(cell): cell for cell in cells}
-    rows: Rows = []
-    for y in ys:
-        rows.append([by_place.get((x, y)) for x in xs])
-    hovers = _for_each(rows, lambda cell: _hover(sweep, cell, quantity), missing="not run")
-    heat = {"type": "heatmap", "x": xs, "y": ys, "xgap": 1, "ygap": 1, "hovertext": hovers, "hoverinfo": "text"}
+        y_axis = _grid_axis(sweep.axes[1])
+    heat = drawing.Series(type="heatmap", xgap=1, ygap=1, hoverinfo="text")
+    for cell in cells:
+        heat.add(*_place(cell), z=_level(cell, quantity), hovertext=_hover(sweep, cell, quantity))
+    heat.trace |= _colours(quantity)
     marks = _marks(sweep, cells, quantity, width)
     if quantity is Quantity.WINNER:
-        heat |= _winner_colours(rows)
         marks += _winner_key(sweep, cells)
     else:
-        heat |= _figure_colours(rows, quantity)
-        marks.append(_boundary(rows, xs, ys))
+        marks.append(_boundary(sweep, cells))
     # The markers ignore the pointer. Otherwise plotly would give them the clicks meant for nearby cells.
     overlays = [trace | {"hoverinfo": "skip"} for trace in drawing.traces(*marks)]
-    return drawing.chart([heat, *overlays], height, xaxis=_grid_axis(sweep.axes[0], xs), yaxis=y_axis, showlegend=True)
+    x_axis = _grid_axis(sweep.axes[0])
+    return drawing.chart([heat.trace, *overlays], height, xaxis=x_axis, yaxis=y_axis, showlegend=True)
 
 
-def _for_each(rows: Rows, value_of: Callable[[Cell], object], missing: object = None) -> list[list[object]]:
-    """A grid of the same shape, with a value for each cell."""
-    grid = []
-    for row in rows:
-        grid.append([value_of(cell) if cell else missing for cell in row])
-    return grid
+def _half_a_cell(axis: Axis) -> float:
+    """How far a cell reaches either side of its value. The values are evenly spaced."""
+    if len(axis.values) == 1:
+        return 0.5
+    return float(axis.values[1] - axis.values[0]) / 2
 
 
-def _edges(values: list[float]) -> list[float]:
-    """Where the cells along an axis begin and end."""
-    half = 0.5
-    if len(values) > 1:
-        half = (values[1] - values[0]) / 2
-    between = [(one + other) / 2 for one, other in pairwise(values)]
-    return [values[0] - half, *between, values[-1] + half]
-
-
-def _grid_axis(axis: Axis, values: list[float]) -> dict[str, Any]:
-    edges = _edges(values)
-    settings = drawing.axis(_title(axis), range=[edges[0], edges[-1]], showgrid=False, fixedrange=True)
+def _grid_axis(axis: Axis) -> dict[str, Any]:
+    values = list(map(float, axis.values))
+    half = _half_a_cell(axis)
+    settings = drawing.axis(_title(axis), range=[values[0] - half, values[-1] + half], showgrid=False, fixedrange=True)
     if len(values) <= MOST_TICKS:
         settings["tickvals"] = values
     return settings
 
 
-def _winner_colours(rows: Rows) -> dict[str, Any]:
-    """A heat map colours only numbers, so each winner is given one."""
-    levels: dict[Winner | None, int] = {winner: level for level, winner in enumerate(WINNER_FILLS)}
-    top = len(levels) - 1
-    return {
-        "z": _for_each(rows, lambda cell: levels.get(cell.winner)),
-        "colorscale": [[levels[winner] / top, fill] for winner, fill in WINNER_FILLS.items()],
-        "zmin": 0,
-        "zmax": top,
-        "showscale": False,
-    }
+def _level(cell: Cell, quantity: Quantity) -> float | None:
+    """What gives a cell its colour. A heat map colours only numbers, so each winner is given one, from 0 to 1."""
+    if quantity is Quantity.WINNER and cell.winner:
+        return WINNER_LEVELS[cell.winner]
+    return cell.figure(quantity)
 
 
-def _figure_colours(rows: Rows, quantity: Quantity) -> dict[str, Any]:
-    colours: dict[str, Any] = {
-        "z": _for_each(rows, lambda cell: cell.figure(quantity)),
-        "colorbar": {"title": {"text": quantity.value, "side": "right"}, "thickness": 12},
-        "colorscale": PALE_BLUES,
-    }
+def _colours(quantity: Quantity) -> dict[str, Any]:
+    if quantity is Quantity.WINNER:
+        scale = [[level, WINNER_FILLS[winner]] for winner, level in WINNER_LEVELS.items()]
+        return {"colorscale": scale, "zmin": 0, "zmax": 1, "showscale": False}
+    key = {"title": {"text": quantity.value, "side": "right"}, "thickness": 12}
     if quantity is Quantity.MARGIN:
-        colours |= {"colorscale": ORANGE_TO_BLUE, "zmid": 0}
-    return colours
+        return {"colorbar": key, "colorscale": ORANGE_TO_BLUE, "zmid": 0}
+    return {"colorbar": key, "colorscale": PALE_BLUES}
 
 
 def _winner_key(sweep: Sweep, cells: Sequence[Cell]) -> list[drawing.Series]:
@@ -192,37 +163,31 @@ def _winner_key(sweep: Sweep, cells: Sequence[Cell]) -> list[drawing.Series]:
     return entries
 
 
-def _boundary(rows: Rows, xs: list[float], ys: list[float]) -> drawing.Series:
-    """A line between neighbouring cells that have different winners."""
-
-    def differ(one: Cell | None, other: Cell | None) -> bool:
-        return one is not None and other is not None and one.winner is not other.winner
-
+def _boundary(sweep: Sweep, cells: Sequence[Cell]) -> drawing.Series:
+    """A line between neighbouring cells that have different winners, in a sweep of two numbers."""
     boundary = drawing.rules(drawing.PURPLE, width=3, name="the winner changes")
-    x_edges = _edges(xs)
-    y_edges = _edges(ys)
-    for row, cells in enumerate(rows):
-        for column, cell in enumerate(cells):
-            if column > 0 and differ(cell, cells[column - 1]):
-                boundary.segment(x_edges[column], y_edges[row], x_edges[column], y_edges[row + 1])
-            if row > 0 and differ(cell, rows[row - 1][column]):
-                boundary.segment(x_edges[column], y_edges[row], x_edges[column + 1], y_edges[row])
+    half_x, half_y = map(_half_a_cell, sweep.axes)
+    rows = len(sweep.axes[1].values)
+    # The cells come a column at a time, each from the bottom up.
+    for place, cell in enumerate(cells):
+        x, y = _place(cell)
+        if place >= rows and cell.winner is not cells[place - rows].winner:
+            boundary.segment(x - half_x, y - half_y, x - half_x, y + half_y)
+        if place % rows and cell.winner is not cells[place - 1].winner:
+            boundary.segment(x - half_x, y - half_y, x + half_x, y - half_y)
     return boundary
 
 
 def _marks(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int) -> list[drawing.Series]:
-    """What is drawn over the cells: their figures if there is room, and markers on those that have none."""
+    """What is drawn over the cells: their figures if there is room, and a cross on those that failed."""
     columns_that_fit = (width - AXES_WIDTH) / LABEL_WIDTH
     show_figures = sweep.size <= MOST_LABELLED and len(sweep.axes[0].values) <= columns_that_fit
-    show_blanks = sweep.size <= MOST_MARKED and quantity is not Quantity.WINNER
     figures = drawing.labels(drawing.ON_FILL)
-    failed, blank = _gap_markers()
+    failed = _crosses()
     for cell in cells:
         figure = cell.figure(quantity)
         if cell.failed:
             failed.add(*_place(cell))
         elif figure is not None and show_figures:
             figures.add(*_place(cell), text=number(figure))
-        elif figure is None and show_blanks:
-            blank.add(*_place(cell))
-    return [figures, failed, blank]
+    return [figures, failed]

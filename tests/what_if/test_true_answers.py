@@ -177,6 +177,13 @@ def test_only_a_sweeps_cells_take_clicks_and_nothing_covers_their_figures(quanti
     assert cell_at(cells, 5, 6).values == (5, 6)
 
 
+def test_a_line_parts_the_cells_of_a_sweep_that_have_different_winners():
+    plan = sweeps.plan_sweep(BREACH, ["Crowe actions=5..5", "Guard actions=2, 8"], "Guard step 3", "Crowe step 3")
+    *_, boundary = sweep_chart(plan, list(sweeps.cells(plan)), Quantity.TIME)["data"]
+    assert boundary["x"] == [4.5, 5.5, None]
+    assert boundary["y"] == [5, 5, None]
+
+
 def test_an_unfinished_break_even_says_so():
     search = break_even.Search(BREACH, points_of(BREACH, "Crowe step 3", "Guard step 3"))
     running = search.run()

@@ -65,7 +65,7 @@ def test_failed_cells_are_shown_as_such():
         cells = list(sweeps.cells(plan))
         assert [row[-2:] for row in sweeps.as_rows(plan, cells)[1]] == [["error", None], ["done", 2.5]]
         values, *marks = sweep_chart(plan, cells, Quantity.TIME)["data"]
-        assert values.get("z", [values["y"]]) == [[None, 2.5]]
+        assert values.get("z", values["y"]) == [None, 2.5]
         assert [mark["x"] for mark in marks if mark.get("name") == "failed"] == [[0]]
         assert "1 cannot be played (A distance cannot be 0)" in sweep_words.answer(plan, cells, Quantity.TIME)
 

@@ -5,6 +5,8 @@ import pytest
 
 import rulescore
 from rulescore.core.edits import plans, roster
+from rulescore.what_if.races import Winner
+from rulescore.what_if.sweep_chart import WINNER_LEVELS
 from rulescore.widgets import Slider, live
 from rulescore.widgets.kit.jobs import Pace
 from rulescore.widgets.what_if import AimOrShoot, BreakEven, Compare, Race, Sweep
@@ -226,12 +228,17 @@ def test_a_sweep_starts_on_the_racers_and_remembers_what_was_picked(visit):
     assert page.value("And") == "Guard: Combat Actions"
 
 
+def level_at(grid, x, y):
+    places = list(zip(grid["x"], grid["y"], strict=True))
+    return grid["z"][places.index((x, y))]
+
+
 def test_a_sweep_is_coloured_by_who_wins_and_a_click_opens_that_cell(drive):
     fight = live(BREACH)
     page = drive(Sweep(fight))
     grid, *over = page.charts[0]["data"]
-    assert grid["z"][3][4] == 0
-    assert grid["z"][5][4] == 1
+    assert level_at(grid, 5, 4) == WINNER_LEVELS[Winner.FIRST]
+    assert level_at(grid, 5, 6) == WINNER_LEVELS[Winner.SECOND]
     assert [trace["name"] for trace in over if "name" in trace] == [
         "Crowe fires first",
         "Guard fires first",
@@ -243,7 +250,7 @@ def test_a_sweep_is_coloured_by_who_wins_and_a_click_opens_that_cell(drive):
     page.click("Keep this cell as a variant")
     assert fight.scenario.variants[0][1].combatant("Guard").actions == 6
     page.enter("Plot", "Time of the first moment")
-    assert page.charts[0]["data"][0]["z"][3][4] == 2.8
+    assert level_at(page.charts[0]["data"][0], 5, 4) == 2.8
     page.enter("Vary: to", "0")
     assert "is empty" in page.text
 
