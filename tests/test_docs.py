@@ -78,7 +78,15 @@ def test_the_documented_notation_reads():
         assert list(dict.fromkeys(respell(step_reader.read_step(line, words), words).text for line in said)) == meant
 
 
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def test_links_lead_somewhere():
     for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
-            assert (path.parent / target).exists(), f"{path.name}: {target}"
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
+            target = path.parent / (file or path.name)
+            assert target.exists(), f"{path.name}: {file}"
+            if anchor:
+                assert anchor in anchors(target), f"{path.name}: {file}#{anchor}"

@@ -204,7 +204,10 @@ def _actions_to_split(aim_study: Study, wanted: int | None) -> int:
 
 
 def best_split(aim_study: Study, actions: int | None = None) -> Split:
-    """The aims, one shot after another, that are likeliest to hit at least once. The first has what is gathered."""
+    """The aims, one shot after another, that are likeliest to hit at least once. The first has what is gathered.
+
+    It fires no more cartridges than are left, but takes no account of recoil or wounds.
+    """
     total = aim_study.gathered + _actions_to_split(aim_study, actions)
     chance_of = cache(aim_study.chance)
 

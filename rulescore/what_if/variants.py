@@ -1,4 +1,7 @@
-"""Variants are named copies of a scenario that are saved with it. Each edit here returns the changed scenario."""
+"""Variants are named copies of a scenario that are saved with it. Each edit here returns the changed scenario.
+
+A variant is a full copy, so later edits to the scenario do not reach it, except for a change of name during play.
+"""
 
 from dataclasses import replace
 from fractions import Fraction

@@ -37,7 +37,10 @@ def _with_shots(scenario: Scenario, shots: tuple[PlayedShot, ...]) -> Scenario:
 
 
 def _corrected(scenario: Scenario, since: Fraction) -> Scenario:
-    """The fight played again from a fall that has changed. The clock goes back to the first shot that is new."""
+    """The fight played again from a fall that has changed. The clock goes back to the first shot that is new.
+
+    A later result is kept if its shot still has the same shooter, instant, target, range and chance.
+    """
     again = replay(replace(scenario, now=since))
     played = set(scenario.play.shots)
     new_shots = [shot.at for shot in again.shots if as_fact(shot) not in played and not shot.target_down]

@@ -73,7 +73,10 @@ def _events_of(scenario: Scenario, model: str) -> list[Event]:
 
 
 def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
-    """The scenario with each "keep firing at X" followed by the same order at each of X's `copies`."""
+    """The scenario with each "keep firing at X" followed by the same order at each of X's `copies`.
+
+    A single shot at X is not repeated at the copies.
+    """
     finished_steps = set()
     if scenario.now:
         finished_steps = {
