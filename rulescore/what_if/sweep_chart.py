@@ -12,6 +12,7 @@ from rulescore.what_if.sweep_words import verdicts
 from rulescore.what_if.sweeps import Axis, Cell, Quantity, Sweep
 
 MOST_LABELLED = 450  # in a grid of more cells, they do not show their figures
+MOST_MARKED = 2500  # in a grid of more cells, those with no figure get no marker
 MOST_TICKS = 24  # an axis with up to this many values has a tick at each
 LABEL_WIDTH = 30  # pixels needed for one cell's figure
 AXES_WIDTH = 130  # pixels of the width that are not for cells
@@ -58,9 +59,11 @@ def _hover(sweep: Sweep, cell: Cell, quantity: Quantity) -> str:
     return "<br>".join(map(safe, lines))
 
 
-def _crosses() -> drawing.Series:
-    """An empty series, for the cells that cannot be played."""
-    return drawing.points("x", drawing.RED, 11, name="failed")
+def _gap_markers() -> tuple[drawing.Series, drawing.Series]:
+    """Empty series, for the cells that failed and for those with no figure, which must not be read as zero."""
+    failed = drawing.points("x", drawing.RED, 11, name="failed")
+    blank = drawing.points("circle-open", drawing.GREY, 9, name="no figure")
+    return failed, blank
 
 
 def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Chart:
@@ -70,8 +73,7 @@ def _line_chart(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity) -> Char
     # Times jump from one Action to the next, so they are drawn as steps, which plotly calls "hvh".
     shape = "linear" if quantity is Quantity.SURVIVAL else "hvh"
     line = drawing.line(quantity.value, 0, xs, ys, shape) | {"hoverinfo": "text", "hovertext": hovers}
-    failed = _crosses()
-    blank = drawing.points("circle-open", drawing.GREY, 9, name="no figure")
+    failed, blank = _gap_markers()
     for cell, x, y, hover in zip(cells, xs, ys, hovers, strict=True):
         if cell.failed:
             failed.add(x, 0, hovertext=hover)
@@ -179,15 +181,18 @@ def _boundary(sweep: Sweep, cells: Sequence[Cell]) -> drawing.Series:
 
 
 def _marks(sweep: Sweep, cells: Sequence[Cell], quantity: Quantity, width: int) -> list[drawing.Series]:
-    """What is drawn over the cells: their figures if there is room, and a cross on those that failed."""
+    """What is drawn over the cells: their figures if there is room, and markers on those that have none."""
     columns_that_fit = (width - AXES_WIDTH) / LABEL_WIDTH
     show_figures = sweep.size <= MOST_LABELLED and len(sweep.axes[0].values) <= columns_that_fit
+    show_blanks = sweep.size <= MOST_MARKED and quantity is not Quantity.WINNER
     figures = drawing.labels(drawing.ON_FILL)
-    failed = _crosses()
+    failed, blank = _gap_markers()
     for cell in cells:
         figure = cell.figure(quantity)
         if cell.failed:
             failed.add(*_place(cell))
         elif figure is not None and show_figures:
             figures.add(*_place(cell), text=number(figure))
-    return [figures, failed]
+        elif figure is None and show_blanks:
+            blank.add(*_place(cell))
+    return [figures, failed, blank]
