@@ -71,9 +71,10 @@ class Scales:
         self.scenario = scenario
         self.side = side
         self.enemies = enemies_of(scenario, side)
-        members = as_it_stands(scenario).sides[side]
-        self.enemies_are_named = bool(as_it_stands(scenario).foes_of(members[0]))
-        self.size = len(members)
+        world = as_it_stands(scenario)
+        self.members = world.sides[side]
+        self.enemies_are_named = bool(world.foes_of(self.members[0]))
+        self.size = len(self.members)
         self.least = least_size(scenario, side)
         # The top of the search: a size at which the side should surely win.
         ample = max(5 * len(self.enemies), 2 * self.size, 8)

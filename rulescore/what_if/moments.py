@@ -32,6 +32,11 @@ class Reached(NamedTuple):
     step: StepResult | None = None
     fired: Fired | None = None
 
+    @property
+    def time(self) -> Fraction | float:
+        """When it comes, where never is infinitely late."""
+        return inf if self.at is None else self.at
+
 
 def find_moment(scenario: Scenario, text: str) -> Moment:
     """The moment that the text means. Raises Mistake if it names anything that the fight lacks."""
@@ -200,7 +205,7 @@ def followed(text: str, before: Scenario, after: Scenario) -> str | None:
 def reach(timeline: Timeline, point: Moment) -> Reached:
     """When a moment from `find_point` comes: with the earliest of its alternatives."""
     reached = (_reach_one(timeline, each) for each in point.alternatives)
-    return min(reached, key=lambda each: inf if each.at is None else each.at)
+    return min(reached, key=lambda each: each.time)
 
 
 def _reach_one(timeline: Timeline, point: Moment) -> Reached:

@@ -40,17 +40,13 @@ class Race(NamedTuple):
 
     @property
     def winner(self) -> Winner:
-        one = self.first.at
-        other = self.second.at
-        if one is None and other is None:
-            return Winner.NEITHER
-        if one == other:
-            return Winner.TIE
-        if one is None:
-            return Winner.SECOND
-        if other is None or one < other:
+        if self.first.time < self.second.time:
             return Winner.FIRST
-        return Winner.SECOND
+        if self.second.time < self.first.time:
+            return Winner.SECOND
+        if self.first.at is None:
+            return Winner.NEITHER
+        return Winner.TIE
 
     @property
     def margin(self) -> Fraction | None:

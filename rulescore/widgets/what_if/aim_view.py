@@ -23,6 +23,7 @@ SHOT = "The shot"
 class AimOrShoot(QuestionView):
     """One long aim, or several short ones?"""
 
+    question = "One long aim, or several short ones?"
     _cached_study: aiming.Study
     _studied: tuple[Scenario, str] | None = None  # the scenario and the shot that `_cached_study` is for
     _actions: int | None = None  # the Actions available, once the user has set it
@@ -67,8 +68,7 @@ class AimOrShoot(QuestionView):
         self._actions = int(actions)
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
-        asked = quiet("One long aim, or several short ones?")
-        asked += self.menu(ui, SHOT, self._shots(timeline), self._shot(timeline))
+        asked = self.menu(ui, SHOT, self._shots(timeline), self._shot(timeline))
         try:
             study = self._study(timeline)
         except ScenarioError:

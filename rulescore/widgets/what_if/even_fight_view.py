@@ -31,6 +31,7 @@ def _fighting_sides(scenario: Scenario) -> list[str]:
 class EvenFight(QuestionView):
     """One slider for the size of a side that fights. The scenario changes only when the button is pressed."""
 
+    question = "How many make this an even fight?"
     pace = Pace(at_once=0.02, lull=0.1)
     _cached_scales: Scales | None = None
     _size = 1  # where the slider stands
@@ -55,21 +56,18 @@ class EvenFight(QuestionView):
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         scenario = timeline.scenario
-        asked = quiet("How many make this an even fight?")
         try:
             scales = self._scales(scenario)
         except Mistake:
-            return asked
+            return Markup()
         side = scales.side
         size = self._size
-        asked += ui.select(SIDE, same(_fighting_sides(scenario)), side, partial(self.pick, SIDE))
+        asked = ui.select(SIDE, same(_fighting_sides(scenario)), side, partial(self.pick, SIDE))
         asked += ui.slider(
             f"How many {side}", self._slide, value=size, shown=str(size), low=scales.least, high=scales.most
         )
         enemies = survival.naming(scenario, sorted(scales.enemies))
-        asked += quiet(
-            f"Against {enemies}. Any more are copies of {listing(as_it_stands(scenario).sides[side])}, in turn."
-        )
+        asked += quiet(f"Against {enemies}. Any more are copies of {listing(scales.members)}, in turn.")
         resize = None
         if size != scales.size:
             resize = partial(self.fight.edit, set_size, side, size)

@@ -53,6 +53,8 @@ def all_outcomes(
 class QuestionView(BackgroundView):
     """A question: the controls that ask it on the left, and on the right its answer or why there is none."""
 
+    question = ""  # in words, above the controls
+
     @cached_property
     def chosen(self) -> dict[str, Any]:
         """The user's choices, by each control's label.
@@ -117,6 +119,8 @@ class QuestionView(BackgroundView):
         if not timeline.lanes:
             return para("Your scenario has nobody in it yet. Open an example.")
         asked = self.ask(ui, timeline)
+        if self.question:
+            asked = quiet(self.question) + asked
         try:
             answer = self.answer(ui, timeline)
         except ScenarioError as error:
@@ -129,8 +133,6 @@ class RaceQuestion(QuestionView):
 
     Questions that are given the same `picks`, at first an empty dict, ask about the same race.
     """
-
-    question = ""
 
     def __init__(
         self, fight: Live, first: str | None = None, second: str | None = None, picks: dict[str, Any] | None = None
@@ -157,8 +159,6 @@ class RaceQuestion(QuestionView):
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
         asked = Markup()
-        if self.question:
-            asked += quiet(self.question)
         for label, text in self._moments(timeline).items():
             choices = moments.choices(timeline) | {A_TIME: "A time…"}
             choices.setdefault(text, text)

@@ -23,15 +23,15 @@ UNTIL = "Until"
 class LeftStanding(QuestionView):
     """Each one's chance of being up as time passes, and the likeliest ways that it goes."""
 
+    question = "Once every shot has been rolled, who is still up?"
     pace = Pace(at_once=0.15, report=0.8)
     _opened: Ending | None = None  # the ending whose timeline is shown
 
     def ask(self, ui: Controls, timeline: Timeline) -> Markup:
-        hint = quiet("Once every shot has been rolled, who is still up?")
         until = self.choice(UNTIL) or ""
         examples = f"6 s, end of {timeline.system.turn} 3, {timeline.lanes[0].name} step 1"
         note = f"To stop before the end, give a time or a step: {examples}."
-        return hint + ui.field(UNTIL, until, self._set_until, placeholder="the end", note=note)
+        return ui.field(UNTIL, until, self._set_until, placeholder="the end", note=note)
 
     def _set_until(self, text: str) -> None:
         if text.strip():
