@@ -18,7 +18,7 @@ from rulescore.core.notation.shot_names import read_roll
 from rulescore.core.notation.step_reader import read_step
 from rulescore.core.notation.vocabulary import Vocabulary
 
-KEYS = ("under", "starts", "steps", "shots", "events", "renamed")
+KEYS = ("under", "starts", "steps", "shots", "events", "renamed", "upgrade_until")
 DATES = ("given", "cancelled")
 NONE = "none"
 LEAVE_IT = 'The Table writes "play". Undo your change to it, or delete it and "now" to start afresh.'
@@ -80,6 +80,7 @@ def play_data(play: Play) -> dict[str, Any]:
         ],
         "events": [(_amount(at), event.text, _amount(event.given)) for at, event in play.events],
         "renamed": dict(play.first_names),
+        "upgrade_until": play.upgrade_until and _amount(play.upgrade_until),
     }
 
 
@@ -113,4 +114,5 @@ def read_play(record: Entry, words: Vocabulary) -> Play:
         shots=tuple(starmap(PlayedShot, rows(record["shots"], *SHOT_CELLS, read_amount))),
         events=tuple((at, replace(read_event(text, words), given=given)) for at, text, given in events),
         first_names=first_names(record),
+        upgrade_until=record["upgrade_until"].optional(_given_amount) or Fraction(0),
     )

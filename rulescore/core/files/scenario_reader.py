@@ -129,14 +129,14 @@ def _read(text: str, name: str, system: SystemName | None = None, *, draft: bool
     if system and system != scenario.system:
         scenario = replace(as_prepared(scenario), system=system)
     _refuse_mistakes(document, scenario, draft)
-    if scenario.now and not scenario.in_play:
-        return _taken_as_played(scenario)
-    return scenario
+    return taken_as_played(scenario)
 
 
-def _taken_as_played(scenario: Scenario) -> Scenario:
+def taken_as_played(scenario: Scenario) -> Scenario:
     """A fight with a clock and no record has been played as it is written. Its results up to then were rolled."""
-    played = with_its_record(scenario)
+    if scenario.in_play or not scenario.now:
+        return scenario
+    played = with_its_record(format_3.finished(scenario))
     if played.in_play and not scenario.play.shots:
         reached = {shot.name for shot in simulate(played).shots if shot.at <= played.now}
         return replace(played, results=tuple((name, roll) for name, roll in played.results if name not in reached))

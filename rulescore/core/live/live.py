@@ -13,6 +13,7 @@ from rulescore.core.edits import play
 from rulescore.core.edits.pinning import pinned
 from rulescore.core.edits.references import reread
 from rulescore.core.edits.rewind import rewind, taken_back
+from rulescore.core.files.scenario_reader import taken_as_played
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.problems import Mistake, Played, Problem, ScenarioError
 from rulescore.core.model.rolls import Roll, ShotName
@@ -23,7 +24,7 @@ from rulescore.core.notation.offers import with_hints
 from rulescore.core.rules.acts import whole_table
 from rulescore.core.rules.facts import played_to
 from rulescore.core.rules.results.timeline import Timeline
-from rulescore.core.rules.simulate import timeline_of, with_its_record
+from rulescore.core.rules.simulate import timeline_of
 from rulescore.core.rules.systems import SYSTEMS, System
 from rulescore.core.views.sentences import shot_words
 
@@ -354,8 +355,6 @@ def _new_events(before: Scenario, after: Scenario) -> list[str]:
 def _run(scenario: Scenario) -> Timeline | ScenarioError:
     """The scenario's Timeline, or what is wrong with it."""
     try:
-        if scenario.now and not scenario.in_play:
-            scenario = with_its_record(scenario)  # which it lacks if it was opened with a mistake
-        return timeline_of(scenario)
+        return timeline_of(taken_as_played(scenario))  # one that was opened with a mistake has no record yet
     except ScenarioError as error:
         return error

@@ -65,6 +65,8 @@ class Play:
     shots: tuple[PlayedShot, ...] = ()  # if a correction puts the clock back, later results are kept for reuse
     events: tuple[tuple[Fraction, Event], ...] = ()
     first_names: tuple[tuple[str, str], ...] = ()  # (name now, original name): the original breaks ties (S5)
+    # An old file's played steps are upgraded up to this time, once its mistakes are mended. Only the upgrade reads it.
+    upgrade_until: Fraction = Fraction(0)
 
     @property
     def happened(self) -> list[Event]:

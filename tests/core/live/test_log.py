@@ -7,6 +7,7 @@ import pytest
 
 import rulescore
 from rulescore.core.edits import parties, pinning, plans, rewind, roster
+from rulescore.core.files.scenario_reader import read_draft
 from rulescore.core.live.live import Live
 from rulescore.core.model.combatant import Combatant
 from rulescore.core.model.scenario import Scenario
@@ -18,7 +19,7 @@ from rulescore.core.views.account import loose_ends
 from rulescore.core.views.sentences import last_word, outcome
 from rulescore.what_if.even_fight import Scales
 from tests.core.live.test_play import ambush, case, events, played
-from tests.story import CASES, add_steps, complaint, crowe, ends, person, scenario, sentry
+from tests.story import CASES, add_steps, complaint, crowe, ends, person, scenario, sentry, text_of
 
 
 def fired(fight):
@@ -256,3 +257,17 @@ def test_waits_and_results_keep_to_their_steps_through_a_change_of_side():
         assert ends(fight.playable()) == before
         assert [shot.result for shot in fight.current.shots] == ["hit"]
     assert rulescore.as_prepared(fight.scenario) == prepared
+
+
+def test_a_format_2_fight_with_a_mistake_keeps_its_played_times_once_mended():
+    def saved(last_step):
+        return text_of(crowe("go prone", "move 12 ft", "kneel", "wait 5 s", last_step), format=2, now="3 s").encode()
+
+    sound = read_draft(saved("duck"), "old")
+    assert "Crowe’s “move 12 ft (2 actions)”" in sound.notes
+    autosaved = rulescore.dumps(read_draft(saved("dcuk"), "old"))
+    fight = Live(read_draft(autosaved.encode(), "autosave"))
+    assert fight.problems
+    fight.edit(plans.set_step, 0, 4, "duck")
+    assert ends(fight.playable()) == ends(rulescore.simulate(sound))
+    assert fight.scenario == sound

@@ -46,9 +46,21 @@ def with_its_play(
 
 def upgraded(scenario: Scenario, *more: Callable[[Scenario], Scenario]) -> Scenario:
     """The fight with its old meanings written into the lines that need them, which its notes point out."""
-    old_lines = _lines(scenario)
+    before = scenario
     for rewrite in (*REWRITINGS, *more):
         scenario = rewrite(scenario)
+    return _with_note(before, scenario)
+
+
+def finished(scenario: Scenario) -> Scenario:
+    """The fight with the part of its upgrade that had to wait for a mistake to be mended."""
+    play = scenario.play
+    return _with_note(scenario, old_play.by_format_2(scenario, play.upgrade_until, to_last_result=not play.shots))
+
+
+def _with_note(before: Scenario, scenario: Scenario) -> Scenario:
+    """The fight, with a note of the lines that it did not have `before`."""
+    old_lines = _lines(before)
     new_lines = [line for line in _lines(scenario) if line not in old_lines]
     if not new_lines:
         return scenario

@@ -125,6 +125,7 @@ def by_format_2(scenario: Scenario, until: Fraction, to_last_result: bool) -> Sc
     """The fight, with format 2's rules written into the steps that were begun before `until`.
 
     A file of that format may have had its clock stepped back from its last result, which then counts instead.
+    A fight with a mistake cannot be run, so its record only notes that this is still to do.
     """
     with suppress(ScenarioError):
         while until:  # each change can move every later step, so it is one at a time
@@ -136,9 +137,9 @@ def by_format_2(scenario: Scenario, until: Fraction, to_last_result: bool) -> Sc
             )
             mended = next(filter(None, tries), None) or rewrite(scenario, moment=partial(_first_only, timeline, end))
             if mended == scenario:
-                return scenario
+                until = Fraction(0)
             scenario = mended
-    return scenario
+    return replace(scenario, play=replace(scenario.play, upgrade_until=until))
 
 
 def _first_only(timeline: Timeline, end: Fraction, moment: Moment) -> Moment:
