@@ -122,16 +122,19 @@ function placed({ x, y, text, bar, below, colour = "currentColor", anchor = "mid
   return { tag: "text", words, attributes };
 }
 
-// Returns the SVG path for a trace of separate straight lines, each either across or down, cut off at the plot's edges.
+// Returns the SVG path for a trace of lines that run from left to right or down, cut off at the plot's edges.
 function ruled({ x, y, line }, { xaxis, yaxis }) {
   const point = (left, value) => `${Math.round(xaxis._offset + left) + 0.5},${yaxis._offset + yaxis.l2p(value)}`;
   let d = "";
-  // Each line is two points and a gap.
-  for (let n = 0; n < x.length; n += 3) {
+  for (let n = 0; n + 1 < x.length; n++) {
+    if (x[n] === null || x[n + 1] === null) continue; // a gap between two lines
     const from = xaxis.l2p(x[n]);
     const to = xaxis.l2p(x[n + 1]);
     if (to < 0 || from > xaxis._length) continue;
-    d += `M${point(Math.max(0, from), y[n])}L${point(Math.min(xaxis._length, to), y[n + 1])}`;
+    const cutAt = (left) => point(left, y[n] + (y[n + 1] - y[n]) * (left - from) / (to - from));
+    const start = from < 0 ? cutAt(0) : point(from, y[n]);
+    const end = to > xaxis._length ? cutAt(xaxis._length) : point(to, y[n + 1]);
+    d += `M${start}L${end}`;
   }
   const attributes = { d, stroke: line.color, "stroke-width": line.width, "stroke-dasharray": DASHES[line.dash] };
   return { tag: "path", words: "", attributes };
