@@ -25,7 +25,7 @@ class UsualError(StrEnum):
 
     SAVING = "saving Actions for later. Whatever a Phase does not use is lost."
     TRIGGER = "paying to pull the trigger. The shot is part of the last Action of aim."
-    MOVING = "counting all the aim on the move, where it is capped."
+    MOVING = "counting all the aim on the move, where only a little of it counts."
     DRAW = "firing in the round of the draw. Only Quickdraw allows that."
     ZERO = "forgetting that 00 is a roll too."
     PACKING = "packing too much into a round. Short steps go in whole, or wait for the next."

@@ -51,7 +51,10 @@ def attempt(puzzle: Definition, orders: Sequence[str]) -> Question:
     for stage, ways in stages.items():
         steps = [number for number, order in enumerate(orders, 1) if order in ways]
         if not steps or steps[0] < stage_step:
-            raise Mistake(f"the orders must {listing(stages)}, in that order", f"Give one to {stage} in its place.")
+            raise Mistake(
+                f"the orders must {listing(stages)}, in that order",
+                f"An order to {stage} is missing, or comes too soon.",
+            )
         stage_step = steps[0]
         blanks[stage] = str(stage_step)
     return puzzle.question(blanks)

@@ -310,7 +310,7 @@ class Question:
         notes += [ruling("S7", _how_it_ends(way, self.timeline)) for way in ways]
         survival_chances = [f"{number(100 * way.chance)}%" for way in ways if who not in way.down]
         if len(survival_chances) > 1:
-            notes.append(ruling("S7", f"So {who} is up in {' + '.join(survival_chances)}."))
+            notes.append(ruling("S7", f"So {who}’s chance of being left standing is {' + '.join(survival_chances)}."))
         return notes
 
     def _bearing_on(self, step: StepResult, last: StepResult) -> list[Note]:

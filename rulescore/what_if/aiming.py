@@ -17,7 +17,7 @@ from rulescore.what_if.moments import why_not
 
 USUAL_AIM = 12  # Actions: a chart shows this many, unless there is time for more
 MAX_AIM = 60  # Actions: the longest aim that is tried
-LEFT_OUT = "It assumes that each shot has its own roll, and that neither wounds nor the gun’s kick spoil the next."
+LEFT_OUT = "We assume that each shot has its own roll, and that neither wounds nor the gun’s kick spoil the next."
 
 
 class Deadline(NamedTuple):

@@ -81,9 +81,9 @@ def assumption(scenario: Scenario) -> str:
     for who in scenario.combatants:
         names_by_chance.setdefault(who.falls, []).append(who.name)
     if list(names_by_chance) == [1]:
-        return "It assumes that every hit puts its target down."
+        return "We assume that every hit puts its target down."
     shares = [f"{percent(chance)} for {naming(scenario, names)}" for chance, names in names_by_chance.items()]
-    return f"It assumes that the chance of going down when hit is {'; '.join(shares)}."
+    return f"We assume that the chance of going down when hit is {'; '.join(shares)}."
 
 
 def basis(*outcomes: Outcomes) -> str:

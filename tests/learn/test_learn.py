@@ -137,7 +137,7 @@ def test_the_chance_of_being_left_standing_is_worked_from_the_shots():
     words = [note.words for note in asked("Left standing").working()]
     assert "Guard misses and Crowe hits, which ends with Guard down: 60% × 80% = 48%." in words
     assert "Guard misses and Crowe misses, which ends with nobody down: 60% × 20% = 12%." in words
-    assert words[-1] == "So Crowe is up in 48% + 12%."
+    assert words[-1] == "So Crowe’s chance of being left standing is 48% + 12%."
 
 
 def test_an_ending_that_comes_in_several_ways_is_given_no_false_product():

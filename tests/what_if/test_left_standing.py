@@ -28,7 +28,7 @@ def test_a_duel_in_a_sentence_and_in_tables():
     found = rulescore.outcomes(DUEL)
     assert found.answer() == (
         "Crowe is still up in 49% of fights and Sentry in 44%. "
-        "These chances are exact. It assumes that every hit puts its target down."
+        "These chances are exact. We assume that every hit puts its target down."
     )
     assert list(found.table().up) == pytest.approx([0.49, 0.44])
     his = found.time_table().query("combatant == 'Crowe'")

@@ -79,7 +79,7 @@ def test_each_question_stands_alone(drive, question, example, answer):
 def test_the_best_aim_for_the_time_there_is(drive):
     page = drive(AimOrShoot(live(rulescore.example("ambush"))))
     assert "one shot of aim 6: 68% to hit" in page.text
-    assert "harder to hit, throughout. It assumes that each shot has its own roll" in page.text
+    assert "harder to hit, throughout. We assume that each shot has its own roll" in page.text
     page.drag("Time available", 4)
     assert "one shot of aim 4: 54% to hit" in page.text
 

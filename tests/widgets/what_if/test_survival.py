@@ -61,7 +61,7 @@ def test_prospects_wait_for_a_lull_and_never_give_an_old_answer_as_new(drive, mo
         page = drive(Prospects(fight))
         assert "%" not in page.text
         await until(page, "Crowe is still up in 49%")
-        assert "It assumes that every hit puts its target down" in page.text
+        assert "We assume that every hit puts its target down" in page.text
         fight.edit(rulescore.vary, {"Crowe aim": 2})
         assert "rs-stale" in page.html
         await until(page, "Crowe is still up in 90%")
