@@ -15,7 +15,7 @@ def working(timeline: Timeline, step: StepResult) -> list[Note]:
     lines = [*step.bill.working, *step.reasons]
     if step.moment is not None and not step.standing_order:
         unit = timeline.system.unit
-        words = f"The wait ends {timeline.when(step.moment)}. The next step has the first {unit} to begin from then."
+        words = f"The wait ends {timeline.when(step.moment)}. The next step starts with the next whole {unit}."
         lines.append(ruling("B1", words))
     if not timeline.system.splits_turns:
         lines += _paying_in_rounds(timeline, step)
