@@ -49,12 +49,13 @@ def _slips(question: Question, answer: int) -> Iterator[tuple[int | str | None, 
     """The answer that each usual mistake would give."""
     step = question.result
     lane = question.lane
-    aimed = sum(shot.aim is not None for earlier in lane.steps[: step.step] for shot in earlier.shots)
+    steps_so_far = lane.steps[: step.step]  # `step.step` is its number, from 1, so it is included
+    aimed_shots = sum(shot.aim is not None for each in steps_so_far for shot in each.shots)
     match question.find:
         case Find.POOL if question.turn > 1:
             yield answer + lane.row(question.turn - 1).lost, UsualError.SAVING
-        case Find.COST if aimed:
-            yield answer + aimed, UsualError.TRIGGER
+        case Find.COST if aimed_shots:
+            yield answer + aimed_shots, UsualError.TRIGGER
             yield answer + 1, UsualError.TRIGGER
         case Find.LEFT if step.aim:
             yield answer - 1, UsualError.TRIGGER

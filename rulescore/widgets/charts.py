@@ -23,7 +23,7 @@ class TimelineChart(ResultView):
 class Progress(ResultView):
     """How far each task has got, turn by turn. With `everyone=False` it lines up under the chosen one's board."""
 
-    drawn_first = True
+    drawn_first = True  # before other widgets, since it is watched during a drag
 
     def __init__(self, fight: Live, everyone: bool = True) -> None:
         self._everyone = everyone

@@ -268,7 +268,7 @@ class Moment:
     mark: str | None = None
     untimed: bool = False  # True for a mark with no set time, which comes when the GM says so
     shot: int | None = None  # one of the step's shots, from 1, in place of the step's end
-    done: bool = False  # set if it was written with "done", without which a race takes a step for its next shot
+    done: bool = False  # in a what-if question, "Ada step 2 done" is that step's end, and not its next shot
     sign: Sign | None = None
     watched: Reference | None = None
     otherwise: Moment | None = None  # what follows "or": the earlier of the two counts

@@ -1,4 +1,4 @@
-"""A fight saved in format 3, rewritten so that it goes on giving the same times, chances and results."""
+"""A fight saved in format 3 or earlier, rewritten so that it goes on giving the same times, chances and results."""
 
 from collections.abc import Callable
 from copy import copy
@@ -32,6 +32,7 @@ def with_its_play(
     record = OldPlay(top)
     scenario = replace(scenario, variants=tuple((name, upgraded(variant)) for name, variant in scenario.variants))
     scenario = record.with_log(scenario)
+    # What was played under format 2's rules keeps them. A format 3 file says when that part ended.
     until = scenario.now if version < 3 else record.format_2_until
     scenario = upgraded(scenario, partial(old_play.by_format_2, until=until, to_last_result=version < 3))
     if not record.setups:
@@ -40,7 +41,7 @@ def with_its_play(
     aside = copy(top.document)
     aside.problems = []
     first = read_fight(replace(record.first_setup, document=aside), version)
-    scenario = old_play.keeping(scenario, upgraded(first))
+    scenario = old_play.with_first_setup(scenario, upgraded(first))
     return with_its_record(record.with_ranges(scenario))
 
 
@@ -54,7 +55,7 @@ def upgraded(scenario: Scenario, *more: Callable[[Scenario], Scenario]) -> Scena
 
 def finished(scenario: Scenario) -> Scenario:
     """The fight with the part of its upgrade that had to wait for a mistake to be mended."""
-    play = scenario.play
+    play = scenario.play  # a file from before format 3 recorded no shots
     return _with_note(scenario, old_play.by_format_2(scenario, play.upgrade_until, to_last_result=not play.shots))
 
 

@@ -112,7 +112,7 @@ class OldPlay:
         return scenario
 
 
-def keeping(scenario: Scenario, first: Scenario) -> Scenario:
+def with_first_setup(scenario: Scenario, first: Scenario) -> Scenario:
     """The fight, with its first setup as a variant if dropping the log would not give that back."""
     first = replace(first, title=scenario.title, now=Fraction(0), variants=scenario.variants)
     if replace(first, notes=scenario.notes) == as_prepared(scenario):
@@ -124,7 +124,7 @@ def keeping(scenario: Scenario, first: Scenario) -> Scenario:
 def by_format_2(scenario: Scenario, until: Fraction, to_last_result: bool) -> Scenario:
     """The fight, with format 2's rules written into the steps that were begun before `until`.
 
-    A file of that format may have had its clock stepped back from its last result, which then counts instead.
+    `to_last_result` goes on to the last shot with a result, since that format's clock could be stepped back from it.
     A fight with a mistake cannot be run, so its record only notes that this is still to do.
     """
     with suppress(ScenarioError):
