@@ -45,10 +45,11 @@ class Prospects(BackgroundView):
 
     def draw(self, ui: Controls) -> Markup:
         timeline = self.fight.timeline
-        if timeline is None or timeline.scenario.names != self._shown_for:
-            if timeline is None or not any(shot.odds for shot in timeline.shots):
-                self.job.drop()
-                return Markup()
+        already_shown = timeline is not None and timeline.scenario.names == self._shown_for
+        if timeline is None or not (already_shown or any(shot.odds for shot in timeline.shots)):
+            self.job.drop()
+            return Markup()
+        if not already_shown:
             self._shown_for = timeline.scenario.names
             self._last = _line("Working out who is left standing…")
         fresh = self._fresh()

@@ -49,7 +49,7 @@ def events_for(scenario: Scenario, sides: Iterable[str]) -> list[Event]:
     return [event for event in scenario.events if name_key(_side_named(scenario, event)) in keys]
 
 
-def opened(scenario: Scenario, sides: Iterable[str]) -> Scenario:
+def with_events_split(scenario: Scenario, sides: Iterable[str]) -> Scenario:
     """The scenario, ready for people to join or leave these sides during play.
 
     The sides' events up to the clock are split into one for each member, so that a newcomer is not affected by them and

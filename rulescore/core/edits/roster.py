@@ -40,7 +40,7 @@ def add(scenario: Scenario, people: Iterable[Combatant]) -> Scenario:
 def enlist(scenario: Scenario, people: Iterable[Combatant]) -> Scenario:
     """Put people at the end of the roster, with no arrival. A name that is taken gets a number."""
     people = list(people)
-    scenario = parties.opened(scenario, (who.side for who in people))
+    scenario = parties.with_events_split(scenario, (who.side for who in people))
     combatants = list(scenario.combatants)
     copied_from = {}
     for who in people:

@@ -46,7 +46,7 @@ def least_size(scenario: Scenario, side: str) -> int:
 def _reinforced(scenario: Scenario, models: list[str]) -> Scenario:
     """The scenario with a copy of each of the `models`. A copy arrives, hides and gets orders when its model does."""
     people = list(map(as_it_stands(scenario).combatant, models))
-    scenario = parties.opened(scenario, (who.side for who in people))
+    scenario = parties.with_events_split(scenario, (who.side for who in people))
     larger = roster.enlist(scenario, people)
     copies: dict[str, list[str]] = {}
     newcomers = larger.names[len(scenario.names) :]
@@ -89,7 +89,7 @@ def _firing_on(scenario: Scenario, copies: dict[str, list[str]]) -> Scenario:
             return []
         return [replace(step, act=replace(step.act, target=copy)) for copy in copies.get(step.target or "", ())]
 
-    # From the last step back, so that the numbers of those still to be looked at stay as they are.
+    # Adding a step renumbers those after it, so work backwards: the events' orders first, and then the plans.
     for position in reversed(range(len(scenario.events))):
         event = scenario.events[position]
         subjects = scenario.subjects(event)

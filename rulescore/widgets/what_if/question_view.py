@@ -59,7 +59,7 @@ class QuestionView(BackgroundView):
     def chosen(self) -> dict[str, Any]:
         """The user's choices, by each control's label.
 
-        For a label "Until", the key "Until: in" holds the scenario at the time of the choice. `choice` needs that.
+        For a label "Until", "Until: scenario" holds the one that it was chosen in, to follow it through edits.
         """
         return {}
 
@@ -74,7 +74,7 @@ class QuestionView(BackgroundView):
         raise NotImplementedError
 
     def remember(self, label: str, value: object, scenario: Scenario) -> None:
-        self.chosen |= {label: value, f"{label}: in": scenario}
+        self.chosen |= {label: value, f"{label}: scenario": scenario}
 
     def pick(self, label: str, value: object) -> None:
         """Takes the user's choice, and has every question that shares it drawn again."""
@@ -88,7 +88,7 @@ class QuestionView(BackgroundView):
         While that step is deleted, the result is None. A choice is forgotten once a scenario of another title is open.
         """
         scenario = self.fight.scenario
-        chosen_in = self.chosen.get(f"{label}: in", scenario)
+        chosen_in = self.chosen.get(f"{label}: scenario", scenario)
         if chosen_in.title != scenario.title:
             self.chosen.pop(label, None)
         value = self.chosen.get(label)
