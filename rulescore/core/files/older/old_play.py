@@ -99,7 +99,7 @@ class OldPlay:
         with suppress(ScenarioError):
             results = tuple((shot.name, shot.result) for shot in replay(scenario).shots if shot.result)
             again = replay(replace(scenario, results=results, play=replace(scenario.play, shots=())))
-            fired = {fact[:3]: fact for fact in map(as_fact, again.shots)}
+            fired = {fact[:3]: fact for fact in map(as_fact, again.shots)}  # by time, shooter and target
             shots = []
             for shot in scenario.play.shots:
                 fact = fired.get(shot[:3], shot)
@@ -137,13 +137,13 @@ def by_format_2(scenario: Scenario, until: Fraction, to_last_result: bool) -> Sc
             )
             mended = next(filter(None, tries), None) or rewrite(scenario, moment=partial(_first_only, timeline, end))
             if mended == scenario:
-                until = Fraction(0)
+                until = Fraction(0)  # nothing is left to upgrade
             scenario = mended
     return replace(scenario, play=replace(scenario.play, upgrade_until=until))
 
 
 def _first_only(timeline: Timeline, end: Fraction, moment: Moment) -> Moment:
-    """A moment that several steps could bring on came only with the first to be written, so it may need its number."""
+    """The moment, tied to its first matching step if a later match ends sooner. Format 2 waited only for the first."""
     if moment.who and moment.like:
         first, *later = (timeline.step(moment.who, number) for number in timeline.scenario.awaited_steps(moment))
         ends = [step.end for step in later if step.end is not None and step.end <= end]
@@ -153,7 +153,7 @@ def _first_only(timeline: Timeline, end: Fraction, moment: Moment) -> Moment:
 
 
 def _mended(scenario: Scenario, step: StepResult, end: Fraction) -> Scenario | None:
-    """As `_as_it_was`. A step that begins just at the `end` counts only if it shares a round that had begun."""
+    """`_as_it_was`, but None for a step that begins at `end`, unless it is in a round already under way."""
     mended = _as_it_was(scenario, step)
     if mended and step.began == end:
         timeline = replay(mended)
@@ -174,7 +174,7 @@ def _as_it_was(scenario: Scenario, result: StepResult) -> Scenario | None:
         if step.move.distance and step.move.distance.metric == strides * bill.pace:
             priced = replace(step, move=replace(step.move, price=Price(strides, "actions")))
             return plans.put_numbered_step(scenario, name, result.step, priced)
-        # A cost would alter the pace of this one.
+        # Stating a cost would change this move's pace, so an event changes their posture for free.
         rise = Event("", EventKind.POSTURE, name, Moment(result.began or Fraction(0)), given=result.began)
         rise = replace(rise, posture=moving_pose(step.move).posture)
         if not any(replace(event, text="") == rise for event in scenario.events):
@@ -182,7 +182,7 @@ def _as_it_was(scenario: Scenario, result: StepResult) -> Scenario | None:
     act = step.act
     if not isinstance(act, Act):
         return None
-    if not step.move and any(note.rule == "S1" for note in bill.working):
+    if not step.move and any(note.rule == "S1" for note in bill.working):  # a change of posture
         act = replace(act, price=acts.cost_of(scenario, act).price)
     if acts.effect_of(scenario, scenario.combatant(name), step) == Effect.TAKES_HIP_STANCE:
         act = replace(act, effect=Effect.TAKES_STANCE)
