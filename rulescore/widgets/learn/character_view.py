@@ -38,8 +38,8 @@ class Character(LearnerView):
         page = markup.para(introduction(who), "rs-headline")
         if not self._boxes:
             return page
-        sheets: dict[str, dict[str, str]] = {"Crowe, from the lessons": {}}
-        sheets |= {other.name: sheet_of(other) for other in campaign().scenario.combatants if not other.hidden}
+        sheets = {other.name: sheet_of(other) for other in campaign().scenario.combatants if not other.hidden}
+        sheets[CROWE["name"]] = {}  # the lessons' own, since an example's Crowe may have other figures
         chooser = ui.select("Take a character from the roster", [("", sheet), *sheets.items()], sheet, self.cast)
         page = row(chooser) + row(*(self._box(ui, key) for key in self._boxes), css="rs-fields") + page
         if "strength" in self._boxes and not sheet.get("actions"):

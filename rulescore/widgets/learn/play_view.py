@@ -51,6 +51,7 @@ class Play(TableView):
         else:
             words += " What do you do?"
         orders = [filled(order, {"foe": timeline.lanes[1].name}) for order in self._orders]
+        orders = [order for order in orders if order != f"go {state.posture}"]
         buttons = row(*(ui.button(order, partial(self._give, order)) for order in orders))
         go_on = [ui.button("Next ›", partial(self.fight.go_to, time), primary=True) for time in coming(self.fight)[:1]]
         return stack(page, markup.para(words, "rs-headline"), buttons, row(*go_on))

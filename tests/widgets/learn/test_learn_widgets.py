@@ -262,6 +262,23 @@ def test_a_reset_reaches_the_lessons_that_are_already_open(drive, tmp_path):
     solve()
 
 
+def test_the_roster_offers_one_crowe_who_is_the_lessons_own(visit):
+    lesson = visit("lessons/5-your-phase", on=rulescore.loads(AMBUSH))
+    chooser = "Take a character from the roster"
+    assert [name for name in lesson.options(chooser) if "Crowe" in name] == ["Crowe"]
+    lesson.enter(chooser, "Raider")
+    lesson.enter(chooser, "Crowe")
+    assert "You are Crowe, with 5 Combat Actions, gun skill 4 and the M16." in lesson.text
+
+
+def test_someone_prone_is_not_offered_going_prone(visit):
+    fight = visit("lessons/9-you-play")
+    fight.click("go prone", "Next ›")
+    assert "You are prone" in fight.text
+    assert "go prone" not in fight.names
+    assert "aim 1 at Guard" in fight.names
+
+
 @pytest.mark.parametrize("way", ["link", "roster", "typed"])
 def test_a_character_given_once_is_in_the_lessons_and_the_drills(visit, drive, way):
     if way == "link":
