@@ -29,23 +29,22 @@ def how_often(chance: float) -> str:
 
 
 def _in_fights(chances: list[tuple[str, float]]) -> str:
-    """Things that happen, as one sentence: `Ash leaves in 40% of fights and Bo surrenders in 5%.`"""
+    """Things that happen, as one sentence: `Ash leaves in 40% of fights; Bo surrenders in 5%.`"""
     parts = [f"{what} in {how_often(chance)}" for what, chance in chances[:MOST_NAMED]]
     parts[0] += " of fights"
     if len(chances) > MOST_NAMED:
-        parts.append("so on")
-    return f"{listing(parts)}."
+        parts.append("and so on")
+    return "; ".join(parts) + "."
 
 
 def still_up(outcomes: Outcomes) -> str:
     """One sentence, on how often each side loses nobody."""
     chances: list[tuple[str, float]] = []
     for name, side in outcomes.sides.items():
-        size = len(side.members)
-        who = {1: side.members[0], 2: f"both {name}"}.get(size, f"all {size} {name}")
-        if not chances:
-            who = f"{who} is still up" if size == 1 else f"{capitalised(who)} are still up"
-        chances.append((who, side.all_up))
+        if len(side.members) == 1:
+            chances.append((f"{side.members[0]} is still up", side.all_up))
+        else:
+            chances.append((f"{name} have nobody down", side.all_up))
     return _in_fights(chances)
 
 

@@ -104,7 +104,7 @@ def test_who_is_left_standing_comes_and_changes_without_moving_the_chart(page, a
         page.set_viewport_size({"width": width, "height": 800})
         page.wait_for_function("(width) => document.querySelector('.rs-prospects')?.offsetWidth < width", arg=width)
         heights = {line.bounding_box()["height"]}
-        expect(line.locator("summary")).to_contain_text("All 4 Squad are still up")
+        expect(line.locator("summary")).to_contain_text("Squad have nobody down")
         heights.add(line.bounding_box()["height"])
         assert heights == {19 * lines}
     line.click()

@@ -27,7 +27,7 @@ def skirmish(raiders, **figures):
 def test_a_duel_in_a_sentence_and_in_tables():
     found = rulescore.outcomes(DUEL)
     assert found.answer() == (
-        "Crowe is still up in 49% of fights and Sentry in 44%. "
+        "Crowe is still up in 49% of fights; Sentry is still up in 44%. "
         "These chances are exact. We assume that every hit puts its target down."
     )
     assert list(found.table().up) == pytest.approx([0.49, 0.44])
@@ -53,7 +53,7 @@ def test_each_way_is_true_of_its_timeline():
 
 def test_the_sentence_gives_each_sides_fate_and_what_a_hit_does():
     said = rulescore.outcomes(skirmish(2, falls="60%")).answer()
-    assert said.startswith("Both Squad are still up in 49% of fights and both Raiders in 25%.")
+    assert said.startswith("Squad have nobody down in 49% of fights; Raiders have nobody down in 25%.")
     assert said.endswith("the chance of going down when hit is 60% for Squad; 100% for Raiders.")
 
 
@@ -63,7 +63,7 @@ def test_a_side_of_whom_one_runs_away_does_not_read_as_the_winner():
     fight = scenario(crowe("aim 2 at Ash (90%)"), ash, finch, events=["Finch leaves at 2 s"])
     said = rulescore.outcomes(fight).answer()
     assert said.startswith(
-        "Both Robbers are still up in 10% of fights and Crowe in 100%. Finch leaves in 100% of fights."
+        "Robbers have nobody down in 10% of fights; Crowe is still up in 100%. Finch leaves in 100% of fights."
     )
     assert "Someone who leaves or surrenders counts as still up." in said
 

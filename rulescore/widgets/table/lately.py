@@ -85,4 +85,4 @@ class Ahead(TableView):
             return [tag("div", words) + tag("small", when), ui.button("Cancel", cancel, name=f"Cancel: {event.words}")]
 
         listed = ui.grid("ahead", [events[first] for first, *_ in groups], cells, css="rs-ruled")
-        return markup.heading("Events and orders still to come") + listed
+        return markup.heading("Events and orders you can still cancel") + listed

@@ -21,7 +21,7 @@ BRISK = Pace(at_once=0, lull=0, slice=0, rest=0, report=0)
 
 def test_a_way_that_it_goes_opens_its_timeline(drive):
     page = drive(LeftStanding(live(DUEL)))
-    assert "Crowe is still up in 49% of fights and Sentry in 44%. These chances are exact" in page.text
+    assert "Crowe is still up in 49% of fights; Sentry is still up in 44%. These chances are exact" in page.text
     assert "every hit puts its target down" in page.text
     page.click("39%: Sentry goes down")
     assert len(page.charts) == 2
@@ -44,7 +44,7 @@ def test_a_large_fight_shows_an_estimate_while_it_is_sampled(drive, monkeypatch)
 
     async def use():
         page = drive(LeftStanding(live(rulescore.example("trail-ambush"))))
-        await until(page, "All 4 Squad are still up")
+        await until(page, "Squad have nobody down")
         page.click("Stop")
         assert "We rolled at least" in page.text
         assert "60% for Squad" in page.text
@@ -79,14 +79,14 @@ def test_prospects_keep_their_room_through_a_mistake_and_when_the_shots_go(drive
         fight = live(skirmish(2, falls="60%"))
         page = drive(Prospects(fight))
         assert "<summary" in page.html
-        await until(page, "Both Squad are still up in 49% of fights and both Raiders in 25%.")
+        await until(page, "Squad have nobody down in 49% of fights; Raiders have nobody down in 25%.")
         fight.edit(rulescore.vary, {"Crowe": ["aim 2 at Nobody"]})
         assert "rs-stale" in page.html
-        assert "Both Squad are still up in 49%" in page.text
+        assert "Squad have nobody down in 49%" in page.text
         fight.edit(rulescore.vary, {"Crowe": ["aim 2 at Raider 1"]})
         await until(page, "not known yet")
         fight.edit(rulescore.vary, {name: ["kneel"] for name in fight.scenario.names})
-        await until(page, "Both Squad are still up in 100%")
+        await until(page, "Squad have nobody down in 100%")
 
     asyncio.run(use())
 
