@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rulescore.api.results import Result, frame, simulate
@@ -65,7 +65,7 @@ class Survival:
         ways = self.found.ways(None)
         if not 0 <= row < len(ways):
             raise Mistake(f"there is no row {row} among {count(len(ways), 'way')}", "Rows are counted from 0.")
-        return simulate(replace(self.found.scenario, results=ways[row].results))
+        return simulate(survival.going_that_way(self.found.scenario, ways[row]))
 
     def to_json(self) -> str:
         return json.dumps(survival.as_data(self.found), indent=1, ensure_ascii=False)

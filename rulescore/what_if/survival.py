@@ -5,16 +5,23 @@ from fractions import Fraction
 from math import ceil
 from typing import Any, TypeVar
 
+from rulescore.core.edits import play
 from rulescore.core.model.event import EventKind
 from rulescore.core.model.scenario import Scenario
 from rulescore.core.model.words import capitalised, count, listing, percent, seconds
 from rulescore.core.rules.outcomes import Ending, Method, Outcomes, estimates
 from rulescore.core.rules.results.lane import Out
+from rulescore.core.rules.simulate import timeline_of
 
 Key = TypeVar("Key")
 MOST_NAMED = 5  # in one sentence
 QUITS = {Out.SURRENDERED: "surrenders", Out.LEFT: "leaves"}
 ROUGH = 0.05  # a looser sampling error, for when a user is waiting on many estimates
+
+
+def going_that_way(scenario: Scenario, way: Ending) -> Scenario:
+    """The fight with results that make it end in that way. A shot at the Table's clock is given one too."""
+    return play.record(timeline_of(scenario), dict(way.results))
 
 
 def how_often(chance: float) -> str:

@@ -31,7 +31,7 @@ def test_who_is_first(about, first):
 
 def test_the_question_says_which_shot_and_what_sets_off_an_event():
     question = asked("Crowe step 1 shot 3")
-    assert question.prompt == "Who is first: shot 3 of Crowe’s “attack Guard 3 times”, or “Guard fires”?"
+    assert question.prompt == "Who is first: Crowe’s shot 3, or “Guard fires”?"
     assert "1 s after anyone fires" in situation(question.timeline).striptags()
 
 

@@ -17,6 +17,7 @@ from rulescore.core.numbers.number import NumberKind
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.what_if import aiming, best_aim, both_systems, break_even, compare, even_fight, variants
 from rulescore.what_if.moments import find_point, usual_moments
+from rulescore.what_if.survival import going_that_way
 from tests.story import CASES
 
 SIGNAL = CASES / "questions" / "signal.yaml"
@@ -136,7 +137,7 @@ def test_the_likeliest_ways_can_each_be_played_as_a_lone_run(fight):
     found = outcomes(fight, error=ROUGH)
     assert sum(found.endings.values()) == pytest.approx(1)
     for way in found.ways(2):
-        timeline = rulescore.simulate(replace(fight, results=way.results))
+        timeline = rulescore.simulate(going_that_way(fight, way))
         assert tuple(lane.name for lane in timeline.lanes if lane.down is not None) == way.down
 
 

@@ -108,7 +108,7 @@ def refuse_hidden_moment(label: str, text: str, words: Vocabulary) -> None:
     # A name alone is no moment here, as in "Sentry notices Crowe". Nor is a label, as in "Second Alarm".
     if re.search(r"(?i) (?:after|when|once|upon)\b", label) or _ends_in(CUE, label, words, after=1):
         fix = f"To say when it comes, write {EXAMPLES[StepKind.MARK]}. For a label, put it in double quotes."
-        raise Mistake(f'the label "{label}" ends in a moment', fix)
+        raise Mistake(f'"{label}" seems to say when the mark comes, but that part is not understood', fix)
 
 
 def refuse_span(text: str) -> None:

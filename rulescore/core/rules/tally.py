@@ -71,8 +71,8 @@ class Ending:
 
     @cached_property
     def results(self) -> tuple[tuple[ShotName, Roll], ...]:
-        """The shots' results in the likeliest run found that ends so. To see it, simulate the scenario with them."""
-        return self._trials.script.scenario.results + self._trials.following(self._choices).results()
+        """How the unrolled shots fall, in the likeliest run found that ends so."""
+        return self._trials.following(self._choices).results()
 
 
 class _Counted(NamedTuple):

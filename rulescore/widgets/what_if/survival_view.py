@@ -1,6 +1,5 @@
 """The widget that asks who is left standing."""
 
-from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -73,7 +72,7 @@ class LeftStanding(QuestionView):
         if opened not in ways:
             return shown + quiet("Click one to see its timeline.")
         way = ways[ways.index(opened)]  # `opened` may date from before an edit, so take its current equal
-        timeline = timeline_of(replace(outcomes.scenario, results=way.results))
+        timeline = timeline_of(survival.going_that_way(outcomes.scenario, way))
         words = f"{survival.way_words(outcomes, way)}. Here is one such fight."
         chart = ui.chart(timeline_chart(timeline, self.width), words)
         return shown + tag("div", para(words), chart, css="rs-opened")

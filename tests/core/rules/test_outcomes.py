@@ -11,6 +11,7 @@ from rulescore.core.model.rolls import Roll
 from rulescore.core.model.steps import Moment
 from rulescore.core.rules import outcomes as counting
 from rulescore.core.rules.outcomes import estimates, outcomes
+from rulescore.what_if.survival import going_that_way
 from tests.fights import firefights
 from tests.story import CASES, add_event, complaint, crowe, play, scenario, sentry
 
@@ -35,7 +36,7 @@ def test_the_likeliest_ways_replay():
     assert sum(way.chance for way in ways) == pytest.approx(1)
     assert [way.chance for way in ways] == sorted((way.chance for way in ways), reverse=True)
     for way in ways:
-        timeline = rulescore.simulate(replace(fight, results=way.results))
+        timeline = rulescore.simulate(going_that_way(fight, way))
         assert tuple(lane.name for lane in timeline.lanes if lane.down is not None) == way.down
         assert not timeline.unused_results
 

@@ -157,7 +157,7 @@ def test_a_standing_order_wastes_its_aim_at_someone_who_is_out_and_they_count_as
     assert timeline.lane("Rook").in_sight(1) == (way == "surrenders")
     assert found.found.up["Rook"] == 1
     assert json.loads(found.to_json())["out"] == {"Rook": {told: 1}}
-    assert f"Rook has {told} 100% of the time" in found.answer()
+    assert f"Rook {way} in 100% of fights" in found.answer()
 
 
 def test_someone_who_has_got_away_does_not_surrender_with_his_side():
