@@ -52,6 +52,11 @@ def serving(command, folder, through=(), **settings):
             process.terminate()
 
 
+def words_in(element):
+    """Its text, with an ordinary space wherever the page keeps a number with its unit."""
+    return " ".join(element.inner_text().split())
+
+
 def click(page, *names):
     for name in names:
         page.get_by_role("button", name=name, exact=True).click()

@@ -8,7 +8,7 @@ import rulescore
 from rulescore.core.edits.roster import field_text
 from rulescore.core.notation.fields import LABELS
 
-from .harness import choose, click, enter, follow
+from .harness import choose, click, enter, follow, words_in
 from .test_table import WITHIN_THE_WIDTH
 
 RAID = rulescore.example("bank-raid")
@@ -69,7 +69,7 @@ class Thumb:
         self.taps += len(names)
 
     def play_to(self, heading):
-        while not (before := self.clock.inner_text()).endswith(heading):
+        while not (before := words_in(self.clock)).endswith(heading):
             self.tap("Next Phase")
             expect(self.clock).not_to_have_text(before)
             for miss in self.page.locator(".rs-shot [aria-label^='Miss: ']").all():
@@ -119,7 +119,7 @@ def test_the_newest_lines_of_the_log_stay_in_view_on_a_laptop(app, page, tmp_pat
     rulescore.save(rulescore.example("trail-ambush"), tmp_path / ".rulescore/autosave.yaml")
     page.goto(app.page("at-the-table"))
     clock = page.locator(".rs-transport h2")
-    while not (before := clock.inner_text()).endswith("· 4 s"):
+    while not (before := words_in(clock)).endswith("· 4 s"):
         click(page, "Next Phase")
         expect(clock).not_to_have_text(before)
         expect(page.get_by_role("region", name="Log").get_by_role("listitem").first).to_be_in_viewport(ratio=1)

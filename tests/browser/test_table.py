@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 import rulescore
 
-from .harness import click, enter
+from .harness import click, enter, words_in
 
 ORDER = "Orders, or an event"
 WITHIN_THE_WIDTH = (
@@ -20,7 +20,7 @@ def test_the_trail_ambush_for_four_phases_with_a_tap_for_each_shot(app, page, tm
     clock, rows = page.locator(".rs-transport h2"), page.locator(".rs-standing")
     expect(rows).to_have_count(12)
     taps = 0
-    while (before := clock.inner_text()) != "Phase 4 ends · 8 s":
+    while (before := words_in(clock)) != "Phase 4 ends · 8 s":
         click(page, "Next Phase")
         expect(clock).not_to_have_text(before)
         for shot in page.locator(".rs-shot:has(button)").all():
@@ -37,7 +37,7 @@ def test_the_trail_ambush_for_four_phases_with_a_tap_for_each_shot(app, page, tm
     played = [shot for shot in rulescore.simulate(rulescore.load(autosave)).shots if shot.at <= 8]
     assert (sum(shot.result is not None for shot in played), any(shot.needs_roll for shot in played)) == (taps, False)
     while not page.get_by_role("button", name="Miss: Crowe step 2 shot 3").count():
-        before = clock.inner_text()
+        before = words_in(clock)
         click(page, "‹ Back")
         expect(clock).not_to_have_text(before)
     click(page, "Miss: Crowe step 2 shot 3")

@@ -123,7 +123,7 @@ def test_the_duel_built_from_widgets_survives_a_switch_of_system(app, page, tmp_
     choose(page, "Combatant", "Slow")
     click(page, "Plan")
     enter(page, TYPE, "attack Fast")
-    click(page, "Events", "Slow", "down at", "Fast", "step", "2", "Enter")
+    click(page, "Events", "Slow", "down", "at", "Fast", "step", "2", "Enter")
     expect(headline(page)).to_contain_text("Slow is stopped at the end of round 1 (3 s)")
     click(page, "Account")
     account = page.get_by_role("region", name="Account")
