@@ -42,7 +42,7 @@ function nameSliders() {
     handle.setAttribute("aria-label", handle.closest(".rs-number").querySelector("label").textContent);
   }
 }
-addEventListener("focusin", nameSliders);
+new MutationObserver(nameSliders).observe(document.body, { subtree: true, childList: true, attributeFilter: ["class"] });
 
 // Returns the heading that the address leads to, if any. In the app, such an address is #page?Heading.
 function linkedHeading() {
@@ -227,7 +227,6 @@ function render({ model, el, running }, shared) {
   const themed = new MutationObserver(drawCharts);
   const seen = new IntersectionObserver((entries) => {
     inSight = entries.at(-1).isIntersecting;
-    nameSliders();
     drawCharts();
     // In JupyterLab, each notebook has a kernel of its own, in a tab of one window.
     if (inSight && !el.closest(".rs-app")) send({ returned: true });
