@@ -175,7 +175,7 @@ def test_a_link_opens_in_a_fresh_profile(profile, host):
     )
     assert player.evaluate("document.documentElement.scrollWidth <= innerWidth")
     player.goto(link[:-20])
-    expect(player.get_by_text("it has been cut off")).to_be_visible()
+    expect(player.get_by_text("The link: it has been cut off")).to_be_visible()
     player.goto(link.replace("?", "%3F").replace("scenario.", "scenario%2E"))
     expect(player.get_by_role("heading", name="<img src=x onerror=alert(1)>")).to_be_visible()
     follow(player, "Workbench")
