@@ -10,12 +10,19 @@ SLOW = (
     "notebooks/",
     "tests/browser/",
     "tests/site/",
-    "tests/test_cli.py",
-    "tests/test_notebooks.py",
-    "tests/sheets/test_libreoffice.py",
+    "tests/learn/",
+    "tests/what_if/",
+    "tests/widgets/learn/",
+    "tests/widgets/what_if/",
+    "tests/campaign/test_two_tabs.py",
+    "tests/core/files/test_old_lines.py",
     "tests/core/files/test_saved_in_",
+    "tests/core/rules/test_outcomes.py",
     "tests/handouts/test_every_handout.py",
-    "tests/what_if/test_every_fight.py",
+    "tests/sheets/test_libreoffice.py",
+    "tests/test_cli.py",
+    "tests/test_imports.py",
+    "tests/test_notebooks.py",
 )
 
 settings.register_profile(
