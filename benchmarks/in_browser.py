@@ -53,7 +53,7 @@ LIVE = {
     "what-if": ".rs-main .js-plotly-plot",
     "rules": ".bars path",
     "lessons/1-phases": "form input",
-    "lessons/drills": ".rs-question button",
+    "lessons/drills": "input[type=checkbox]",
     "lessons/exercises": ".rs-question button",
 }
 # Playwright's own waits look only twice a second, which is too coarse for a clock.
