@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 NOTEBOOKS = [path for path in (ROOT / "notebooks").rglob("*.ipynb") if "checkpoint" not in path.name]
 CHANGES = {
     "a cost": ("data/figures/actions.csv", "climb through a window,6", "climb through a window,7", "rules"),
-    "a rule": ("rulescore/model/clock.py", ": 2,", ": 5,", "rules"),
+    "a rule": ("rulescore/core/model/clock.py", ": 2,", ": 5,", "rules"),
     "a draw": ("rulescore/widgets/charts.py", "timeline_chart(timeline, self.width)", "1 / 0", "workbench"),
 }
 
