@@ -17,7 +17,7 @@ from rulescore.core.live.live import Live
 from rulescore.core.model.rolls import Roll
 from rulescore.core.rules.outcomes import Method, estimates
 from rulescore.what_if import break_even
-from rulescore.what_if.moments import find_point, usual_moments
+from rulescore.what_if.moments import find_raced_moment, usual_moments
 
 from .measuring import Bench, Row, timed, yardstick
 from .subjects import fight
@@ -69,7 +69,7 @@ def one_sample(scenario: rulescore.Scenario) -> float:
 def breaking_even(repeats: int) -> float:
     """A race between two last steps, so that every step of theirs bears on it."""
     scenario = fight()
-    points = find_point(scenario, "Soldier 0 step 10"), find_point(scenario, "Soldier 5 step 10")
+    points = find_raced_moment(scenario, "Soldier 0 step 10"), find_raced_moment(scenario, "Soldier 5 step 10")
     return timed({"search": lambda: break_even.search(scenario, points)}, repeats)["search"]
 
 
@@ -83,7 +83,7 @@ def ambush_break_even(repeats: int, seconds: int = 0, fallen: Sequence[str] = ()
         played.go_to(Fraction(seconds))
     scenario = played.scenario
     first, second, *_ = usual_moments(played.playable())
-    points = find_point(scenario, first), find_point(scenario, second)
+    points = find_raced_moment(scenario, first), find_raced_moment(scenario, second)
     times = repeat(lambda: break_even.search(scenario, points), timer=time.process_time, repeat=repeats, number=1)
     return 1000 * median(times)
 

@@ -26,7 +26,7 @@ from rulescore.what_if import aiming, races, sweeps, variants
 from rulescore.what_if import best_aim as safest
 from rulescore.what_if import break_even as flipping
 from rulescore.what_if import compare as differences
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import find_raced_moment
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,7 +68,7 @@ def _amount(number: Number, value: object) -> Fraction:
 
 
 def _points(scenario: Scenario, first: str, second: str) -> races.Points:
-    return find_point(scenario, first), find_point(scenario, second)
+    return find_raced_moment(scenario, first), find_raced_moment(scenario, second)
 
 
 def race(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
@@ -125,14 +125,14 @@ def break_even(scenario: Scenario, first: str, second: str) -> pd.DataFrame:
 
 def aim_chances(scenario: Scenario, shot: str) -> pd.DataFrame:
     """When a shot would go off, and its chance, for each length of aim there is time for."""
-    study = aiming.study(scenario, find_point(scenario, shot))
+    study = aiming.study(scenario, find_raced_moment(scenario, shot))
     rows = [(aim, plain(fired.at), fired.odds.chance if fired.odds else None) for aim, fired in study.shots.items()]
     return frame(rows, ["aim", "at", "hit_chance"])
 
 
 def best_aim(scenario: Scenario, shot: str) -> pd.DataFrame:
     """For each length of aim, the chance that the shooter is left standing and that the target is. `best` marks one."""
-    study = aiming.study(scenario, find_point(scenario, shot))
+    study = aiming.study(scenario, find_raced_moment(scenario, shot))
     by_aim = {aim: outcomes(fight) for aim, fight in safest.for_each_aim(study).items()}
     who = study.planned.combatant
     best = safest.best(study, by_aim)
@@ -142,7 +142,7 @@ def best_aim(scenario: Scenario, shot: str) -> pd.DataFrame:
 
 def best_split(scenario: Scenario, shot: str, actions: int | None = None) -> pd.DataFrame:
     """One row: the aims likeliest to hit at least once in `actions` Actions (by default, the time there is)."""
-    study = aiming.study(scenario, find_point(scenario, shot))
+    study = aiming.study(scenario, find_raced_moment(scenario, shot))
     split = aiming.best_split(study, actions)
     row = split.aims, float(split.chance * 100), aiming.answer(study, actions)
     return frame([row], ["aims", "hit_chance", "answer"])

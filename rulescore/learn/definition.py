@@ -19,7 +19,7 @@ from rulescore.core.notation import quantities
 from rulescore.core.rules.simulate import simulate
 from rulescore.learn.player import BROUGHT, renamed, starring
 from rulescore.learn.question import Dial, Find, Question
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import find_raced_moment
 
 # The settings whose value is one piece of text.
 WORD_KEYS = ("topic", "rule", "story", "question", "find", "about", "against", "turn", "hint", "aim", "by")
@@ -135,11 +135,11 @@ class Definition:
         about = words.get("about", f"{hero} step {len(written.steps_of(hero))}")
         rival = None
         if "against" in words:
-            rival = find_point(scenario, renamed(words["against"], names))
+            rival = find_raced_moment(scenario, renamed(words["against"], names))
         return Question(
             timeline=simulate(scenario),
             find=Find(words.get("find", Find.TURN)),
-            about=find_point(scenario, renamed(about, names)),
+            about=find_raced_moment(scenario, renamed(about, names)),
             rule=words.get("rule", ""),
             story=renamed(words.get("story", ""), names),
             wording=renamed(words.get("question", ""), names),

@@ -18,7 +18,7 @@ from rulescore.core.views.rule_text import rule
 from rulescore.core.views.templating import page
 from rulescore.learn.question import Dial, Find, Question
 from rulescore.learn.situation import situation
-from rulescore.what_if.moments import find_point
+from rulescore.what_if.moments import find_raced_moment
 
 MOST_QUESTIONS = 12
 
@@ -83,8 +83,8 @@ def _who_fires_first(timeline: Timeline) -> list[Question]:
     question = Question(
         timeline=timeline,
         find=Find.FIRST,
-        about=find_point(timeline.scenario, f"{one.combatant} step {one.step}"),
-        rival=find_point(timeline.scenario, f"{other.combatant} step {other.step}"),
+        about=find_raced_moment(timeline.scenario, f"{one.combatant} step {one.step}"),
+        rival=find_raced_moment(timeline.scenario, f"{other.combatant} step {other.step}"),
         wording=f"Who fires first: {one.combatant} or {other.combatant}?",
     )
     return [question]

@@ -134,7 +134,7 @@ class Question:
 
     timeline: Timeline
     find: Find
-    about: Moment  # one that belongs to a step, as `find_point` gives it
+    about: Moment  # one that belongs to a step, as `find_raced_moment` gives it
     rule: str = ""  # the code of the rule that the question teaches
     story: str = ""  # an introduction, shown above the question
     wording: str = ""  # in place of the usual question

@@ -45,7 +45,7 @@ def find_moment(scenario: Scenario, text: str) -> Moment:
     return moment
 
 
-def find_point(scenario: Scenario, text: str) -> Moment:
+def find_raced_moment(scenario: Scenario, text: str) -> Moment:
     """The moment as it is raced or measured, with its label. A step that shoots stands for its next shot.
 
     Raises Mistake for one that has been played.
@@ -121,7 +121,7 @@ def step_label(scenario: Scenario, who: str, number: int, shot: int | None = Non
 
 
 def choices(timeline: Timeline) -> dict[str, str]:
-    """Each moment still to come, as `find_point` reads it and as a menu shows it. A step of several shots has two."""
+    """Each moment still to come, as it is typed and as a menu shows it. A step of several shots has two."""
     scenario = timeline.scenario
     found = {}
     which = "next" if scenario.now else "first"
@@ -203,7 +203,7 @@ def followed(text: str, before: Scenario, after: Scenario) -> str | None:
 
 
 def reach(timeline: Timeline, point: Moment) -> Reached:
-    """When a moment from `find_point` comes: with the earliest of its alternatives."""
+    """When a moment from `find_raced_moment` comes: with the earliest of its alternatives."""
     reached = (_reach_one(timeline, each) for each in point.alternatives)
     return min(reached, key=lambda each: each.time)
 

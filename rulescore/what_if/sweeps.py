@@ -20,7 +20,7 @@ from rulescore.core.rules.outcomes import ERROR, Outcomes, estimates
 from rulescore.core.rules.results.timeline import Status
 from rulescore.core.rules.simulate import simulate, timeline_of
 from rulescore.what_if.aiming import shot_at
-from rulescore.what_if.moments import find_point, reach, same_step
+from rulescore.what_if.moments import find_raced_moment, reach, same_step
 from rulescore.what_if.races import Winner, margin_if_left_standing, run_race
 from rulescore.what_if.survival_measures import SurvivalMeasure, find_measure
 
@@ -159,7 +159,7 @@ def plan_sweep(
     measured = read("measure", measure, _read_measure)
     rival = None
     if against is not None:
-        rival = read("against", against, find_point)
+        rival = read("against", against, find_raced_moment)
     if problems or measured is None:
         raise ScenarioError(problems)
     return checked(Sweep(scenario, list(filter(None, axes)), measure=measured, against=rival, chance=chance))
@@ -176,7 +176,7 @@ def _read_axis(scenario: Scenario, text: str) -> Axis:
 def _read_measure(scenario: Scenario, text: str) -> Moment | SurvivalMeasure:
     """A moment or else a survival measure, in that order, since a mark may be called "Bridge left standing"."""
     try:
-        return find_point(scenario, text)
+        return find_raced_moment(scenario, text)
     except Mistake:
         if measure := find_measure(scenario, text):
             return measure

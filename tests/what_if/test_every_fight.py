@@ -16,7 +16,7 @@ from rulescore.core.numbers.catalogue import numbers
 from rulescore.core.numbers.number import NumberKind
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.what_if import aiming, best_aim, both_systems, break_even, compare, even_fight, variants
-from rulescore.what_if.moments import find_point, usual_moments
+from rulescore.what_if.moments import find_raced_moment, usual_moments
 from rulescore.what_if.survival import going_that_way
 from tests.story import CASES
 
@@ -57,7 +57,7 @@ def moments_of(fight):
 
 def lone_time(fight, text):
     """When a moment comes, read straight from one run."""
-    point = find_point(fight, text)
+    point = find_raced_moment(fight, text)
     if point.who is None:
         return point.seconds
     step = rulescore.simulate(fight).step(point.who, point.step)
@@ -112,7 +112,7 @@ def test_each_cell_of_a_sweep_is_a_lone_run(fight):
 @cases()
 def test_each_value_that_break_even_tries_is_won_as_in_a_lone_run(fight):
     first, second = moments_of(fight)
-    search = break_even.Search(fight, (find_point(fight, first), find_point(fight, second)))
+    search = break_even.Search(fight, (find_raced_moment(fight, first), find_raced_moment(fight, second)))
     list(islice(search.run(), 60))
     assert search.race.winner == lone_winner(fight, first, second)
     for flip in search.flips:
@@ -144,7 +144,7 @@ def test_the_likeliest_ways_can_each_be_played_as_a_lone_run(fight):
 @cases(lambda fight: fight.system == "phases" and next_shots(fight))
 def test_each_aim_goes_off_as_in_a_lone_run(fight):
     shot = next_shots(fight)[0]
-    study = aiming.study(fight, find_point(fight, f"{shot.shooter} step {shot.step}"))
+    study = aiming.study(fight, find_raced_moment(fight, f"{shot.shooter} step {shot.step}"))
     aims = best_aim.for_each_aim(study)
     assert what_happens(rulescore.simulate(aims[study.shot.aim])) == what_happens(rulescore.simulate(fight))
     for aim in {study.aims[0], study.aims[-1]} - {study.shot.aim}:

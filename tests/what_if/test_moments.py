@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import rulescore
 from rulescore.what_if.influence import cut_down
-from rulescore.what_if.moments import find_point, followed, reach
+from rulescore.what_if.moments import find_raced_moment, followed, reach
 from tests.fights import firefights, signs
 from tests.story import add_event, complaint, crowe, person, scenario, sentry
 
@@ -34,7 +34,7 @@ RAID = scenario(
     ],
 )
 def test_when_a_raced_moment_comes(moment, comes):
-    assert float(reach(rulescore.simulate(RAID), find_point(RAID, moment)).at) == comes
+    assert float(reach(rulescore.simulate(RAID), find_raced_moment(RAID, moment)).at) == comes
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_sweep_measures_a_reaction():
 
 
 def test_a_moment_that_names_nobody_is_refused():
-    assert 'No combatant called "Sentri"' in complaint(find_point, RAID, "Sentri fires")
+    assert 'No combatant called "Sentri"' in complaint(find_raced_moment, RAID, "Sentri fires")
 
 
 def test_a_chosen_step_is_followed_with_the_words_after_it():
@@ -64,7 +64,7 @@ def test_a_chosen_step_is_followed_with_the_words_after_it():
 def test_a_raced_sign_comes_when_an_event_tied_to_it_does_and_in_the_smaller_fight_too(fight, data):
     sign = data.draw(signs([*fight.names, "anyone", "any Raiders"]))
     timeline = rulescore.simulate(fight)
-    point = find_point(fight, sign)
+    point = find_raced_moment(fight, sign)
     comes = reach(timeline, point).at
     marks = rulescore.simulate(add_event(fight, f"mark Probe when {sign}")).marks
     assert comes == next((mark.at for mark in marks), None)

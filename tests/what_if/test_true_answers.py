@@ -16,7 +16,7 @@ from rulescore.core.rules.facts import played_to
 from rulescore.core.rules.outcomes import outcomes
 from rulescore.what_if import break_even, compare, races, sweeps
 from rulescore.what_if.influence import Influence, cut_down
-from rulescore.what_if.moments import choices, find_point, reach, usual_moments
+from rulescore.what_if.moments import choices, find_raced_moment, reach, usual_moments
 from rulescore.what_if.sweep_chart import cell_at, sweep_chart
 from rulescore.what_if.sweeps import Quantity
 from tests.fights import fights, firefights
@@ -42,7 +42,7 @@ def said(fight, *moments):
 
 
 def points_of(fight, *moments):
-    return tuple(find_point(fight, moment) for moment in moments)
+    return tuple(find_raced_moment(fight, moment) for moment in moments)
 
 
 def test_firing_first_is_timed_by_the_first_shot():
@@ -195,7 +195,7 @@ def test_an_unfinished_break_even_says_so():
 
 @given(ANY_FIGHT, st.data())
 def test_a_moment_comes_at_the_same_time_in_the_part_of_the_fight_that_bears_on_it(fight, data):
-    point = find_point(fight, data.draw(st.sampled_from(list(choices(rulescore.simulate(fight))))))
+    point = find_raced_moment(fight, data.draw(st.sampled_from(list(choices(rulescore.simulate(fight))))))
     part = cut_down(rulescore.simulate(fight), [point])
     assert reach(rulescore.simulate(part), point).at == reach(rulescore.simulate(fight), point).at
 
@@ -218,7 +218,7 @@ def test_break_even_equals_the_full_scan(fight, data):
 
 @given(ANY_FIGHT, st.integers(1, 12), st.data())
 def test_in_play_the_part_that_bears_on_a_moment_answers_a_change_as_the_whole_fight_does(fight, half_seconds, data):
-    point = find_point(fight, data.draw(st.sampled_from(list(choices(rulescore.simulate(fight))))))
+    point = find_raced_moment(fight, data.draw(st.sampled_from(list(choices(rulescore.simulate(fight))))))
     fight = played_to(rulescore.simulate(fight), Fraction(half_seconds, 2))
     timeline = rulescore.simulate(fight)
     part = cut_down(timeline, [point])

@@ -11,7 +11,7 @@ import rulescore
 from rulescore.core.numbers.catalogue import find_number
 from rulescore.what_if import aiming, both_systems, break_even, sweep_words, sweeps, variants
 from rulescore.what_if.answer_charts import aim_chart
-from rulescore.what_if.moments import find_point, usual_moments
+from rulescore.what_if.moments import find_raced_moment, usual_moments
 from rulescore.what_if.sweep_chart import sweep_chart
 from rulescore.what_if.sweeps import Quantity
 from tests.story import CASES, complaint, crowe, person, play, scenario, sentry
@@ -119,7 +119,7 @@ def test_fewer_actions_trim_a_fixed_phase_rather_than_hide_a_flip():
 
 
 def test_from_a_tie_the_answer_gives_a_way_for_each_side():
-    points = find_point(AMBUSH, "Crowe step 1"), find_point(AMBUSH, "Runner step 1")
+    points = find_raced_moment(AMBUSH, "Crowe step 1"), find_raced_moment(AMBUSH, "Runner step 1")
     said = break_even.answer(break_even.search(AMBUSH, points))
     assert "” comes first if" in said
     assert "Runner finishes first if" in said
@@ -138,7 +138,7 @@ def test_a_margin_can_run_on_past_the_losers_fall():
 
 def test_a_certain_hit_is_taken_as_soon_as_it_is_certain():
     fight = scenario(crowe("aim 9 at Sentry from 5 m", skill=4, weapon="M16"), sentry())
-    found = aiming.study(fight, find_point(fight, "Crowe"))
+    found = aiming.study(fight, find_raced_moment(fight, "Crowe"))
     certain = [shot.odds.chance for shot in found.shots.values()].index(100) + 1
     assert certain < found.available
     assert aiming.best_split(found).aims == (certain,)
@@ -176,7 +176,7 @@ def test_the_best_split_equals_a_brute_force_search(actions, weapon, skill, metr
         return 1 - prod(Fraction(100 - (step.hit_chance or 0), 100) for step in play(*fight(aims)).lanes[0].steps)
 
     whole = scenario(*fight([actions]))
-    best = aiming.best_split(aiming.study(whole, find_point(whole, "Crowe step 1")))
+    best = aiming.best_split(aiming.study(whole, find_raced_moment(whole, "Crowe step 1")))
     assert best.chance == chance(best.aims) == max(map(chance, splits(actions)))
 
 
@@ -251,7 +251,7 @@ def test_a_shot_at_the_instant_of_the_reply_is_not_said_to_come_before_it():
         "5 Actions until Sentry fires back at the end of Phase 1 (2 s)"
         in rulescore.best_split(fight, "Crowe step 1").answer[0]
     )
-    _, deadline, *_ = aim_chart(aiming.study(fight, find_point(fight, "Crowe step 1")), 800)["data"]
+    _, deadline, *_ = aim_chart(aiming.study(fight, find_raced_moment(fight, "Crowe step 1")), 800)["data"]
     assert deadline["x"][0] == 5
 
 

@@ -13,7 +13,7 @@ from rulescore.core.views.markup import heading, notes, para, quiet
 from rulescore.core.views.sentences import outcome, shot_words
 from rulescore.what_if import aiming, best_aim, survival
 from rulescore.what_if.answer_charts import aim_chart, chances_chart
-from rulescore.what_if.moments import find_point, is_to_come
+from rulescore.what_if.moments import find_raced_moment, is_to_come
 from rulescore.widgets.kit.controls import Controls
 from rulescore.widgets.what_if.question_view import QuestionView, all_outcomes, headline
 
@@ -30,7 +30,7 @@ class AimOrShoot(QuestionView):
 
     def __init__(self, fight: Live, shot: str | None = None) -> None:
         if shot is not None:
-            point = find_point(fight.scenario, shot)
+            point = find_raced_moment(fight.scenario, shot)
             self.remember(SHOT, f"{point.who} step {point.step}", fight.scenario)
         super().__init__(fight)
 
@@ -59,7 +59,7 @@ class AimOrShoot(QuestionView):
         if not shot:
             raise Mistake("nobody in this scenario has a shot to take", "Add one in the Workbench.")
         if self._studied != (scenario, shot):
-            self._cached_study = aiming.study(scenario, find_point(scenario, shot))
+            self._cached_study = aiming.study(scenario, find_raced_moment(scenario, shot))
             self._studied = scenario, shot
             self._actions = None
         return self._cached_study

@@ -140,7 +140,7 @@ class RaceQuestion(QuestionView):
         self.chosen = {} if picks is None else picks
         for label, text in zip(MOMENT_LABELS, (first, second), strict=True):
             if text is not None:
-                moments.find_point(fight.scenario, text)  # raises if there is no such moment
+                moments.find_raced_moment(fight.scenario, text)  # raises if there is no such moment
                 self.remember(label, text, fight.scenario)
         super().__init__(fight)
 
@@ -172,7 +172,7 @@ class RaceQuestion(QuestionView):
     def racers(self, timeline: Timeline) -> list[str | None]:
         """The name of the combatant of each moment. A typed time is left out."""
         texts = self._moments(timeline).values()
-        return [moments.find_point(timeline.scenario, text).who for text in texts if text != A_TIME]
+        return [moments.find_raced_moment(timeline.scenario, text).who for text in texts if text != A_TIME]
 
     def points(self, timeline: Timeline) -> Points:
         """The two moments that race."""
@@ -182,7 +182,7 @@ class RaceQuestion(QuestionView):
         for label, text in self._moments(timeline).items():
             if text == A_TIME:
                 text = with_unit(self._seconds(label), "s")
-            points.append(moments.find_point(timeline.scenario, text))
+            points.append(moments.find_raced_moment(timeline.scenario, text))
         first, second = points
         if first == second:
             raise Mistake("a moment cannot race itself", "Choose another to set against it.")
@@ -195,7 +195,7 @@ def _is_moment(scenario: Scenario, text: str | None) -> bool:
         return False
     try:
         if text != A_TIME:
-            moments.find_point(scenario, text)
+            moments.find_raced_moment(scenario, text)
     except Mistake:
         return False
     return True

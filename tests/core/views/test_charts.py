@@ -4,7 +4,7 @@ import rulescore
 from rulescore.core.views.progress_charts import progress_chart
 from rulescore.core.views.timeline_chart import BAR, timeline_chart
 from rulescore.what_if.answer_charts import race_chart
-from rulescore.what_if.moments import find_point, usual_moments
+from rulescore.what_if.moments import find_raced_moment, usual_moments
 from rulescore.what_if.races import run_race
 from tests.story import crowe, person, play, sentry
 
@@ -40,7 +40,7 @@ def test_marks_that_are_close_get_a_line_each_above_the_lanes():
 
 def test_a_race_rings_its_two_moments_and_says_which_is_first():
     timeline = play(crowe("aim 5 at Sentry"), sentry("aim 2 at Crowe"))
-    points = (find_point(timeline.scenario, f"{name} step 1") for name in ("Crowe", "Sentry"))
+    points = (find_raced_moment(timeline.scenario, f"{name} step 1") for name in ("Crowe", "Sentry"))
     chart = race_chart(run_race(timeline, *points), 800)
     rings = [(*each["x"], *each["y"]) for each in chart["data"] if "circle-open" in str(each.get("marker"))]
     assert rings == [(1, rows(chart)["Sentry"]), (2, rows(chart)["Crowe"])]
@@ -49,7 +49,7 @@ def test_a_race_rings_its_two_moments_and_says_which_is_first():
 
 def test_the_poles_of_a_race_begin_below_all_its_labels():
     timeline = rulescore.simulate(rulescore.example("bank-raid"))
-    points = (find_point(timeline.scenario, text) for text in usual_moments(timeline)[:2])
+    points = (find_raced_moment(timeline.scenario, text) for text in usual_moments(timeline)[:2])
     traces = race_chart(run_race(timeline, *points), 800)["data"]
     labels = [trace["y"][0] for trace in traces if re.search("1st: |2nd: ", str(trace.get("text")))]
     poles = [trace["y"][0] for trace in traces if trace.get("line", {}).get("width") == 2.5]

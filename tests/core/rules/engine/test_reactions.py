@@ -13,7 +13,7 @@ from rulescore.core.notation.event_reader import read_event
 from rulescore.core.notation.vocabulary import Vocabulary
 from rulescore.core.rules.check import check
 from rulescore.core.views.readings import step_reading
-from rulescore.what_if.moments import find_point, reach
+from rulescore.what_if.moments import find_raced_moment, reach
 from tests.story import (
     CASES,
     add_event,
@@ -194,7 +194,7 @@ def test_a_shot_counts_for_the_side_that_its_shooter_is_then_on(side, comes):
     people = crowe(side="Squad"), sentry("aim 2 at Crowe", "aim 2 at Crowe", side="Guards")
     timeline = play(*people, events=["Sentry joins Squad at 1.2 s", f"mark Alarm when any {side} fire"])
     assert [mark.at for mark in timeline.marks] == [comes]
-    assert reach(timeline, find_point(timeline.scenario, f"any {side} fire")).at == comes
+    assert reach(timeline, find_raced_moment(timeline.scenario, f"any {side} fire")).at == comes
 
 
 def test_at_the_table_an_order_waits_for_the_next_shot_and_is_saved_so():

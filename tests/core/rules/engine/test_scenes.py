@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import rulescore
 from rulescore.core.rules.results.snapshot import enemies_by_nearness, is_a_stop, need
 from rulescore.what_if.influence import cut_down
-from rulescore.what_if.moments import choices, find_point, reach
+from rulescore.what_if.moments import choices, find_raced_moment, reach
 from tests.fights import scenes
 from tests.story import CASES, complaint, crowe, ends, person, play, rounds, said, scenario, sentry, statuses, text_of
 
@@ -254,6 +254,6 @@ def test_a_scene_is_saved_whole_and_told_and_the_order_of_its_roster_changes_not
 @given(scenes(), st.data())
 def test_a_moment_comes_at_the_same_time_in_the_part_of_the_scene_that_bears_on_it(fight, data):
     timeline = rulescore.simulate(fight)
-    point = find_point(fight, data.draw(st.sampled_from(list(choices(timeline)))))
+    point = find_raced_moment(fight, data.draw(st.sampled_from(list(choices(timeline)))))
     part = cut_down(timeline, [point])
     assert reach(rulescore.simulate(part), point).at == reach(timeline, point).at
